@@ -1,0 +1,57 @@
+//! The one table that ties each problem's rules, generator, solver and oracle together.
+//!
+//! It is a crate of its own so that fuzz targets can use it without instrumenting the command.
+
+use hardcase_core::{
+    AnswerOf, CaseOf, Family, File, Plant, Problem, Relation, Rules, Source, Subject,
+};
+
+macro_rules! catalogue {
+    ($($module:ident::$name:ident,)*) => {
+        $(
+            #[doc = concat!("The `", stringify!($module), "` problem.")]
+            pub struct $name;
+
+            impl Problem for $name {
+                type Rules = hardcase_problems::$module::$name;
+
+                const TINY_DOMAIN: &'static str = hardcase_generators::$module::TINY_DOMAIN;
+                const ORACLE_REACH: &'static str = hardcase_oracles::$module::REACH;
+                const FAMILIES: &'static [Family<Self::Rules>] =
+                    hardcase_generators::$module::FAMILIES;
+                const RELATIONS: &'static [Relation<Self::Rules>] =
+                    hardcase_generators::$module::RELATIONS;
+                const PLANT: Option<Plant<Self::Rules>> = hardcase_generators::$module::PLANT;
+
+                fn generate(source: &mut Source) -> Option<CaseOf<Self>> {
+                    hardcase_generators::$module::generate(source)
+                }
+
+                fn solve(case: &CaseOf<Self>) -> AnswerOf<Self> {
+                    hardcase_solvers::$module::solve(case)
+                }
+
+                fn oracle(case: &CaseOf<Self>) -> AnswerOf<Self> {
+                    hardcase_oracles::$module::solve(case)
+                }
+
+                fn oracle_steps(case: &CaseOf<Self>) -> f64 {
+                    hardcase_oracles::$module::steps(case)
+                }
+
+                fn files() -> Vec<File> {
+                    hardcase_problems::files(Self::Rules::NAME)
+                }
+            }
+        )*
+
+        /// Every problem of the catalogue.
+        pub fn subjects() -> Vec<Subject> {
+            vec![$(Subject::of::<$name>()),*]
+        }
+    };
+}
+
+catalogue! {
+    expression::Expression,
+}

@@ -1,0 +1,30 @@
+//! The heart of hardcase: what a problem is, where a generator's choices come from, how text is
+//! read, and how a failing input is made small. It starts no processes and touches no files.
+
+mod case;
+mod check;
+mod native;
+mod panics;
+mod problem;
+mod rules;
+mod shrink;
+mod source;
+mod subject;
+mod text;
+mod trial;
+
+pub use case::Case;
+pub use check::{Judgement, compare_answers, compare_tokens, compare_tokens_by};
+pub use problem::{
+    AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
+};
+pub use rules::{Cases, CheckFn, Rules, Total, read_cases, visit_cases, write_cases};
+pub use source::{Odometer, Recording, Size, Source, derive_seed};
+pub use subject::{
+    Answerer, Checker, Example, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe,
+    Reply, Subject, Validator, Validity, Verdict,
+};
+pub use text::{
+    Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, decode, printable, quote,
+};
+pub use trial::{Basis, Finding, Outcome, Reference};

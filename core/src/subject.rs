@@ -1,0 +1,240 @@
+//! A problem as the harness sees it: parts that work on text, whether they are Rust functions or
+//! a user's programs.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::check::Judgement;
+use crate::problem::{File, Fill};
+use crate::source::Source;
+use crate::text::{Flaw, Outline, Strictness};
+
+/// A part that should be trustworthy has failed, so nothing can be said about the program under
+/// test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub message: String,
+    /// The input that it failed on.
+    pub input: Option<Vec<u8>>,
+}
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), input: None }
+    }
+
+    #[must_use]
+    pub fn on(self, input: &[u8]) -> Self {
+        Self { input: Some(input.to_vec()), ..self }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// What kind of input to make. The source has the size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Recipe {
+    pub method: Method,
+    pub fill: Fill,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    #[default]
+    General,
+    /// The family at this place in [`Generator::families`].
+    Family(usize),
+    /// An input built around a known answer, if the generator can; else a general one.
+    Planted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generated {
+    pub input: Vec<u8>,
+    /// The answer that it was built around.
+    pub planted: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FamilyInfo {
+    pub name: String,
+    pub defeats: String,
+}
+
+pub trait Generator: Send + Sync {
+    /// `None` if these choices make no input.
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault>;
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        Vec::new()
+    }
+
+    /// In words, what it makes at size tiny, if that can be enumerated.
+    fn tiny_domain(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The warnings about a valid input, or the first flaw in an invalid one.
+pub type Validity = Result<Vec<Flaw>, Flaw>;
+
+/// Knows which texts are inputs, and perhaps their structure.
+pub trait Validator: Send + Sync {
+    fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault>;
+
+    /// The structure of a valid input.
+    fn outline(&self, _input: &[u8]) -> Option<Outline> {
+        None
+    }
+
+    /// A leniently valid input in the exact layout.
+    fn tidy(&self, _input: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Offers simpler inputs until `take` takes one; then returns true.
+    fn simplify(&self, _input: &[u8], _take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+        false
+    }
+
+    /// A picture of the input for people.
+    fn draw(&self, _input: &[u8]) -> Option<String> {
+        None
+    }
+}
+
+/// The ways in which a program can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    WrongAnswer,
+    Crash,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswer => "wrong answer",
+            Self::Crash => "crash",
+        }
+    }
+}
+
+/// How long an oracle may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// It is one input of thousands.
+    Little,
+    /// Someone asked for this very answer.
+    Much,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Answered {
+        output: Vec<u8>,
+        /// The kind of answer that the first case has.
+        label: Option<&'static str>,
+        warnings: Vec<Flaw>,
+    },
+    /// The input is past an oracle's reach.
+    OutOfReach,
+    Unreadable(Flaw),
+    Failed {
+        verdict: Verdict,
+        reason: String,
+    },
+}
+
+/// A solver, an oracle or a program under test.
+pub trait Answerer: Send + Sync {
+    /// What reports call it, such as "the oracle".
+    fn name(&self) -> String;
+
+    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault>;
+
+    /// Tests its answers to `input` by relations. `None` if it has none.
+    fn check_relations(&self, _input: &[u8]) -> Option<Result<(), (Verdict, String)>> {
+        None
+    }
+
+    /// An account of its answer for people.
+    fn explain(&self, _input: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// In words, the inputs that it can answer.
+    fn reach(&self) -> Option<String> {
+        None
+    }
+}
+
+pub trait Checker: Send + Sync {
+    fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault>;
+}
+
+/// A stored input with an answer beside it, perhaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Example<'subject> {
+    pub path: &'subject str,
+    pub input: &'subject [u8],
+    pub answer: Option<&'subject [u8]>,
+}
+
+/// A problem's parts. A command asks only for those that it needs.
+#[derive(Clone)]
+pub struct Subject {
+    pub name: String,
+    pub time_limit: Duration,
+    /// In bytes.
+    pub memory_limit: u64,
+    pub files: Vec<File>,
+    pub generator: Option<Arc<dyn Generator>>,
+    pub validator: Option<Arc<dyn Validator>>,
+    pub solver: Option<Arc<dyn Answerer>>,
+    pub oracle: Option<Arc<dyn Answerer>>,
+    pub checker: Arc<dyn Checker>,
+}
+
+impl Subject {
+    pub fn file(&self, path: &str) -> Option<&[u8]> {
+        self.files.iter().find(|file| file.path == path).map(|file| &*file.contents)
+    }
+
+    /// The `.in` files of `folder`, such as `samples`, with their `.ans` files.
+    pub fn examples(&self, folder: &str) -> Vec<Example<'_>> {
+        let examples = self.files.iter().filter_map(|file| {
+            let stem = file.path.strip_suffix(".in")?;
+            stem.strip_prefix(folder)?.strip_prefix('/')?;
+            let answer = self.file(&format!("{stem}.ans"));
+            Some(Example { path: &file.path, input: &file.contents, answer })
+        });
+        examples.collect()
+    }
+
+    pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {
+        self.generator.as_deref().ok_or_else(|| self.lacks("generator"))
+    }
+
+    pub fn require_validator(&self) -> Result<&dyn Validator, Fault> {
+        self.validator.as_deref().ok_or_else(|| self.lacks("validator"))
+    }
+
+    pub fn require_solver(&self) -> Result<&dyn Answerer, Fault> {
+        self.solver.as_deref().ok_or_else(|| self.lacks("solution"))
+    }
+
+    pub fn require_oracle(&self) -> Result<&dyn Answerer, Fault> {
+        self.oracle.as_deref().ok_or_else(|| self.lacks("oracle"))
+    }
+
+    fn lacks(&self, part: &str) -> Fault {
+        Fault::new(format!("{} has no {part}", self.name))
+    }
+}

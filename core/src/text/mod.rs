@@ -1,0 +1,16 @@
+//! Reading and writing problem text. Nothing here depends on another crate.
+
+mod encoding;
+mod flaw;
+mod number;
+mod outline;
+mod reader;
+mod writer;
+
+pub use encoding::decode;
+pub use flaw::{Flaw, printable, quote};
+pub use number::Int;
+pub(crate) use number::{narrow, widen};
+pub use outline::{Field, List, Number, Outline};
+pub use reader::{Reader, Strictness};
+pub use writer::Writer;

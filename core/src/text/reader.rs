@@ -1,0 +1,458 @@
+//! The one reader behind every input format and checker.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+
+use super::number::{leading_digits, parse_scaled, spell_scaled};
+use super::{Flaw, Int, List, Number, Outline, narrow, quote, widen};
+
+/// More would repeat themselves, and each costs a scan for its line number.
+const MOST_WARNINGS: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// Any white space separates tokens.
+    Lenient,
+    /// One space between tokens, `\n` after each line, and one spelling for each number.
+    Strict,
+}
+
+/// Reads tokens and checks their limits. A format is described once, line by line, and the same
+/// description reads leniently, validates strictly and tells the shrinker where the lists are.
+///
+/// ```
+/// use hardcase_core::{Flaw, Reader, Strictness};
+///
+/// fn weights(input: &mut Reader) -> Result<Vec<u32>, Flaw> {
+///     let n = input.int("N", 1..=100)?;
+///     input.end_line()?;
+///     let weights = input.repeat("N", n, |input| input.int("a weight", 1..=9))?;
+///     input.end_line()?;
+///     Ok(weights)
+/// }
+///
+/// assert_eq!(weights(&mut Reader::new(b"2\r\n 4\t7", Strictness::Lenient)), Ok(vec![4, 7]));
+/// assert_eq!(
+///     weights(&mut Reader::new(b"2\n4 70\n", Strictness::Strict)).unwrap_err().to_string(),
+///     "line 2, column 3: expected a weight, an integer from 1 to 9, found `70`",
+/// );
+/// ```
+#[derive(Debug)]
+pub struct Reader<'text> {
+    text: &'text [u8],
+    at: usize,
+    /// Where the latest token starts.
+    token: usize,
+    mid_line: bool,
+    strict: bool,
+    extra_spaces: bool,
+    warnings: Vec<Flaw>,
+    outline: Option<Box<Outline>>,
+}
+
+/// Starting and finishing.
+impl<'text> Reader<'text> {
+    pub fn new(text: &'text [u8], strictness: Strictness) -> Self {
+        Self {
+            text,
+            at: 0,
+            token: 0,
+            mid_line: false,
+            strict: strictness == Strictness::Strict,
+            extra_spaces: false,
+            warnings: Vec::new(),
+            outline: None,
+        }
+    }
+
+    /// Also keeps an [`Outline`] of what is read.
+    #[must_use]
+    pub fn outlined(mut self) -> Self {
+        self.outline = Some(Box::default());
+        self
+    }
+
+    /// Requires that nothing is left, and gives the warnings.
+    pub fn finish(&mut self) -> Result<Vec<Flaw>, Flaw> {
+        if !self.strict {
+            self.at = self.after_blanks(self.at);
+        }
+        if self.at < self.text.len() {
+            return Err(self.unexpected("the end of the file"));
+        }
+        Ok(std::mem::take(&mut self.warnings))
+    }
+
+    pub fn into_outline(self) -> Outline {
+        self.outline.map(|outline| *outline).unwrap_or_default()
+    }
+}
+
+/// Tokens.
+impl<'text> Reader<'text> {
+    /// An integer within `limits`. Errors call it `name`.
+    #[inline(always)]
+    pub fn int<T: Int>(&mut self, name: &str, limits: RangeInclusive<T>) -> Result<T, Flaw> {
+        let (lo, hi) = (widen(*limits.start()), widen(*limits.end()));
+        // A clean file takes this path in either mode; anything unusual takes the careful one.
+        let start = self.at + usize::from(self.mid_line);
+        if let Some(window) = self.text.get(start..).and_then(<[u8]>::first_chunk)
+            && (!self.mid_line || self.text[self.at] == b' ')
+            && let Some((value, length)) = leading_digits(window)
+            && is_blank(window[length % 16])
+            && (lo..=hi).contains(&value)
+            && self.outline.is_none()
+        {
+            (self.token, self.at, self.mid_line) = (start, start + length, true);
+            return Ok(narrow(value));
+        }
+        self.decimal(name, 0, lo.into()..=hi.into()).map(|value| narrow(value as i64))
+    }
+
+    /// A number with `places` decimal places, in units of the last place, like its `limits`.
+    #[inline(never)]
+    pub fn decimal(
+        &mut self,
+        name: &str,
+        places: usize,
+        limits: RangeInclusive<i128>,
+    ) -> Result<i128, Flaw> {
+        let wanted = Wanted { name, places, limits };
+        self.word(&wanted)?;
+        self.number_at(self.token..self.at, &wanted)
+    }
+
+    /// An integer that is only the bytes `part` of the latest token.
+    #[inline]
+    pub fn int_within<T: Int>(
+        &mut self,
+        name: &str,
+        part: Range<usize>,
+        limits: RangeInclusive<T>,
+    ) -> Result<T, Flaw> {
+        let (lo, hi) = (widen(*limits.start()), widen(*limits.end()));
+        let span = self.token + part.start..self.token + part.end;
+        if let Some(window) = self.text[span.start..].first_chunk()
+            && let Some((value, length)) = leading_digits(window)
+            && length == span.len()
+            && (lo..=hi).contains(&value)
+            && self.outline.is_none()
+        {
+            return Ok(narrow(value));
+        }
+        let wanted = Wanted { name, places: 0, limits: lo.into()..=hi.into() };
+        if part.is_empty() {
+            return Err(self.refuse_at(part.start, wanted));
+        }
+        self.number_at(span, &wanted).map(|value| narrow(value as i64))
+    }
+
+    fn number_at(&mut self, span: Range<usize>, wanted: &Wanted) -> Result<i128, Flaw> {
+        let Wanted { name, places, ref limits } = *wanted;
+        let token = &self.text[span.clone()];
+        let refuse = |wanted: &dyn Display| {
+            self.flaw(span.clone(), format!("expected {wanted}, found {}", describe(token)))
+        };
+        let parsed = parse_scaled(token, places).filter(|(value, _)| limits.contains(value));
+        let Some((value, exact)) = parsed else { return Err(refuse(wanted)) };
+        if self.strict && !exact {
+            let spelling = spell_scaled(value, places);
+            return Err(refuse(&format_args!("{name} written as `{spelling}`")));
+        }
+        if let Some(outline) = &mut self.outline {
+            let (lo, hi) = (*limits.start(), *limits.end());
+            outline.add_number(name, Number { span, value, lo, hi, places, field: 0 });
+        }
+        Ok(value)
+    }
+
+    /// The next run of characters with no white space.
+    pub fn word(&mut self, wanted: impl Display) -> Result<&'text [u8], Flaw> {
+        self.start_token(&wanted)?;
+        self.at = self.word_end(self.at);
+        Ok(&self.text[self.token..self.at])
+    }
+
+    /// The rest of the line, spaces and all. Lenient reading skips empty lines and trims both ends.
+    pub fn rest_of_line(&mut self, wanted: impl Display) -> Result<&'text [u8], Flaw> {
+        if self.strict && !self.mid_line && self.text.get(self.at) == Some(&b' ') {
+            (self.token, self.mid_line) = (self.at, true);
+        } else {
+            self.start_token(&wanted)?;
+        }
+        let rest = &self.text[self.at..];
+        let line = rest.split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or(rest);
+        let line = if self.strict { line } else { line.trim_ascii_end() };
+        self.at += line.len();
+        Ok(line)
+    }
+
+    /// Takes the space-separated `words` if they come next.
+    #[inline]
+    pub fn accept(&mut self, words: &str) -> Result<bool, Flaw> {
+        if !self.comes_next(words) {
+            return Ok(false);
+        }
+        for word in words.split(' ') {
+            self.word(format_args!("`{word}`"))?;
+        }
+        Ok(true)
+    }
+
+    /// Whether the space-separated `words` come next, after any white space.
+    #[inline]
+    pub fn comes_next(&self, words: &str) -> bool {
+        let mut at = self.after_blanks(self.at);
+        self.text.get(at) == words.as_bytes().first()
+            && words.split(' ').all(|word| {
+                let start = self.after_blanks(at);
+                at = self.word_end(start);
+                &self.text[start..at] == word.as_bytes()
+            })
+    }
+
+    /// Whether only white space is left.
+    #[inline]
+    pub fn at_end(&self) -> bool {
+        self.after_blanks(self.at) == self.text.len()
+    }
+
+    fn start_token(&mut self, wanted: &dyn Display) -> Result<(), Flaw> {
+        if !self.strict {
+            let next = self.after_blanks(self.at);
+            // At the end, point just past the last token rather than at trailing blank lines.
+            if next == self.text.len() {
+                let end = self.text.trim_ascii_end().len();
+                let message = format!("expected {wanted}, found the end of the file");
+                return Err(self.flaw(end..end, message));
+            }
+            self.at = next;
+        } else {
+            if self.mid_line && self.text.get(self.at) != Some(&b' ') {
+                return Err(self.unexpected(format_args!("a space and then {wanted}")));
+            }
+            self.at += usize::from(self.mid_line);
+            self.skip_extra_spaces();
+            if self.text.get(self.at).is_none_or(|&byte| is_blank(byte)) {
+                return Err(self.unexpected(wanted));
+            }
+        }
+        (self.token, self.mid_line) = (self.at, true);
+        Ok(())
+    }
+
+    #[inline]
+    fn after_blanks(&self, from: usize) -> usize {
+        from + self.text[from..].iter().take_while(|&&byte| is_blank(byte)).count()
+    }
+
+    #[inline]
+    fn word_end(&self, from: usize) -> usize {
+        from + self.text[from..].iter().take_while(|&&byte| !is_blank(byte)).count()
+    }
+}
+
+/// Layout.
+impl Reader<'_> {
+    /// A line ends here. Only strict reading insists.
+    #[inline(always)]
+    pub fn end_line(&mut self) -> Result<(), Flaw> {
+        if self.text.get(self.at) != Some(&b'\n') {
+            return self.end_untidy_line();
+        }
+        (self.at, self.mid_line) = (self.at + 1, false);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn end_untidy_line(&mut self) -> Result<(), Flaw> {
+        if self.strict {
+            self.skip_extra_spaces();
+            if self.text.get(self.at) != Some(&b'\n') {
+                return Err(self.unexpected("the end of the line"));
+            }
+            self.at += 1;
+        } else {
+            self.at = self.after_blanks(self.at);
+        }
+        self.mid_line = false;
+        Ok(())
+    }
+
+    /// Takes the line that ends the input. Leniently, its absence is only a warning.
+    pub fn terminator(&mut self, words: &str) -> Result<(), Flaw> {
+        if self.accept(words)? {
+            return self.end_line();
+        }
+        if self.strict || !self.at_end() {
+            return Err(self.unexpected(format_args!("the last line, `{words}`")));
+        }
+        self.warn(format!("the last line, `{words}`, is missing"));
+        Ok(())
+    }
+
+    /// The format allows an empty line here.
+    pub fn allow_empty_line(&mut self) {
+        self.at += usize::from(self.text.get(self.at) == Some(&b'\n'));
+    }
+
+    /// From here on, the format allows more spaces before, between and after tokens.
+    pub fn allow_extra_spaces(&mut self) {
+        self.extra_spaces = true;
+    }
+
+    fn skip_extra_spaces(&mut self) {
+        while self.extra_spaces && self.text.get(self.at) == Some(&b' ') {
+            self.at += 1;
+        }
+    }
+}
+
+/// Structure.
+impl Reader<'_> {
+    /// Reads `times` items, where `times` came from the latest number called `count`.
+    #[inline]
+    pub fn repeat<T>(
+        &mut self,
+        count: &str,
+        times: usize,
+        mut item: impl FnMut(&mut Self) -> Result<T, Flaw>,
+    ) -> Result<Vec<T>, Flaw> {
+        // A header can claim more than the text holds.
+        let mut items = Vec::with_capacity(times.min(self.text.len() - self.at));
+        let mut list = self.start_list(count);
+        for _ in 0..times {
+            items.push(item(self)?);
+            self.end_item(&mut list);
+        }
+        self.end_list(list);
+        Ok(items)
+    }
+
+    /// Starts a list whose length is not known ahead, or is counted by the number called `count`.
+    #[inline]
+    pub fn start_list(&self, count: &str) -> Option<List> {
+        Some(List { count: self.outline.as_ref()?.latest(count), bounds: vec![self.at] })
+    }
+
+    #[inline(always)]
+    pub fn end_item(&self, list: &mut Option<List>) {
+        if let Some(list) = list {
+            list.bounds.push(self.at);
+        }
+    }
+
+    #[inline]
+    pub fn end_list(&mut self, list: Option<List>) {
+        if let Some(outline) = &mut self.outline {
+            outline.lists.extend(list);
+        }
+    }
+
+    /// Checks a quantity that is not a token of its own, such as a length or a total.
+    #[inline]
+    pub fn limit<T: Int>(
+        &mut self,
+        name: &str,
+        value: T,
+        limits: RangeInclusive<T>,
+    ) -> Result<(), Flaw> {
+        let [value, lo, hi] = [value, *limits.start(), *limits.end()].map(widen);
+        if !(lo..=hi).contains(&value) {
+            return Err(
+                self.broken(format!("expected {name} to be from {lo} to {hi}, found {value}"))
+            );
+        }
+        if let Some(outline) = &mut self.outline {
+            outline.measure(name, value.into(), lo.into(), hi.into());
+        }
+        Ok(())
+    }
+}
+
+/// Errors and warnings.
+impl Reader<'_> {
+    /// The bytes of the latest token.
+    pub fn token_span(&self) -> Range<usize> {
+        let token = &self.text[self.token..self.at];
+        self.token..self.token + token.trim_ascii_end().len()
+    }
+
+    /// A flaw at any bytes of the text.
+    pub fn flaw(&self, span: Range<usize>, message: impl Into<String>) -> Flaw {
+        Flaw::new(self.text, span, message)
+    }
+
+    /// The latest token is not the `wanted` one.
+    #[cold]
+    pub fn refuse(&self, wanted: impl Display) -> Flaw {
+        let found = describe(&self.text[self.token_span()]);
+        self.broken(format!("expected {wanted}, found {found}"))
+    }
+
+    /// The character at `offset` in the latest token is not the `wanted` one.
+    #[cold]
+    pub fn refuse_at(&self, offset: usize, wanted: impl Display) -> Flaw {
+        let at = (self.token + offset).min(self.text.len());
+        let first = self.text[at..].utf8_chunks().next().and_then(|c| c.valid().chars().next());
+        let end = (at + first.map_or(1, char::len_utf8)).min(self.text.len());
+        self.flaw(at..end, format!("expected {wanted}, found {}", describe(&self.text[at..end])))
+    }
+
+    /// A promise is broken, which shows at the latest token.
+    #[cold]
+    pub fn broken(&self, message: impl Into<String>) -> Flaw {
+        self.flaw(self.token_span(), message)
+    }
+
+    /// The input is accepted, but no program should be judged on it.
+    #[cold]
+    pub fn warn(&mut self, message: impl Into<String>) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(self.broken(message));
+        }
+    }
+
+    /// What comes next is not the `wanted` thing.
+    #[cold]
+    pub fn unexpected(&self, wanted: impl Display) -> Flaw {
+        let end = self.word_end(self.at).max(self.at + 1).min(self.text.len());
+        let found = describe(&self.text[self.at..end]);
+        self.flaw(self.at..end, format!("expected {wanted}, found {found}"))
+    }
+}
+
+/// A number that should come next.
+struct Wanted<'name> {
+    name: &'name str,
+    places: usize,
+    limits: RangeInclusive<i128>,
+}
+
+impl Display for Wanted<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [lo, hi] =
+            [self.limits.start(), self.limits.end()].map(|&n| spell_scaled(n, self.places));
+        let kind = if self.places == 0 { "an integer" } else { "a decimal" };
+        write!(out, "{}, {kind} from {lo} to {hi}", self.name)
+    }
+}
+
+#[inline(always)]
+fn is_blank(byte: u8) -> bool {
+    const BLANKS: u64 = 1 << b' ' | 1 << b'\n' | 1 << b'\r' | 1 << b'\t' | 1 << 0x0C;
+    byte <= b' ' && BLANKS >> byte & 1 == 1
+}
+
+fn describe(found: &[u8]) -> String {
+    match found {
+        [] => "the end of the file".into(),
+        [b'\n'] => "the end of the line".into(),
+        [b'\r'] => "a carriage return".into(),
+        [b'\t'] => "a tab".into(),
+        [b' '] => "a space".into(),
+        [0xEF, 0xBB, 0xBF, ..] => "a byte-order mark".into(),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "a UTF-16 byte-order mark".into(),
+        _ => quote(found),
+    }
+}

@@ -1,0 +1,153 @@
+//! One program on one input: who is trusted, and what the verdict is.
+
+use crate::check::Judgement;
+use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
+use crate::text::Strictness;
+
+/// What a result rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Oracle,
+    /// An answer that the input was built around.
+    Planted,
+    /// The answer file beside a stored input.
+    Stored,
+    Solver,
+    /// Relations between the program's own answers, and the checker's test that they are legal.
+    Relations,
+    /// Only that the program ran and its answer is well formed.
+    Nothing,
+}
+
+impl Basis {
+    pub const ALL: [Self; 6] =
+        [Self::Oracle, Self::Planted, Self::Stored, Self::Solver, Self::Relations, Self::Nothing];
+
+    pub fn name(self) -> &'static str {
+        ["oracle", "planted", "stored", "solver", "relations", "unchecked"][self as usize]
+    }
+}
+
+/// An answer that is trusted, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub answer: Vec<u8>,
+    pub basis: Basis,
+}
+
+/// An input on which a program fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub input: Vec<u8>,
+    pub expected: Option<Reference>,
+    pub actual: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Passed { basis: Basis, label: Option<&'static str> },
+    Failed(Box<Finding>),
+}
+
+impl Outcome {
+    pub fn into_finding(self) -> Option<Finding> {
+        match self {
+            Self::Passed { .. } => None,
+            Self::Failed(finding) => Some(*finding),
+        }
+    }
+}
+
+impl Subject {
+    /// Whether a program may be judged on `input`: it is strictly valid and draws no warning.
+    /// Gives the reason if not.
+    pub fn unfair(&self, input: &[u8]) -> Result<Option<String>, Fault> {
+        let Some(validator) = &self.validator else { return Ok(None) };
+        Ok(match validator.validate(input, Strictness::Strict)? {
+            Ok(warnings) => warnings.first().map(ToString::to_string),
+            Err(flaw) => Some(flaw.to_string()),
+        })
+    }
+
+    /// Blames the generator if its `input` is [`unfair`](Self::unfair).
+    pub fn require_fair(&self, input: &[u8]) -> Result<(), Fault> {
+        self.unfair(input)?.map_or(Ok(()), |why| {
+            Err(Fault::new(format!("the generator made an invalid input: {why}")).on(input))
+        })
+    }
+
+    /// The oracle's answer if `input` is within its reach, else the solver's.
+    pub fn reference(&self, input: &[u8]) -> Result<Option<Reference>, Fault> {
+        self.reference_for(input, None, None)
+    }
+
+    fn reference_for(
+        &self,
+        input: &[u8],
+        known: Option<Reference>,
+        tested: Option<&dyn Answerer>,
+    ) -> Result<Option<Reference>, Fault> {
+        if known.is_some() {
+            return Ok(known);
+        }
+        let solver = self
+            .solver
+            .as_deref()
+            .filter(|solver| tested.is_none_or(|tested| !std::ptr::addr_eq(*solver, tested)));
+        for (trusted, basis) in [(self.oracle.as_deref(), Basis::Oracle), (solver, Basis::Solver)] {
+            let Some(trusted) = trusted else { continue };
+            let trouble = match trusted.answer(input, Patience::Little)? {
+                Reply::Answered { output, .. } => {
+                    return Ok(Some(Reference { answer: output, basis }));
+                }
+                Reply::OutOfReach => continue,
+                Reply::Unreadable(flaw) => format!("cannot read the input: {flaw}"),
+                Reply::Failed { verdict, reason } => {
+                    format!("failed ({}): {reason}", verdict.name())
+                }
+            };
+            return Err(Fault::new(format!("{} {trouble}", trusted.name())).on(input));
+        }
+        Ok(None)
+    }
+
+    /// Runs `program` on a valid `input` and judges it against the best reference there is.
+    pub fn judge(
+        &self,
+        program: &dyn Answerer,
+        input: &[u8],
+        known: Option<Reference>,
+    ) -> Result<Outcome, Fault> {
+        let failed = |verdict, reason, expected, actual| {
+            let finding = Finding { verdict, reason, input: input.to_vec(), expected, actual };
+            Ok(Outcome::Failed(Box::new(finding)))
+        };
+        let fault = |message: String| Err(Fault::new(message).on(input));
+        let expected = self.reference_for(input, known, Some(program))?;
+        let (output, label) = match program.answer(input, Patience::Much)? {
+            Reply::Answered { output, label, .. } => (output, label),
+            Reply::Failed { verdict, reason } => return failed(verdict, reason, expected, None),
+            Reply::OutOfReach => return fault(format!("{} cannot answer this", program.name())),
+            Reply::Unreadable(flaw) => return fault(format!("the input is invalid: {flaw}")),
+        };
+        // With no reference, an output checked against itself must at least be legal.
+        let reference = expected.as_ref().map_or(&output, |expected| &expected.answer);
+        let basis = match (self.checker.check(input, &output, reference)?, &expected) {
+            (Judgement::Right, Some(expected)) => expected.basis,
+            (Judgement::Right, None) => match program.check_relations(input) {
+                None => Basis::Nothing,
+                Some(Ok(())) => Basis::Relations,
+                Some(Err((verdict, why))) => return failed(verdict, why, None, Some(output)),
+            },
+            (Judgement::BadReference(why), Some(expected)) => {
+                return fault(format!("the {} answer is wrong: {why}", expected.basis.name()));
+            }
+            (Judgement::Wrong(why) | Judgement::BadReference(why), _) => {
+                return failed(Verdict::WrongAnswer, why, expected, Some(output));
+            }
+        };
+        Ok(Outcome::Passed { basis, label })
+    }
+}

@@ -1,0 +1,8 @@
+//! The exhaustive solutions: the rules, written literally, sharing only types with the solvers.
+//!
+//! Each module has `solve`; `steps`, an estimate of its work; and `REACH`, the same in words.
+
+pub mod checkers;
+pub mod checkers_gold;
+pub mod expression;
+pub mod invasion;

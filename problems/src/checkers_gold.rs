@@ -1,0 +1,1 @@
+//! As `checkers`, on larger boards and with any number of ways to win.

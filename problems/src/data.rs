@@ -1,0 +1,21 @@
+//! Each problem's statement, samples, regressions and programs, laid out as a problem folder.
+
+use hardcase_core::File;
+use include_dir::{Dir, include_dir};
+
+static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/data");
+
+/// The files of the problem called `name`, sorted by path.
+pub fn files(name: &str) -> Vec<File> {
+    let mut files = Vec::new();
+    let mut folders = Vec::from_iter(DATA.get_dir(name));
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().map(|file| File {
+            path: file.path().to_string_lossy()[name.len() + 1..].to_owned(),
+            contents: file.contents().into(),
+        }));
+    }
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files
+}
