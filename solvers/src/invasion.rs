@@ -1,6 +1,8 @@
 //! Idea: a town's threat is K less its distance to the nearest base, or 0 if it is safe. Threats
 //! are kept from base to base, and a new base spreads only where it raises one, greatest first,
 //! through a bucket queue. Roads of length K or more carry no threat, and are left out.
+//! A threat matters only if it can reach a safe town, so whenever the work has doubled, one search
+//! back from the safe towns raises every threat as far as is harmless, which stops idle spreading.
 //!
 //! Cost: a threat rises at most K times, so O(K (N + M) + A) for all the bases together.
 //!
@@ -18,8 +20,13 @@ pub fn solve(country: &Country) -> SafeCounts {
     }
     let network = Network::new(country);
     let mut threats = Threats::new(country.towns);
+    let mut budget = network.exits.len() + country.towns;
     for (count, &base) in counts.iter_mut().zip(&country.bases) {
-        threats.spread(&network, base, country.safe_distance);
+        if threats.work > budget {
+            threats.saturate(&network, country.safe_distance);
+            budget = 2 * threats.work;
+        }
+        threats.spread(&network, [base], country.safe_distance);
         if threats.safe_towns == 0 {
             break;
         }
@@ -83,24 +90,42 @@ struct Threats {
     by_town: Vec<u8>,
     safe_towns: u32,
     queue: BucketQueue,
+    /// How many towns and exits have been visited.
+    work: usize,
 }
 
 impl Threats {
     fn new(towns: usize) -> Self {
-        Self { by_town: vec![0; towns], safe_towns: towns as u32, queue: BucketQueue::new(towns) }
+        Self {
+            by_town: vec![0; towns],
+            safe_towns: towns as u32,
+            queue: BucketQueue::new(towns),
+            work: 0,
+        }
     }
 
-    fn spread(&mut self, network: &Network, base: u16, threat: u8) {
-        if self.by_town[usize::from(base)] < threat {
-            self.raise(base, threat);
+    /// Sets each threat to the town's distance from the nearest safe town, or to `most`.
+    fn saturate(&mut self, network: &Network, most: u8) {
+        let mut nearness = Self::new(self.by_town.len());
+        let safe = (0..).zip(&self.by_town).filter(|&(_, &threat)| threat == 0);
+        nearness.spread(network, safe.map(|(town, _)| town), most);
+        for (threat, nearness) in self.by_town.iter_mut().zip(nearness.by_town) {
+            *threat = most - nearness;
         }
-        while self.safe_towns > 0
-            && let Some((town, threat)) = self.queue.pop()
-        {
+    }
+
+    fn spread(&mut self, network: &Network, origins: impl IntoIterator<Item = u16>, threat: u8) {
+        for origin in origins {
+            if self.by_town[usize::from(origin)] < threat {
+                self.raise(origin, threat);
+            }
+        }
+        while let Some((town, threat)) = self.queue.pop() {
             if self.by_town[town] != threat {
                 continue;
             }
             let mut exits = network.exits(town).iter();
+            self.work += 1 + exits.len();
             while let Some(exit) = exits.find(|exit| self.is_raised(exit, threat)) {
                 self.raise(exit.to, threat - exit.length as u8);
             }
