@@ -53,5 +53,8 @@ macro_rules! catalogue {
 }
 
 catalogue! {
+    checkers::Checkers,
+    checkers_gold::CheckersGold,
+    invasion::Invasion,
     expression::Expression,
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::problem::{CaseOf, Fill, Problem, generate_cases};
 use crate::rules::{read_cases, write_cases};
+use crate::shrink::{Shrinker, neighbours};
 use crate::source::{Size, Source};
 use crate::subject::Subject;
 use crate::text::{Reader, Strictness, printable};
@@ -33,6 +34,17 @@ impl<P: Problem> Case<P> {
     /// If the generator, the oracle or the checker is at fault.
     pub fn agrees(&self) -> bool {
         self.examine(&Subject::without_files::<P>()).is_none()
+    }
+
+    /// The body of a fuzz target.
+    ///
+    /// # Panics
+    /// If the solver is wrong on this input, with the smallest failing input that it leads to.
+    pub fn assert_agrees(&self) {
+        let subject = Subject::without_files::<P>();
+        if let (Some(finding), Some(solver)) = (self.examine(&subject), &subject.solver) {
+            panic!("{}", Shrinker::new(&subject, &**solver).shrink(finding, None).finding);
+        }
     }
 
     fn examine(&self, subject: &Subject) -> Option<crate::Finding> {
@@ -82,7 +94,7 @@ impl<P: Problem> quickcheck::Arbitrary for Case<P> {
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
-        let texts = crate::shrink::neighbours(&Subject::without_files::<P>(), &self.text());
+        let texts = neighbours(&Subject::without_files::<P>(), &self.text());
         Box::new(texts.into_iter().filter_map(|text| {
             let cases = read_cases::<P::Rules>(&mut Reader::new(&text, Strictness::Strict));
             cases.ok().map(|cases| Self { cases })

@@ -19,6 +19,7 @@ pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
 pub use rules::{Cases, CheckFn, Rules, Total, read_cases, visit_cases, write_cases};
+pub use shrink::{Experiment, Provenance, Shrinker, Shrunk, shrink_choices};
 pub use source::{Odometer, Recording, Size, Source, derive_seed};
 pub use subject::{
     Answerer, Checker, Example, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe,

@@ -55,7 +55,7 @@ pub enum Method {
     Planted,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Generated {
     pub input: Vec<u8>,
     /// The answer that it was built around.
@@ -71,6 +71,12 @@ pub struct FamilyInfo {
 pub trait Generator: Send + Sync {
     /// `None` if these choices make no input.
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault>;
+
+    /// For a random source, where making no input is the generator's fault.
+    fn require(&self, source: &mut Source, recipe: Recipe) -> Result<Generated, Fault> {
+        let made = self.generate(source, recipe)?;
+        made.ok_or_else(|| Fault::new("the generator discarded every try"))
+    }
 
     fn families(&self) -> Vec<FamilyInfo> {
         Vec::new()

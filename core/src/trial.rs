@@ -1,8 +1,8 @@
 //! One program on one input: who is trusted, and what the verdict is.
 
 use crate::check::Judgement;
-use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
-use crate::text::Strictness;
+use crate::subject::{Answerer, Fault, Generated, Patience, Reply, Subject, Verdict};
+use crate::text::{Strictness, printable};
 
 /// What a result rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,13 @@ pub struct Reference {
     pub basis: Basis,
 }
 
+impl Generated {
+    /// The planted answer, if there is one.
+    pub fn reference(&self) -> Option<Reference> {
+        self.planted.clone().map(|answer| Reference { answer, basis: Basis::Planted })
+    }
+}
+
 /// An input on which a program fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -43,6 +50,18 @@ pub struct Finding {
     pub input: Vec<u8>,
     pub expected: Option<Reference>,
     pub actual: Option<Vec<u8>>,
+}
+
+/// The plain form, for panic messages. The command line has a richer one.
+impl std::fmt::Display for Finding {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(out, "{}: {}", self.verdict.name(), self.reason)?;
+        write!(out, "input:\n{}", printable(&self.input))?;
+        if let Some(Reference { answer, basis }) = &self.expected {
+            write!(out, "expected ({}):\n{}", basis.name(), printable(answer))?;
+        }
+        self.actual.iter().try_for_each(|actual| write!(out, "actual:\n{}", printable(actual)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

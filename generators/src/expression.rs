@@ -75,7 +75,7 @@ fn formula(source: &mut Source, numbers: usize, style: Style) -> Formula {
     };
     let draw_number = |source: &mut Source| match style {
         Style::Zeros if source.chance(1, 3) => 0,
-        Style::Tight => source.even(largest - 9..=largest),
+        Style::Tight => source.even(largest.saturating_sub(9)..=largest),
         _ => source.int(0..=largest),
     };
     let first = draw_number(source);

@@ -1,17 +1,192 @@
-//! Making a failing input small.
+//! Making a failing input small: through its choices, then as text.
 
-use crate::subject::Subject;
+mod choices;
+mod edit;
+mod labels;
+mod steps;
+mod text;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
+use crate::source::{Size, Source};
+use crate::subject::{Answerer, Generated, Recipe, Subject};
+use crate::trial::{Finding, Outcome};
+pub use choices::{Experiment, shrink_choices};
+use text::{Judge, is_simpler, shrink_text};
+
+/// Work is counted in 64ths of a run on a short input. Longer inputs cost more.
+const RUN: u64 = 64;
+const BYTES_PER_EXTRA_RUN: u64 = 16 << 10;
+/// A large input gets this many more runs at its own size, since halving it takes several.
+const RUNS_AT_FULL_SIZE: u64 = 40;
+
+/// How a generated input came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Provenance {
+    pub seed: u64,
+    pub size: Size,
+    pub recipe: Recipe,
+}
+
+/// The result of [`Shrinker::shrink`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shrunk {
+    pub finding: Finding,
+    /// The length of the input as first found.
+    pub original_bytes: usize,
+    pub runs: u64,
+}
+
+/// Looks for the shortest valid input on which a program fails with the same verdict.
+///
+/// The budget is one of runs, not seconds, so the result is the same on every machine.
+pub struct Shrinker<'a> {
+    pub subject: &'a Subject,
+    pub program: &'a dyn Answerer,
+    pub most_runs: u64,
+    /// Told the runs so far and the best length. Shrinking stops when it returns false.
+    pub watch: &'a dyn Fn(u64, usize) -> bool,
+}
+
+impl<'a> Shrinker<'a> {
+    pub fn new(subject: &'a Subject, program: &'a dyn Answerer) -> Self {
+        Self { subject, program, most_runs: 3_000, watch: &|_, _| true }
+    }
+
+    pub fn shrink(&self, finding: Finding, provenance: Option<Provenance>) -> Shrunk {
+        let original_bytes = finding.input.len();
+        let budget = self.most_runs * RUN + RUNS_AT_FULL_SIZE * (cost(&finding.input) - RUN);
+        let mut trials = Trials {
+            shrinker: self,
+            best: finding,
+            recipe: Recipe::default(),
+            passed: HashSet::new(),
+            hasher: RandomState::new(),
+            runs: 0,
+            spent: 0,
+            budget,
+        };
+        if let Some(provenance) = provenance {
+            // Where text can be shrunk too, it gets most of the budget: it is the surer of the two.
+            trials.budget /= if self.subject.validator.is_some() { 5 } else { 1 };
+            trials.shrink_choices(provenance);
+            trials.budget = budget;
+        }
+        if let Some(validator) = &self.subject.validator {
+            shrink_text(&**validator, trials.best.input.clone(), &mut trials);
+        }
+        Shrunk { finding: trials.best, original_bytes, runs: trials.runs }
+    }
+}
+
+fn cost(input: &[u8]) -> u64 {
+    RUN + RUN * input.len() as u64 / BYTES_PER_EXTRA_RUN
+}
+
+struct Trials<'a> {
+    shrinker: &'a Shrinker<'a>,
+    best: Finding,
+    recipe: Recipe,
+    /// Hashes of the inputs that are invalid or do not fail.
+    passed: HashSet<u64>,
+    hasher: RandomState,
+    runs: u64,
+    spent: u64,
+    budget: u64,
+}
+
+impl Trials<'_> {
+    fn shrink_choices(&mut self, Provenance { seed, size, recipe }: Provenance) {
+        self.recipe = recipe;
+        let mut source = Source::random(seed, size).recorded();
+        if self.generate(&mut source).is_some() {
+            shrink_choices(self, source.into_recording().values(), size);
+        }
+    }
+
+    /// A fault, such as an oracle's crash, only rules the candidate out: the finding still stands.
+    fn fails_on(&mut self, generated: &Generated) -> bool {
+        let Shrinker { subject, program, .. } = *self.shrinker;
+        let input = &generated.input;
+        if self.out_of_budget() || !self.passed.insert(self.hasher.hash_one(input)) {
+            return false;
+        }
+        self.spent += checking_cost(input);
+        if subject.unfair(input) != Ok(None) {
+            return false;
+        }
+        (self.runs, self.spent) = (self.runs + 1, self.spent + cost(input));
+        let outcome = subject.judge(program, input, generated.reference());
+        let finding = outcome.ok().and_then(Outcome::into_finding);
+        finding.filter(|it| it.verdict == self.best.verdict).map(|it| self.best = it).is_some()
+    }
+
+    fn out_of_budget(&self) -> bool {
+        self.spent >= self.budget || !(self.shrinker.watch)(self.runs, self.best.input.len())
+    }
+}
+
+/// Generating or validating has little fixed cost, but grows with length as a run does.
+fn checking_cost(input: &[u8]) -> u64 {
+    1 + (cost(input) - RUN) / 2
+}
+
+impl Experiment for Trials<'_> {
+    type Made = Generated;
+
+    fn generate(&mut self, source: &mut Source) -> Option<Generated> {
+        self.spent += 1;
+        let generated = self.shrinker.subject.generator.as_ref()?.generate(source, self.recipe);
+        generated.ok()?.inspect(|made| self.spent += checking_cost(&made.input))
+    }
+
+    fn fails(&mut self, made: &Generated) -> bool {
+        self.fails_on(made)
+    }
+
+    fn measure(&self, made: &Generated) -> usize {
+        made.input.len()
+    }
+
+    fn must_stop(&self) -> bool {
+        self.out_of_budget()
+    }
+}
+
+impl Judge for Trials<'_> {
+    fn take(&mut self, candidate: &[u8]) -> bool {
+        is_simpler(candidate, &self.best.input)
+            && self.fails_on(&Generated { input: candidate.to_vec(), planted: None })
+    }
+
+    fn must_stop(&self) -> bool {
+        self.out_of_budget()
+    }
+}
 
 /// The fair inputs that are one step simpler than `input`, boldest first.
 pub(crate) fn neighbours(subject: &Subject, input: &[u8]) -> Vec<Vec<u8>> {
-    let mut found = Vec::new();
-    if let Some(validator) = &subject.validator {
-        validator.simplify(input, &mut |simpler| {
-            if simpler.len() < input.len() && subject.unfair(&simpler) == Ok(None) {
-                found.push(simpler);
+    /// Takes nothing, and so sees every first step.
+    struct Collector<'a>(&'a Subject, Vec<Vec<u8>>);
+
+    impl Judge for Collector<'_> {
+        fn take(&mut self, candidate: &[u8]) -> bool {
+            if !self.1.iter().any(|seen| seen == candidate) && self.0.unfair(candidate) == Ok(None)
+            {
+                self.1.push(candidate.to_vec());
             }
             false
-        });
+        }
+
+        fn must_stop(&self) -> bool {
+            self.1.len() >= 500
+        }
     }
-    found
+
+    let mut collector = Collector(subject, Vec::new());
+    if let Some(validator) = &subject.validator {
+        shrink_text(&**validator, input.to_vec(), &mut collector);
+    }
+    collector.1
 }

@@ -1,0 +1,41 @@
+//! A set of changes to a text.
+
+use std::ops::Range;
+
+use crate::text::{Number, spell_scaled};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Edit {
+    changes: Vec<(Range<usize>, String)>,
+}
+
+impl Edit {
+    pub(super) fn delete(&mut self, span: Range<usize>) {
+        self.changes.push((span, String::new()));
+    }
+
+    /// The first value that a number is given is the one that counts.
+    pub(super) fn set(&mut self, number: &Number, value: i128) {
+        self.changes.push((number.span.clone(), spell_scaled(value, number.places)));
+    }
+
+    pub(super) fn apply(mut self, text: &[u8]) -> Vec<u8> {
+        self.changes
+            .sort_by_key(|(span, new)| (span.start, usize::MAX - span.end, !new.is_empty()));
+        let (mut edited, mut at) = (Vec::with_capacity(text.len()), 0);
+        // A line's first token has no space before it, so deleting it leaves one to tidy away.
+        let keep = |edited: &mut Vec<u8>, kept: &[u8], after_a_change: bool| {
+            let starts_line = after_a_change && edited.last().is_none_or(|&last| last == b'\n');
+            edited.extend(kept.strip_prefix(b" ").filter(|_| starts_line).unwrap_or(kept));
+        };
+        for (span, new) in self.changes {
+            if span.start >= at {
+                keep(&mut edited, &text[at..span.start], at > 0);
+                edited.extend(new.bytes());
+            }
+            at = at.max(span.end);
+        }
+        keep(&mut edited, &text[at..], at > 0);
+        edited
+    }
+}

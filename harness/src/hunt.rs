@@ -1,0 +1,258 @@
+//! Judges programs on numbered inputs, in parallel, until each has failed or the budget is spent.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use hardcase_core::{
+    Answerer, Basis, Example, Fault, Finding, Generator, Odometer, Outcome, Provenance, Recipe,
+    Reference, Size, Source, Subject, derive_seed,
+};
+use rustc_hash::FxHashSet;
+
+use crate::schedule::Schedule;
+use crate::tally::{Tally, fingerprint};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inputs {
+    /// The samples and regressions, then random inputs without end.
+    Random { seed: u64, schedule: Schedule },
+    /// Every distinct input of size tiny.
+    Exhaustive,
+}
+
+pub struct Hunt<'a> {
+    pub subject: &'a Subject,
+    pub programs: &'a [&'a dyn Answerer],
+    pub inputs: Inputs,
+    pub jobs: usize,
+    pub most_cases: Option<u64>,
+    pub time: Option<Duration>,
+    /// This many inputs are judged even if that takes longer than `time`.
+    pub least_cases: u64,
+    /// Told the number of inputs so far, a few times a second.
+    pub watch: &'a dyn Fn(u64),
+}
+
+/// A failure, as first found.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The input's number, from 0.
+    pub index: u64,
+    pub finding: Finding,
+    pub provenance: Option<Provenance>,
+    /// The sample or regression that it was, if any.
+    pub path: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub tally: Tally,
+    /// For each program, its failure with the lowest number.
+    pub found: Vec<Option<Found>>,
+    /// Whether the inputs ran out.
+    pub finished: bool,
+    pub elapsed: Duration,
+}
+
+struct Job {
+    index: u64,
+    input: Vec<u8>,
+    known: Option<Reference>,
+    size: Option<Size>,
+    provenance: Option<Provenance>,
+    path: Option<String>,
+}
+
+/// What the workers share.
+struct Board<'a> {
+    subject: &'a Subject,
+    generator: &'a dyn Generator,
+    families: usize,
+    examples: Vec<Example<'a>>,
+    programs: &'a [&'a dyn Answerer],
+    inputs: Inputs,
+    next: AtomicU64,
+    /// No input with this number or a later one is started.
+    end: AtomicU64,
+    deadline: Option<Instant>,
+    least_cases: u64,
+    /// For each program, the number of its first failure.
+    failed_at: Vec<AtomicU64>,
+    found: Mutex<Vec<Option<Found>>>,
+    fault: Mutex<Option<(u64, Fault)>>,
+    /// `None` once it has run out.
+    enumeration: Mutex<Option<(Odometer, FxHashSet<u64>)>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Hunt<'_> {
+    pub fn run(&self) -> Result<Report, Fault> {
+        let started = Instant::now();
+        let generator = self.subject.require_generator()?;
+        let board = Board {
+            subject: self.subject,
+            generator,
+            families: generator.families().len(),
+            examples: ["samples", "regressions"].map(|it| self.subject.examples(it)).concat(),
+            programs: self.programs,
+            inputs: self.inputs,
+            next: AtomicU64::new(0),
+            end: AtomicU64::new(self.most_cases.unwrap_or(u64::MAX)),
+            deadline: self.time.and_then(|time| started.checked_add(time)),
+            least_cases: self.least_cases,
+            failed_at: self.programs.iter().map(|_| AtomicU64::new(u64::MAX)).collect(),
+            found: Mutex::new(vec![None; self.programs.len()]),
+            fault: Mutex::new(None),
+            enumeration: Mutex::new(Some(Default::default())),
+        };
+        let tally = std::thread::scope(|scope| {
+            let (done, tallies) = mpsc::channel();
+            for _ in 0..self.jobs.max(1) {
+                let (done, board) = (done.clone(), &board);
+                scope.spawn(move || done.send(board.work()).is_ok());
+            }
+            drop(done);
+            let mut total: Option<Tally> = None;
+            loop {
+                match tallies.recv_timeout(Duration::from_millis(100)) {
+                    Ok(tally) => total = Some(total.into_iter().fold(tally, Tally::merge)),
+                    Err(mpsc::RecvTimeoutError::Timeout) => (self.watch)(board.next.load(Relaxed)),
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return total.unwrap_or_default(),
+                }
+            }
+        });
+        // A fault past every failure would not have been met with one job.
+        if let Some((index, fault)) = lock(&board.fault).take()
+            && board.failed_at.iter().any(|failed_at| failed_at.load(Relaxed) >= index)
+        {
+            return Err(fault);
+        }
+        let found = std::mem::take(&mut *lock(&board.found));
+        let finished = lock(&board.enumeration).is_none();
+        Ok(Report { tally, found, finished, elapsed: started.elapsed() })
+    }
+}
+
+impl Board<'_> {
+    fn work(&self) -> Tally {
+        let mut tally = Tally::default();
+        while let Some((index, job)) = self.next_job(&mut tally) {
+            if let Err(fault) = job.and_then(|job| self.judge(job, &mut tally)) {
+                self.end.fetch_min(index, Relaxed);
+                let mut first = lock(&self.fault);
+                if first.as_ref().is_none_or(|&(earlier, _)| index < earlier) {
+                    *first = Some((index, fault));
+                }
+            }
+        }
+        tally
+    }
+
+    fn claim(&self) -> Option<u64> {
+        let index = self.next.fetch_add(1, Relaxed);
+        let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        (index < self.end.load(Relaxed) && !(late && index >= self.least_cases)).then_some(index)
+    }
+
+    fn next_job(&self, tally: &mut Tally) -> Option<(u64, Result<Job, Fault>)> {
+        let Inputs::Random { seed, schedule } = self.inputs else { return self.next_enumerated() };
+        let index = self.claim()?;
+        if let Some(example) = self.examples.get(index as usize) {
+            let stored =
+                |answer: &[u8]| Reference { answer: answer.to_vec(), basis: Basis::Stored };
+            let (known, path) = (example.answer.map(stored), Some(example.path.to_owned()));
+            let input = example.input.to_vec();
+            return Some((
+                index,
+                Ok(Job { index, input, known, size: None, provenance: None, path }),
+            ));
+        }
+        let place = index - self.examples.len() as u64;
+        let (size, recipe) = schedule.slot(place, self.families);
+        let provenance = Provenance { seed: derive_seed(seed, place), size, recipe };
+        let mut source = Source::random(provenance.seed, size);
+        let job = self.generator.require(&mut source, recipe).map(|made| Job {
+            index,
+            known: made.reference(),
+            input: made.input,
+            size: Some(size),
+            provenance: Some(provenance),
+            path: None,
+        });
+        tally.discards += source.discards();
+        Some((index, job))
+    }
+
+    fn next_enumerated(&self) -> Option<(u64, Result<Job, Fault>)> {
+        let mut enumeration = lock(&self.enumeration);
+        let (odometer, seen) = enumeration.as_mut()?;
+        let input = loop {
+            match odometer.turn(|source| self.generator.generate(source, Recipe::default())) {
+                Some(Ok(Some(made))) if seen.insert(fingerprint(&made.input)) => {
+                    break Ok(made.input);
+                }
+                Some(Ok(_)) if self.deadline.is_none_or(|end| Instant::now() < end) => {}
+                Some(Ok(_)) => return None,
+                Some(Err(fault)) => break Err(fault),
+                None => return enumeration.take().and(None),
+            }
+        };
+        let Some(index) = self.claim() else {
+            // This input will never be judged, so the rest running out must not count as finishing.
+            *odometer = Odometer::new();
+            seen.clear();
+            return None;
+        };
+        let size = Some(Size::Tiny);
+        Some((
+            index,
+            input.map(|input| Job {
+                index,
+                input,
+                known: None,
+                size,
+                provenance: None,
+                path: None,
+            }),
+        ))
+    }
+
+    fn judge(&self, mut job: Job, tally: &mut Tally) -> Result<(), Fault> {
+        if job.path.is_none() {
+            self.subject.require_fair(&job.input)?;
+        }
+        if self.programs.len() > 1 && job.known.is_none() {
+            job.known = self.subject.reference(&job.input)?;
+        }
+        tally.count_input(&job.input, job.size);
+        let mut counted = false;
+        for (place, program) in self.programs.iter().enumerate() {
+            if self.failed_at[place].load(Relaxed) < job.index {
+                continue;
+            }
+            match self.subject.judge(*program, &job.input, job.known.clone())? {
+                Outcome::Passed { basis, label } if !counted => {
+                    tally.count_pass(basis, label);
+                    counted = true;
+                }
+                Outcome::Passed { .. } => {}
+                Outcome::Failed(finding) => self.record(place, &job, *finding),
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&self, program: usize, job: &Job, finding: Finding) {
+        let mut found = lock(&self.found);
+        if self.failed_at[program].fetch_min(job.index, Relaxed) > job.index {
+            let (index, provenance, path) = (job.index, job.provenance, job.path.clone());
+            found[program] = Some(Found { index, finding, provenance, path });
+        }
+        let last_failure = self.failed_at.iter().map(|at| at.load(Relaxed)).max();
+        self.end.fetch_min(last_failure.unwrap_or(u64::MAX), Relaxed);
+    }
+}

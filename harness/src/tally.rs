@@ -1,0 +1,101 @@
+//! Counts of what a search has judged.
+
+use std::hash::BuildHasher;
+
+use hardcase_core::{Basis, Size, derive_seed};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// Past this many distinct inputs their number is estimated, so that memory stays bounded.
+const MOST_HASHES: usize = 2_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    /// Input files judged.
+    pub cases: u64,
+    /// Tries that the generator threw away.
+    pub discards: u64,
+    by_size: [u64; Size::ALL.len()],
+    by_basis: [u64; Basis::ALL.len()],
+    labels: Vec<(&'static str, u64)>,
+    hashes: FxHashSet<u64>,
+    /// Only one hash in 2^`thinning` is kept.
+    thinning: u32,
+}
+
+impl Tally {
+    pub fn of_size(&self, size: Size) -> u64 {
+        self.by_size[size as usize]
+    }
+
+    /// How many passes rest on `basis`.
+    pub fn resting_on(&self, basis: Basis) -> u64 {
+        self.by_basis[basis as usize]
+    }
+
+    /// Each kind of answer with its count, the commonest first.
+    pub fn mix(&self) -> Vec<(&'static str, u64)> {
+        let mut mix = self.labels.clone();
+        mix.sort_by_key(|&(label, count)| (u64::MAX - count, label));
+        mix
+    }
+
+    pub fn distinct(&self) -> u64 {
+        ((self.hashes.len() as u64) << self.thinning).min(self.cases)
+    }
+
+    pub fn distinct_is_exact(&self) -> bool {
+        self.thinning == 0
+    }
+
+    pub(crate) fn count_input(&mut self, input: &[u8], size: Option<Size>) {
+        self.cases += 1;
+        if let Some(size) = size {
+            self.by_size[size as usize] += 1;
+        }
+        self.note_hash(fingerprint(input));
+    }
+
+    pub(crate) fn count_pass(&mut self, basis: Basis, label: Option<&'static str>) {
+        self.by_basis[basis as usize] += 1;
+        if let Some(label) = label {
+            self.count_label(label, 1);
+        }
+    }
+
+    pub(crate) fn merge(mut self, other: Self) -> Self {
+        self.cases += other.cases;
+        self.discards += other.discards;
+        let ours = self.by_size.iter_mut().chain(&mut self.by_basis);
+        ours.zip(other.by_size.iter().chain(&other.by_basis)).for_each(|(sum, more)| *sum += more);
+        other.labels.into_iter().for_each(|(label, count)| self.count_label(label, count));
+        self.thin_to(self.thinning.max(other.thinning));
+        other.hashes.into_iter().for_each(|hash| self.note_hash(hash));
+        self
+    }
+
+    fn count_label(&mut self, label: &'static str, more: u64) {
+        match self.labels.iter_mut().find(|(known, _)| *known == label) {
+            Some((_, count)) => *count += more,
+            None => self.labels.push((label, more)),
+        }
+    }
+
+    fn note_hash(&mut self, hash: u64) {
+        if hash.leading_zeros() >= self.thinning
+            && self.hashes.insert(hash)
+            && self.hashes.len() > MOST_HASHES
+        {
+            self.thin_to(self.thinning + 1);
+        }
+    }
+
+    fn thin_to(&mut self, thinning: u32) {
+        self.thinning = thinning;
+        self.hashes.retain(|hash| hash.leading_zeros() >= thinning);
+    }
+}
+
+/// A quick hash whose bits are all well mixed.
+pub(crate) fn fingerprint(input: &[u8]) -> u64 {
+    derive_seed(FxBuildHasher.hash_one(input), 0)
+}

@@ -1,0 +1,29 @@
+//! `gen`: one input.
+
+use hardcase_core::{Fill, Method, Recipe, Size, Source, Subject};
+use serde_json::json;
+
+use super::Status;
+use crate::args::Gen;
+use crate::error::Result;
+use crate::lookup;
+use crate::ui::{Console, text};
+
+pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
+    let generator = subject.require_generator()?;
+    let (recipe, usual_size) = match &args.family {
+        None => (Recipe::default(), Size::Small),
+        Some(name) => {
+            let families = generator.families();
+            let names: Vec<_> = families.iter().map(|family| family.name.as_str()).collect();
+            let method = Method::Family(lookup::position("family", &names, name)?);
+            (Recipe { method, fill: Fill::Full }, Size::Max)
+        }
+    };
+    let size = args.size.unwrap_or(usual_size);
+    let input = generator.require(&mut Source::random(args.seed, size), recipe)?.input;
+    console.data(&input, || {
+        json!({ "seed": args.seed, "size": size.name(), "family": args.family, "input": text(&input) })
+    });
+    Ok(Status::Clean)
+}

@@ -1,0 +1,42 @@
+//! `solve`: the answer to one input.
+
+use hardcase_core::{Fault, Patience, Reply, Subject};
+use serde_json::json;
+
+use super::Status;
+use crate::args::Solve;
+use crate::error::{Error, Result};
+use crate::files::Loaded;
+use crate::ui::{Console, text};
+
+pub fn run(subject: &Subject, args: &Solve, console: &Console) -> Result<Status> {
+    let answerer = if args.brute { subject.require_oracle()? } else { subject.require_solver()? };
+    let input = Loaded::text(&args.file)?;
+    let name = answerer.name();
+    let mut output = match answerer.answer(&input.bytes, Patience::Much)? {
+        Reply::Answered { output, warnings, .. } => {
+            console.warnings(&input, &warnings);
+            output
+        }
+        Reply::Unreadable(flaw) => return Err(input.error(flaw)),
+        Reply::OutOfReach => {
+            let reach =
+                answerer.reach().map(|it| format!("; it is quick on {it}")).unwrap_or_default();
+            return Err(Error::new(format!("{} is past the reach of {name}{reach}", input.name)));
+        }
+        Reply::Failed { verdict, reason } => {
+            return Err(Fault::new(format!("{name} failed ({}): {reason}", verdict.name())).into());
+        }
+    };
+    let no_account = || Error::new(format!("{} has no account of its answers", subject.name));
+    let explanation = args.explain.then(|| answerer.explain(&input.bytes).ok_or_else(no_account));
+    let explanation = explanation.transpose()?;
+
+    let answer_length = output.len();
+    output.extend(explanation.iter().flat_map(|account| format!("\n{account}").into_bytes()));
+    console.data(&output, || {
+        let basis = if args.brute { "oracle" } else { "solver" };
+        json!({ "answer": text(&output[..answer_length]), "basis": basis, "explanation": explanation })
+    });
+    Ok(Status::Clean)
+}

@@ -1,0 +1,43 @@
+//! `validate`: limits and promises, and on request the exact layout.
+
+use hardcase_core::{Strictness, Subject};
+use serde_json::json;
+
+use super::Status;
+use crate::args::Validate;
+use crate::error::Result;
+use crate::files::Loaded;
+use crate::ui::{BAD, Console, GOOD, Severity, flaw_json, plain};
+
+pub fn run(subject: &Subject, args: &Validate, console: &Console) -> Result<Status> {
+    let validator = subject.require_validator()?;
+    let (mut lines, mut files, mut all_valid) = (String::new(), Vec::new(), true);
+    for path in &args.files {
+        let (file, strictness) = match args.strict {
+            true => (Loaded::raw(path)?, Strictness::Strict),
+            false => (Loaded::text(path)?, Strictness::Lenient),
+        };
+        let validity = validator.validate(&file.bytes, strictness)?;
+        let name = plain(&file.name);
+        match &validity {
+            Ok(warnings) => {
+                console.warnings(&file, warnings);
+                lines += &format!("{name}: {GOOD}valid{GOOD:#}\n");
+            }
+            Err(flaw) => {
+                console.flaw(Severity::Error, &file, flaw);
+                lines += &format!("{name}: {BAD}invalid{BAD:#}: {}\n", plain(&flaw.to_string()));
+            }
+        }
+        all_valid &= validity.is_ok();
+        let warnings = validity.iter().flatten().map(|warning| flaw_json(&file.name, warning));
+        files.push(json!({
+            "file": file.name,
+            "valid": validity.is_ok(),
+            "error": validity.as_ref().err().map(|flaw| flaw_json(&file.name, flaw)),
+            "warnings": Vec::from_iter(warnings),
+        }));
+    }
+    console.result(|| lines, || json!({ "valid": all_valid, "files": files }));
+    Ok(Status::finding_if(!all_valid))
+}

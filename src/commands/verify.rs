@@ -1,0 +1,182 @@
+//! `verify`: solvers against oracles, planted answers and relations.
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use hardcase_core::{Basis, Shrinker, Size, Subject};
+use hardcase_harness::{Hunt, Inputs, Report, Schedule, Tally};
+use serde_json::{Map, Value, json};
+
+use super::Status;
+use crate::args::Verify;
+use crate::error::{Error, Result};
+use crate::ui::{BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line};
+
+/// Shared among the problems.
+const USUAL_TIME: Duration = Duration::from_secs(3);
+/// For each problem, in case its tiny domain is not tiny.
+const USUAL_TIME_TO_ENUMERATE: Duration = Duration::from_secs(60);
+
+struct Verified<'a> {
+    subject: &'a Subject,
+    report: Report,
+    /// Stated when the run was exhaustive.
+    domain: Option<String>,
+    exhibit: Option<Exhibit<'a>>,
+}
+
+pub fn run(subjects: &[Subject], args: &Verify, console: &Console) -> Result<Status> {
+    let (seed, started) = (args.search.choose_seed(), Instant::now());
+    let verified =
+        subjects.iter().map(|subject| verify(subject, args, seed, subjects.len() as u32));
+    let verified = verified.collect::<Result<Vec<_>>>()?;
+    let seconds = started.elapsed().as_secs_f64();
+    let cases: u64 = verified.iter().map(|it| it.report.tally.cases).sum();
+    let exhibits = || verified.iter().filter_map(|it| it.exhibit.as_ref());
+
+    let page = || {
+        let mut page = if args.exhaustive { exhaustive_table(&verified) } else { table(&verified) };
+        page.extend(exhibits().map(|exhibit| format!("\n{}", exhibit.render())));
+        let _ = match exhibits().count() {
+            0 => write!(page, "\n{GOOD}no disagreement{GOOD:#}"),
+            failed => write!(page, "\n{BAD}{failed} of {} failed{BAD:#}", verified.len()),
+        };
+        let seed = if args.exhaustive { String::new() } else { format!(", seed {seed}") };
+        format!("{page} in {} cases, {seconds:.1} s{seed}\n", grouped(cases))
+    };
+    console.result(page, || {
+        json!({
+            "seed": seed,
+            "cases": cases,
+            "seconds": seconds,
+            "finished": args.exhaustive.then(|| verified.iter().all(|it| it.report.finished)),
+            "problems": Vec::from_iter(verified.iter().map(as_json)),
+            "findings": Vec::from_iter(exhibits().map(Exhibit::json)),
+        })
+    });
+    Ok(Status::finding_if(exhibits().next().is_some()))
+}
+
+fn verify<'a>(
+    subject: &'a Subject,
+    args: &Verify,
+    seed: u64,
+    sharers: u32,
+) -> Result<Verified<'a>> {
+    let (search, solver) = (&args.search, subject.require_solver()?);
+    let schedule = search.size.map_or(Schedule::IN_PROCESS, Schedule::only);
+    let (inputs, usual_time, domain) = if args.exhaustive {
+        let domain = subject.require_generator()?.tiny_domain().ok_or_else(|| {
+            Error::new(format!("the inputs of {} cannot be enumerated", subject.name))
+        })?;
+        (Inputs::Exhaustive, USUAL_TIME_TO_ENUMERATE * sharers, Some(domain))
+    } else {
+        (Inputs::Random { seed, schedule }, USUAL_TIME, None)
+    };
+    let time = search.time_or(usual_time).map(|time| time / sharers);
+    let stored = subject.examples("samples").len() + subject.examples("regressions").len();
+
+    let progress = Progress::new(&subject.name, time.filter(|_| !args.exhaustive), search.cases);
+    let mut report = Hunt {
+        subject,
+        programs: &[solver],
+        inputs,
+        jobs: search.jobs(),
+        most_cases: search.cases,
+        time,
+        // Left to itself, a run always gets as far as full-size inputs.
+        least_cases: if search.time.is_none() { stored as u64 + schedule.first_round() } else { 1 },
+        watch: &|cases| progress.cases(cases),
+    }
+    .run()?;
+    drop(progress);
+
+    let exhibit = report.found.pop().flatten().map(|found| {
+        let progress = Progress::new("shrinking", None, None);
+        let watch = |runs, bytes| {
+            progress.shrinking(runs, bytes);
+            true
+        };
+        let shrinker = Shrinker { watch: &watch, ..Shrinker::new(subject, solver) };
+        let flags = match (args.exhaustive, search.size) {
+            (true, _) => "--exhaustive".to_owned(),
+            (_, None) => format!("--seed {seed} --cases {}", found.index + 1),
+            (_, Some(size)) => {
+                format!("--seed {seed} --cases {} --size {}", found.index + 1, size.name())
+            }
+        };
+        Exhibit {
+            subject,
+            program: solver.name(),
+            shrunk: shrinker.shrink(found.finding, found.provenance),
+            first_seen_on: found.path,
+            reproduce: format!(
+                "{} {flags}",
+                shell_line(["verify".to_owned(), subject.name.clone()])
+            ),
+        }
+    });
+    Ok(Verified { subject, report, domain, exhibit })
+}
+
+fn rate(report: &Report) -> f64 {
+    report.tally.cases as f64 / report.elapsed.as_secs_f64()
+}
+
+fn mix(tally: &Tally) -> String {
+    let total: u64 = tally.mix().iter().map(|(_, count)| count).sum();
+    let share = |(label, count)| format!("{:.0}% {label}", 100.0 * count as f64 / total as f64);
+    tally.mix().into_iter().map(share).collect::<Vec<_>>().join(", ")
+}
+
+fn table(verified: &[Verified]) -> String {
+    let used = |basis: &Basis| verified.iter().any(|it| it.report.tally.resting_on(*basis) > 0);
+    let bases: Vec<_> = Basis::ALL.into_iter().filter(used).collect();
+    let names = Vec::from_iter(bases.iter().map(|basis| basis.name()));
+    let headings = [&["problem", "cases", "distinct"], &names[..], &["max", "cases/s", "answers"]];
+    let mut table = Table::new(&headings.concat());
+    for Verified { subject, report, .. } in verified {
+        let tally = &report.tally;
+        let about = if tally.distinct_is_exact() { "" } else { "~" };
+        let mut row = vec![subject.name.clone(), grouped(tally.cases)];
+        row.push(format!("{about}{}", grouped(tally.distinct())));
+        row.extend(bases.iter().map(|&basis| grouped(tally.resting_on(basis))));
+        row.extend([grouped(tally.of_size(Size::Max)), grouped(rate(report) as u64), mix(tally)]);
+        table.row(row);
+    }
+    let discards: u64 = verified.iter().map(|it| it.report.tally.discards).sum();
+    let note =
+        (discards > 0).then(|| format!("The generators discarded {} tries.\n", grouped(discards)));
+    table.render() + &note.unwrap_or_default()
+}
+
+fn exhaustive_table(verified: &[Verified]) -> String {
+    let mut table = Table::new(&["problem", "inputs", "finished", "domain"]);
+    for Verified { subject, report, domain, .. } in verified {
+        let finished = if report.finished { "yes" } else { "no" }.to_owned();
+        let domain = plain(domain.as_deref().unwrap_or_default());
+        table.row([subject.name.clone(), grouped(report.tally.cases), finished, domain]);
+    }
+    table.render()
+}
+
+fn as_json(Verified { subject, report, domain, exhibit }: &Verified) -> Value {
+    let tally = &report.tally;
+    let object = |pairs: Vec<(&str, u64)>| {
+        Map::from_iter(pairs.into_iter().map(|(name, count)| (name.to_owned(), count.into())))
+    };
+    json!({
+        "name": subject.name,
+        "passed": exhibit.is_none(),
+        "cases": tally.cases,
+        "distinct": tally.distinct(),
+        "discards": tally.discards,
+        "seconds": report.elapsed.as_secs_f64(),
+        "cases_per_second": rate(report),
+        "answers": object(tally.mix()),
+        "bases": object(Basis::ALL.map(|it| (it.name(), tally.resting_on(it))).into()),
+        "sizes": object(Size::ALL.map(|it| (it.name(), tally.of_size(it))).into()),
+        "domain": domain,
+        "finished": domain.as_ref().map(|_| report.finished),
+    })
+}

@@ -1,0 +1,31 @@
+//! Why a command could not do its job.
+
+use hardcase_core::{Fault, Flaw};
+
+#[derive(Debug)]
+pub enum Error {
+    Fault(Fault),
+    /// A mistake at a place in a user's file.
+    InFile(Box<Located>),
+}
+
+#[derive(Debug)]
+pub struct Located {
+    pub file: String,
+    pub text: Vec<u8>,
+    pub flaw: Flaw,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::Fault(Fault::new(message))
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

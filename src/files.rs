@@ -1,0 +1,57 @@
+//! Reading the files that users name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use hardcase_core::{Flaw, decode};
+
+use crate::error::{Error, Located, Result};
+
+/// Larger than any judge takes, and a bound on what `/dev/zero` can cost.
+const LARGEST_FILE: u64 = 512 << 20;
+
+pub struct Loaded {
+    /// What messages call it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Loaded {
+    /// The file as it is. `-` is standard input.
+    pub fn raw(path: &Path) -> Result<Self> {
+        let from_stdin = path == Path::new("-");
+        let name = if from_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
+        let bytes = if from_stdin { read_bounded(std::io::stdin(), 0) } else { read_file(path) };
+        let bytes = bytes.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+        Ok(Self { name, bytes })
+    }
+
+    /// The file as UTF-8, however it was saved.
+    pub fn text(path: &Path) -> Result<Self> {
+        Self::raw(path).map(|file| Self { bytes: decode(file.bytes), ..file })
+    }
+
+    pub fn error(self, flaw: Flaw) -> Error {
+        Error::InFile(Box::new(Located { file: self.name, text: self.bytes, flaw }))
+    }
+}
+
+fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    read_bounded(file, length)
+}
+
+fn read_bounded(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if expected <= LARGEST_FILE {
+        bytes.reserve_exact(expected as usize + 1);
+        reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    }
+    if expected.max(bytes.len() as u64) > LARGEST_FILE {
+        let message = format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+        return Err(std::io::Error::other(message));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,98 @@
+//! What people and programs see: results on stdout, progress and errors on stderr.
+
+mod diagnostic;
+mod finding;
+mod progress;
+mod table;
+
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use hardcase_core::{Flaw, printable};
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::files::Loaded;
+pub use diagnostic::{Severity, flaw_json};
+pub use finding::{Exhibit, excerpt, shell_line};
+pub use progress::Progress;
+pub use table::{Table, grouped};
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const NOTE: Style = AnsiColor::Blue.on_default().bold();
+pub const HEADING: Style = Style::new().bold();
+
+pub struct Console {
+    json: bool,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    /// Prints a command's result in the form that was asked for.
+    pub fn result(&self, text: impl FnOnce() -> String, json: impl FnOnce() -> Value) {
+        if self.json {
+            emit(std::io::stdout(), format!("{}\n", json()).as_bytes());
+        } else {
+            emit(anstream::stdout(), text().as_bytes());
+        }
+    }
+
+    /// As [`result`](Self::result), for problem text, which must go out unchanged.
+    pub fn data(&self, bytes: &[u8], json: impl FnOnce() -> Value) {
+        if self.json { self.result(String::new, json) } else { emit(std::io::stdout(), bytes) }
+    }
+
+    pub fn flaw(&self, severity: Severity, file: &Loaded, flaw: &Flaw) {
+        note(&diagnostic::render(severity, &file.name, &file.bytes, flaw));
+    }
+
+    pub fn warnings(&self, file: &Loaded, warnings: &[Flaw]) {
+        warnings.iter().for_each(|warning| self.flaw(Severity::Warning, file, warning));
+    }
+
+    pub fn fail(&self, error: &Error) {
+        let json = match error {
+            Error::Fault(fault) => {
+                note(&format!("{BAD}error{BAD:#}: {}\n", plain(&fault.message)));
+                fault.input.iter().for_each(|input| note(&excerpt("on this input", input, 0)));
+                json!({ "error": fault.message, "input": fault.input.as_deref().map(text) })
+            }
+            Error::InFile(at) => {
+                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw));
+                let mut json = flaw_json(&at.file, &at.flaw);
+                json["error"] = format!("{}: {}", at.file, at.flaw).into();
+                json
+            }
+        };
+        self.result(String::new, || json);
+    }
+}
+
+fn note(text: &str) {
+    // With stderr gone there is nobody left to tell.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// A closed pipe means that the reader has seen enough. Any other failure loses a result.
+fn emit(mut out: impl Write, bytes: &[u8]) {
+    if let Err(error) = out.write_all(bytes).and_then(|()| out.flush())
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        note(&format!("{BAD}error{BAD:#}: cannot write the result: {error}\n"));
+        std::process::exit(2);
+    }
+}
+
+/// Someone else's words, made safe for a terminal.
+pub fn plain(words: &str) -> String {
+    printable(words.as_bytes())
+}
+
+/// Bytes as a JSON string can hold them.
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

@@ -1,0 +1,84 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+pub const HARDCASE: &str = env!("CARGO_BIN_EXE_hardcase");
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Checks that `words` are on stdout or stderr.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(said.contains(words), "`{words}` is not in:\n{said}");
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// A scratch folder to run commands in.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("a desk ").tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    /// Runs hardcase. `line` is split as a shell would.
+    pub fn run(&self, line: &str) -> Ran {
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, stdin: impl AsRef<[u8]>) -> Ran {
+        self.run_program(HARDCASE, line, stdin.as_ref())
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>, line: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(program);
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn run_program(&self, program: impl AsRef<OsStr>, line: &str, stdin: &[u8]) -> Ran {
+        let output =
+            Command::from_std(self.command(program, line)).write_stdin(stdin).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+/// An example program, which `cargo test` builds beside the command.
+pub fn example(name: &str) -> PathBuf {
+    Path::new(HARDCASE).with_file_name("examples").join(name)
+}
