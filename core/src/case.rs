@@ -68,15 +68,11 @@ impl<P: Problem> fmt::Debug for Case<P> {
     }
 }
 
-/// Full-size inputs would slow a fuzzer a thousandfold, so it gets small ones and a few medium.
-fn size_for(byte: u8) -> Size {
-    if byte < 248 { Size::Small } else { Size::Medium }
-}
-
 impl<'a, P: Problem> arbitrary::Arbitrary<'a> for Case<P> {
     fn arbitrary(bytes: &mut arbitrary::Unstructured<'a>) -> arbitrary::Result<Self> {
-        let size = size_for(bytes.arbitrary()?);
-        let mut source = Source::from_bytes(bytes.peek_bytes(bytes.len()).unwrap_or(&[]), size);
+        // A fuzzer keeps larger inputs for their coverage, and then runs many times slower.
+        let mut source =
+            Source::from_bytes(bytes.peek_bytes(bytes.len()).unwrap_or(&[]), Size::Small);
         let case = Self::generate(&mut source);
         bytes.bytes(source.bytes_used())?;
         case.ok_or(arbitrary::Error::IncorrectFormat)
@@ -89,7 +85,8 @@ impl<P: Problem> quickcheck::Arbitrary for Case<P> {
         let digits: [u8; 256] = std::array::from_fn(|digit| digit as u8);
         let [size, seed @ ..]: [u8; 9] =
             std::array::from_fn(|_| random.choose(&digits).copied().unwrap_or(0));
-        let mut source = Source::random(u64::from_le_bytes(seed), size_for(size));
+        let size = if size < 248 { Size::Small } else { Size::Medium };
+        let mut source = Source::random(u64::from_le_bytes(seed), size);
         Self::generate(&mut source).expect("the generator discarded every try")
     }
 

@@ -37,7 +37,10 @@ pub fn render(severity: Severity, file: &str, text: &[u8], flaw: &Flaw) -> Strin
     let report = Group::with_title(level.primary_title(plain(flaw.message())))
         .element(place)
         .element(Snippet::source(line).line_start(flaw.line()).annotation(caret));
-    Renderer::styled().term_width(1_000).render(&[report]) + "\n"
+    let rendered = Renderer::styled().term_width(1_000).render(&[report]);
+    // A snippet with no path of its own is introduced by an empty `:::` line.
+    let lines = rendered.lines().enumerate().filter(|(at, line)| *at != 3 || !line.contains(":::"));
+    lines.map(|(_, line)| format!("{line}\n")).collect()
 }
 
 pub fn flaw_json(file: &str, flaw: &Flaw) -> Value {
