@@ -5,5 +5,13 @@ mod standard;
 
 mod checkers;
 mod checkers_gold;
+mod clock;
+mod collatz;
+mod combat;
+mod domino;
+mod encryption;
 mod expression;
+mod gradient;
 mod invasion;
+mod mortgage;
+mod polygon;
