@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::os::fd::AsFd;
 use std::path::Path;
 
 use hardcase_core::{Flaw, decode};
@@ -22,7 +23,7 @@ impl Loaded {
     pub fn raw(path: &Path) -> Result<Self> {
         let from_stdin = path == Path::new("-");
         let name = if from_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        let bytes = if from_stdin { read_bounded(std::io::stdin(), 0) } else { read_file(path) };
+        let bytes = if from_stdin { read_stdin() } else { File::open(path).and_then(read_bounded) };
         let bytes = bytes.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
         Ok(Self { name, bytes })
     }
@@ -37,17 +38,17 @@ impl Loaded {
     }
 }
 
-fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    read_bounded(file, length)
+/// As a file, so that a redirected input's length is known ahead.
+fn read_stdin() -> std::io::Result<Vec<u8>> {
+    read_bounded(std::io::stdin().as_fd().try_clone_to_owned()?.into())
 }
 
-fn read_bounded(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
+fn read_bounded(file: File) -> std::io::Result<Vec<u8>> {
+    let expected = file.metadata()?.len();
     let mut bytes = Vec::new();
     if expected <= LARGEST_FILE {
         bytes.reserve_exact(expected as usize + 1);
-        reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     }
     if expected.max(bytes.len() as u64) > LARGEST_FILE {
         let message = format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20);

@@ -55,6 +55,9 @@ macro_rules! catalogue {
 catalogue! {
     checkers::Checkers,
     checkers_gold::CheckersGold,
+    clock::Clock,
+    collatz::Collatz,
+    encryption::Encryption,
     invasion::Invasion,
     expression::Expression,
 }

@@ -1,1 +1,43 @@
+//! Idea: jump from odd term to odd term. Line the two walks up by their distance from 1, advance
+//! both to the first odd term that they share, and back off the halvings that both made before it.
+//!
+//! Cost: two passes over a third of the terms, with no memory and no branch on parity.
+//!
+//! Tested against every pair of terms.
 
+use hardcase_problems::collatz::{Meeting, Starts};
+
+#[derive(Clone, Copy)]
+struct Walk {
+    odd: u64,
+    steps: u32,
+    /// The halvings that led straight to `odd`.
+    halvings: u32,
+}
+
+impl Walk {
+    fn halve(term: u64, steps: u32) -> Self {
+        let halvings = term.trailing_zeros();
+        Self { odd: term >> halvings, steps: steps + halvings, halvings }
+    }
+
+    fn next(self) -> Self {
+        Self::halve(3 * self.odd + 1, self.steps + 1)
+    }
+
+    fn jumps_left(self) -> usize {
+        std::iter::successors(Some(self), |walk| (walk.odd > 1).then(|| walk.next())).count()
+    }
+}
+
+pub fn solve(starts: &Starts) -> Meeting {
+    let (mut a, mut b) = (Walk::halve(starts.a.into(), 0), Walk::halve(starts.b.into(), 0));
+    let (left_a, left_b) = (a.jumps_left(), b.jumps_left());
+    (left_b..left_a).for_each(|_| a = a.next());
+    (left_a..left_b).for_each(|_| b = b.next());
+    while a.odd != b.odd {
+        (a, b) = (a.next(), b.next());
+    }
+    let shared = a.halvings.min(b.halvings);
+    Meeting { steps_from_a: a.steps - shared, steps_from_b: b.steps - shared, at: a.odd << shared }
+}

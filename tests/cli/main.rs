@@ -2,5 +2,6 @@
 
 mod canary;
 mod commands;
+mod saved_files;
 mod support;
 mod verify;

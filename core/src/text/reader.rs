@@ -181,7 +181,7 @@ impl<'text> Reader<'text> {
             self.start_token(&wanted)?;
         }
         let rest = &self.text[self.at..];
-        let line = rest.split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or(rest);
+        let line = &rest[..line_length(rest)];
         let line = if self.strict { line } else { line.trim_ascii_end() };
         self.at += line.len();
         Ok(line)
@@ -289,6 +289,10 @@ impl Reader<'_> {
         }
         self.warn(format!("the last line, `{words}`, is missing"));
         Ok(())
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.strict
     }
 
     /// The format allows an empty line here.
@@ -455,4 +459,13 @@ fn describe(found: &[u8]) -> String {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "a UTF-16 byte-order mark".into(),
         _ => quote(found),
     }
+}
+
+fn line_length(text: &[u8]) -> usize {
+    let ends = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    // With no early exit inside a block, its 32 bytes are tested at once.
+    let blocks = text.as_chunks::<32>().0.iter();
+    let clear =
+        32 * blocks.take_while(|block| !block.iter().fold(false, |any, it| any | ends(it))).count();
+    clear + text[clear..].iter().take_while(|byte| !ends(byte)).count()
 }

@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Runs the benchmark and prints its tables as Markdown. Name sections to run only those."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import solvers
+from measure import ROOT
+
+SECTIONS: dict[str, Callable[[Path], None]] = {
+    "solvers": solvers.against_twins,
+    "verify": solvers.verify_rates,
+}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(SECTIONS)
+    if unknown := [name for name in names if name not in SECTIONS]:
+        sys.exit(f"no section is called {unknown[0]}; there are: {', '.join(SECTIONS)}")
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch:
+            SECTIONS[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
