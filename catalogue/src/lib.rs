@@ -58,6 +58,7 @@ catalogue! {
     clock::Clock,
     collatz::Collatz,
     encryption::Encryption,
+    gradient::Gradient,
     invasion::Invasion,
     expression::Expression,
 }
