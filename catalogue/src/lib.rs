@@ -55,6 +55,7 @@ macro_rules! catalogue {
 catalogue! {
     checkers::Checkers,
     checkers_gold::CheckersGold,
+    combat::Combat,
     clock::Clock,
     collatz::Collatz,
     encryption::Encryption,
