@@ -62,4 +62,5 @@ catalogue! {
     gradient::Gradient,
     invasion::Invasion,
     expression::Expression,
+    domino::Domino,
 }
