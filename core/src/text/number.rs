@@ -30,6 +30,17 @@ pub(crate) fn leading_digits(window: &[u8; 16]) -> Option<(i64, usize)> {
     (length == 1 || (length > 1 && window[0] != b'0')).then_some((value as i64, length))
 }
 
+/// As [`leading_digits`], followed by a point and `places` digits, in units of the last place.
+#[inline(always)]
+pub(crate) fn leading_decimal(window: &[u8; 16], places: usize) -> Option<(i64, usize)> {
+    let (whole, point) = leading_digits(window)?;
+    let [b'.', rest @ ..] = &window[point..] else { return None };
+    let value = rest.get(..places)?.iter().try_fold(whole, |value, digit| {
+        digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'))
+    })?;
+    (places > 0).then_some((value, point + 1 + places))
+}
+
 #[inline(always)]
 fn digits_of_word(word: u64) -> (u64, usize) {
     const EACH: u64 = 0x0101_0101_0101_0101;

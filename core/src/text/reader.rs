@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
-use super::number::{leading_digits, parse_scaled, spell_scaled};
+use super::number::{leading_decimal, leading_digits, parse_scaled, spell_scaled};
 use super::{Flaw, Int, List, Number, Outline, narrow, quote, widen};
 
 /// More would repeat themselves, and each costs a scan for its line number.
@@ -106,12 +106,33 @@ impl<'text> Reader<'text> {
             (self.token, self.at, self.mid_line) = (start, start + length, true);
             return Ok(narrow(value));
         }
-        self.decimal(name, 0, lo.into()..=hi.into()).map(|value| narrow(value as i64))
+        self.careful_number(name, 0, lo.into()..=hi.into()).map(|value| narrow(value as i64))
     }
 
     /// A number with `places` decimal places, in units of the last place, like its `limits`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn decimal(
+        &mut self,
+        name: &str,
+        places: usize,
+        limits: RangeInclusive<i128>,
+    ) -> Result<i128, Flaw> {
+        let start = self.at + usize::from(self.mid_line);
+        if let Some(window) = self.text.get(start..).and_then(<[u8]>::first_chunk)
+            && (!self.mid_line || self.text[self.at] == b' ')
+            && let Some((value, length)) = leading_decimal(window, places)
+            && window.get(length).is_some_and(|&byte| is_blank(byte))
+            && limits.contains(&value.into())
+            && self.outline.is_none()
+        {
+            (self.token, self.at, self.mid_line) = (start, start + length, true);
+            return Ok(value.into());
+        }
+        self.careful_number(name, places, limits)
+    }
+
+    #[inline(never)]
+    fn careful_number(
         &mut self,
         name: &str,
         places: usize,

@@ -28,8 +28,17 @@ impl Writer {
     }
 
     /// `value` units of the last of `places` decimal places.
+    #[inline]
     pub fn decimal(&mut self, value: i128, places: usize) -> &mut Self {
-        self.word(spell_scaled(value, places))
+        let (Ok(value @ 0..), 1..=9) = (i64::try_from(value), places) else {
+            return self.word(spell_scaled(value, places));
+        };
+        let one = 10_i64.pow(places as u32);
+        // A leading 1 keeps the fraction's zeros, and then gives its place to the point.
+        self.int(value / one).glue_int(one + value % one);
+        let point = self.bytes.len() - places - 1;
+        self.bytes[point] = b'.';
+        self
     }
 
     #[inline]
