@@ -61,6 +61,7 @@ catalogue! {
     encryption::Encryption,
     gradient::Gradient,
     invasion::Invasion,
+    polygon::Polygon,
     expression::Expression,
     domino::Domino,
 }
