@@ -61,6 +61,7 @@ catalogue! {
     encryption::Encryption,
     gradient::Gradient,
     invasion::Invasion,
+    mortgage::Mortgage,
     polygon::Polygon,
     expression::Expression,
     domino::Domino,
