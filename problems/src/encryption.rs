@@ -37,9 +37,9 @@ impl Rules for Encryption {
         if !input.is_strict() {
             text.iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
         }
-        let allowed = |byte: &u8| byte.is_ascii_alphabetic() | (*byte == b' ');
-        // Counting has no early exit, so it takes many bytes at once.
-        if text.iter().filter(|byte| allowed(byte)).count() < text.len() {
+        let allowed = |byte: &u8| ((byte | 0x20).wrapping_sub(b'a') < 26) | (*byte == b' ');
+        // With no early exit, many bytes are tested at once.
+        if !text.iter().fold(true, |all, byte| all & allowed(byte)) {
             return Err(input.refuse_at(
                 text.iter().take_while(|it| allowed(it)).count(),
                 "a letter or a space",

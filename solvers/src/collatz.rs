@@ -24,15 +24,11 @@ impl Walk {
     fn next(self) -> Self {
         Self::halve(3 * self.odd + 1, self.steps + 1)
     }
-
-    fn jumps_left(self) -> usize {
-        std::iter::successors(Some(self), |walk| (walk.odd > 1).then(|| walk.next())).count()
-    }
 }
 
 pub fn solve(starts: &Starts) -> Meeting {
     let (mut a, mut b) = (Walk::halve(starts.a.into(), 0), Walk::halve(starts.b.into(), 0));
-    let (left_a, left_b) = (a.jumps_left(), b.jumps_left());
+    let [left_a, left_b] = jumps_left([a, b]);
     (left_b..left_a).for_each(|_| a = a.next());
     (left_a..left_b).for_each(|_| b = b.next());
     while a.odd != b.odd {
@@ -40,4 +36,14 @@ pub fn solve(starts: &Starts) -> Meeting {
     }
     let shared = a.halvings.min(b.halvings);
     Meeting { steps_from_a: a.steps - shared, steps_from_b: b.steps - shared, at: a.odd << shared }
+}
+
+/// Both walks go at once, so that their steps overlap in the processor. A walk stays at 1.
+fn jumps_left(mut walks: [Walk; 2]) -> [u32; 2] {
+    let mut jumps = [0; 2];
+    while walks[0].odd | walks[1].odd > 1 {
+        jumps = [0, 1].map(|side| jumps[side] + u32::from(walks[side].odd > 1));
+        walks = walks.map(Walk::next);
+    }
+    jumps
 }

@@ -6,11 +6,13 @@
 
 use hardcase_problems::encryption::{Ciphertext, Message};
 
+const LOWER_CASE_BIT: u8 = 0x20;
+
 pub fn solve(message: &Message) -> Ciphertext {
     let mut capitals = vec![0; message.text.len()];
     let mut length = 0;
     for &byte in &message.text {
-        capitals[length] = byte.to_ascii_uppercase();
+        capitals[length] = byte & !LOWER_CASE_BIT;
         length += usize::from(byte != b' ');
     }
     let (mut ciphertext, mut letters) = (vec![0; length], capitals.into_iter());

@@ -129,9 +129,9 @@ impl Line {
             return self.finger;
         }
         let members = |block: Id| &self.blocks[usize::from(block)];
-        let rank = self.order.partition_point(|&block| under(members(block)[0]));
+        let rank = count_leading(&self.order, |block| under(members(block)[0]));
         let block = members(self.order[rank - 1]);
-        block[block.partition_point(|&id| under(id)) - 1]
+        block[count_leading(block, under) - 1]
     }
 
     /// Lists `lower` and the next id just after `below`.
@@ -160,6 +160,20 @@ impl Line {
             self.order.remove(position(&self.order, block));
         }
     }
+}
+
+/// As `partition_point`, but three probes at a time. Each probe is a chain of loads, and the
+/// processor can follow three chains at once where a binary search would wait for each.
+#[inline]
+fn count_leading(ids: &[Id], holds: impl Fn(Id) -> bool) -> usize {
+    let (mut start, mut length) = (0, ids.len());
+    while length > 3 {
+        let quarter = length / 4;
+        let probe = |nth: usize| usize::from(holds(ids[start + nth * quarter - 1]));
+        start += quarter * (probe(1) + probe(2) + probe(3));
+        length -= 3 * quarter;
+    }
+    start + ids[start..start + length].iter().filter(|&&id| holds(id)).count()
 }
 
 /// Where `id` is in `ids`. Skipping whole chunks compiles to vector instructions.
