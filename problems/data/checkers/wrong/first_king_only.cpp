@@ -1,0 +1,1 @@
+../../checkers-gold/wrong/first_king_only.cpp

@@ -1,0 +1,1 @@
+../../checkers-gold/wrong/lands_on_king.cpp

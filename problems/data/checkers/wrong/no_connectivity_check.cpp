@@ -1,0 +1,1 @@
+../../checkers-gold/wrong/no_connectivity_check.cpp
