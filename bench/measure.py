@@ -41,9 +41,13 @@ def best_cost(command: Command, stdin: Path, stdout: Path) -> Cost:
     return min(costs)
 
 
-def hardcase_json(*arguments: str | Path) -> Any:
+def hardcase_json(*arguments: str | Path, cwd: Path | None = None) -> Any:
+    """A finding is an error too, unless there is a folder `cwd` to store it in."""
     command: Command = [HARDCASE, *arguments, "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    result = subprocess.run(command, stdout=subprocess.PIPE, cwd=cwd, check=False)
+    if result.returncode != 1 or cwd is None:
+        result.check_returncode()
+    return json.loads(result.stdout)
 
 
 def compile_cpp(source: Path, scratch: Path) -> Path:

@@ -8,11 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import solvers
+import stress
 from measure import ROOT
 
 SECTIONS: dict[str, Callable[[Path], None]] = {
     "solvers": solvers.against_twins,
     "verify": solvers.verify_rates,
+    "stress": stress.against_bash,
+    "wrong": stress.wrong_programs,
 }
 
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
-use hardcase_core::Size;
+use hardcase_core::{Fault, Size};
+use hardcase_harness::BuildOptions;
 
 #[derive(Debug, Parser)]
 #[command(
@@ -46,12 +47,104 @@ pub enum Command {
     /// Check solvers against their oracles
     #[command(after_help = "Example: hardcase verify expression --time 1m")]
     Verify(Verify),
+    /// Find an input on which a program fails, and shrink it
+    #[command(after_help = "Example: hardcase stress polygon mine.cpp")]
+    Stress(Stress),
+    /// Shrink an input on which a program is known to fail
+    #[command(after_help = "Example: hardcase shrink invasion mine.py big.in --save small.in")]
+    Shrink(Shrink),
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Target {
     /// A catalogue name
     pub problem: String,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+impl Target {
+    /// The flags that give this problem again.
+    pub fn flags(&self) -> Vec<String> {
+        let Overrides { time_limit, memory_limit } = &self.overrides;
+        let time = time_limit.map(|time| format!("--time-limit={}", time.as_secs_f64()));
+        let memory = memory_limit.map(|bytes| format!("--memory-limit={}K", bytes >> 10));
+        time.into_iter().chain(memory).collect()
+    }
+}
+
+/// Replacements for a problem's own settings.
+#[derive(Debug, clap::Args)]
+pub struct Overrides {
+    /// CPU time for one run, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Memory for one run, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Compile {
+    /// More flags for the compiler, such as "-O0 -DLOCAL"
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// Build C and C++ with ASan, UBSan and the checked standard library
+    #[arg(long)]
+    sanitize: bool,
+    /// Start the program afresh for each run
+    #[arg(long)]
+    pub no_fork_server: bool,
+}
+
+impl Compile {
+    pub fn options(&self) -> Result<BuildOptions, Fault> {
+        let split = |line: &String| {
+            shlex::split(line)
+                .ok_or_else(|| Fault::new(format!("a quote in `{line}` is not closed")))
+        };
+        let flags = self.flags.iter().map(split).collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(BuildOptions { flags, sanitize: self.sanitize })
+    }
+
+    /// The flags that give this build again.
+    pub fn flags(&self) -> Vec<String> {
+        let switches = [("--sanitize", self.sanitize), ("--no-fork-server", self.no_fork_server)];
+        let switches = switches.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
+        self.flags.iter().map(|flags| format!("--flags={flags}")).chain(switches).collect()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub target: Target,
+    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables
+    #[arg(required = true, value_name = "PROGRAM")]
+    pub programs: Vec<PathBuf>,
+    /// Write the failing input here
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Shrink {
+    #[command(flatten)]
+    pub target: Target,
+    /// A source file or an executable
+    pub program: PathBuf,
+    /// The input that it fails on; `-` is standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// Write the shrunk input here
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub compile: Compile,
 }
 
 #[derive(Debug, clap::Args)]
@@ -118,6 +211,8 @@ pub struct Verify {
     #[arg(long, conflicts_with = "size")]
     pub exhaustive: bool,
     #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(flatten)]
     pub search: Search,
 }
 
@@ -173,4 +268,11 @@ fn duration(text: &str) -> Result<Duration, String> {
     parsed.and_then(
         |time| if time.is_zero() { Err("it must be above zero".into()) } else { Ok(time) },
     )
+}
+
+/// As judges write it: `256M` is 256 MiB, and so is a bare `256`.
+fn memory(text: &str) -> Result<u64, String> {
+    let config = parse_size::Config::new().with_binary().with_default_factor(1 << 20);
+    let bytes = config.parse_size(text).map_err(|error| error.to_string())?;
+    (1 << 20..=1 << 40).contains(&bytes).then_some(bytes).ok_or("it must be from 1M to 1T".into())
 }

@@ -2,11 +2,15 @@
 
 use hardcase_core::Subject;
 
+use crate::args::Overrides;
 use crate::error::{Error, Result};
 
-pub fn problem(catalogue: &[Subject], name: &str) -> Result<Subject> {
+pub fn problem(catalogue: &[Subject], name: &str, overrides: &Overrides) -> Result<Subject> {
     let names: Vec<_> = catalogue.iter().map(|subject| subject.name.as_str()).collect();
-    Ok(catalogue[position("problem", &names, name)?].clone())
+    let mut subject = catalogue[position("problem", &names, name)?].clone();
+    subject.time_limit = overrides.time_limit.unwrap_or(subject.time_limit);
+    subject.memory_limit = overrides.memory_limit.unwrap_or(subject.memory_limit);
+    Ok(subject)
 }
 
 /// The place of `name` among `names`, or an error with the nearest one.

@@ -121,6 +121,11 @@ pub trait Validator: Send + Sync {
 pub enum Verdict {
     WrongAnswer,
     Crash,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    /// Right on one run and not on another, with the same input.
+    Unstable,
 }
 
 impl Verdict {
@@ -128,6 +133,10 @@ impl Verdict {
         match self {
             Self::WrongAnswer => "wrong answer",
             Self::Crash => "crash",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputLimit => "output limit",
+            Self::Unstable => "nondeterministic",
         }
     }
 }
@@ -238,6 +247,12 @@ impl Subject {
 
     pub fn require_oracle(&self) -> Result<&dyn Answerer, Fault> {
         self.oracle.as_deref().ok_or_else(|| self.lacks("oracle"))
+    }
+
+    /// Something must be able to say what the right answer is.
+    pub fn require_reference(&self) -> Result<(), Fault> {
+        let any = self.oracle.as_ref().or(self.solver.as_ref());
+        any.map(drop).ok_or_else(|| self.lacks("oracle or solution"))
     }
 
     fn lacks(&self, part: &str) -> Fault {

@@ -24,7 +24,7 @@ pub const FAMILIES: &[Family<Collatz>] = &[
     },
     Family {
         name: "early-meetings",
-        defeats: "mistakes when one start is on the other's sequence, or they meet past 32 bits",
+        defeats: "mistakes when one start is on the other's sequence, or joins it early",
         generate: |source| {
             let a = top(&RECORDS.highest, source);
             Some(Starts { a, b: relative(a, source) })

@@ -1,15 +1,17 @@
 //! Judges programs on numbered inputs, in parallel, until each has failed or the budget is spent.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{
-    Answerer, Basis, Example, Fault, Finding, Generator, Odometer, Outcome, Provenance, Recipe,
-    Reference, Size, Source, Subject, derive_seed,
+    Answerer, Basis, Example, Fault, Finding, Generator, Odometer, Outcome, Patience, Provenance,
+    Recipe, Reference, Reply, Size, Source, Subject, derive_seed,
 };
 use rustc_hash::FxHashSet;
 
+use crate::interrupt::interrupted;
+use crate::lock;
 use crate::schedule::Schedule;
 use crate::tally::{Tally, fingerprint};
 
@@ -69,7 +71,8 @@ struct Board<'a> {
     subject: &'a Subject,
     generator: &'a dyn Generator,
     families: usize,
-    examples: Vec<Example<'a>>,
+    /// The stored inputs, each with its number.
+    examples: Vec<(u64, Example<'a>)>,
     programs: &'a [&'a dyn Answerer],
     inputs: Inputs,
     next: AtomicU64,
@@ -85,11 +88,23 @@ struct Board<'a> {
     enumeration: Mutex<Option<(Odometer, FxHashSet<u64>)>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Hunt<'_> {
+    /// Stored inputs come first. A regression that is too large for the oracle waits for the first
+    /// small inputs, so that a time limit there does not hide a plain wrong answer.
+    fn numbered_examples(&self) -> Vec<(u64, Example<'_>)> {
+        let Inputs::Random { schedule, .. } = self.inputs else { return Vec::new() };
+        let is_large = |example: &Example| {
+            let reply =
+                self.subject.oracle.as_ref().map(|it| it.answer(example.input, Patience::Little));
+            reply == Some(Ok(Reply::OutOfReach))
+        };
+        let (large, small): (Vec<_>, _) =
+            self.subject.examples("regressions").into_iter().partition(is_large);
+        let early = [self.subject.examples("samples"), small].concat();
+        let later = early.len() as u64 + schedule.first_small_inputs();
+        (0..).zip(early).chain((later..).zip(large)).collect()
+    }
+
     pub fn run(&self) -> Result<Report, Fault> {
         let started = Instant::now();
         let generator = self.subject.require_generator()?;
@@ -97,7 +112,7 @@ impl Hunt<'_> {
             subject: self.subject,
             generator,
             families: generator.families().len(),
-            examples: ["samples", "regressions"].map(|it| self.subject.examples(it)).concat(),
+            examples: self.numbered_examples(),
             programs: self.programs,
             inputs: self.inputs,
             next: AtomicU64::new(0),
@@ -127,6 +142,7 @@ impl Hunt<'_> {
         });
         // A fault past every failure would not have been met with one job.
         if let Some((index, fault)) = lock(&board.fault).take()
+            && !interrupted()
             && board.failed_at.iter().any(|failed_at| failed_at.load(Relaxed) >= index)
         {
             return Err(fault);
@@ -155,13 +171,15 @@ impl Board<'_> {
     fn claim(&self) -> Option<u64> {
         let index = self.next.fetch_add(1, Relaxed);
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        (index < self.end.load(Relaxed) && !(late && index >= self.least_cases)).then_some(index)
+        let wanted = index < self.end.load(Relaxed) && !(late && index >= self.least_cases);
+        (wanted && !interrupted()).then_some(index)
     }
 
     fn next_job(&self, tally: &mut Tally) -> Option<(u64, Result<Job, Fault>)> {
         let Inputs::Random { seed, schedule } = self.inputs else { return self.next_enumerated() };
         let index = self.claim()?;
-        if let Some(example) = self.examples.get(index as usize) {
+        let stored_before = self.examples.partition_point(|&(number, _)| number < index);
+        if let Some((_, example)) = self.examples.get(stored_before).filter(|it| it.0 == index) {
             let stored =
                 |answer: &[u8]| Reference { answer: answer.to_vec(), basis: Basis::Stored };
             let (known, path) = (example.answer.map(stored), Some(example.path.to_owned()));
@@ -171,7 +189,7 @@ impl Board<'_> {
                 Ok(Job { index, input, known, size: None, provenance: None, path }),
             ));
         }
-        let place = index - self.examples.len() as u64;
+        let place = index - stored_before as u64;
         let (size, recipe) = schedule.slot(place, self.families);
         let provenance = Provenance { seed: derive_seed(seed, place), size, recipe };
         let mut source = Source::random(provenance.seed, size);

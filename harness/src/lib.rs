@@ -1,9 +1,25 @@
-//! Searches for inputs on which a program fails. It knows no problem by name.
+//! Builds and runs programs, and searches for inputs on which they fail. It knows no problem by
+//! name.
 
+mod build;
+mod confirm;
 mod hunt;
+mod interrupt;
+mod run;
 mod schedule;
 mod tally;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use build::{BuildOptions, Executable, Language};
+pub use confirm::{Confirmation, confirm_and_shrink};
 pub use hunt::{Found, Hunt, Inputs, Report};
+pub use interrupt::interrupted;
+pub use run::{Limits, Program, Run, serve_if_asked};
 pub use schedule::Schedule;
 pub use tally::Tally;
+
+/// Nothing here is left half-changed by a panic, so a poisoned lock is still good.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

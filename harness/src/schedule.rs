@@ -3,69 +3,83 @@
 
 use hardcase_core::{Fill, Method, Recipe, Size};
 
-/// Rounds of inputs, each from tiny up to max. Cheap sizes get more inputs with each early round,
-/// so a short run already reaches the limits and a long one is not spent on a few huge files.
+/// Rounds of inputs, each from tiny up to max. A short run already reaches the limits, and a long
+/// one is not spent on a few huge files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule {
     /// Inputs of each size in the first round.
-    counts: [u64; 4],
-    /// How many rounds double the small and medium counts.
-    doublings: u64,
-    /// Until this round, a file of size max holds one case.
-    full_files_from: u64,
+    first: [u64; 4],
+    /// And in each later one.
+    later: [u64; 4],
+    /// This many files of size max hold one case, before any holds more.
+    single_cases: u64,
 }
 
 impl Schedule {
     /// For a solver in this process, where a small input takes microseconds.
     pub const IN_PROCESS: Self =
-        Self { counts: [200, 4_000, 24, 2], doublings: 4, full_files_from: 4 };
+        Self { first: [200, 4_000, 24, 2], later: [0, 20_000, 120, 1], single_cases: 10 };
+    /// For a program that takes up to a millisecond or two to start.
+    pub const PROGRAM: Self =
+        Self { first: [40, 700, 60, 2], later: [4, 260, 24, 1], single_cases: 4 };
+    /// For a program that takes tens of milliseconds to start.
+    pub const SLOW_START: Self =
+        Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };
 
     /// Only inputs of one size.
     pub fn only(size: Size) -> Self {
-        Self { counts: Size::ALL.map(|it| u64::from(it == size)), doublings: 0, full_files_from: 0 }
+        let counts = Size::ALL.map(|it| u64::from(it == size));
+        Self { first: counts, later: counts, single_cases: 0 }
     }
 
     /// The number of inputs that it takes to see every size.
     pub fn first_round(&self) -> u64 {
-        self.counts.iter().sum()
+        self.first.iter().sum()
+    }
+
+    pub(crate) fn first_small_inputs(&self) -> u64 {
+        self.first[Size::Tiny as usize] + self.first[Size::Small as usize]
     }
 
     pub(crate) fn slot(&self, index: u64, families: usize) -> (Size, Recipe) {
-        let (round, size, place) = self.locate(index);
-        // How many inputs of this size came before, near enough to take turns by.
-        let turn = round * self.counts[size as usize] + place;
+        let (size, turn) = self.locate(index);
         let family = |every: u64| match families as u64 {
             0 => Method::General,
             families => Method::Family((turn / every % families) as usize),
         };
-        let method = match (size, turn % 4, turn % 32) {
-            (Size::Small, _, 15) | (Size::Medium | Size::Max, 1, _) => Method::Planted,
-            (Size::Small, _, 31) => family(32),
-            (Size::Medium | Size::Max, 3, _) => family(4),
+        let method = match size {
+            Size::Small if turn % 32 == 15 => Method::Planted,
+            Size::Small if turn % 32 == 31 => family(32),
+            Size::Medium | Size::Max if turn % 8 == 1 => Method::Planted,
+            Size::Medium | Size::Max if turn % 2 == 0 && turn > 0 => family(2),
             _ => Method::General,
         };
-        let one_case = size == Size::Max && round < self.full_files_from;
-        (size, Recipe { method, fill: if one_case { Fill::One } else { Fill::Any } })
+        // A file of many full-size cases costs as much as all the rest, so few are.
+        let fill = match (size, turn.checked_sub(self.single_cases).map(|turn| turn % 7)) {
+            (Size::Max, Some(3)) => Fill::Full,
+            (Size::Max, None | Some(1 | 2 | 4 | 6)) => Fill::One,
+            _ => Fill::Any,
+        };
+        (size, Recipe { method, fill })
     }
 
-    /// The round, the size and the place among that size's inputs in the round.
-    fn locate(&self, mut index: u64) -> (u64, Size, u64) {
-        let mut round = 0;
-        loop {
-            let [tiny, small, medium, max] = self.counts;
-            let doubled = round.min(self.doublings);
-            let counts = [tiny, small << doubled, medium << doubled, max];
-            if round >= self.doublings {
-                let length: u64 = counts.iter().sum();
-                (round, index) = (round + index / length, index % length);
+    /// The size of input `index`, and how many of that size came before it.
+    fn locate(&self, index: u64) -> (Size, u64) {
+        let length: u64 = self.later.iter().sum();
+        let (counts, mut place, before) = match index.checked_sub(self.first_round()) {
+            None => (self.first, index, [0; 4]),
+            Some(rest) => {
+                let before =
+                    [0, 1, 2, 3].map(|size| self.first[size] + rest / length * self.later[size]);
+                (self.later, rest % length, before)
             }
-            for (size, count) in Size::ALL.into_iter().zip(counts) {
-                if index < count {
-                    return (round, size, index);
-                }
-                index -= count;
+        };
+        for size in [Size::Tiny, Size::Small, Size::Medium] {
+            match place.checked_sub(counts[size as usize]) {
+                Some(rest) => place = rest,
+                None => return (size, before[size as usize] + place),
             }
-            round += 1;
         }
+        (Size::Max, before[Size::Max as usize] + place)
     }
 }

@@ -62,7 +62,7 @@ impl Rules for Gradient {
         most: MOST_PIXELS,
         of: |picture| picture.shades.len() as u64,
     });
-    const TIME_LIMIT: Duration = Duration::from_secs(5);
+    const TIME_LIMIT: Duration = Duration::from_secs(10);
     const MEMORY_LIMIT_MIB: u64 = 128;
 
     fn read(input: &mut Reader) -> Result<Picture, Flaw> {

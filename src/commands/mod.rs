@@ -1,10 +1,13 @@
 //! One module for each command.
 
 mod check;
+mod findings;
 mod generate;
 mod list;
 mod show;
+mod shrink;
 mod solve;
+mod stress;
 mod validate;
 mod verify;
 
@@ -16,21 +19,32 @@ use crate::files::Loaded;
 use crate::lookup;
 use crate::ui::Console;
 
-/// How a command that did its job ends.
+/// How a command ends, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    Clean,
-    Finding,
+    Clean = 0,
+    Finding = 1,
+    Failed = 2,
+    /// Stopped early with nothing found, which is not the same as nothing wrong.
+    Interrupted = 130,
 }
 
 impl Status {
     fn finding_if(found: bool) -> Self {
         if found { Self::Finding } else { Self::Clean }
     }
+
+    fn after_search(found: bool, saved: bool) -> Self {
+        match (saved, found, hardcase_harness::interrupted()) {
+            (false, ..) => Self::Failed,
+            (true, false, true) => Self::Interrupted,
+            _ => Self::finding_if(found),
+        }
+    }
 }
 
 pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result<Status> {
-    let open = |target: &Target| lookup::problem(catalogue, &target.problem);
+    let open = |target: &Target| lookup::problem(catalogue, &target.problem, &target.overrides);
     match command {
         Command::List => Ok(list::run(catalogue, console)),
         Command::Show(target) => Ok(show::run(&open(&target)?, console)),
@@ -38,8 +52,11 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         Command::Validate(args) => validate::run(&open(&args.target)?, &args, console),
         Command::Check(args) => check::run(&open(&args.target)?, &args, console),
         Command::Gen(args) => generate::run(&open(&args.target)?, &args, console),
+        Command::Stress(args) => stress::run(&open(&args.target)?, &args, console),
+        Command::Shrink(args) => shrink::run(&open(&args.target)?, &args, console),
         Command::Verify(args) => {
-            let named = args.problems.iter().map(|name| lookup::problem(catalogue, name));
+            let named =
+                args.problems.iter().map(|name| lookup::problem(catalogue, name, &args.overrides));
             let named = named.collect::<Result<Vec<_>>>()?;
             verify::run(if named.is_empty() { catalogue } else { &named }, &args, console)
         }

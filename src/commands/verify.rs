@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Shrinker, Size, Subject};
 use hardcase_harness::{Hunt, Inputs, Report, Schedule, Tally};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Status;
 use crate::args::Verify;
 use crate::error::{Error, Result};
-use crate::ui::{BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line};
+use crate::ui::{
+    BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line, tally_json,
+};
 
 /// Shared among the problems.
 const USUAL_TIME: Duration = Duration::from_secs(3);
@@ -110,6 +112,8 @@ fn verify<'a>(
             program: solver.name(),
             shrunk: shrinker.shrink(found.finding, found.provenance),
             first_seen_on: found.path,
+            notes: Vec::new(),
+            saved: None,
             reproduce: format!(
                 "{} {flags}",
                 shell_line(["verify".to_owned(), subject.name.clone()])
@@ -161,22 +165,12 @@ fn exhaustive_table(verified: &[Verified]) -> String {
 }
 
 fn as_json(Verified { subject, report, domain, exhibit }: &Verified) -> Value {
-    let tally = &report.tally;
-    let object = |pairs: Vec<(&str, u64)>| {
-        Map::from_iter(pairs.into_iter().map(|(name, count)| (name.to_owned(), count.into())))
-    };
-    json!({
-        "name": subject.name,
-        "passed": exhibit.is_none(),
-        "cases": tally.cases,
-        "distinct": tally.distinct(),
-        "discards": tally.discards,
-        "seconds": report.elapsed.as_secs_f64(),
-        "cases_per_second": rate(report),
-        "answers": object(tally.mix()),
-        "bases": object(Basis::ALL.map(|it| (it.name(), tally.resting_on(it))).into()),
-        "sizes": object(Size::ALL.map(|it| (it.name(), tally.of_size(it))).into()),
-        "domain": domain,
-        "finished": domain.as_ref().map(|_| report.finished),
-    })
+    let mut json = tally_json(&report.tally);
+    json["name"] = subject.name.clone().into();
+    json["passed"] = exhibit.is_none().into();
+    json["seconds"] = report.elapsed.as_secs_f64().into();
+    json["cases_per_second"] = rate(report).into();
+    json["domain"] = domain.clone().into();
+    json["finished"] = domain.as_ref().map(|_| report.finished).into();
+    json
 }

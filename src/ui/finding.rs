@@ -18,6 +18,9 @@ pub struct Exhibit<'a> {
     /// The sample or regression that it was first seen on.
     pub first_seen_on: Option<String>,
     pub reproduce: String,
+    pub notes: Vec<String>,
+    /// Where its input was written.
+    pub saved: Option<String>,
 }
 
 impl Exhibit<'_> {
@@ -47,12 +50,11 @@ impl Exhibit<'_> {
         if let Some(actual) = &finding.actual {
             shown += &excerpt("actual", actual, focus);
         }
-        let notes = [
-            ("why", Some(&finding.reason)),
-            ("first seen on", self.first_seen_on.as_ref()),
-            ("reproduce", Some(&self.reproduce)),
-        ];
-        for (label, note) in notes.into_iter().filter_map(|(label, note)| Some((label, note?))) {
+        let notes = [("why", &finding.reason)].into_iter();
+        let notes = notes.chain(self.notes.iter().map(|note| ("note", note)));
+        let notes = notes.chain(self.first_seen_on.iter().map(|path| ("first seen on", path)));
+        let notes = notes.chain(self.saved.iter().map(|path| ("saved", path)));
+        for (label, note) in notes.chain([("reproduce", &self.reproduce)]) {
             let note = plain(note.trim_end()).replace('\n', "\n    ");
             let _ = writeln!(shown, "  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}");
         }
@@ -73,6 +75,8 @@ impl Exhibit<'_> {
             "original_bytes": original_bytes,
             "shrink_runs": runs,
             "first_seen_on": self.first_seen_on,
+            "notes": self.notes,
+            "saved": self.saved,
             "reproduce": self.reproduce,
         })
     }
@@ -119,5 +123,12 @@ pub fn shell_line(arguments: impl IntoIterator<Item = String>) -> String {
         program.as_deref().and_then(|path| path.file_name()).map(|name| name.display().to_string());
     let words: Vec<_> = name.into_iter().chain(arguments).collect();
     let quoter = shlex::Quoter::new().allow_nul(true);
-    quoter.join(words.iter().map(String::as_str)).unwrap_or_default()
+    let quote = |word: &str| quoter.quote(word).unwrap_or_default().into_owned();
+    let quoted = words.iter().map(|word| match word.split_once('=') {
+        Some((flag, value)) if flag.starts_with("--") => {
+            format!("{}={}", quote(flag), quote(value))
+        }
+        _ => quote(word),
+    });
+    quoted.collect::<Vec<_>>().join(" ")
 }

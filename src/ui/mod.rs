@@ -8,7 +8,8 @@ mod table;
 use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
-use hardcase_core::{Flaw, printable};
+use hardcase_core::{Basis, Flaw, Size, printable};
+use hardcase_harness::Tally;
 use serde_json::{Value, json};
 
 use crate::error::Error;
@@ -20,6 +21,7 @@ pub use table::{Table, grouped};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const NOTE: Style = AnsiColor::Blue.on_default().bold();
 pub const HEADING: Style = Style::new().bold();
 
@@ -54,22 +56,49 @@ impl Console {
         warnings.iter().for_each(|warning| self.flaw(Severity::Warning, file, warning));
     }
 
-    pub fn fail(&self, error: &Error) {
-        let json = match error {
+    pub fn warn(&self, message: &str) {
+        note(&format!("{WARNING}warning{WARNING:#}: {}\n", plain(message)));
+    }
+
+    /// Shows an error on stderr.
+    pub fn explain(&self, error: &Error) {
+        match error {
             Error::Fault(fault) => {
                 note(&format!("{BAD}error{BAD:#}: {}\n", plain(&fault.message)));
                 fault.input.iter().for_each(|input| note(&excerpt("on this input", input, 0)));
+            }
+            Error::InFile(at) => {
+                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw))
+            }
+        }
+    }
+
+    /// Shows an error that ends the command, and so is also its result.
+    pub fn fail(&self, error: &Error) {
+        self.explain(error);
+        self.result(String::new, || match error {
+            Error::Fault(fault) => {
                 json!({ "error": fault.message, "input": fault.input.as_deref().map(text) })
             }
             Error::InFile(at) => {
-                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw));
                 let mut json = flaw_json(&at.file, &at.flaw);
                 json["error"] = format!("{}: {}", at.file, at.flaw).into();
                 json
             }
-        };
-        self.result(String::new, || json);
+        });
     }
+}
+
+pub fn tally_json(tally: &Tally) -> Value {
+    let object = |pairs: &[(&str, u64)]| Value::from_iter(pairs.iter().copied());
+    json!({
+        "cases": tally.cases,
+        "distinct": tally.distinct(),
+        "discards": tally.discards,
+        "answers": object(&tally.mix()),
+        "bases": object(&Basis::ALL.map(|it| (it.name(), tally.resting_on(it)))),
+        "sizes": object(&Size::ALL.map(|it| (it.name(), tally.of_size(it)))),
+    })
 }
 
 fn note(text: &str) {

@@ -30,6 +30,15 @@ impl Progress {
         Self { bar, started: Instant::now(), time, most }
     }
 
+    /// For work that cannot say how far it has got.
+    pub fn waiting(title: &str) -> Self {
+        let progress = Self::new(title, None, None);
+        if !progress.bar.is_hidden() {
+            progress.bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        progress
+    }
+
     pub fn cases(&self, done: u64) {
         let rate = done as f64 / self.started.elapsed().as_secs_f64();
         self.update(done, || format!("{} cases, {} a second", grouped(done), grouped(rate as u64)));

@@ -1,0 +1,11 @@
+"""The generator that a contestant would write for `expression`."""
+
+import random
+import sys
+
+random.seed(int(sys.argv[1]))
+text = str(random.randint(0, 9))
+for _ in range(random.randint(0, 5)):
+    text += random.choice("+*") + str(random.randint(0, 9))
+print(text)
+print("END")

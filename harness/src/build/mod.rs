@@ -1,0 +1,251 @@
+//! From a source file to something that can be run.
+
+mod cache;
+mod java;
+mod native;
+mod tool;
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use hardcase_core::{Fault, decode};
+
+use crate::interrupt::catch_interrupts;
+use crate::run::Limits;
+use cache::Key;
+use tool::Tool;
+
+/// What a runtime takes for itself, beyond the heap that it is told to keep to.
+const RUNTIME_MEMORY: u64 = 160 << 20;
+const LARGEST_SOURCE: u64 = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Cpp,
+    Rust,
+    Python,
+    Java,
+    JavaScript,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()? {
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Cpp,
+            "rs" => Self::Rust,
+            "py" | "py3" => Self::Python,
+            "java" => Self::Java,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BuildOptions {
+    /// For the compiler, after hardcase's own.
+    pub flags: Vec<String>,
+    pub sanitize: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ForkServer {
+    Linked,
+    Python,
+}
+
+/// A program that is ready to start.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    /// As the user wrote it.
+    pub name: String,
+    /// `None` for a file that was executable already.
+    pub language: Option<Language>,
+    pub(crate) fork_server: Option<ForkServer>,
+    words: Vec<OsString>,
+    sanitized: bool,
+}
+
+impl Executable {
+    /// Compiles `path` unless that is cached, or checks its syntax if it is interpreted.
+    pub fn build(path: &Path, options: &BuildOptions) -> Result<Self, Fault> {
+        catch_interrupts();
+        let name = path.display().to_string();
+        let unreadable = |error| Fault::new(format!("cannot read {name}: {error}"));
+        let (file, path) =
+            (path.metadata().map_err(unreadable)?, std::path::absolute(path).map_err(unreadable)?);
+        let language = Language::of(&path);
+        let (words, fork_server) = match language {
+            None if file.is_file() && file.permissions().mode() & 0o111 != 0 => {
+                (vec![path.into()], None)
+            }
+            None => {
+                let known = ".c, .cpp, .rs, .py, .java or .js";
+                return Err(Fault::new(format!("{name} is neither executable nor a {known} file")));
+            }
+            Some(_) if file.len() > LARGEST_SOURCE => {
+                return Err(Fault::new(format!(
+                    "{name} is past the limit of {} MiB",
+                    LARGEST_SOURCE >> 20
+                )));
+            }
+            Some(language) => {
+                let text = decode(std::fs::read(&path).map_err(unreadable)?);
+                let source = Source { name: name.clone(), path, language, text };
+                source
+                    .build(options)
+                    .map_err(|error| Fault::new(format!("cannot build {name}: {error}")))?
+            }
+        };
+        let sanitized = options.sanitize && matches!(language, Some(Language::C | Language::Cpp));
+        Ok(Self { name, language, fork_server, words, sanitized })
+    }
+
+    /// Whether each run takes tens of milliseconds before it does anything.
+    pub fn starts_slowly(&self) -> bool {
+        matches!(self.language, Some(Language::Java | Language::JavaScript))
+    }
+
+    /// The limits that a run is held to, with room for what is not the program's own use.
+    pub(crate) fn allowance(&self, Limits { time, memory }: Limits) -> Limits {
+        match self.language {
+            _ if self.sanitized => {
+                Limits { time: time.saturating_mul(10), memory: 3 * memory + 2 * RUNTIME_MEMORY }
+            }
+            Some(Language::Java | Language::JavaScript) => {
+                Limits { time, memory: memory + RUNTIME_MEMORY }
+            }
+            _ => Limits { time, memory },
+        }
+    }
+
+    pub(crate) fn command_line(&self, limits: Limits) -> Vec<OsString> {
+        let mebibytes = (limits.memory >> 20).max(16);
+        let options = match self.language {
+            Some(Language::Java) => {
+                let stack = mebibytes.min(512);
+                format!(
+                    "-Xmx{mebibytes}m -Xss{stack}m -XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true"
+                )
+            }
+            Some(Language::JavaScript) => {
+                format!("--max-old-space-size={mebibytes} --stack-size={}", mebibytes * 512)
+            }
+            _ => String::new(),
+        };
+        let mut words = self.words.clone();
+        words.splice(1..1, options.split_whitespace().map(OsString::from));
+        words
+    }
+
+    /// Settings that the user has not made otherwise.
+    pub(crate) fn environment(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let settings = [
+            // The order of a set must not depend on which job ran it.
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONDONTWRITEBYTECODE", "1"),
+            // Contest programs free nothing.
+            ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0"),
+        ];
+        let unset = settings.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        // A backtrace would push the panic's own message out of the end of stderr.
+        unset.chain([("RUST_BACKTRACE", "0")])
+    }
+}
+
+struct Source {
+    name: String,
+    path: PathBuf,
+    language: Language,
+    text: Vec<u8>,
+}
+
+impl Source {
+    fn build(&self, options: &BuildOptions) -> Result<(Vec<OsString>, Option<ForkServer>), Fault> {
+        let linked = |(program, has_server): (PathBuf, bool)| {
+            (vec![program.into()], has_server.then_some(ForkServer::Linked))
+        };
+        let script = self.path.as_os_str();
+        match self.language {
+            Language::C | Language::Cpp => native::compile_c(self, options).map(linked),
+            Language::Rust => native::compile_rust(self, options).map(linked),
+            Language::Java => {
+                let (classes, main) = java::compile(self, options)?;
+                let java = Tool::find("JAVA", &["java"])?.path;
+                Ok((vec![java.into(), "-cp".into(), classes.into(), main.into()], None))
+            }
+            Language::Python => {
+                const CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+                let python = python()?;
+                python.ask(&["-I".as_ref(), "-c".as_ref(), CHECK.as_ref(), script])?;
+                let server = cfg!(target_os = "linux").then_some(ForkServer::Python);
+                Ok((vec![python.path.clone().into(), script.into()], server))
+            }
+            Language::JavaScript => {
+                let node = Tool::find("NODE", &["node", "nodejs"])?;
+                node.ask(&["--check".as_ref(), script])?;
+                Ok((vec![node.path.into(), script.into()], None))
+            }
+        }
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("/"))
+    }
+
+    /// Covers the text, the flags, and the files beside it that it names, however deeply.
+    fn key(&self, options: &BuildOptions) -> Key {
+        let mut key = Key::default();
+        key.add(env!("CARGO_PKG_VERSION")).add(crate::run::FORK_SERVER_C);
+        // The file's name is in its messages, so two copies are built apart.
+        key.add(format!("{:?} {options:?} {:?}", self.language, self.path.file_name()));
+        let searched: Vec<_> =
+            options.flags.iter().map(|flag| PathBuf::from(flag.trim_start_matches("-I"))).collect();
+        let (mut seen, mut waiting) =
+            (HashSet::new(), vec![(self.folder().to_owned(), self.text.clone())]);
+        while let Some((folder, text)) = waiting.pop() {
+            key.add(&text);
+            for name in String::from_utf8_lossy(&text).lines().flat_map(named_files) {
+                let paths = searched
+                    .iter()
+                    .chain([&folder])
+                    .filter_map(|it| it.join(&name).canonicalize().ok());
+                for path in paths.filter(|path| path.is_file() && seen.insert(path.clone())) {
+                    waiting
+                        .extend(path.parent().map(Path::to_owned).zip(std::fs::read(&path).ok()));
+                }
+            }
+        }
+        key
+    }
+}
+
+/// The files that a line of C, C++ or Rust may pull in.
+fn named_files(line: &str) -> Vec<String> {
+    let line = line.trim();
+    let module =
+        line.strip_suffix(';').and_then(|line| line.rsplit_once("mod ")).map(|(_, name)| name);
+    let included = line
+        .split(['"', '<', '>'])
+        .nth(1)
+        .filter(|_| line.contains("include") || line.contains("#[path"));
+    let module_files =
+        module.into_iter().flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")]);
+    module_files.chain(included.map(str::to_owned)).collect()
+}
+
+/// The real interpreter: a version manager's shim would cost 100 ms at every start.
+fn python() -> Result<&'static Tool, Fault> {
+    static PYTHON: OnceLock<Result<Tool, Fault>> = OnceLock::new();
+    let found = PYTHON.get_or_init(|| {
+        let shim = Tool::find("PYTHON", &["python3", "python"])?;
+        let real = shim.ask(&["-c".as_ref(), "import sys; print(sys.executable)".as_ref()])?;
+        Ok(Tool { path: real.trim_end().into() })
+    });
+    found.as_ref().map_err(Clone::clone)
+}

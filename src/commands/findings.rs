@@ -1,0 +1,65 @@
+//! What `stress` and `shrink` share: building a program, and presenting its failure.
+
+use std::path::Path;
+
+use hardcase_core::{Answerer, Subject};
+use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm_and_shrink};
+
+use crate::args::Compile;
+use crate::error::{Error, Result};
+use crate::findings;
+use crate::ui::{Console, Exhibit, Progress};
+
+pub fn build(subject: &Subject, path: &Path, compile: &Compile) -> Result<Program> {
+    let _progress = Progress::waiting(&format!("building {}", path.display()));
+    let program = Program::new(Executable::build(path, &compile.options()?)?, Limits::of(subject));
+    Ok(if compile.no_fork_server { program.plain() } else { program })
+}
+
+/// Confirms and shrinks a failure. `None` if plain runs do not show it.
+pub fn examine<'a>(
+    subject: &'a Subject,
+    program: &Program,
+    found: Found,
+    reproduce: String,
+) -> Result<Option<Exhibit<'a>>> {
+    let progress = Progress::new("shrinking", None, None);
+    let watch = |runs, bytes| progress.shrinking(runs, bytes);
+    Ok(match confirm_and_shrink(subject, program, found.finding, found.provenance, &watch)? {
+        Confirmation::Unconfirmed => None,
+        Confirmation::Confirmed { shrunk, notes } => {
+            let (program, first_seen_on) = (program.name(), found.path);
+            Some(Exhibit { subject, program, shrunk, first_seen_on, reproduce, notes, saved: None })
+        }
+    })
+}
+
+/// Stores each finding. The first input also goes to `target`, and later ones beside it.
+///
+/// Trouble is only reported here, so that the findings are still shown. The result says whether
+/// all that the user asked for was written.
+pub fn save(exhibits: &mut [Exhibit], target: Option<&Path>, console: &Console) -> bool {
+    let mut all_written = true;
+    for (index, exhibit) in exhibits.iter_mut().enumerate() {
+        match findings::store(exhibit) {
+            Ok(path) => exhibit.saved = Some(path.display().to_string()),
+            Err(error) => console.warn(&format!("cannot store the finding: {error}")),
+        }
+        let Some(target) = target else { continue };
+        let path = match (index, target.extension()) {
+            (0, _) => target.to_owned(),
+            (_, None) => target.with_extension((index + 1).to_string()),
+            (_, Some(ending)) => {
+                target.with_extension(format!("{}.{}", index + 1, ending.display()))
+            }
+        };
+        match findings::write_whole(&path, &exhibit.shrunk.finding.input) {
+            Ok(()) => exhibit.saved = Some(path.display().to_string()),
+            Err(error) => {
+                console.explain(&Error::new(format!("cannot save to {}: {error}", path.display())));
+                all_written = false;
+            }
+        }
+    }
+    all_written
+}

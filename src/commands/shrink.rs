@@ -1,0 +1,59 @@
+//! `shrink`: make a failing input small.
+
+use std::time::Instant;
+
+use hardcase_core::{Answerer, Strictness, Subject};
+use hardcase_harness::Found;
+use serde_json::json;
+
+use super::{Status, findings, valid_input};
+use crate::args::Shrink;
+use crate::error::Result;
+use crate::ui::{Console, Exhibit, GOOD, plain, shell_line};
+
+pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status> {
+    args.save.as_deref().map(crate::findings::check_target).transpose()?;
+    subject.require_reference()?;
+    let mut input = valid_input(subject, &args.input, console)?;
+    // A judge gives programs the exact layout, however the file was saved.
+    if let Some(validator) = &subject.validator
+        && validator.validate(&input.bytes, Strictness::Strict)?.is_err()
+        && let Some(tidy) = validator.tidy(&input.bytes)
+    {
+        input.bytes = tidy;
+    }
+    let program = findings::build(subject, &args.program, &args.compile)?;
+
+    let started = Instant::now();
+    let words = [
+        "shrink".to_owned(),
+        args.target.problem.clone(),
+        program.name(),
+        args.input.display().to_string(),
+    ];
+    let reproduce =
+        shell_line(words.into_iter().chain(args.target.flags()).chain(args.compile.flags()));
+    let mut exhibits = Vec::new();
+    for program in [&program, &program.plain()] {
+        let Some(finding) = subject.judge(program, &input.bytes, None)?.into_finding() else {
+            break;
+        };
+        let found = Found { index: 0, finding, provenance: None, path: None };
+        if let Some(exhibit) = findings::examine(subject, program, found, reproduce.clone())? {
+            exhibits.push(exhibit);
+            break;
+        }
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    let saved = findings::save(&mut exhibits, args.save.as_deref(), console);
+
+    let passes = || {
+        let what = format!("{} does not fail on {}", program.name(), input.name);
+        format!("{GOOD}nothing to shrink{GOOD:#}: {}\n", plain(&what))
+    };
+    console.result(
+        || exhibits.first().map_or_else(passes, Exhibit::render),
+        || json!({ "seconds": seconds, "findings": Vec::from_iter(exhibits.iter().map(Exhibit::json)) }),
+    );
+    Ok(Status::after_search(!exhibits.is_empty(), saved))
+}

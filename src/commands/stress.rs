@@ -1,0 +1,165 @@
+//! `stress`: find an input on which a program fails, and shrink it.
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use hardcase_core::{Answerer, Basis, Size, Subject};
+use hardcase_harness::{Hunt, Inputs, Program, Report, Schedule, Tally, interrupted};
+use serde_json::json;
+
+use super::{Status, findings};
+use crate::args::Stress;
+use crate::error::Result;
+use crate::ui::{Console, Exhibit, GOOD, Progress, grouped, plain, shell_line, tally_json};
+
+const USUAL_TIME: Duration = Duration::from_secs(5);
+
+pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status> {
+    args.save.as_deref().map(crate::findings::check_target).transpose()?;
+    subject.require_generator()?;
+    subject.require_reference()?;
+    let programs = args.programs.iter().map(|path| findings::build(subject, path, &args.compile));
+    let programs = programs.collect::<Result<Vec<_>>>()?;
+    let slow_start = programs.iter().any(|program| program.executable().starts_slowly());
+    let usual = if slow_start { Schedule::SLOW_START } else { Schedule::PROGRAM };
+    let session = Session {
+        subject,
+        args,
+        seed: args.search.choose_seed(),
+        schedule: args.search.size.map_or(usual, Schedule::only),
+        console,
+    };
+
+    let started = Instant::now();
+    let report = session.hunt(&programs)?;
+    let (mut exhibits, mut passed) = (Vec::new(), Vec::new());
+    for (program, found) in programs.iter().zip(report.found) {
+        let exhibit = found.map(|found| session.settle(program, found)).transpose()?.flatten();
+        match exhibit {
+            Some(exhibit) => exhibits.push(exhibit),
+            None => passed.push(program),
+        }
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    passed.iter().for_each(|program| session.warn_if_unsteady(program));
+    let saved = findings::save(&mut exhibits, args.save.as_deref(), console);
+
+    let (tally, seed) = (&report.tally, session.seed);
+    let page = || {
+        let mut page: String = exhibits.iter().map(|exhibit| exhibit.render() + "\n").collect();
+        for program in &passed {
+            let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(&program.name()));
+        }
+        let stop = if interrupted() { ", interrupted" } else { "" };
+        format!("{page}{} in {seconds:.1} s, seed {seed}{stop}\n", summary(tally))
+    };
+    console.result(page, || {
+        let mut json = tally_json(tally);
+        json["seed"] = seed.into();
+        json["seconds"] = seconds.into();
+        json["interrupted"] = interrupted().into();
+        json["passed"] = json!(Vec::from_iter(passed.iter().map(|program| program.name())));
+        json["findings"] = exhibits.iter().map(Exhibit::json).collect();
+        json
+    });
+    Ok(Status::after_search(!exhibits.is_empty(), saved))
+}
+
+fn summary(tally: &Tally) -> String {
+    let counts = Basis::ALL.map(|basis| (tally.resting_on(basis), basis.name()));
+    let bases = counts
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, name)| format!("{} {name}", grouped(*count)));
+    let full_size =
+        (tally.of_size(Size::Max) > 0).then(|| format!("{} at size max", tally.of_size(Size::Max)));
+    let details: Vec<_> = bases.chain(full_size).collect();
+    let details =
+        if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+    format!("{} cases{details}", grouped(tally.cases))
+}
+
+struct Session<'a> {
+    subject: &'a Subject,
+    args: &'a Stress,
+    seed: u64,
+    schedule: Schedule,
+    console: &'a Console,
+}
+
+impl<'a> Session<'a> {
+    fn hunt(&self, programs: &[Program]) -> Result<Report> {
+        let search = &self.args.search;
+        let time = search.time_or(USUAL_TIME);
+        let progress = Progress::new("stress", time, search.cases);
+        let hunt = Hunt {
+            subject: self.subject,
+            programs: &Vec::from_iter(programs.iter().map(|it| it as &dyn Answerer)),
+            inputs: Inputs::Random { seed: self.seed, schedule: self.schedule },
+            jobs: search.jobs(),
+            most_cases: search.cases,
+            time,
+            least_cases: 1,
+            watch: &|cases| progress.cases(cases),
+        };
+        Ok(hunt.run()?)
+    }
+
+    fn settle(
+        &self,
+        program: &Program,
+        found: hardcase_harness::Found,
+    ) -> Result<Option<Exhibit<'a>>> {
+        let (verdict, index) = (found.finding.verdict.name(), found.index);
+        if let Some(exhibit) =
+            findings::examine(self.subject, program, found, self.command(program, index))?
+        {
+            return Ok(Some(exhibit));
+        }
+        let name = program.name();
+        self.console.warn(&format!(
+            "{name} got `{verdict}` on input {}, but not in a plain run",
+            index + 1
+        ));
+        if !program.uses_fork_server() {
+            return Ok(None);
+        }
+        self.console.warn(&format!("trying {name} again, without the fork server"));
+        let plain = [program.plain()];
+        let found = self.hunt(&plain)?.found.pop().flatten();
+        found.map_or(Ok(None), |found| self.settle(&plain[0], found))
+    }
+
+    fn command(&self, program: &Program, index: u64) -> String {
+        let Stress { target, compile, search, .. } = self.args;
+        let mut words = vec!["stress".to_owned(), target.problem.clone(), program.name()];
+        words.extend([
+            "--seed".into(),
+            self.seed.to_string(),
+            "--cases".into(),
+            (index + 1).to_string(),
+        ]);
+        words.extend(search.size.map(|size| format!("--size={}", size.name())));
+        // The other programs decided the schedule, so this one needs their company.
+        if self.schedule == Schedule::SLOW_START && !program.executable().starts_slowly() {
+            words.splice(2..3, self.args.programs.iter().map(|path| path.display().to_string()));
+        }
+        shell_line(words.into_iter().chain(target.flags()).chain(compile.flags()))
+    }
+
+    /// Several answers may be right, but a program that changes its mind deserves a mention.
+    fn warn_if_unsteady(&self, program: &Program) {
+        let Some(sample) = self.subject.examples("samples").first().map(|it| it.input) else {
+            return;
+        };
+        let plain = program.plain();
+        let outputs: Vec<_> =
+            (0..3).filter_map(|_| plain.run(sample).ok()).map(|run| run.stdout).collect();
+        if outputs.iter().any(|output| *output != outputs[0]) {
+            let name = program.name();
+            self.console.warn(&format!(
+                "{name} is nondeterministic: it answers differently on the same input"
+            ));
+        }
+    }
+}
