@@ -6,6 +6,7 @@ use hardcase_core::{
     Fault, Finding, Outcome, Provenance, Shrinker, Shrunk, Subject, Verdict, quote,
 };
 
+use crate::build::Language;
 use crate::interrupt::interrupted;
 use crate::run::Program;
 
@@ -136,6 +137,8 @@ impl Inquiry<'_> {
         let mut shrinker = Shrinker { watch: &go_on, ..Shrinker::new(self.subject, program) };
         if slow_start || matches!(finding.verdict, Verdict::MemoryLimit | Verdict::OutputLimit) {
             shrinker.most_runs = RUNS_IF_COSTLY;
+        } else if program.executable().language == Some(Language::Python) {
+            shrinker.most_runs /= 2;
         }
         let mut shrunk = shrinker.shrink(finding, provenance);
         if hurried.is_some() && interrupted() {

@@ -21,7 +21,7 @@ impl Schedule {
         Self { first: [200, 4_000, 24, 2], later: [0, 20_000, 120, 1], single_cases: 10 };
     /// For a program that takes up to a millisecond or two to start.
     pub const PROGRAM: Self =
-        Self { first: [40, 700, 60, 2], later: [4, 260, 24, 1], single_cases: 4 };
+        Self { first: [40, 700, 60, 2], later: [4, 380, 28, 1], single_cases: 4 };
     /// For a program that takes tens of milliseconds to start.
     pub const SLOW_START: Self =
         Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };

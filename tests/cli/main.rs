@@ -2,6 +2,8 @@
 
 mod canary;
 mod commands;
+mod running;
 mod saved_files;
+mod stress;
 mod support;
 mod verify;

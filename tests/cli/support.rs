@@ -1,4 +1,5 @@
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -51,6 +52,19 @@ impl Desk {
         self
     }
 
+    pub fn write_executable(&self, name: &str, contents: &str) -> &Self {
+        // Written by another process, since a file that any thread has open cannot be executed.
+        self.write("draft", contents);
+        assert!(
+            self.command("install", &format!("-m 755 draft '{name}'")).status().unwrap().success()
+        );
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     /// Runs hardcase. `line` is split as a shell would.
     pub fn run(&self, line: &str) -> Ran {
         self.feed(line, "")
@@ -63,6 +77,9 @@ impl Desk {
     pub fn command(&self, program: impl AsRef<OsStr>, line: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        std::fs::create_dir_all(self.path("tmp")).unwrap();
+        command.env("TMPDIR", self.path("tmp"));
+        command.env("HARDCASE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
 
@@ -81,4 +98,30 @@ impl Desk {
 /// An example program, which `cargo test` builds beside the command.
 pub fn example(name: &str) -> PathBuf {
     Path::new(HARDCASE).with_file_name("examples").join(name)
+}
+
+/// A path in the checkout, quoted for a command line.
+pub fn checkout(path: &str) -> String {
+    format!("'{}/{path}'", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Whether `tool` is installed. If not, says so past the test runner's capture; in CI, fails.
+pub fn has(tool: &str) -> bool {
+    let found = std::process::Command::new(tool).arg("--version").output().is_ok();
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed");
+    }
+    found
+}
+
+/// Ends the test unless all the tools are installed.
+#[macro_export]
+macro_rules! needs {
+    ($($tool:expr),+) => {
+        if !($($crate::support::has($tool))&&+) {
+            return;
+        }
+    };
 }

@@ -21,6 +21,9 @@ const BYTES_PER_EXTRA_RUN: u64 = 16 << 10;
 /// A large input gets this many more runs at its own size, since halving it takes several.
 const RUNS_AT_FULL_SIZE: u64 = 40;
 
+/// This many fresh starts in a row that lead to nothing shorter end the search.
+const MOST_STALE_STARTS: u32 = 10;
+
 /// How a generated input came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Provenance {
@@ -61,7 +64,7 @@ impl<'a> Shrinker<'a> {
             shrinker: self,
             best: finding,
             recipe: Recipe::default(),
-            passed: HashSet::new(),
+            tried: HashSet::new(),
             hasher: RandomState::new(),
             runs: 0,
             spent: 0,
@@ -73,9 +76,8 @@ impl<'a> Shrinker<'a> {
             trials.shrink_choices(provenance);
             trials.budget = budget;
         }
-        if let Some(validator) = &self.subject.validator {
-            shrink_text(&**validator, trials.best.input.clone(), &mut trials);
-        }
+        trials.shrink_text();
+        trials.start_afresh();
         Shrunk { finding: trials.best, original_bytes, runs: trials.runs }
     }
 }
@@ -88,8 +90,8 @@ struct Trials<'a> {
     shrinker: &'a Shrinker<'a>,
     best: Finding,
     recipe: Recipe,
-    /// Hashes of the inputs that are invalid or do not fail.
-    passed: HashSet<u64>,
+    /// Hashes of the inputs that have been tried.
+    tried: HashSet<u64>,
     hasher: RandomState,
     runs: u64,
     spent: u64,
@@ -105,11 +107,43 @@ impl Trials<'_> {
         }
     }
 
+    fn shrink_text(&mut self) {
+        if let Some(validator) = &self.shrinker.subject.validator {
+            shrink_text(&**validator, self.best.input.clone(), self);
+        }
+    }
+
+    /// Shrinking ends in a local minimum, so other small failures are sought and shrunk too.
+    fn start_afresh(&mut self) {
+        self.budget = self.budget.min(self.spent + self.shrinker.most_runs * RUN / 3);
+        self.recipe = Recipe::default();
+        let can_shrink = self.shrinker.subject.validator.is_some();
+        let (mut champion, mut stale) = (self.best.clone(), 0);
+        for seed in 0.. {
+            if stale == MOST_STALE_STARTS || self.out_of_budget() {
+                break;
+            }
+            let size = [Size::Small, Size::Small, Size::Tiny, Size::Small, Size::Medium][seed % 5];
+            let Some(made) = self.generate(&mut Source::random(seed as u64, size)) else {
+                continue;
+            };
+            let longest = champion.input.len() * if can_shrink { 3 } else { 1 };
+            if made.input.len() < longest && self.fails_on(&made) {
+                self.shrink_text();
+                stale = if self.best.input.len() < champion.input.len() { 0 } else { stale + 1 };
+                if is_simpler(&self.best.input, &champion.input) {
+                    champion = self.best.clone();
+                }
+                self.best = champion.clone();
+            }
+        }
+    }
+
     /// A fault, such as an oracle's crash, only rules the candidate out: the finding still stands.
     fn fails_on(&mut self, generated: &Generated) -> bool {
         let Shrinker { subject, program, .. } = *self.shrinker;
         let input = &generated.input;
-        if self.out_of_budget() || !self.passed.insert(self.hasher.hash_one(input)) {
+        if self.out_of_budget() || !self.tried.insert(self.hasher.hash_one(input)) {
             return false;
         }
         self.spent += checking_cost(input);

@@ -36,7 +36,11 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(Path
     };
     let mut key = source.key(options);
     key.add(tool.stamp()).add(tool.ask(&["--version".as_ref()])?);
-    let server = fork_server_object(&tool);
+    // A constructor with a priority would run once, in the server, instead of once for each input.
+    let runs_early = ["constructor(", "init_priority", "preinit_array"]
+        .iter()
+        .any(|words| source.text.windows(words.len()).any(|window| window == words.as_bytes()));
+    let server = fork_server_object(&tool).filter(|_| !runs_early);
     let folder = key.add([u8::from(server.is_some())]).folder(|folder| {
         write_sources(source, folder).map_err(unwritable)?;
         let attempt = |standard: &str, is_static: bool| {
@@ -51,10 +55,10 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(Path
                 command.arg("-include").arg(folder.join("gets.h"));
             }
             command
+                .args(&server)
                 .args(["-x", dialect])
                 .arg(folder.join("source"))
-                .args(["-x", "none"])
-                .args(&server);
+                .args(["-x", "none"]);
             command.args(&options.flags).arg("-lm").arg("-o").arg(folder.join("program"));
             call(command.env("TMPDIR", folder)).map(drop)
         };

@@ -1,6 +1,7 @@
-/* Linked into compiled programs. When hardcase asks for it, the process stops before main and
- * before any other constructor, and forks a fresh copy for each request. Otherwise it does
- * nothing. The protocol is described in server.rs.
+/* Linked into compiled programs. When hardcase asks for it, the process stops here and forks a
+ * fresh copy for each request. Otherwise it does nothing. The protocol is described in server.rs.
+ *
+ * It is linked first, so it runs before the program's own global constructors.
  *
  * It calls the system directly, since a program may well define its own `read` or `close`. */
 #define _GNU_SOURCE
@@ -16,7 +17,7 @@ static long long microseconds(struct timeval time) {
     return time.tv_sec * 1000000LL + time.tv_usec;
 }
 
-__attribute__((constructor(101))) static void serve(int argc, char **argv) {
+__attribute__((constructor)) static void serve(int argc, char **argv) {
     long long reply[4] = {0};
     char request[REQUEST];
     if (!getenv("HARDCASE_FORK_SERVER")) return;

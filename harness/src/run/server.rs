@@ -236,7 +236,9 @@ impl Capture {
     }
 
     fn clear(&mut self) -> io::Result<()> {
-        self.0.set_len(0)?;
+        if self.length()? > 0 {
+            self.0.set_len(0)?;
+        }
         self.0.rewind()
     }
 }
