@@ -97,6 +97,9 @@ impl<P: Problem> Validator for Native<P> {
 
     fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
         let Some(mut cases) = cases_of::<P>(input) else { return false };
+        if blank_cases::<P>(&cases, take) {
+            return true;
+        }
         (0..cases.len()).any(|index| {
             let original = cases[index].clone();
             let taken = P::Rules::simplify(&original, &mut |simpler| {
@@ -112,6 +115,27 @@ impl<P: Problem> Validator for Native<P> {
         let pictures: Option<Vec<_>> = cases_of::<P>(input)?.iter().map(P::Rules::draw).collect();
         Some(pictures?.join("\n"))
     }
+}
+
+/// Where the number of cases matters and their contents do not, offers the generator's simplest
+/// case in place of whole stretches of them.
+fn blank_cases<P: Problem>(cases: &[CaseOf<P>], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+    let blank =
+        (cases.len() > 3).then(|| P::generate(&mut Source::replay(Vec::new(), Size::Small)));
+    let Some(blank) = blank.flatten() else { return false };
+    let (count, last) = (cases.len(), cases.len() - 1);
+    let halves = (1..=count.ilog2()).flat_map(|level| {
+        let length = count.div_ceil(1 << level);
+        (0..count).step_by(length).map(move |from| from..count.min(from + length))
+    });
+    let stretches = [0..count, 1..last].into_iter().chain(halves);
+    stretches.filter(|it| cases[it.clone()].iter().any(|case| *case != blank)).take(32).any(
+        |stretch| {
+            let mut blanked = cases.to_vec();
+            blanked[stretch].fill(blank.clone());
+            take(write_cases::<P::Rules>(&blanked))
+        },
+    )
 }
 
 /// Answers each case as it is read, so that only one is in memory. `None` gives up on the file.

@@ -65,12 +65,25 @@ pub fn generate(source: &mut Source) -> Option<Path> {
     };
     let path = shape(source, vertices);
     let mut path = magnified(source, path);
-    match source.even(0..=9) {
+    match source.even(0..=12) {
         0..=2 => {}
         3..=5 => near_miss(source, &mut path),
-        _ => drop(touch(source, &mut path)),
+        6..=8 => drop(touch(source, &mut path)),
+        _ => reorder(source, &mut path),
     }
     Some(disguised(source, path))
+}
+
+/// Visits a stretch of the vertices in another order, which usually makes a few edges cross.
+fn reorder(source: &mut Source, path: &mut Path) {
+    let length = source.int(2..=path.len());
+    let from = source.even(0..=path.len() - length);
+    let stretch = &mut path[from..from + length];
+    match source.branch(3) {
+        0 => stretch.reverse(),
+        1 => stretch.rotate_left(1),
+        _ => source.shuffle(stretch),
+    }
 }
 
 fn tiny(source: &mut Source) -> Path {

@@ -99,7 +99,10 @@ impl Rules for Expression {
         let mut cuts = counts.take_while(|&count| count > 0).flat_map(|count| {
             (0..=rest.len() + 1 - count).step_by(count).map(move |from| without(from, count))
         });
-        cuts.any(take)
+        // Overflow needs a large value, and a product of 99s is the shortest way to one.
+        let mut powers = (1..=rest.len().min(8))
+            .map(|factors| Formula { first: 99, rest: vec![(Operator::Multiply, 99); factors] });
+        cuts.any(&mut *take) || powers.any(take)
     }
 }
 

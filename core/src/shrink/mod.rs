@@ -19,7 +19,7 @@ use text::{Judge, is_simpler, shrink_text};
 const RUN: u64 = 64;
 const BYTES_PER_EXTRA_RUN: u64 = 16 << 10;
 /// A large input gets this many more runs at its own size, since halving it takes several.
-const RUNS_AT_FULL_SIZE: u64 = 40;
+const RUNS_AT_FULL_SIZE: u64 = 80;
 
 /// This many fresh starts in a row that lead to nothing shorter end the search.
 const MOST_STALE_STARTS: u32 = 10;

@@ -34,7 +34,7 @@ pub(super) fn shrink_text(validator: &dyn Validator, input: Vec<u8>, judge: &mut
         Shrinker { validator, judge, text: Vec::new(), shape: Shape::default(), adopted: 0 };
     shrinker.adopt(input);
     let passes: [fn(&mut Shrinker); 8] = [
-        |shrinker| shrinker.drop_items(16),
+        |shrinker| shrinker.drop_items(8),
         |shrinker| shrinker.simplify_by_meaning(),
         |shrinker| shrinker.compact_labels(),
         |shrinker| shrinker.flatten_fields(),
