@@ -45,6 +45,9 @@ def against_bash(scratch: Path) -> None:
         ("Catalogue, C++", cpp_loop, ["expression", cpp[2]]),
         ("Catalogue, C++, `--size small`", cpp_loop, ["expression", cpp[2], "--size=small"]),
         ("Catalogue, Python", python_loop, ["expression", python[2]]),
+        ("Own C++ generator and oracle", cpp_loop, [cpp[0], cpp[2], "--oracle", cpp[1]]),
+        ("Spec, C++ oracle", cpp_loop, [PARTS / "input.spec", cpp[2], "--oracle", cpp[1]]),
+        ("Own parts, all Python", python_loop, [python[0], python[2], "--oracle", python[1]]),
     ]
     heading("Parts", "Bash loop", "One job", "Ratio", "Two jobs against one")
     for title, loop, arguments in runs:

@@ -8,7 +8,9 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use hardcase_core::{Fault, Size};
-use hardcase_harness::BuildOptions;
+use hardcase_harness::{BuildOptions, CheckerStyle};
+
+use crate::units::{checker_style, duration, memory, tolerance};
 
 #[derive(Debug, Parser)]
 #[command(
@@ -53,29 +55,64 @@ pub enum Command {
     /// Shrink an input on which a program is known to fail
     #[command(after_help = "Example: hardcase shrink invasion mine.py big.in --save small.in")]
     Shrink(Shrink),
+    /// Write a small problem folder to start from
+    #[command(after_help = "Example: hardcase init my-problem")]
+    Init {
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Target {
-    /// A catalogue name
+    /// A catalogue name, a problem folder, a .spec file or a generator program
     pub problem: String,
     #[command(flatten)]
     pub overrides: Overrides,
 }
 
-impl Target {
-    /// The flags that give this problem again.
+impl Overrides {
+    /// The flags that give these again.
     pub fn flags(&self) -> Vec<String> {
-        let Overrides { time_limit, memory_limit } = &self.overrides;
-        let time = time_limit.map(|time| format!("--time-limit={}", time.as_secs_f64()));
-        let memory = memory_limit.map(|bytes| format!("--memory-limit={}K", bytes >> 10));
-        time.into_iter().chain(memory).collect()
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let values = [
+            ("solution", path(&self.solution)),
+            ("oracle", path(&self.oracle)),
+            ("checker", path(&self.checker)),
+            ("validator", path(&self.validator)),
+            ("checker-style", self.checker_style.map(|style| format!("{style:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("time-limit", self.time_limit.map(|time| time.as_secs_f64().to_string())),
+            ("memory-limit", self.memory_limit.map(|bytes| format!("{}K", bytes >> 10))),
+        ];
+        values
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
+            .collect()
     }
 }
 
 /// Replacements for a problem's own settings.
 #[derive(Debug, clap::Args)]
 pub struct Overrides {
+    /// The fast solution, which answers past the oracle's reach
+    #[arg(long, value_name = "PROGRAM")]
+    pub solution: Option<PathBuf>,
+    /// The exhaustive solution
+    #[arg(long, value_name = "PROGRAM")]
+    pub oracle: Option<PathBuf>,
+    /// Judges outputs, when several are right
+    #[arg(long, value_name = "PROGRAM")]
+    pub checker: Option<PathBuf>,
+    /// Reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    pub validator: Option<PathBuf>,
+    /// The checker's convention: testlib or kattis [default: testlib]
+    #[arg(long, value_name = "STYLE", value_parser = checker_style)]
+    pub checker_style: Option<CheckerStyle>,
+    /// Numbers this close count as equal, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
     /// CPU time for one run, such as 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
@@ -257,22 +294,4 @@ fn size() -> impl TypedValueParser<Value = Size> {
     PossibleValuesParser::new(Size::ALL.map(Size::name)).try_map(|name| {
         Size::ALL.into_iter().find(|size| size.name() == name).ok_or("no such size")
     })
-}
-
-/// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, String> {
-    let parsed = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
-    };
-    parsed.and_then(
-        |time| if time.is_zero() { Err("it must be above zero".into()) } else { Ok(time) },
-    )
-}
-
-/// As judges write it: `256M` is 256 MiB, and so is a bare `256`.
-fn memory(text: &str) -> Result<u64, String> {
-    let config = parse_size::Config::new().with_binary().with_default_factor(1 << 20);
-    let bytes = config.parse_size(text).map_err(|error| error.to_string())?;
-    (1 << 20..=1 << 40).contains(&bytes).then_some(bytes).ok_or("it must be from 1M to 1T".into())
 }

@@ -14,6 +14,7 @@ pub struct Located {
     pub file: String,
     pub text: Vec<u8>,
     pub flaw: Flaw,
+    pub hint: Option<String>,
 }
 
 impl Error {

@@ -34,7 +34,11 @@ impl Loaded {
     }
 
     pub fn error(self, flaw: Flaw) -> Error {
-        Error::InFile(Box::new(Located { file: self.name, text: self.bytes, flaw }))
+        self.error_with_hint(flaw, None)
+    }
+
+    pub fn error_with_hint(self, flaw: Flaw, hint: Option<String>) -> Error {
+        Error::InFile(Box::new(Located { file: self.name, text: self.bytes, flaw, hint }))
     }
 }
 

@@ -19,13 +19,17 @@ pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
 pub use rules::{Cases, CheckFn, Rules, Total, read_cases, visit_cases, write_cases};
-pub use shrink::{Experiment, Provenance, Shrinker, Shrunk, shrink_choices};
-pub use source::{Odometer, Recording, Size, Source, derive_seed};
+pub use shrink::{
+    Experiment, Provenance, Shrinker, Shrunk, guess_outline, shrink_choices, simplify_blindly,
+    tidy_white_space,
+};
+pub use source::{Foreign, Odometer, Recording, Size, Source, derive_seed};
 pub use subject::{
     Answerer, Checker, Example, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe,
     Reply, Subject, Validator, Validity, Verdict,
 };
 pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, decode, printable, quote,
+    spell_scaled,
 };
 pub use trial::{Basis, Finding, Outcome, Reference};

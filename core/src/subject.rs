@@ -86,6 +86,21 @@ pub trait Generator: Send + Sync {
     fn tiny_domain(&self) -> Option<String> {
         None
     }
+
+    /// Whether each call starts a process.
+    fn is_program(&self) -> bool {
+        false
+    }
+
+    /// Whether the same choices give the same input.
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
+    /// Whether its inputs can be shrunk through their choices. A bare seed cannot.
+    fn shows_its_choices(&self) -> bool {
+        true
+    }
 }
 
 /// The warnings about a valid input, or the first flaw in an invalid one.
@@ -107,6 +122,11 @@ pub trait Validator: Send + Sync {
 
     /// Offers simpler inputs until `take` takes one; then returns true.
     fn simplify(&self, _input: &[u8], _take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+        false
+    }
+
+    /// Whether each call starts a process.
+    fn is_program(&self) -> bool {
         false
     }
 
@@ -179,6 +199,11 @@ pub trait Answerer: Send + Sync {
         None
     }
 
+    /// Whether each call starts a process. A program does not check its input.
+    fn is_program(&self) -> bool {
+        false
+    }
+
     /// An account of its answer for people.
     fn explain(&self, _input: &[u8]) -> Option<String> {
         None
@@ -234,28 +259,30 @@ impl Subject {
     }
 
     pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {
-        self.generator.as_deref().ok_or_else(|| self.lacks("generator"))
+        self.generator
+            .as_deref()
+            .ok_or_else(|| self.lacks("generator", "an input.spec or a generator.* in its folder"))
     }
 
     pub fn require_validator(&self) -> Result<&dyn Validator, Fault> {
-        self.validator.as_deref().ok_or_else(|| self.lacks("validator"))
+        self.validator.as_deref().ok_or_else(|| self.lacks("validator", "--validator"))
     }
 
     pub fn require_solver(&self) -> Result<&dyn Answerer, Fault> {
-        self.solver.as_deref().ok_or_else(|| self.lacks("solution"))
+        self.solver.as_deref().ok_or_else(|| self.lacks("solution", "--solution"))
     }
 
     pub fn require_oracle(&self) -> Result<&dyn Answerer, Fault> {
-        self.oracle.as_deref().ok_or_else(|| self.lacks("oracle"))
+        self.oracle.as_deref().ok_or_else(|| self.lacks("oracle", "--oracle"))
     }
 
     /// Something must be able to say what the right answer is.
     pub fn require_reference(&self) -> Result<(), Fault> {
         let any = self.oracle.as_ref().or(self.solver.as_ref());
-        any.map(drop).ok_or_else(|| self.lacks("oracle or solution"))
+        any.map(drop).ok_or_else(|| self.lacks("oracle or solution", "--oracle or --solution"))
     }
 
-    fn lacks(&self, part: &str) -> Fault {
-        Fault::new(format!("{} has no {part}", self.name))
+    fn lacks(&self, part: &str, remedy: &str) -> Fault {
+        Fault::new(format!("{} has no {part}; give one with {remedy}", self.name))
     }
 }

@@ -1,5 +1,7 @@
 //! One program on one input: who is trusted, and what the verdict is.
 
+use std::sync::Arc;
+
 use crate::check::Judgement;
 use crate::subject::{Answerer, Fault, Generated, Patience, Reply, Subject, Verdict};
 use crate::text::{Strictness, printable};
@@ -95,6 +97,28 @@ impl Subject {
         self.unfair(input)?.map_or(Ok(()), |why| {
             Err(Fault::new(format!("the generator made an invalid input: {why}")).on(input))
         })
+    }
+
+    /// For one input that someone asked about: with no solver, the oracle is waited for.
+    #[must_use]
+    pub fn patient(&self) -> Self {
+        struct Patient(Arc<dyn Answerer>);
+
+        impl Answerer for Patient {
+            fn name(&self) -> String {
+                self.0.name()
+            }
+
+            fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
+                self.0.answer(input, Patience::Much)
+            }
+        }
+
+        let oracle = self
+            .oracle
+            .clone()
+            .map(|oracle| if self.solver.is_none() { Arc::new(Patient(oracle)) } else { oracle });
+        Self { oracle, ..self.clone() }
     }
 
     /// The oracle's answer if `input` is within its reach, else the solver's.

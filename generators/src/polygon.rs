@@ -68,7 +68,7 @@ pub fn generate(source: &mut Source) -> Option<Path> {
     match source.even(0..=12) {
         0..=2 => {}
         3..=5 => near_miss(source, &mut path),
-        6..=8 => drop(touch(source, &mut path)),
+        6..=9 => drop(touch(source, &mut path)),
         _ => reorder(source, &mut path),
     }
     Some(disguised(source, path))

@@ -16,6 +16,9 @@ const MOST_TIMEOUTS: u64 = 30;
 /// Each flood costs tens of milliseconds, as does each start of Java.
 const RUNS_IF_COSTLY: u64 = 120;
 
+const NO_VALIDATOR: &str = "this is the smallest failure of many seeds. It is not shrunk further, since \
+    nothing can say whether an edited input is valid: give a --validator, or use a spec";
+
 #[derive(Clone, Debug)]
 pub enum Confirmation {
     Confirmed {
@@ -93,6 +96,12 @@ impl Inquiry<'_> {
         }
 
         *best = self.shrink(original.clone(), provenance, watch);
+        if self.subject.validator.is_none()
+            && !(provenance.is_some()
+                && self.subject.generator.as_ref().is_some_and(|it| it.shows_its_choices()))
+        {
+            self.notes.push(NO_VALIDATOR.to_owned());
+        }
         let original_is_other = original.input != best.finding.input;
         for candidate in [Some(best.finding.clone()), original_is_other.then_some(original)]
             .into_iter()

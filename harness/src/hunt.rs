@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{
     Answerer, Basis, Example, Fault, Finding, Generator, Odometer, Outcome, Patience, Provenance,
-    Recipe, Reference, Reply, Size, Source, Subject, derive_seed,
+    Recipe, Reference, Reply, Size, Source, Strictness, Subject, derive_seed,
 };
 use rustc_hash::FxHashSet;
 
@@ -240,8 +240,14 @@ impl Board<'_> {
     }
 
     fn judge(&self, mut job: Job, tally: &mut Tally) -> Result<(), Fault> {
-        if job.path.is_none() {
-            self.subject.require_fair(&job.input)?;
+        match (&job.path, &self.subject.validator) {
+            (None, _) => self.subject.require_fair(&job.input)?,
+            (Some(path), Some(validator)) => {
+                let invalid =
+                    |flaw| Fault::new(format!("{path} is invalid: {flaw}")).on(&job.input);
+                validator.validate(&job.input, Strictness::Lenient)?.map_err(invalid)?;
+            }
+            (Some(_), None) => {}
         }
         if self.programs.len() > 1 && job.known.is_none() {
             job.known = self.subject.reference(&job.input)?;

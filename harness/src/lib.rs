@@ -5,6 +5,7 @@ mod build;
 mod confirm;
 mod hunt;
 mod interrupt;
+mod parts;
 mod run;
 mod schedule;
 mod tally;
@@ -15,7 +16,11 @@ pub use build::{BuildOptions, Executable, Language};
 pub use confirm::{Confirmation, confirm_and_shrink};
 pub use hunt::{Found, Hunt, Inputs, Report};
 pub use interrupt::interrupted;
-pub use run::{Limits, Program, Run, serve_if_asked};
+pub use parts::{
+    Approved, BothValidators, CheckerProgram, CheckerStyle, GeneratorProgram, OracleProgram, Reach,
+    Tidied, TokenChecker, ValidatorProgram, WithFamilies,
+};
+pub use run::{Limits, Program, Request, Run, serve_if_asked};
 pub use schedule::Schedule;
 pub use tally::Tally;
 

@@ -21,7 +21,7 @@ impl Schedule {
         Self { first: [200, 4_000, 24, 2], later: [0, 20_000, 120, 1], single_cases: 10 };
     /// For a program that takes up to a millisecond or two to start.
     pub const PROGRAM: Self =
-        Self { first: [40, 700, 60, 2], later: [4, 380, 28, 1], single_cases: 4 };
+        Self { first: [40, 700, 60, 2], later: [4, 380, 18, 1], single_cases: 4 };
     /// For a program that takes tens of milliseconds to start.
     pub const SLOW_START: Self =
         Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };
@@ -55,10 +55,11 @@ impl Schedule {
             _ => Method::General,
         };
         // A file of many full-size cases costs as much as all the rest, so few are.
-        let fill = match (size, turn.checked_sub(self.single_cases).map(|turn| turn % 7)) {
-            (Size::Max, Some(3)) => Fill::Full,
-            (Size::Max, None | Some(1 | 2 | 4 | 6)) => Fill::One,
-            _ => Fill::Any,
+        let fill = match turn.checked_sub(self.single_cases) {
+            _ if size != Size::Max => Fill::Any,
+            Some(turn) if turn % 25 == 2 => Fill::Full,
+            Some(turn) if turn % 7 == 0 => Fill::Any,
+            _ => Fill::One,
         };
         (size, Recipe { method, fill })
     }

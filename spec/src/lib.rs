@@ -1,1 +1,166 @@
-//! The input language.
+//! The input language. A [`Spec`] describes a problem's input once, and is then its generator, its
+//! validator and its shrinker.
+//!
+//! ```
+//! use hardcase_core::{Generator, Recipe, Size, Source, Strictness, Validator};
+//!
+//! let spec = hardcase_spec::Spec::parse("input.spec", b"n: 1..9\np[n]: permutation\n").unwrap();
+//! let made = spec.require(&mut Source::random(1, Size::Small), Recipe::default()).unwrap();
+//! assert!(spec.validate(&made.input, Strictness::Strict).unwrap().is_ok());
+//! assert!(spec.validate(b"2\n1 1\n", Strictness::Strict).unwrap().is_err());
+//! ```
+
+mod make;
+mod program;
+mod read;
+mod simplify;
+mod state;
+mod syntax;
+mod value;
+
+use hardcase_core::{
+    Fault, Flaw, Generated, Generator, Outline, Reader, Recipe, Source, Strictness, Validator,
+    Validity, Writer, quote,
+};
+
+use make::{Failure, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
+use program::Program;
+use read::Walker;
+use state::{MOST_STEPS, State};
+
+#[derive(Debug)]
+pub struct Spec {
+    /// What messages call it.
+    name: String,
+    text: Vec<u8>,
+    program: Program,
+    plan: Plan,
+}
+
+/// What is wrong with a spec, and what to do about it.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub flaw: Flaw,
+    pub hint: String,
+}
+
+impl Spec {
+    pub fn parse(name: &str, text: &[u8]) -> Result<Self, Mistake> {
+        let program = syntax::parse(text).map_err(|slip| Mistake {
+            flaw: Flaw::new(text, slip.span, slip.message),
+            hint: slip.hint,
+        })?;
+        Ok(Self { name: name.to_owned(), text: text.to_vec(), plan: Plan::new(&program), program })
+    }
+
+    fn read<'p, T>(
+        &'p self,
+        input: Reader,
+        read: impl FnOnce(Walker<'p, '_, '_>) -> T,
+    ) -> Result<T, Fault> {
+        let mut state = State::new(&self.program, input.bytes_left());
+        let result = read(Walker::new(&self.program, &mut state, input));
+        match state.is_exhausted() {
+            true => Err(Fault::new(format!(
+                "{} takes more than the limit of {MOST_STEPS} steps to check this input",
+                self.name
+            ))),
+            false => Ok(result),
+        }
+    }
+
+    /// Strictly if it can be, since white space may be data; then with only its line ends mended;
+    /// else leniently.
+    fn read_somehow<'p, T>(
+        &'p self,
+        input: &[u8],
+        read: impl Fn(Walker<'p, '_, '_>) -> Result<T, Flaw>,
+    ) -> Result<Result<T, Flaw>, Fault> {
+        if let Ok(found) = self.read(Reader::new(input, Strictness::Strict), &read)? {
+            return Ok(Ok(found));
+        }
+        let lines = input
+            .split_inclusive(|&byte| byte == b'\n')
+            .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+        let mended: Vec<_> = lines
+            .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).iter().chain(b"\n"))
+            .copied()
+            .collect();
+        match self.read(Reader::new(&mended, Strictness::Strict), &read)? {
+            Err(_) => self.read(Reader::new(input, Strictness::Lenient), &read),
+            found => Ok(found),
+        }
+    }
+
+    fn explain(&self, Failure { span, why }: Failure) -> Fault {
+        let (part, line) =
+            (quote(&self.text[span.clone()]), Flaw::new(&self.text, span, "").line());
+        let tried = format!("in up to {MOST_FILE_TRIES} tries at each size");
+        let message = match why {
+            Why::Broken => {
+                format!("{part} never held {tried}; narrow the ranges, or write a generator")
+            }
+            Why::EmptyRange => format!("the range of {part} was always empty {tried}"),
+            Why::TooLarge => {
+                format!("{part} needs more than the limit of {MOST_VALUES} values in a file")
+            }
+            Why::TooFewRows => format!("{part} needs more distinct rows than there are"),
+            Why::NoSuchGraph => {
+                format!("no graph was found for {part} {tried}; check its number of edges")
+            }
+            Why::LooksLikeTheEnd => format!("every pass of {part} starts with its own last line"),
+            Why::NoValue(trouble) => format!("cannot work out {part}: {}", trouble.words()),
+        };
+        Fault::new(format!("{}, line {line}: {message}", self.name))
+    }
+}
+
+impl Generator for Spec {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let made = make::make(&self.program, &self.plan, source, recipe.fill);
+        Ok(made
+            .map_err(|failure| self.explain(failure))?
+            .map(|input| Generated { input, planted: None }))
+    }
+
+    fn tiny_domain(&self) -> Option<String> {
+        let domain = "one case; counts up to 3, or one above their least; each field's three values nearest zero; \
+            two characters of each class; trees whose parents come first";
+        Some(domain.to_owned())
+    }
+}
+
+impl Validator for Spec {
+    fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
+        match strictness {
+            Strictness::Strict => {
+                self.read(Reader::new(input, strictness), |mut walker| walker.file())
+            }
+            Strictness::Lenient => self.read_somehow(input, |mut walker| walker.file()),
+        }
+    }
+
+    fn outline(&self, input: &[u8]) -> Option<Outline> {
+        [Strictness::Strict, Strictness::Lenient].into_iter().find_map(|strictness| {
+            let reader = Reader::new(input, strictness).outlined();
+            self.read(reader, |mut walker| walker.file().ok().map(|_| walker.input.into_outline()))
+                .ok()?
+        })
+    }
+
+    fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
+        let copy = self.read_somehow(input, |mut walker| {
+            walker.copy = Some(Writer::with_capacity(input.len()));
+            walker.file().map(|_| walker.copy)
+        });
+        copy.ok()?.ok()?.map(Writer::into_bytes)
+    }
+
+    fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+        let texts = self.read(Reader::new(input, Strictness::Strict), |mut walker| {
+            walker.texts = Some(Vec::new());
+            walker.file().ok().and(walker.texts)
+        });
+        texts.ok().flatten().is_some_and(|texts| simplify::simplify(input, &texts, take))
+    }
+}

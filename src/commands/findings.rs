@@ -1,8 +1,8 @@
-//! What `stress` and `shrink` share: building a program, and presenting its failure.
+//! What the searching commands share: building a program, and presenting its failure.
 
 use std::path::Path;
 
-use hardcase_core::{Answerer, Subject};
+use hardcase_core::{Answerer, Shrinker, Subject};
 use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm_and_shrink};
 
 use crate::args::Compile;
@@ -32,6 +32,24 @@ pub fn examine<'a>(
             Some(Exhibit { subject, program, shrunk, first_seen_on, reproduce, notes, saved: None })
         }
     })
+}
+
+/// Shrinks the failure of a solver in this process, which needs no confirming.
+pub fn shrink<'a>(
+    subject: &'a Subject,
+    solver: &dyn Answerer,
+    found: Found,
+    reproduce: String,
+) -> Exhibit<'a> {
+    let progress = Progress::new("shrinking", None, None);
+    let watch = |runs, bytes| {
+        progress.shrinking(runs, bytes);
+        true
+    };
+    let shrunk = Shrinker { watch: &watch, ..Shrinker::new(subject, solver) }
+        .shrink(found.finding, found.provenance);
+    let (program, first_seen_on) = (solver.name(), found.path);
+    Exhibit { subject, program, shrunk, first_seen_on, reproduce, notes: Vec::new(), saved: None }
 }
 
 /// Stores each finding. The first input also goes to `target`, and later ones beside it.

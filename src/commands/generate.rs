@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Status;
 use crate::args::Gen;
 use crate::error::Result;
-use crate::lookup;
+use crate::open::suggest;
 use crate::ui::{Console, text};
 
 pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
@@ -16,7 +16,9 @@ pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
         Some(name) => {
             let families = generator.families();
             let names: Vec<_> = families.iter().map(|family| family.name.as_str()).collect();
-            let method = Method::Family(lookup::position("family", &names, name)?);
+            let place = names.iter().position(|known| known == name);
+            let method =
+                Method::Family(place.ok_or_else(|| suggest::unknown("family", &names, name))?);
             (Recipe { method, fill: Fill::Full }, Size::Max)
         }
     };

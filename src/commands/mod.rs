@@ -3,6 +3,7 @@
 mod check;
 mod findings;
 mod generate;
+mod init;
 mod list;
 mod show;
 mod shrink;
@@ -11,12 +12,13 @@ mod stress;
 mod validate;
 mod verify;
 
-use hardcase_core::{Strictness, Subject};
+use hardcase_core::{Basis, Strictness, Subject};
+use hardcase_harness::Tally;
 
 use crate::args::{Command, Target};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Loaded;
-use crate::lookup;
+use crate::open::{Opener, Part};
 use crate::ui::Console;
 
 /// How a command ends, as its exit status.
@@ -44,33 +46,73 @@ impl Status {
 }
 
 pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result<Status> {
-    let open = |target: &Target| lookup::problem(catalogue, &target.problem, &target.overrides);
+    let opener = Opener { catalogue, console };
+    let open = |target: &Target, needs: &[Part]| {
+        opener.open(&target.problem, &target.overrides, needs).map(|opened| opened.subject)
+    };
     match command {
         Command::List => Ok(list::run(catalogue, console)),
-        Command::Show(target) => Ok(show::run(&open(&target)?, console)),
-        Command::Solve(args) => solve::run(&open(&args.target)?, &args, console),
-        Command::Validate(args) => validate::run(&open(&args.target)?, &args, console),
-        Command::Check(args) => check::run(&open(&args.target)?, &args, console),
-        Command::Gen(args) => generate::run(&open(&args.target)?, &args, console),
-        Command::Stress(args) => stress::run(&open(&args.target)?, &args, console),
-        Command::Shrink(args) => shrink::run(&open(&args.target)?, &args, console),
+        Command::Init { folder } => init::run(&folder, console),
+        Command::Show(target) => Ok(show::run(&open(&target, &[Part::Generator])?, console)),
+        Command::Solve(args) => {
+            let answerer = if args.brute { Part::Oracle } else { Part::Solution };
+            solve::run(&open(&args.target, &[Part::Validator, answerer])?, &args, console)
+        }
+        Command::Validate(args) => {
+            validate::run(&open(&args.target, &[Part::Validator])?, &args, console)
+        }
+        Command::Check(args) => {
+            let needs = [Part::Validator, Part::Checker, Part::Solution, Part::Oracle];
+            let needs = if args.answer.is_some() { &needs[..2] } else { &needs };
+            check::run(&open(&args.target, needs)?.patient(), &args, console)
+        }
+        Command::Gen(args) => {
+            generate::run(&open(&args.target, &[Part::Generator, Part::Validator])?, &args, console)
+        }
+        Command::Stress(args) => stress::run(&open(&args.target, Part::ALL)?, &args, console),
+        Command::Shrink(args) => shrink::run(&open(&args.target, Part::ALL)?, &args, console),
         Command::Verify(args) => {
-            let named =
-                args.problems.iter().map(|name| lookup::problem(catalogue, name, &args.overrides));
-            let named = named.collect::<Result<Vec<_>>>()?;
-            verify::run(if named.is_empty() { catalogue } else { &named }, &args, console)
+            let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
+            let names = if args.problems.is_empty() { &all } else { &args.problems };
+            let opened = names.iter().map(|name| opener.open(name, &args.overrides, Part::ALL));
+            verify::run(&opened.collect::<Result<Vec<_>>>()?, &args, console)
         }
     }
 }
 
-/// Reads an input that must be valid, and shows its warnings.
+/// Reads an input that must be valid, and shows its warnings. Programs are to get it as a judge
+/// would give it, so it comes back in the exact layout, however it was saved.
 fn valid_input(subject: &Subject, path: &std::path::Path, console: &Console) -> Result<Loaded> {
-    let input = Loaded::text(path)?;
-    if let Some(validator) = &subject.validator {
-        match validator.validate(&input.bytes, Strictness::Lenient)? {
-            Ok(warnings) => console.warnings(&input, &warnings),
-            Err(flaw) => return Err(input.error(flaw)),
-        }
+    let mut input = Loaded::text(path)?;
+    let Some(validator) = &subject.validator else {
+        input.bytes.retain(|&byte| byte != b'\r');
+        return Ok(input);
+    };
+    if let Ok(warnings) = validator.validate(&input.bytes, Strictness::Strict)? {
+        console.warnings(&input, &warnings);
+        return Ok(input);
     }
+    match validator.validate(&input.bytes, Strictness::Lenient)? {
+        Ok(warnings) => console.warnings(&input, &warnings),
+        Err(flaw) => return Err(input.error(flaw)),
+    }
+    input.bytes = validator.tidy(&input.bytes).unwrap_or(input.bytes);
     Ok(input)
+}
+
+/// A pass must not rest on less than it seems to.
+fn require_evidence(subject: &Subject, tally: &Tally, console: &Console) -> Result<()> {
+    let unchecked = tally.resting_on(Basis::Nothing);
+    let checked = [Basis::Oracle, Basis::Planted, Basis::Solver, Basis::Relations];
+    let Some(oracle) = subject.oracle.as_ref().filter(|_| unchecked > 0) else { return Ok(()) };
+    let name = oracle.name();
+    if checked.iter().all(|&basis| tally.resting_on(basis) == 0) && !hardcase_harness::interrupted()
+    {
+        return Err(Error::new(format!(
+            "{name} was too slow for every generated input, so no answer was checked"
+        )));
+    }
+    let reach = oracle.reach().map(|reach| format!(" (it answered {reach})")).unwrap_or_default();
+    console.warn(&format!("{unchecked} inputs were past the reach of {name}{reach}, and could only show a crash or a limit"));
+    Ok(())
 }

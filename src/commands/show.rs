@@ -14,7 +14,7 @@ pub fn run(subject: &Subject, console: &Console) -> Status {
 }
 
 fn statement(subject: &Subject) -> Option<&[u8]> {
-    subject.file("statement.md")
+    subject.file("statement.md").or(subject.file("statement.tex"))
 }
 
 fn page(subject: &Subject) -> String {

@@ -2,26 +2,19 @@
 
 use std::time::Instant;
 
-use hardcase_core::{Answerer, Strictness, Subject};
+use hardcase_core::{Answerer, Subject};
 use hardcase_harness::Found;
 use serde_json::json;
 
 use super::{Status, findings, valid_input};
 use crate::args::Shrink;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ui::{Console, Exhibit, GOOD, plain, shell_line};
 
 pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status> {
     args.save.as_deref().map(crate::findings::check_target).transpose()?;
     subject.require_reference()?;
-    let mut input = valid_input(subject, &args.input, console)?;
-    // A judge gives programs the exact layout, however the file was saved.
-    if let Some(validator) = &subject.validator
-        && validator.validate(&input.bytes, Strictness::Strict)?.is_err()
-        && let Some(tidy) = validator.tidy(&input.bytes)
-    {
-        input.bytes = tidy;
-    }
+    let input = valid_input(subject, &args.input, console)?;
     let program = findings::build(subject, &args.program, &args.compile)?;
 
     let started = Instant::now();
@@ -31,11 +24,18 @@ pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status
         program.name(),
         args.input.display().to_string(),
     ];
-    let reproduce =
-        shell_line(words.into_iter().chain(args.target.flags()).chain(args.compile.flags()));
+    let reproduce = shell_line(
+        words.into_iter().chain(args.target.overrides.flags()).chain(args.compile.flags()),
+    );
+    // If the oracle is slow on this input, it will be slow on the first candidates too.
+    let mut known = subject.reference(&input.bytes)?;
+    let patient = known.is_none().then(|| subject.patient());
+    let subject = patient.as_ref().unwrap_or(subject);
+    known = patient.as_ref().map_or(Ok(known), |patient| patient.reference(&input.bytes))?;
     let mut exhibits = Vec::new();
     for program in [&program, &program.plain()] {
-        let Some(finding) = subject.judge(program, &input.bytes, None)?.into_finding() else {
+        let Some(finding) = subject.judge(program, &input.bytes, known.clone())?.into_finding()
+        else {
             break;
         };
         let found = Found { index: 0, finding, provenance: None, path: None };
@@ -43,6 +43,12 @@ pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status
             exhibits.push(exhibit);
             break;
         }
+    }
+    if exhibits.is_empty() && known.is_none() {
+        let name = &input.name;
+        return Err(Error::new(format!(
+            "the oracle is too slow for {name}; give a faster right program with --solution"
+        )));
     }
     let seconds = started.elapsed().as_secs_f64();
     let saved = findings::save(&mut exhibits, args.save.as_deref(), console);

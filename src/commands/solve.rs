@@ -3,7 +3,7 @@
 use hardcase_core::{Fault, Patience, Reply, Subject};
 use serde_json::json;
 
-use super::Status;
+use super::{Status, valid_input};
 use crate::args::Solve;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
@@ -11,7 +11,14 @@ use crate::ui::{Console, text};
 
 pub fn run(subject: &Subject, args: &Solve, console: &Console) -> Result<Status> {
     let answerer = if args.brute { subject.require_oracle()? } else { subject.require_solver()? };
-    let input = Loaded::text(&args.file)?;
+    // A built-in answerer checks its input as it reads, which saves a pass over a large file.
+    let checks_input =
+        !answerer.is_program() && !subject.validator.as_ref().is_some_and(|it| it.is_program());
+    let input = if checks_input {
+        Loaded::text(&args.file)?
+    } else {
+        valid_input(subject, &args.file, console)?
+    };
     let name = answerer.name();
     let mut output = match answerer.answer(&input.bytes, Patience::Much)? {
         Reply::Answered { output, warnings, .. } => {

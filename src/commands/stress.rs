@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Answerer, Basis, Size, Subject};
-use hardcase_harness::{Hunt, Inputs, Program, Report, Schedule, Tally, interrupted};
+use hardcase_harness::{Hunt, Inputs, Program, Report, Request, Schedule, Tally, interrupted};
 use serde_json::json;
 
 use super::{Status, findings};
@@ -43,6 +43,12 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
     let seconds = started.elapsed().as_secs_f64();
     passed.iter().for_each(|program| session.warn_if_unsteady(program));
     let saved = findings::save(&mut exhibits, args.save.as_deref(), console);
+    if !subject.require_generator()?.is_repeatable() {
+        exhibits.iter_mut().for_each(|exhibit| session.reproduce_from_file(exhibit));
+    }
+    if !passed.is_empty() {
+        super::require_evidence(subject, &report.tally, console)?;
+    }
 
     let (tally, seed) = (&report.tally, session.seed);
     let page = || {
@@ -144,7 +150,16 @@ impl<'a> Session<'a> {
         if self.schedule == Schedule::SLOW_START && !program.executable().starts_slowly() {
             words.splice(2..3, self.args.programs.iter().map(|path| path.display().to_string()));
         }
-        shell_line(words.into_iter().chain(target.flags()).chain(compile.flags()))
+        shell_line(words.into_iter().chain(target.overrides.flags()).chain(compile.flags()))
+    }
+
+    /// No seed makes this input again, so the command starts from its file.
+    fn reproduce_from_file(&self, exhibit: &mut Exhibit) {
+        let Stress { target, compile, .. } = self.args;
+        let Some(saved) = exhibit.saved.clone() else { return };
+        let words = ["shrink".to_owned(), target.problem.clone(), exhibit.program.clone(), saved];
+        exhibit.reproduce =
+            shell_line(words.into_iter().chain(target.overrides.flags()).chain(compile.flags()));
     }
 
     /// Several answers may be right, but a program that changes its mind deserves a mention.
@@ -153,8 +168,10 @@ impl<'a> Session<'a> {
             return;
         };
         let plain = program.plain();
-        let outputs: Vec<_> =
-            (0..3).filter_map(|_| plain.run(sample).ok()).map(|run| run.stdout).collect();
+        let outputs: Vec<_> = (0..3)
+            .filter_map(|_| plain.run(Request::reading(sample)).ok())
+            .map(|run| run.stdout)
+            .collect();
         if outputs.iter().any(|output| *output != outputs[0]) {
             let name = program.name();
             self.console.warn(&format!(

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Basis, Shrinker, Size, Subject};
+use hardcase_core::{Basis, Size, Subject};
 use hardcase_harness::{Hunt, Inputs, Report, Schedule, Tally};
 use serde_json::{Value, json};
 
-use super::Status;
+use super::{Status, findings, require_evidence};
 use crate::args::Verify;
 use crate::error::{Error, Result};
+use crate::open::Opened;
 use crate::ui::{
     BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line, tally_json,
 };
@@ -27,10 +28,10 @@ struct Verified<'a> {
     exhibit: Option<Exhibit<'a>>,
 }
 
-pub fn run(subjects: &[Subject], args: &Verify, console: &Console) -> Result<Status> {
+pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Status> {
     let (seed, started) = (args.search.choose_seed(), Instant::now());
     let verified =
-        subjects.iter().map(|subject| verify(subject, args, seed, subjects.len() as u32));
+        subjects.iter().map(|subject| verify(subject, args, seed, subjects.len() as u32, console));
     let verified = verified.collect::<Result<Vec<_>>>()?;
     let seconds = started.elapsed().as_secs_f64();
     let cases: u64 = verified.iter().map(|it| it.report.tally.cases).sum();
@@ -60,15 +61,21 @@ pub fn run(subjects: &[Subject], args: &Verify, console: &Console) -> Result<Sta
 }
 
 fn verify<'a>(
-    subject: &'a Subject,
+    Opened { subject, typed, solution }: &'a Opened,
     args: &Verify,
     seed: u64,
     sharers: u32,
+    console: &Console,
 ) -> Result<Verified<'a>> {
     let (search, solver) = (&args.search, subject.require_solver()?);
-    let schedule = search.size.map_or(Schedule::IN_PROCESS, Schedule::only);
+    let generator = subject.require_generator()?;
+    let in_process =
+        solution.is_none() && !generator.is_program() && !subject.require_oracle()?.is_program();
+    subject.require_oracle()?;
+    let usual = if in_process { Schedule::IN_PROCESS } else { Schedule::PROGRAM };
+    let schedule = search.size.map_or(usual, Schedule::only);
     let (inputs, usual_time, domain) = if args.exhaustive {
-        let domain = subject.require_generator()?.tiny_domain().ok_or_else(|| {
+        let domain = generator.tiny_domain().ok_or_else(|| {
             Error::new(format!("the inputs of {} cannot be enumerated", subject.name))
         })?;
         (Inputs::Exhaustive, USUAL_TIME_TO_ENUMERATE * sharers, Some(domain))
@@ -87,39 +94,43 @@ fn verify<'a>(
         most_cases: search.cases,
         time,
         // Left to itself, a run always gets as far as full-size inputs.
-        least_cases: if search.time.is_none() { stored as u64 + schedule.first_round() } else { 1 },
+        least_cases: if search.time.is_none() && in_process {
+            stored as u64 + schedule.first_round()
+        } else {
+            1
+        },
         watch: &|cases| progress.cases(cases),
     }
     .run()?;
     drop(progress);
 
-    let exhibit = report.found.pop().flatten().map(|found| {
-        let progress = Progress::new("shrinking", None, None);
-        let watch = |runs, bytes| {
-            progress.shrinking(runs, bytes);
-            true
-        };
-        let shrinker = Shrinker { watch: &watch, ..Shrinker::new(subject, solver) };
-        let flags = match (args.exhaustive, search.size) {
-            (true, _) => "--exhaustive".to_owned(),
-            (_, None) => format!("--seed {seed} --cases {}", found.index + 1),
-            (_, Some(size)) => {
-                format!("--seed {seed} --cases {} --size {}", found.index + 1, size.name())
-            }
-        };
-        Exhibit {
-            subject,
-            program: solver.name(),
-            shrunk: shrinker.shrink(found.finding, found.provenance),
-            first_seen_on: found.path,
-            notes: Vec::new(),
-            saved: None,
-            reproduce: format!(
-                "{} {flags}",
-                shell_line(["verify".to_owned(), subject.name.clone()])
-            ),
-        }
-    });
+    let Some(found) = report.found.pop().flatten() else {
+        require_evidence(subject, &report.tally, console)?;
+        return Ok(Verified { subject, report, domain, exhibit: None });
+    };
+    let mut words = vec!["verify".to_owned(), typed.clone()];
+    if args.exhaustive {
+        words.push("--exhaustive".to_owned());
+    } else {
+        words.extend([
+            "--seed".into(),
+            seed.to_string(),
+            "--cases".into(),
+            (found.index + 1).to_string(),
+        ]);
+        words.extend(search.size.map(|size| format!("--size={}", size.name())));
+    }
+    let reproduce = shell_line(words.into_iter().chain(args.overrides.flags()));
+    let exhibit = match solution {
+        Some(program) => findings::examine(subject, program, found, reproduce)?,
+        None => Some(findings::shrink(subject, solver, found, reproduce)),
+    };
+    if exhibit.is_none() {
+        console.warn(&format!(
+            "{} failed once but not in a plain run, which cut the search short",
+            solver.name()
+        ));
+    }
     Ok(Verified { subject, report, domain, exhibit })
 }
 

@@ -68,7 +68,10 @@ impl Console {
                 fault.input.iter().for_each(|input| note(&excerpt("on this input", input, 0)));
             }
             Error::InFile(at) => {
-                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw))
+                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw));
+                at.hint.iter().for_each(|hint| {
+                    note(&format!("  {NOTE}={NOTE:#} {HEADING}hint{HEADING:#}: {}\n", plain(hint)))
+                });
             }
         }
     }
@@ -82,6 +85,7 @@ impl Console {
             }
             Error::InFile(at) => {
                 let mut json = flaw_json(&at.file, &at.flaw);
+                json["hint"] = at.hint.clone().into();
                 json["error"] = format!("{}: {}", at.file, at.flaw).into();
                 json
             }

@@ -4,7 +4,7 @@ use quickcheck::{Gen, QuickCheck};
 use crate::support::{Desk, Ran, example};
 
 #[path = "../canary/problem.rs"]
-mod problem;
+pub mod problem;
 
 fn canary(line: &str) -> Ran {
     Desk::new().run_program(example("canary"), line, b"")
@@ -35,7 +35,7 @@ fn a_finding_has_every_part_and_its_command_reproduces_it() {
 
 #[test]
 fn a_panic_is_a_finding() {
-    let ran = canary("verify panicking --seed 1").exits(1).says("crash").says("| 0+7\n");
+    let ran = canary("verify panicking --seed 1").exits(1).says("crash").says("input, 8 bytes");
     assert_eq!(ran.says("an unlucky number").stderr, "");
 }
 

@@ -2,6 +2,8 @@
 
 mod canary;
 mod commands;
+mod library;
+mod own_problems;
 mod running;
 mod saved_files;
 mod stress;

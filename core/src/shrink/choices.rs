@@ -40,6 +40,7 @@ pub fn shrink_choices<E: Experiment>(
     let (passed, hasher) = (HashSet::new(), RandomState::new());
     let mut shrinker = Shrinker { experiment, size, made, best, passed, hasher, adopted: 0 };
     let cheap: &[Pass<E>] = &[
+        Shrinker::drop_unmarked,
         Shrinker::drop_items,
         Shrinker::hoist_spans,
         Shrinker::zero_items,
@@ -51,7 +52,6 @@ pub fn shrink_choices<E: Experiment>(
         Shrinker::lower_equal,
         Shrinker::trade_between_pairs,
         Shrinker::sort_items,
-        Shrinker::drop_unmarked,
         Shrinker::zero_spans,
     ];
     loop {
@@ -406,25 +406,34 @@ impl<E: Experiment> Shrinker<'_, E> {
         self.each(
             |best| best.choices.len(),
             |this, count| {
-                let mut step = this.best.choices[count].value / 2;
-                while let Some(&choice) = this.best.choices.get(count).filter(|_| step > 0) {
-                    step = step.min(choice.value - choice.lo);
-                    if !this.lower_and_drop(count, choice.value - step) {
-                        step /= 2;
+                let mut step = this.best.choices[count].value;
+                while let Some(&choice) = this.best.choices.get(count) {
+                    step = step.min(choice.value.saturating_sub(choice.simplest()));
+                    // A count is no larger than the number of choices, give or take.
+                    if step <= 0 || choice.value > this.best.choices.len() as i64 + 1 {
+                        break;
+                    }
+                    match this.lower_and_drop(count, choice.value - step) {
+                        None => break,
+                        Some(false) => step /= 2,
+                        Some(true) => {}
                     }
                 }
             },
         );
     }
 
-    fn lower_and_drop(&mut self, count: usize, value: i64) -> bool {
+    /// `None` if the choice counts nothing.
+    fn lower_and_drop(&mut self, count: usize, value: i64) -> Option<bool> {
         let values = self.with([(count, value.into())]);
-        let Some((_, shorter)) = self.replay(values.clone()) else { return false };
-        let lost = values.len().saturating_sub(shorter.choices.len());
-        let stride = if lost > 8 { lost / 2 } else { 1 };
-        lost > 0
-            && (count + 1..=values.len() - lost)
-                .step_by(stride)
-                .any(|from| self.take_aligned([&values[..from], &values[from + lost..]].concat()))
+        let Some((made, shorter)) = self.replay(values.clone()) else { return Some(false) };
+        let lost = values.len().checked_sub(shorter.choices.len()).filter(|&lost| lost > 0)?;
+        // Each try starts a process, so long recordings get only a few places.
+        let places = values.len() - lost - count.min(values.len() - lost);
+        let mut starts = (count + 1..=values.len() - lost).step_by(places.div_ceil(12).max(1));
+        Some(
+            self.adopt(made, shorter)
+                || starts.any(|from| self.take([&values[..from], &values[from + lost..]].concat())),
+        )
     }
 }

@@ -2,6 +2,7 @@
 
 mod choices;
 mod edit;
+mod guess;
 mod labels;
 mod steps;
 mod text;
@@ -13,10 +14,13 @@ use crate::source::{Size, Source};
 use crate::subject::{Answerer, Generated, Recipe, Subject};
 use crate::trial::{Finding, Outcome};
 pub use choices::{Experiment, shrink_choices};
+pub use guess::{guess_outline, simplify_blindly, tidy_white_space};
 use text::{Judge, is_simpler, shrink_text};
 
 /// Work is counted in 64ths of a run on a short input. Longer inputs cost more.
 const RUN: u64 = 64;
+/// A generator or validator that is a program. A run starts two or three.
+const HELPER_RUN: u64 = RUN / 2;
 const BYTES_PER_EXTRA_RUN: u64 = 16 << 10;
 /// A large input gets this many more runs at its own size, since halving it takes several.
 const RUNS_AT_FULL_SIZE: u64 = 80;
@@ -72,7 +76,8 @@ impl<'a> Shrinker<'a> {
         };
         if let Some(provenance) = provenance {
             // Where text can be shrunk too, it gets most of the budget: it is the surer of the two.
-            trials.budget /= if self.subject.validator.is_some() { 5 } else { 1 };
+            let knows_format = self.subject.validator.as_ref().is_some_and(|it| !it.is_program());
+            trials.budget = if knows_format { budget / 5 } else { budget / 2 };
             trials.shrink_choices(provenance);
             trials.budget = budget;
         }
@@ -102,7 +107,8 @@ impl Trials<'_> {
     fn shrink_choices(&mut self, Provenance { seed, size, recipe }: Provenance) {
         self.recipe = recipe;
         let mut source = Source::random(seed, size).recorded();
-        if self.generate(&mut source).is_some() {
+        // A generator that ignores its seed makes something else this time.
+        if self.generate(&mut source).is_some_and(|made| made.input == self.best.input) {
             shrink_choices(self, source.into_recording().values(), size);
         }
     }
@@ -117,7 +123,11 @@ impl Trials<'_> {
     fn start_afresh(&mut self) {
         self.budget = self.budget.min(self.spent + self.shrinker.most_runs * RUN / 3);
         self.recipe = Recipe::default();
-        let can_shrink = self.shrinker.subject.validator.is_some();
+        let Subject { generator: Some(generator), validator, .. } = self.shrinker.subject else {
+            return;
+        };
+        let by_choices = generator.shows_its_choices() && validator.is_none();
+        let can_shrink = by_choices || validator.is_some();
         let (mut champion, mut stale) = (self.best.clone(), 0);
         for seed in 0.. {
             if stale == MOST_STALE_STARTS || self.out_of_budget() {
@@ -129,6 +139,13 @@ impl Trials<'_> {
             };
             let longest = champion.input.len() * if can_shrink { 3 } else { 1 };
             if made.input.len() < longest && self.fails_on(&made) {
+                if by_choices {
+                    self.shrink_choices(Provenance {
+                        seed: seed as u64,
+                        size,
+                        recipe: self.recipe,
+                    });
+                }
                 self.shrink_text();
                 stale = if self.best.input.len() < champion.input.len() { 0 } else { stale + 1 };
                 if is_simpler(&self.best.input, &champion.input) {
@@ -146,7 +163,8 @@ impl Trials<'_> {
         if self.out_of_budget() || !self.tried.insert(self.hasher.hash_one(input)) {
             return false;
         }
-        self.spent += checking_cost(input);
+        let validator_is_program = subject.validator.as_ref().is_some_and(|it| it.is_program());
+        self.spent += checking_cost(input) + if validator_is_program { HELPER_RUN } else { 0 };
         if subject.unfair(input) != Ok(None) {
             return false;
         }
@@ -171,7 +189,9 @@ impl Experiment for Trials<'_> {
 
     fn generate(&mut self, source: &mut Source) -> Option<Generated> {
         self.spent += 1;
-        let generated = self.shrinker.subject.generator.as_ref()?.generate(source, self.recipe);
+        let generator = self.shrinker.subject.generator.as_ref()?;
+        self.spent += if generator.is_program() { HELPER_RUN } else { 0 };
+        let generated = generator.generate(source, self.recipe);
         generated.ok()?.inspect(|made| self.spent += checking_cost(&made.input))
     }
 

@@ -130,6 +130,49 @@ impl Source {
     }
 }
 
+/// What to run a generator with that makes its choices elsewhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Foreign {
+    Seed(u64),
+    Replay(Vec<i64>),
+}
+
+/// For generators that make their choices in another process.
+impl Source {
+    pub fn is_random(&self) -> bool {
+        matches!(self.origin, Origin::Random(_))
+    }
+
+    /// Whether this is the unbiased baseline, for which a generator should leave out its shapes.
+    pub fn is_uniform(&self) -> bool {
+        matches!(&self.origin, Origin::Random(bias) if bias.uniform)
+    }
+
+    /// Whether the choices are random and nobody asks what they were.
+    pub fn is_plain_random(&self) -> bool {
+        self.is_random() && self.recording.is_none()
+    }
+
+    /// Hands over all the choices still to be made. [`adopt`](Self::adopt) takes them back.
+    pub fn delegate(&mut self) -> Foreign {
+        if let Origin::Replay(values) = &mut self.origin {
+            return Foreign::Replay(values.collect());
+        }
+        let recording = self.recording.take();
+        let seed = self.seed();
+        self.recording = recording;
+        Foreign::Seed(seed)
+    }
+
+    /// Records choices that were made elsewhere, each as value, least and greatest.
+    pub fn adopt(&mut self, choices: impl Iterator<Item = [i64; 3]>) {
+        let choices = choices.map(|[value, lo, hi]| Choice { value, lo, hi, kind: Kind::Value });
+        if let Some(recording) = &mut self.recording {
+            recording.choices.extend(choices.filter(|it| (it.lo..=it.hi).contains(&it.value)));
+        }
+    }
+}
+
 /// Making choices.
 impl Source {
     pub fn size(&self) -> Size {
@@ -235,8 +278,7 @@ impl Source {
             return make(self);
         }
         let seed = self.seed();
-        let uniform = matches!(&self.origin, Origin::Random(bias) if bias.uniform);
-        let mut stream = Self::new(Origin::Random(Bias::new(seed, uniform)), self.size);
+        let mut stream = Self::new(Origin::Random(Bias::new(seed, self.is_uniform())), self.size);
         stream.in_bulk = true;
         let made = make(&mut stream);
         self.discards += stream.discards;

@@ -9,8 +9,8 @@ mod writer;
 
 pub use encoding::decode;
 pub use flaw::{Flaw, printable, quote};
-pub use number::Int;
-pub(crate) use number::{narrow, spell_scaled, widen};
+pub use number::{Int, spell_scaled};
+pub(crate) use number::{narrow, widen};
 pub use outline::{Field, List, Number, Outline};
 pub use reader::{Reader, Strictness};
 pub use writer::Writer;

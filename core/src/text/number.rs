@@ -83,7 +83,7 @@ pub(crate) fn parse_scaled(token: &[u8], places: usize) -> Option<(i128, bool)> 
 }
 
 /// Spells `value` units of 10^-`places`.
-pub(crate) fn spell_scaled(value: i128, places: usize) -> String {
+pub fn spell_scaled(value: i128, places: usize) -> String {
     let mut digits = format!("{:0width$}", value.unsigned_abs(), width = places + 1);
     if places > 0 {
         digits.insert(digits.len() - places, '.');

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use hardcase_core::{Fault, decode};
 
 use crate::interrupt::catch_interrupts;
-use crate::run::Limits;
+use crate::run::{Limits, placeholder};
 use cache::Key;
 use tool::Tool;
 
@@ -104,6 +104,33 @@ impl Executable {
         };
         let sanitized = options.sanitize && matches!(language, Some(Language::C | Language::Cpp));
         Ok(Self { name, language, fork_server, words, sanitized })
+    }
+
+    pub(crate) fn with_arguments<T: Into<OsString>>(
+        mut self,
+        more: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.words.extend(more.into_iter().map(T::into));
+        self
+    }
+
+    /// Lets each run supply the first argument.
+    pub(crate) fn taking_an_argument(self) -> Self {
+        self.with_arguments([placeholder()])
+    }
+
+    /// For a Python program: `script` runs in its place, with each run's argument and then the
+    /// program's path.
+    pub(crate) fn run_by_script(&self, script: &str) -> Result<Self, Fault> {
+        const NAME: &str = "hardcase_wrapper.py";
+        let write =
+            |folder: &Path| std::fs::write(folder.join(NAME), script).map_err(cache::unwritable);
+        let mut wrapped = self.clone();
+        let program = std::mem::replace(
+            &mut wrapped.words[1],
+            Key::default().add(script).folder(write)?.join(NAME).into(),
+        );
+        Ok(wrapped.taking_an_argument().with_arguments([program]))
     }
 
     /// Whether each run takes tens of milliseconds before it does anything.

@@ -38,6 +38,8 @@ def run_script(code: CodeType) -> int:
         exec(code, main.__dict__)  # noqa: S102
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        if stop.code is not None and not isinstance(stop.code, int):
+            print(stop.code, file=sys.stderr)
     except BaseException as error:  # noqa: BLE001
         sys.excepthook(type(error), error, error.__traceback__)
         status = 1

@@ -2,6 +2,7 @@
 
 mod janitor;
 mod launcher;
+mod request;
 mod server;
 mod sys;
 mod tree;
@@ -18,6 +19,8 @@ use hardcase_core::{Answerer, Fault, Patience, Reply, Subject, Verdict};
 use crate::build::{Executable, ForkServer};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
 use crate::lock;
+pub use request::{Request, Run};
+pub(crate) use server::placeholder;
 use server::{End, OUTPUT_LIMIT, Server};
 
 pub(crate) const FORK_SERVER_C: &str = include_str!("fork_server.c");
@@ -55,33 +58,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For generators, validators, checkers and oracles.
+    pub(crate) const TRUSTED: Self = Self { time: Duration::from_secs(30), memory: 1 << 30 };
+
     pub fn of(subject: &Subject) -> Self {
         Self { time: subject.time_limit, memory: subject.memory_limit }
-    }
-}
-
-/// One run of a program.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub stdout: Vec<u8>,
-    /// Its end, if the exit code is not 0.
-    pub stderr: String,
-    /// The exit code, or how it failed to have one.
-    pub exit: Result<i32, (Verdict, String)>,
-    pub cpu: Duration,
-    pub memory: u64,
-}
-
-impl Run {
-    /// The output of a run that exited with 0.
-    pub fn into_output(self) -> Result<Vec<u8>, (Verdict, String)> {
-        match self.exit? {
-            0 => Ok(self.stdout),
-            code => Err((
-                Verdict::Crash,
-                verdict::with_stderr(format!("exit code {code}"), &self.stderr),
-            )),
-        }
     }
 }
 
@@ -143,20 +124,29 @@ impl Program {
         self.timeouts.load(Relaxed)
     }
 
-    pub fn run(&self, input: &[u8]) -> Result<Run, Fault> {
-        let run = self.try_run(input);
+    pub fn run(&self, request: Request) -> Result<Run, Fault> {
+        let run = self.try_run(request);
         stop_if_interrupted()?;
         run.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
-    fn try_run(&self, input: &[u8]) -> io::Result<Run> {
+    fn try_run(&self, request: Request) -> io::Result<Run> {
         let idle = lock(&self.idle).pop();
         let mut server = idle.map_or_else(|| self.start_server(), Ok)?;
-        let allowed = self.executable.allowance(self.limits);
-        server.prepare(input)?;
-        let ended = server.run("", allowed)?;
+        let time = request.time.unwrap_or(self.limits.time);
+        let allowed = self.executable.allowance(Limits { time, ..self.limits });
+        server.prepare(request.stdin)?;
+        for (name, contents) in request.files {
+            std::fs::write(server.folder().join(name), contents)?;
+        }
+        let ended = server.run(request.argument, allowed)?;
 
-        let code = if let End::Exited(status) = ended.end { status.code() } else { None };
+        let collected = match request.collect {
+            "" => Vec::new(),
+            name => std::fs::read(server.folder().join(name)).unwrap_or_default(),
+        };
+        let status = if let End::Exited(status) = ended.end { Some(status) } else { None };
+        let code = status.and_then(|status| status.code());
         let stderr = if code == Some(0) { Vec::new() } else { server.stderr.tail(STDERR_KEPT)? };
         let stderr = String::from_utf8_lossy(&stderr).into_owned();
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
@@ -165,7 +155,7 @@ impl Program {
         if server.reusable {
             lock(&self.idle).push(server);
         }
-        Ok(Run { stdout, stderr, exit, cpu: ended.cpu, memory: ended.memory })
+        Ok(Run { stdout, stderr, collected, status, exit, cpu: ended.cpu, memory: ended.memory })
     }
 
     fn start_server(&self) -> io::Result<Server> {
@@ -197,8 +187,12 @@ impl Answerer for Program {
         self.executable.name.clone()
     }
 
+    fn is_program(&self) -> bool {
+        true
+    }
+
     fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
-        Ok(match self.run(input)?.into_output() {
+        Ok(match self.run(Request::reading(input))?.into_output() {
             Ok(output) => Reply::Answered { output, label: None, warnings: Vec::new() },
             Err((verdict, reason)) => Reply::Failed { verdict, reason },
         })

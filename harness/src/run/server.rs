@@ -35,7 +35,7 @@ const POLL: Duration = Duration::from_millis(20);
 const START_UP: Duration = Duration::from_secs(30);
 
 /// Stands for the argument that each request supplies, and leaves room for it.
-pub(super) fn placeholder() -> String {
+pub(crate) fn placeholder() -> String {
     "_".repeat(REQUEST - 1)
 }
 

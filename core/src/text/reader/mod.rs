@@ -1,13 +1,14 @@
 //! The one reader behind every input format and checker.
 
+mod errors;
+mod layout;
+mod structure;
+
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
 use super::number::{leading_decimal, leading_digits, parse_scaled, spell_scaled};
-use super::{Flaw, Int, List, Number, Outline, narrow, quote, widen};
-
-/// More would repeat themselves, and each costs a scan for its line number.
-const MOST_WARNINGS: usize = 10;
+use super::{Flaw, Int, Number, Outline, narrow, quote, widen};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -270,180 +271,6 @@ impl<'text> Reader<'text> {
     #[inline]
     fn word_end(&self, from: usize) -> usize {
         from + self.text[from..].iter().take_while(|&&byte| !is_blank(byte)).count()
-    }
-}
-
-/// Layout.
-impl Reader<'_> {
-    /// A line ends here. Only strict reading insists.
-    #[inline(always)]
-    pub fn end_line(&mut self) -> Result<(), Flaw> {
-        if self.text.get(self.at) != Some(&b'\n') {
-            return self.end_untidy_line();
-        }
-        (self.at, self.mid_line) = (self.at + 1, false);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn end_untidy_line(&mut self) -> Result<(), Flaw> {
-        if self.strict {
-            self.skip_extra_spaces();
-            if self.text.get(self.at) != Some(&b'\n') {
-                return Err(self.unexpected("the end of the line"));
-            }
-            self.at += 1;
-        } else {
-            self.at = self.after_blanks(self.at);
-        }
-        self.mid_line = false;
-        Ok(())
-    }
-
-    /// Takes the line that ends the input. Leniently, its absence is only a warning.
-    pub fn terminator(&mut self, words: &str) -> Result<(), Flaw> {
-        if self.accept(words)? {
-            return self.end_line();
-        }
-        if self.strict || !self.at_end() {
-            return Err(self.unexpected(format_args!("the last line, `{words}`")));
-        }
-        self.warn(format!("the last line, `{words}`, is missing"));
-        Ok(())
-    }
-
-    pub fn is_strict(&self) -> bool {
-        self.strict
-    }
-
-    /// The format allows an empty line here.
-    pub fn allow_empty_line(&mut self) {
-        self.at += usize::from(self.text.get(self.at) == Some(&b'\n'));
-    }
-
-    /// From here on, the format allows more spaces before, between and after tokens.
-    pub fn allow_extra_spaces(&mut self) {
-        self.extra_spaces = true;
-    }
-
-    fn skip_extra_spaces(&mut self) {
-        while self.extra_spaces && self.text.get(self.at) == Some(&b' ') {
-            self.at += 1;
-        }
-    }
-}
-
-/// Structure.
-impl Reader<'_> {
-    /// Reads `times` items, where `times` came from the latest number called `count`.
-    #[inline]
-    pub fn repeat<T>(
-        &mut self,
-        count: &str,
-        times: usize,
-        mut item: impl FnMut(&mut Self) -> Result<T, Flaw>,
-    ) -> Result<Vec<T>, Flaw> {
-        // A header can claim more than the text holds.
-        let mut items = Vec::with_capacity(times.min(self.text.len() - self.at));
-        let mut list = self.start_list(count);
-        for _ in 0..times {
-            items.push(item(self)?);
-            self.end_item(&mut list);
-        }
-        self.end_list(list);
-        Ok(items)
-    }
-
-    /// Starts a list whose length is not known ahead, or is counted by the number called `count`.
-    #[inline]
-    pub fn start_list(&self, count: &str) -> Option<List> {
-        Some(List { count: self.outline.as_ref()?.latest(count), bounds: vec![self.at] })
-    }
-
-    #[inline(always)]
-    pub fn end_item(&self, list: &mut Option<List>) {
-        if let Some(list) = list {
-            list.bounds.push(self.at);
-        }
-    }
-
-    #[inline]
-    pub fn end_list(&mut self, list: Option<List>) {
-        if let Some(outline) = &mut self.outline {
-            outline.lists.extend(list);
-        }
-    }
-
-    /// Checks a quantity that is not a token of its own, such as a length or a total.
-    #[inline]
-    pub fn limit<T: Int>(
-        &mut self,
-        name: &str,
-        value: T,
-        limits: RangeInclusive<T>,
-    ) -> Result<(), Flaw> {
-        let [value, lo, hi] = [value, *limits.start(), *limits.end()].map(widen);
-        if !(lo..=hi).contains(&value) {
-            return Err(
-                self.broken(format!("expected {name} to be from {lo} to {hi}, found {value}"))
-            );
-        }
-        if let Some(outline) = &mut self.outline {
-            outline.measure(name, value.into(), lo.into(), hi.into());
-        }
-        Ok(())
-    }
-}
-
-/// Errors and warnings.
-impl Reader<'_> {
-    /// The bytes of the latest token.
-    pub fn token_span(&self) -> Range<usize> {
-        let token = &self.text[self.token..self.at];
-        self.token..self.token + token.trim_ascii_end().len()
-    }
-
-    /// A flaw at any bytes of the text.
-    pub fn flaw(&self, span: Range<usize>, message: impl Into<String>) -> Flaw {
-        Flaw::new(self.text, span, message)
-    }
-
-    /// The latest token is not the `wanted` one.
-    #[cold]
-    pub fn refuse(&self, wanted: impl Display) -> Flaw {
-        let found = describe(&self.text[self.token_span()]);
-        self.broken(format!("expected {wanted}, found {found}"))
-    }
-
-    /// The character at `offset` in the latest token is not the `wanted` one.
-    #[cold]
-    pub fn refuse_at(&self, offset: usize, wanted: impl Display) -> Flaw {
-        let at = (self.token + offset).min(self.text.len());
-        let first = self.text[at..].utf8_chunks().next().and_then(|c| c.valid().chars().next());
-        let end = (at + first.map_or(1, char::len_utf8)).min(self.text.len());
-        self.flaw(at..end, format!("expected {wanted}, found {}", describe(&self.text[at..end])))
-    }
-
-    /// A promise is broken, which shows at the latest token.
-    #[cold]
-    pub fn broken(&self, message: impl Into<String>) -> Flaw {
-        self.flaw(self.token_span(), message)
-    }
-
-    /// The input is accepted, but no program should be judged on it.
-    #[cold]
-    pub fn warn(&mut self, message: impl Into<String>) {
-        if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(self.broken(message));
-        }
-    }
-
-    /// What comes next is not the `wanted` thing.
-    #[cold]
-    pub fn unexpected(&self, wanted: impl Display) -> Flaw {
-        let end = self.word_end(self.at).max(self.at + 1).min(self.text.len());
-        let found = describe(&self.text[self.at..end]);
-        self.flaw(self.at..end, format!("expected {wanted}, found {found}"))
     }
 }
 

@@ -1,0 +1,165 @@
+//! Parts made of other parts.
+
+use std::sync::Arc;
+
+use hardcase_core::{
+    FamilyInfo, Fault, Generated, Generator, Method, Outline, Recipe, Source, Strictness,
+    Validator, Validity,
+};
+
+/// How many inputs in a row a validator may refuse before the generator is blamed.
+const MOST_REFUSALS: u32 = 500;
+
+/// A format, and a program that adds promises to it.
+pub struct BothValidators {
+    pub format: Arc<dyn Validator>,
+    pub extra: Arc<dyn Validator>,
+}
+
+impl Validator for BothValidators {
+    fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
+        let Ok(warnings) = self.format.validate(input, strictness)? else {
+            return self.format.validate(input, strictness);
+        };
+        let tidy = (strictness == Strictness::Lenient).then(|| self.format.tidy(input)).flatten();
+        Ok(self
+            .extra
+            .validate(tidy.as_deref().unwrap_or(input), Strictness::Strict)?
+            .map(|_| warnings))
+    }
+
+    fn outline(&self, input: &[u8]) -> Option<Outline> {
+        self.format.outline(input)
+    }
+
+    fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
+        self.format.tidy(input)
+    }
+
+    fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+        self.format.simplify(input, take)
+    }
+
+    fn draw(&self, input: &[u8]) -> Option<String> {
+        self.format.draw(input)
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+}
+
+/// Everything of `Generator` but `generate` and `families`, taken from the field `inner`.
+macro_rules! as_inner {
+    () => {
+        fn tiny_domain(&self) -> Option<String> {
+            self.inner.tiny_domain()
+        }
+
+        fn is_repeatable(&self) -> bool {
+            self.inner.is_repeatable()
+        }
+
+        fn shows_its_choices(&self) -> bool {
+            self.inner.shows_its_choices()
+        }
+    };
+}
+
+/// Discards what a validator refuses, for a generator that cannot know its promises.
+pub struct Approved {
+    pub inner: Arc<dyn Generator>,
+    pub validator: Arc<dyn Validator>,
+}
+
+impl Generator for Approved {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let mut refusal = None;
+        let mut attempt = |source: &mut Source| {
+            let Some(made) = self.inner.generate(source, recipe)? else { return Ok(None) };
+            refusal = self.validator.validate(&made.input, Strictness::Strict)?.err();
+            Ok(refusal.is_none().then_some(made))
+        };
+        // Large inputs rarely keep a promise by luck, so a smaller one stands in for them.
+        let sizes =
+            hardcase_core::Size::ALL.into_iter().rev().filter(|&size| size <= source.size());
+        for size in sizes.collect::<Vec<_>>() {
+            let tries = if size > hardcase_core::Size::Small { 4 } else { MOST_REFUSALS };
+            let made = source.at_size(size, |source| {
+                source.attempt(tries, |source| attempt(source).transpose())
+            });
+            if made.is_some() || !source.is_random() {
+                return made.transpose();
+            }
+        }
+        let why = refusal.map(|flaw| format!(": {}", flaw.message())).unwrap_or_default();
+        Err(Fault::new(format!(
+            "the validator refused {MOST_REFUSALS} generated inputs in a row{why}"
+        )))
+    }
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        self.inner.families()
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    as_inner!();
+}
+
+/// Puts a program's output in the exact layout: a trailing space should not stop a search.
+pub struct Tidied {
+    pub inner: Arc<dyn Generator>,
+    pub format: Arc<dyn Validator>,
+}
+
+impl Generator for Tidied {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let made = self.inner.generate(source, recipe)?;
+        Ok(made.map(|made| Generated {
+            input: self.format.tidy(&made.input).unwrap_or(made.input),
+            ..made
+        }))
+    }
+
+    fn is_program(&self) -> bool {
+        self.inner.is_program()
+    }
+
+    as_inner!();
+}
+
+/// A generator with more families, each made by a generator of its own.
+pub struct WithFamilies {
+    pub inner: Arc<dyn Generator>,
+    pub more: Vec<(FamilyInfo, Arc<dyn Generator>)>,
+}
+
+impl Generator for WithFamilies {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let Method::Family(index) = recipe.method else {
+            return self.inner.generate(source, recipe);
+        };
+        match self.more.get(index) {
+            Some((_, family)) => {
+                family.generate(source, Recipe { method: Method::General, ..recipe })
+            }
+            None => self.inner.generate(
+                source,
+                Recipe { method: Method::Family(index - self.more.len()), ..recipe },
+            ),
+        }
+    }
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        self.more.iter().map(|(info, _)| info.clone()).chain(self.inner.families()).collect()
+    }
+
+    fn is_program(&self) -> bool {
+        self.inner.is_program()
+    }
+
+    as_inner!();
+}

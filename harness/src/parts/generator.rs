@@ -1,0 +1,154 @@
+//! A user's generator, which gets a seed as its first argument.
+
+use hardcase_core::{Fault, Foreign, Generated, Generator, Recipe, Source};
+
+use super::blame;
+use crate::build::{Executable, Language};
+use crate::run::{Limits, Program, Request, Run};
+
+const RECORD_DRAWS: &str = include_str!("record_draws.py");
+const PROBES: u64 = 6;
+
+pub struct GeneratorProgram {
+    program: Program,
+    /// For Python that uses `random`: the same generator, with its draws recorded or replayed.
+    recorder: Option<Program>,
+    /// Whether the recorder must do the seeding that the generator leaves out.
+    reseed: bool,
+    repeatable: bool,
+    /// What its author should know.
+    pub warning: Option<String>,
+}
+
+impl GeneratorProgram {
+    /// Runs it a few times, to see what it does with its seed.
+    pub fn new(executable: Executable) -> Result<Self, Fault> {
+        let recorder = match executable.language {
+            Some(Language::Python) => {
+                Some(Program::new(executable.run_by_script(RECORD_DRAWS)?, Limits::TRUSTED))
+            }
+            _ => None,
+        };
+        let program = Program::new(executable.taking_an_argument(), Limits::TRUSTED);
+        let mut this = Self { program, recorder, reseed: false, repeatable: true, warning: None };
+        let name = this.program.executable().name.clone();
+        let complaint = match this.probe()? {
+            Habit::UsesItsSeed => None,
+            Habit::Varies => Some("ignores its seed: the same seed gave different inputs"),
+            Habit::NeverVaries => Some("ignores its seed: different seeds gave the same input"),
+        };
+        // The recorder helps only if its draws decide the whole output.
+        this.reseed = complaint.is_some();
+        if this.recorder.is_some() && !this.replays_faithfully() {
+            (this.recorder, this.reseed) = (None, false);
+        }
+        this.repeatable = complaint.is_none() || this.reseed;
+        this.warning = complaint.map(|complaint| match this.reseed {
+            true => format!("{name} {complaint}, so hardcase seeds `random` for it"),
+            false => {
+                format!("{name} {complaint}. A failing input is saved, as it cannot be made again")
+            }
+        });
+        Ok(this)
+    }
+
+    fn probe(&self) -> Result<Habit, Fault> {
+        let output = |seed| self.output(self.run(&self.program, seed, b"")?);
+        let first = output(1)?;
+        if output(1)? != first {
+            return Ok(Habit::Varies);
+        }
+        for seed in 2..=4 * PROBES {
+            let other = output(seed)?;
+            if other != first {
+                return Ok(if output(seed)? == other && output(1)? == first {
+                    Habit::UsesItsSeed
+                } else {
+                    Habit::Varies
+                });
+            }
+        }
+        Ok(Habit::NeverVaries)
+    }
+
+    fn replays_faithfully(&self) -> bool {
+        let Some(recorder) = &self.recorder else { return false };
+        let faithful = |seed| {
+            let recorded = self.run(recorder, seed, self.recording_mode()).ok()?;
+            let values: Vec<_> = draws(&recorded).map(|[value, ..]| value).collect();
+            let replayed = self.run(recorder, 0, &replay_mode(&values)).ok()?;
+            Some(!values.is_empty() && recorded.exit == Ok(0) && recorded.stdout == replayed.stdout)
+        };
+        (1..=2).any(|seed| faithful(seed) == Some(true))
+    }
+
+    fn recording_mode(&self) -> &'static [u8] {
+        if self.reseed { b"reseed" } else { b"record" }
+    }
+
+    fn run(&self, program: &Program, seed: u64, stdin: &[u8]) -> Result<Run, Fault> {
+        let collect = if stdin.is_empty() { "" } else { "draws" };
+        program.run(Request { argument: &seed.to_string(), collect, ..Request::reading(stdin) })
+    }
+
+    fn output(&self, run: Run) -> Result<Vec<u8>, Fault> {
+        run.into_output().map_err(|failure| blame("generator", &self.program, failure))
+    }
+}
+
+enum Habit {
+    UsesItsSeed,
+    Varies,
+    NeverVaries,
+}
+
+fn replay_mode(values: &[i64]) -> Vec<u8> {
+    values
+        .iter()
+        .fold("replay".to_owned(), |mode, value| mode + " " + &value.to_string())
+        .into_bytes()
+}
+
+fn draws(run: &Run) -> impl Iterator<Item = [i64; 3]> {
+    let words = run.collected.as_chunks::<8>().0;
+    words.as_chunks::<3>().0.iter().map(|draw| draw.map(i64::from_ne_bytes))
+}
+
+impl Generator for GeneratorProgram {
+    fn generate(&self, source: &mut Source, _: Recipe) -> Result<Option<Generated>, Fault> {
+        let recorder = self.recorder.as_ref().filter(|_| self.reseed || !source.is_plain_random());
+        let (seed, run) = match recorder {
+            None if self.recorder.is_none() => {
+                let seed = source.seed();
+                (seed, self.run(&self.program, seed, b"")?)
+            }
+            _ => {
+                let (seed, mode) = match source.delegate() {
+                    Foreign::Seed(seed) => (seed, self.recording_mode().to_vec()),
+                    Foreign::Replay(values) => (0, replay_mode(&values)),
+                };
+                let run = recorder.map_or_else(
+                    || self.run(&self.program, seed, b""),
+                    |it| self.run(it, seed, &mode),
+                )?;
+                source.adopt(draws(&run));
+                (seed, run)
+            }
+        };
+        let input =
+            self.output(run).map_err(|fault| Fault::new(format!("with seed {seed}, {fault}")))?;
+        Ok(Some(Generated { input, planted: None }))
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.repeatable
+    }
+
+    fn shows_its_choices(&self) -> bool {
+        self.recorder.is_some()
+    }
+}

@@ -1,0 +1,165 @@
+//! A user's oracle, whose reach is learned from the inputs that it is too slow for.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use hardcase_core::{Answerer, Fault, Patience, Reply, Verdict};
+
+use crate::build::Executable;
+use crate::lock;
+use crate::run::{Limits, Program, Request};
+
+/// For one input of thousands, beyond the time to start and to read it.
+const LITTLE_TIME: Duration = Duration::from_millis(250);
+const TIME_FOR_A_BYTE: Duration = Duration::from_nanos(250);
+/// Before the first answer, nobody knows how long starting takes.
+const FIRST_TIME: Duration = Duration::from_secs(2);
+/// After this many overruns, the search for the edge of its reach ends.
+const MOST_OVERRUNS: u32 = 4;
+
+/// How large an input is, or may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    pub bytes: u64,
+    /// The greatest magnitude of any integer in it.
+    pub value: u64,
+}
+
+impl Reach {
+    pub const UNLIMITED: Self = Self { bytes: u64::MAX, value: u64::MAX };
+
+    fn of(input: &[u8]) -> Self {
+        let runs = input.split(|byte| !byte.is_ascii_digit());
+        let value = |digits: &[u8]| {
+            digits.iter().fold(0_u64, |value, digit| {
+                value.saturating_mul(10).saturating_add((digit - b'0').into())
+            })
+        };
+        Self { bytes: input.len() as u64, value: runs.map(value).max().unwrap_or(0) }
+    }
+
+    fn covers(self, other: Self) -> bool {
+        self.bytes >= other.bytes && self.value >= other.value
+    }
+}
+
+struct Knowledge {
+    limit: Reach,
+    /// The most of each that it has answered in time.
+    answered: Reach,
+    /// Inputs that it was too slow for, although neither measure was new.
+    too_slow: Vec<Reach>,
+    overruns: u32,
+    quickest: Option<Duration>,
+}
+
+impl Knowledge {
+    fn allows(&self, size: Reach) -> bool {
+        self.limit.covers(size) && !self.too_slow.iter().any(|&known| size.covers(known))
+    }
+
+    fn note_answer(&mut self, size: Reach, time: Duration) {
+        self.answered = Reach {
+            bytes: self.answered.bytes.max(size.bytes),
+            value: self.answered.value.max(size.value),
+        };
+        self.quickest = Some(self.quickest.unwrap_or(time).min(time));
+    }
+
+    /// Blames whichever measure has grown more, and bisects it by orders of magnitude.
+    fn note_overrun(&mut self, size: Reach) {
+        self.overruns += 1;
+        let growth = |now: u64, before: u64| now as f64 / before.max(1) as f64;
+        let (longer, greater) =
+            (growth(size.bytes, self.answered.bytes), growth(size.value, self.answered.value));
+        let edge = |good: u64, bad: u64| match self.overruns < MOST_OVERRUNS {
+            true => (u128::from(good.max(1)) * u128::from(bad - 1)).isqrt() as u64,
+            false => good,
+        };
+        if self.quickest.is_none() || longer.max(greater) <= 1.0 {
+            let slack = |measure: u64| measure - measure / 4;
+            self.too_slow.push(Reach {
+                bytes: slack(size.bytes),
+                value: if longer > 1.0 { size.value } else { size.value / 4 },
+            });
+        } else if longer > 2.0 || longer >= greater {
+            self.limit.bytes = self.limit.bytes.min(edge(self.answered.bytes, size.bytes));
+        } else {
+            self.limit.value = self.limit.value.min(edge(self.answered.value, size.value));
+        }
+    }
+}
+
+pub struct OracleProgram {
+    program: Program,
+    stated: Reach,
+    knowledge: Mutex<Knowledge>,
+}
+
+impl OracleProgram {
+    /// It is never run past the `stated` reach.
+    pub fn new(executable: Executable, stated: Reach) -> Self {
+        let answered = Reach { bytes: 0, value: 0 };
+        let knowledge = Knowledge {
+            limit: stated,
+            answered,
+            too_slow: Vec::new(),
+            overruns: 0,
+            quickest: None,
+        };
+        Self {
+            program: Program::new(executable, Limits::TRUSTED),
+            stated,
+            knowledge: knowledge.into(),
+        }
+    }
+}
+
+impl Answerer for OracleProgram {
+    fn name(&self) -> String {
+        format!("the oracle {}", self.program.name())
+    }
+
+    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
+        let size = Reach::of(input);
+        let (allowed, quickest) = {
+            let knowledge = lock(&self.knowledge);
+            (knowledge.allows(size), knowledge.quickest)
+        };
+        let time = match patience {
+            Patience::Much if self.stated.covers(size) => None,
+            Patience::Little if allowed => {
+                let reading = TIME_FOR_A_BYTE.saturating_mul(input.len() as u32);
+                Some(quickest.map_or(FIRST_TIME, |start| LITTLE_TIME + 3 * start) + reading)
+            }
+            _ => return Ok(Reply::OutOfReach),
+        };
+        let run = self.program.run(Request { time, ..Request::reading(input) })?;
+        let cpu = run.cpu;
+        Ok(match run.into_output() {
+            Ok(output) => {
+                lock(&self.knowledge).note_answer(size, cpu);
+                Reply::Answered { output, label: None, warnings: Vec::new() }
+            }
+            Err((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {
+                lock(&self.knowledge).note_overrun(size);
+                Reply::OutOfReach
+            }
+            Err((verdict, reason)) => Reply::Failed { verdict, reason },
+        })
+    }
+
+    fn reach(&self) -> Option<String> {
+        let knowledge = lock(&self.knowledge);
+        let Reach { bytes, value } =
+            if knowledge.overruns > 0 { knowledge.answered } else { self.stated };
+        let bytes = (bytes < u64::MAX).then(|| format!("inputs of up to {bytes} bytes"));
+        let value = (value < u64::MAX).then(|| format!("values up to {value}"));
+        let parts: Vec<_> = bytes.into_iter().chain(value).collect();
+        (!parts.is_empty()).then(|| parts.join(", and "))
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+}

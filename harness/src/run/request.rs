@@ -1,0 +1,70 @@
+//! What goes into one run, and what comes out.
+
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use hardcase_core::Verdict;
+
+use super::verdict::with_stderr;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    pub stdin: &'a [u8],
+    /// At most 23 bytes, for an executable that was set up to take one.
+    pub argument: &'a str,
+    /// Put in its folder before the run.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// Read from its folder after the run.
+    pub collect: &'a str,
+    /// Instead of the program's own time limit.
+    pub time: Option<Duration>,
+}
+
+impl<'a> Request<'a> {
+    pub fn reading(stdin: &'a [u8]) -> Self {
+        Self { stdin, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub stdout: Vec<u8>,
+    /// Its end, if the exit code is not 0.
+    pub stderr: String,
+    pub collected: Vec<u8>,
+    /// `None` if it had to be stopped.
+    pub status: Option<ExitStatus>,
+    /// The exit code, or how it failed to have one.
+    pub exit: Result<i32, (Verdict, String)>,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+impl Run {
+    /// The output of a run that exited with 0.
+    pub fn into_output(self) -> Result<Vec<u8>, (Verdict, String)> {
+        match self.exit.clone()? {
+            0 => Ok(self.stdout),
+            code => Err((Verdict::Crash, self.describe_exit(code))),
+        }
+    }
+
+    pub(crate) fn describe_exit(&self, code: i32) -> String {
+        with_stderr(format!("exit code {code}"), &self.stderr)
+    }
+
+    /// A failed assertion is a verdict, however loudly it is given.
+    pub(crate) fn died_of_exception(&self) -> bool {
+        let traces = ["Traceback (most recent call last)", "Exception in thread", "\n    at "];
+        traces.iter().any(|trace| self.stderr.contains(trace))
+            && !self.stderr.contains("AssertionError")
+    }
+
+    /// The reason that a checker or validator gave, wherever it put it.
+    pub(crate) fn last_words(&self) -> Option<String> {
+        const LONGEST: usize = 1_000;
+        let places = [&self.collected[..], self.stderr.as_bytes(), &self.stdout];
+        let words = places.into_iter().map(<[u8]>::trim_ascii).find(|words| !words.is_empty())?;
+        Some(String::from_utf8_lossy(&words[words.len().saturating_sub(LONGEST)..]).into_owned())
+    }
+}

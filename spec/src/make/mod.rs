@@ -1,0 +1,289 @@
+//! Makes an input as a spec describes it.
+
+mod estimate;
+mod graph;
+mod loops;
+mod numbers;
+mod order;
+mod plan;
+mod text;
+
+use hardcase_core::{Fill, Odometer, Size, Source};
+
+use crate::program::{Block, Field, Form, Program, Span, Step, TableId};
+use crate::state::State;
+use crate::value::{Trouble, Worked};
+use estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
+pub use plan::Plan;
+
+/// No file is made with more values than this, where 8 characters of text count as one.
+pub const MOST_VALUES: i128 = 16_000_000;
+/// How often the whole file is drawn again at one size, and how often one pass of a loop.
+pub const MOST_FILE_TRIES: u32 = 20_000;
+const MOST_PASS_TRIES: u32 = 1_000;
+/// By size: the values in a file, unless its least sizes need more.
+const USUAL_VALUES: [i128; 4] = [100, 120, 3_000, 2_000_000];
+/// By size: the values that may be thrown away before that size is given up.
+const MOST_WASTE: [i128; 4] = [2_000, 500_000, 200_000, 4_000_000];
+
+/// Why a pass must be drawn again.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub span: Span,
+    pub why: Why,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Why {
+    Broken,
+    EmptyRange,
+    TooLarge,
+    TooFewRows,
+    NoSuchGraph,
+    LooksLikeTheEnd,
+    NoValue(Trouble),
+}
+
+type Made<T = ()> = Result<T, Failure>;
+
+fn fail<T>(span: &Span, why: Why) -> Made<T> {
+    Err(Failure { span: span.clone(), why })
+}
+
+#[inline]
+fn known<T>(worked: Worked<T>, span: &Span) -> Made<T> {
+    worked.or_else(|trouble| fail(span, Why::NoValue(trouble)))
+}
+
+/// The most that a measure may have reached when the current pass ends.
+#[derive(Clone, Copy, Debug)]
+struct Ceiling {
+    measure: Measure,
+    most: i128,
+}
+
+struct Maker<'p> {
+    program: &'p Program,
+    plan: &'p Plan,
+    state: State<'p>,
+    size: Size,
+    fill: Fill,
+    /// Every token is followed by a space, which the end of its line replaces.
+    out: Vec<u8>,
+    weight: i128,
+    ceilings: Vec<Ceiling>,
+    /// Whether values keep near zero, as brute force often needs.
+    modest: bool,
+    /// Whether values are drawn without bias, to get away from a collision.
+    spread: bool,
+    /// Values for the next fields, last first.
+    given: Vec<i128>,
+    /// Supplies the columns of a table, when its distinct rows are being counted through.
+    keys: Option<(TableId, Source)>,
+    odometers: Vec<Odometer>,
+    /// For each field of text, once it has been made.
+    alphabets: Vec<Option<text::Alphabet>>,
+    /// How many real choices have been made: with none, drawing again is no use.
+    draws: u64,
+    waste: i128,
+}
+
+/// `Ok(None)` if these choices make no input.
+pub fn make(
+    program: &Program,
+    plan: &Plan,
+    source: &mut Source,
+    fill: Fill,
+) -> Made<Option<Vec<u8>>> {
+    // A promise that one size cannot keep by luck, another often can.
+    let wanted = source.size();
+    let smaller = Size::ALL.into_iter().rev().filter(|&size| size < wanted && size > Size::Tiny);
+    let sizes = [wanted]
+        .into_iter()
+        .chain(smaller)
+        .chain(Size::ALL.into_iter().filter(|&size| size > wanted));
+    let mut failure = None;
+    for size in sizes {
+        let mut waste = 0;
+        let made = source.at_size(size, |source| {
+            source.attempt(MOST_FILE_TRIES, |source| {
+                let mut maker = Maker::new(program, plan, source, fill, waste);
+                let Err(why) = maker.block(&program.body, source) else {
+                    return Some(Some(maker.out));
+                };
+                failure = Some(why);
+                maker.discard(0, 0);
+                waste = maker.waste;
+                (maker.draws == 0 || maker.has_wasted_too_much()).then_some(None)
+            })
+        });
+        match made.flatten() {
+            None if source.is_random() => {}
+            made => return Ok(made),
+        }
+    }
+    failure.map_or(Ok(None), Err)
+}
+
+impl<'p> Maker<'p> {
+    fn new(
+        program: &'p Program,
+        plan: &'p Plan,
+        source: &mut Source,
+        fill: Fill,
+        waste: i128,
+    ) -> Self {
+        let size = source.size();
+        let mut most = source.scale(USUAL_VALUES) * VALUE_WEIGHT;
+        if size == Size::Max {
+            most = plan.largest_case.clamp(most, MOST_VALUES * VALUE_WEIGHT);
+        }
+        Self {
+            program,
+            plan,
+            state: State::new(program, (MOST_VALUES / 4) as usize),
+            size,
+            fill,
+            out: Vec::new(),
+            weight: 0,
+            ceilings: vec![Ceiling { measure: Measure::Weight, most }],
+            modest: size == Size::Small && !source.is_uniform() && source.chance(1, 3),
+            spread: false,
+            given: Vec::new(),
+            keys: None,
+            odometers: vec![Odometer::new(); program.tables.len()],
+            alphabets: vec![None; program.variables.len()],
+            draws: 0,
+            waste,
+        }
+    }
+
+    #[inline]
+    fn block(&mut self, block: &'p Block, source: &mut Source) -> Made {
+        self.state.start_pass(block);
+        let outer = self.ceilings.len();
+        for &table in &block.tables {
+            self.odometers[table] = Odometer::new();
+            self.ceilings.extend(
+                self.plan.budgets[table]
+                    .as_ref()
+                    .map(|_| Ceiling { measure: Measure::Sum(table), most: i128::MAX }),
+            );
+        }
+        let made = (0..block.steps.len())
+            .try_for_each(|at| self.step(&block.steps[at], &block.steps[at + 1..], source));
+        self.ceilings.truncate(outer);
+        made
+    }
+
+    /// `rest` is what follows in the same block, for which room must be left.
+    #[inline]
+    fn step(&mut self, step: &'p Step, rest: &'p [Step], source: &mut Source) -> Made {
+        match step {
+            Step::Field(field) => self.field(field, rest, source),
+            Step::EndLine => {
+                self.out.pop_if(|last| *last == b' ');
+                self.out.push(b'\n');
+                self.weight += 1;
+                Ok(())
+            }
+            Step::Loop(repeat) => self.repeat(repeat, rest, source),
+            Step::Either(branches) => {
+                self.draws += 1;
+                self.block(&branches[source.branch(branches.len())], source)
+            }
+            Step::Require(require) => {
+                match known(self.state.holds(&require.promise), &require.span)? {
+                    true => Ok(()),
+                    false => fail(&require.span, Why::Broken),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn field(&mut self, field: &'p Field, rest: &'p [Step], source: &mut Source) -> Made {
+        if let Some((table, mut keys)) =
+            self.keys.take_if(|it| self.program.is_column(field.slot, it.0))
+        {
+            let made = self.key_field(field, &mut keys);
+            self.keys = Some((table, keys));
+            return made;
+        }
+        match &field.form {
+            Form::Number { lo, hi, places } => {
+                let value = match self.given.pop() {
+                    Some(value) => value,
+                    None => {
+                        let range = known(
+                            self.plan.range(&mut self.state, field.slot, lo, hi, *places),
+                            &field.span,
+                        )?;
+                        self.number(field, range, rest, source)?
+                    }
+                };
+                self.write_number(field, value, *places)
+            }
+            _ => self.text(field, rest, source),
+        }
+    }
+
+    /// Draws from the whole range, with no regard for size or style.
+    fn key_field(&mut self, field: &'p Field, keys: &mut Source) -> Made {
+        let Form::Number { lo, hi, places } = &field.form else {
+            return self.key_text(field, keys);
+        };
+        let (lo, hi) = known(self.state.bounds(lo, hi, *places), &field.span)?;
+        if lo > hi {
+            return fail(&field.span, Why::EmptyRange);
+        }
+        self.write_number(field, numbers::draw(lo, hi, |range| keys.even(range)), *places)
+    }
+
+    #[inline]
+    fn write_number(&mut self, field: &Field, value: i128, places: usize) -> Made {
+        match (places, i64::try_from(value)) {
+            (0, Ok(value)) => {
+                self.out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes())
+            }
+            _ => self.out.extend_from_slice(hardcase_core::spell_scaled(value, places).as_bytes()),
+        }
+        self.out.push(b' ');
+        self.weight += VALUE_WEIGHT;
+        known(self.state.set(field.slot, value), &field.span)
+    }
+
+    fn estimate(&mut self, measure: Measure, guess: Guess) -> Estimate<'_, 'p> {
+        Estimate { program: self.program, plan: self.plan, state: &mut self.state, measure, guess }
+    }
+
+    /// How much the measure of ceiling number `index` may still grow, now that the variables up to
+    /// `known` have values. `None` if nothing limits it yet.
+    fn room(&mut self, index: usize, known: usize) -> Option<i128> {
+        let Ceiling { measure, mut most } = self.ceilings[index];
+        let Measure::Sum(table) = measure else { return Some(most - self.weight) };
+        let scale = self.program.scale_of(table);
+        if most == i128::MAX {
+            let budget =
+                self.plan.budgets[table].as_ref().filter(|it| it.most.is_decided_by(known))?;
+            let limit = self.state.work_out(&budget.most).ok()?;
+            most = if budget.strictly {
+                limit.ceiling(scale).ok()?.saturating_sub(1)
+            } else {
+                limit.floor(scale).ok()?
+            };
+        }
+        Some(most.saturating_sub(self.state.aggregate(table).ok()?.ceiling(scale).ok()?))
+    }
+
+    /// Goes back to an earlier length and weight.
+    fn discard(&mut self, length: usize, weight: i128) {
+        self.waste += 2 + (self.weight - weight) / VALUE_WEIGHT;
+        self.out.truncate(length);
+        self.weight = weight;
+    }
+
+    fn has_wasted_too_much(&self) -> bool {
+        self.waste > MOST_WASTE[self.size as usize]
+    }
+}

@@ -1,0 +1,195 @@
+//! Drawing a number: a size that leaves room for the rest, or a plain value.
+
+use std::ops::RangeInclusive;
+
+use hardcase_core::{Fill, Size, Source};
+
+use super::estimate::{Guess, Measure, last_that_fits};
+use super::plan::Role;
+use super::{Made, Maker, Why, fail};
+use crate::program::{Field, Slot, Step};
+
+/// By size: the greatest count, and how far above its least one a count may go in any case.
+const GREATEST_COUNT: [(i128, i128); 4] = [(3, 1), (8, 3), (200, 20), (i128::MAX, 0)];
+const MODEST: i128 = 12;
+
+/// A choice in any range. One wider than 64 bits takes two choices.
+pub fn draw(lo: i128, hi: i128, mut choose: impl FnMut(RangeInclusive<i64>) -> i64) -> i128 {
+    if let (Ok(lo), Ok(hi)) = (i64::try_from(lo), i64::try_from(hi)) {
+        return choose(lo..=hi).into();
+    }
+    const BITS: u32 = 63;
+    let high = |value: i128| (value >> BITS).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    let base = i128::from(choose(high(lo)..=high(hi))) << BITS;
+    let low = |value: i128| value.saturating_sub(base).clamp(0, i64::MAX.into()) as i64;
+    (base + i128::from(choose(low(lo)..=low(hi)))).clamp(lo, hi)
+}
+
+/// The part of the range that lies within `reach` of its value nearest to zero.
+fn near_zero((lo, hi): (i128, i128), reach: i128) -> (i128, i128) {
+    let zero = 0.clamp(lo, hi);
+    (lo.max(zero.saturating_sub(reach)), hi.min(zero.saturating_add(reach)))
+}
+
+impl<'p> Maker<'p> {
+    #[inline]
+    pub(super) fn number(
+        &mut self,
+        field: &Field,
+        (lo, hi): (i128, i128),
+        rest: &'p [Step],
+        source: &mut Source,
+    ) -> Made<i128> {
+        if lo > hi {
+            return fail(&field.span, Why::EmptyRange);
+        }
+        self.draws += u64::from(lo < hi);
+        Ok(match self.plan.roles[field.slot] {
+            Role::Size | Role::Cases => self.size(field.slot, (lo, hi), rest, source),
+            // Labels from a short range collide, and from a long one overflow.
+            Role::Bound
+                if self.size > Size::Tiny && source.chance(3, 4) && self.is_alone(field) =>
+            {
+                self.count(lo, self.scaled(lo, hi), false, source)
+            }
+            _ => self.value(field.slot, (lo, hi), rest, source),
+        })
+    }
+
+    /// Whether it is no part of a sum, and has no decimal places.
+    fn is_alone(&self, field: &Field) -> bool {
+        let variable = &self.program.variables[field.slot];
+        variable.feeds.is_empty() && variable.kind == crate::program::Type::Number(0)
+    }
+
+    #[inline]
+    fn value(
+        &mut self,
+        slot: Slot,
+        (lo, mut hi): (i128, i128),
+        rest: &'p [Step],
+        source: &mut Source,
+    ) -> i128 {
+        for index in 1..self.ceilings.len() {
+            if let Measure::Sum(table) = self.ceilings[index].measure
+                && self.program.is_column(slot, table)
+            {
+                hi = self.greatest_within(index, slot, (lo, hi), rest, false);
+            }
+        }
+        let (lo, hi) = match self.size {
+            Size::Tiny => near_zero((lo, hi), if lo < 0 && hi > 0 { 1 } else { 2 }),
+            _ if self.modest => near_zero((lo, hi), MODEST),
+            _ => (lo, hi),
+        };
+        if self.spread {
+            draw(lo, hi, |range| source.even(range))
+        } else {
+            draw(lo, hi, |range| source.int(range))
+        }
+    }
+
+    /// `hi`, or as much of it as suits the size.
+    pub(super) fn scaled(&self, lo: i128, hi: i128) -> i128 {
+        let (greatest, leeway) = GREATEST_COUNT[self.size as usize];
+        hi.min(greatest.max(lo.saturating_add(leeway)))
+    }
+
+    pub(super) fn count(
+        &mut self,
+        lo: i128,
+        hi: i128,
+        of_cases: bool,
+        source: &mut Source,
+    ) -> i128 {
+        self.draws += u64::from(lo < hi);
+        let cases = match (self.fill, self.size) {
+            _ if !of_cases || source.is_uniform() => {
+                return draw(lo, hi, |range| source.count(range));
+            }
+            (Fill::One, _) | (_, Size::Tiny) => 1,
+            (_, Size::Small) => source.pick(&[1, 1, 1, 2, 2, 3, 5]),
+            (_, Size::Medium) => source.count(1..=12),
+            (Fill::Full, Size::Max) => hi,
+            (Fill::Any, Size::Max) => source.pick(&[1, 2, 5, hi]),
+        };
+        cases.clamp(lo, hi)
+    }
+
+    fn size(
+        &mut self,
+        slot: Slot,
+        range: (i128, i128),
+        rest: &'p [Step],
+        source: &mut Source,
+    ) -> i128 {
+        let (lo, mut hi) = self.workable(slot, range, rest);
+        hi = self.scaled(lo, hi);
+        let shares_a_line = rest.iter().map_while(|step| match step {
+            Step::Field(field) => Some(self.plan.roles[field.slot] == Role::Size),
+            Step::Require(_) => Some(false),
+            _ => None,
+        });
+        let balanced = shares_a_line.into_iter().any(|is_size| is_size)
+            && self.size > Size::Tiny
+            && source.chance(1, 2);
+        for index in 0..self.ceilings.len() {
+            hi = self.greatest_within(index, slot, (lo, hi), rest, balanced);
+        }
+        self.count(lo, hi, self.plan.roles[slot] == Role::Cases, source)
+    }
+
+    /// The part of the range that leaves what follows possible, as far as can be told.
+    fn workable(&mut self, slot: Slot, (lo, hi): (i128, i128), rest: &'p [Step]) -> (i128, i128) {
+        let wanted = self.scaled(lo, hi);
+        let mut fits = |value| {
+            self.state.values[slot] = value;
+            self.estimate(Measure::Misfits(slot), Guess::Least).of(rest) == 0
+        };
+        let ladder = (0..40).map(|power| lo.saturating_add(1 << power).min(hi));
+        let Some(good) = [wanted, lo].into_iter().chain(ladder).find(|&value| fits(value)) else {
+            return (lo, hi);
+        };
+        let least = if fits(lo) { lo } else { last_that_fits(good, lo, &mut fits) };
+        (least, if fits(hi) { hi } else { last_that_fits(good, hi, &mut fits) })
+    }
+
+    /// The greatest value of the range that keeps the rest of the pass under ceiling `index`.
+    fn greatest_within(
+        &mut self,
+        index: usize,
+        slot: Slot,
+        (lo, hi): (i128, i128),
+        rest: &'p [Step],
+        balanced: bool,
+    ) -> i128 {
+        let measure = self.ceilings[index].measure;
+        let Some(room) = self.room(index, slot.saturating_sub(1)) else { return hi };
+        let mut cost = |value| {
+            self.state.values[slot] = value;
+            let mut estimate =
+                self.estimate(measure, if balanced { Guess::Near(value) } else { Guess::Least });
+            estimate.term(slot).saturating_add(estimate.of(rest))
+        };
+        let most = cost(hi);
+        if most <= room {
+            return hi;
+        }
+        let least = cost(lo);
+        if least > room {
+            // Where the value makes no difference, holding it down would not help.
+            return if least >= most { hi } else { lo };
+        }
+        // Most costs are linear, and then the first guess is right.
+        let step = room
+            .saturating_sub(least)
+            .checked_mul(hi.saturating_sub(lo))
+            .map_or(0, |it| it / most.saturating_sub(least));
+        let guess = lo.saturating_add(step).min(hi - 1);
+        match (cost(guess) <= room, cost(guess + 1) <= room) {
+            (true, false) => guess,
+            (true, true) => last_that_fits(guess + 1, hi, |value| cost(value) <= room),
+            (false, _) => last_that_fits(lo, guess, |value| cost(value) <= room),
+        }
+    }
+}

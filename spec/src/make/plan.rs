@@ -1,0 +1,224 @@
+//! What the generator works out from a spec before it makes anything.
+
+use rustc_hash::FxHashMap;
+
+use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
+use crate::program::{
+    Block, Content, Expr, Fold, Form, GraphRules, Loop, Passes, Program, Slot, Step, TableId,
+};
+use crate::state::State;
+use crate::value::{Operator, Relation};
+
+/// A loop's pass must be able to hold this many values to count as a case.
+const SMALLEST_CASE: i128 = 100 * VALUE_WEIGHT;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    #[default]
+    Value,
+    /// The upper bound of another field, such as a number of towns.
+    Bound,
+    /// It decides how much follows.
+    Size,
+    /// The number of cases in the file.
+    Cases,
+}
+
+/// `sum(term) <= most`.
+#[derive(Debug)]
+pub struct Budget {
+    pub most: Expr,
+    pub strictly: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct LoopPlan {
+    /// Tables with a row for each pass, that are promised to be so.
+    pub distinct: Option<TableId>,
+    pub sorted: Option<TableId>,
+    /// The tables that its passes add to.
+    pub tables: Vec<TableId>,
+    /// Whether its passes differ in size.
+    pub elastic: bool,
+    /// Whether its passes are valid in any order.
+    pub loose: bool,
+    pub holds_cases: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub roles: Vec<Role>,
+    /// For a number of edges: the graph's number of vertices and its rules.
+    pub edge_counts: FxHashMap<Slot, (Expr, GraphRules)>,
+    /// By the table that they limit.
+    pub budgets: Vec<Option<Budget>>,
+    /// By the slot of their index.
+    pub loops: Vec<LoopPlan>,
+    /// The weight of a file with one case of the greatest size.
+    pub largest_case: i128,
+}
+
+impl Plan {
+    pub fn new(program: &Program) -> Self {
+        let mut plan = Self {
+            roles: vec![Role::Value; program.variables.len()],
+            budgets: program.tables.iter().map(|_| None).collect(),
+            loops: program.variables.iter().map(|_| LoopPlan::default()).collect(),
+            ..Self::default()
+        };
+        let mut promised = Vec::new();
+        plan.note_promises(program, &program.body, &mut promised);
+        program.body.visit(&mut |step| {
+            plan.note_roles(step);
+            match step {
+                Step::Loop(repeat) => plan.note_promises(program, &repeat.body, &mut promised),
+                Step::Either(branches) => {
+                    branches.iter().for_each(|it| plan.note_promises(program, it, &mut promised))
+                }
+                _ => {}
+            }
+        });
+        program.body.visit(&mut |step| {
+            if let Step::Loop(repeat) = step {
+                plan.loops[repeat.index] = plan.plan_loop(program, repeat, &promised);
+            }
+        });
+        plan.find_cases(program);
+        plan.largest_case = plan.greatest_weight(program, &program.body.steps);
+        plan
+    }
+
+    fn raise(&mut self, expr: &Expr, role: Role) {
+        expr.slots().into_iter().for_each(|slot| self.roles[slot] = self.roles[slot].max(role));
+    }
+
+    fn note_roles(&mut self, step: &Step) {
+        match step {
+            Step::Field(field) => match &field.form {
+                Form::Number { hi, .. } => self.raise(hi, Role::Bound),
+                Form::Pattern(pattern) => pattern
+                    .root
+                    .counts()
+                    .into_iter()
+                    .for_each(|count| self.raise(count, Role::Size)),
+                Form::Words(_) => {}
+            },
+            Step::Loop(repeat) => {
+                let (Passes::Counted { first: one, count: other }
+                | Passes::Open { least: one, most: other, .. }) = &repeat.passes;
+                [one, other].into_iter().for_each(|count| self.raise(count, Role::Size));
+                if let Content::Edges(graph) = &repeat.content {
+                    self.raise(&graph.vertices, Role::Size);
+                    let slot = other
+                        .as_slot()
+                        .filter(|&slot| slot > 0 && graph.vertices.is_decided_by(slot - 1));
+                    self.edge_counts
+                        .extend(slot.map(|slot| (slot, (graph.vertices.clone(), graph.rules))));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Only a promise about a table of the block's own can be kept while the rows are made.
+    fn note_promises(&mut self, program: &Program, block: &Block, promised: &mut Vec<TableId>) {
+        let own = |expr: &Expr| match *expr {
+            Expr::Aggregate(table) if block.tables.contains(&table) => Some(table),
+            _ => None,
+        };
+        for step in &block.steps {
+            let Step::Require(require) = step else { continue };
+            promised.extend(own(&require.promise).filter(|&table| program.tables[table].pure));
+            let Expr::Compare { relation, sides, .. } = &require.promise else { continue };
+            let (sum, most) = match relation {
+                Relation::Less | Relation::AtMost | Relation::Equal => (&sides[0], &sides[1]),
+                Relation::Greater | Relation::AtLeast => (&sides[1], &sides[0]),
+                Relation::Unequal => continue,
+            };
+            if let Some(table) = own(sum).filter(|&it| {
+                program.tables[it].fold == Fold::With(Operator::Add) && program.tables[it].pure
+            }) {
+                let strictly = matches!(relation, Relation::Less | Relation::Greater);
+                self.budgets[table] = Some(Budget { most: most.clone(), strictly });
+            }
+        }
+    }
+
+    fn plan_loop(&self, program: &Program, repeat: &Loop, promised: &[TableId]) -> LoopPlan {
+        let fed_by = |slot: Slot| program.variables[slot].feeds.iter().map(|feed| feed.table);
+        let mut plan = LoopPlan {
+            tables: fed_by(repeat.index).collect(),
+            loose: !program.variables[repeat.index].used,
+            ..LoopPlan::default()
+        };
+        let mut row_tables: Vec<_> =
+            repeat.body.fields().flat_map(|field| fed_by(field.slot)).collect();
+        let kept = |tables: &[TableId], fold| {
+            tables
+                .iter()
+                .copied()
+                .find(|it| promised.contains(it) && program.tables[*it].fold == fold)
+        };
+        plan.sorted = kept(&row_tables, Fold::Sorted);
+        for step in &repeat.body.steps {
+            if let Step::Either(branches) = step {
+                row_tables.extend(
+                    branches.iter().flat_map(Block::fields).flat_map(|field| fed_by(field.slot)),
+                );
+            }
+        }
+        plan.distinct =
+            kept(&row_tables, Fold::Distinct).filter(|_| matches!(repeat.content, Content::Rows));
+        repeat.body.visit(&mut |step| match step {
+            Step::Field(field) => {
+                plan.tables.extend(fed_by(field.slot));
+                let varies = matches!(&field.form, Form::Pattern(it) if it.root.varies_in_length());
+                plan.elastic |= varies || self.roles[field.slot] == Role::Size;
+                plan.loose &= self.roles[field.slot] != Role::Size;
+            }
+            Step::Loop(inner) => {
+                plan.tables.extend(fed_by(inner.index).chain(fed_by(inner.length)));
+                plan.elastic |= matches!(inner.passes, Passes::Open { .. });
+            }
+            _ => {}
+        });
+        plan.tables.sort_unstable();
+        plan.tables.dedup();
+        plan
+    }
+
+    /// A file of cases is one loop, whose count matters nowhere else and whose passes can be large.
+    fn find_cases(&mut self, program: &Program) {
+        let steps = &program.body.steps;
+        let mut loops =
+            steps.iter().filter_map(|step| if let Step::Loop(it) = step { Some(it) } else { None });
+        let (Some(repeat), None) = (loops.next(), loops.next()) else { return };
+        let mut mentions = Vec::new();
+        repeat.body.visit(&mut |step| match step {
+            Step::Field(field) => {
+                mentions.extend(field.form.formulas().into_iter().flat_map(Expr::slots))
+            }
+            Step::Loop(inner) if let Passes::Counted { count, .. } = &inner.passes => {
+                mentions.extend(count.slots())
+            }
+            _ => {}
+        });
+        let is_alone = mentions.iter().all(|&slot| slot > repeat.index);
+        let has_sizes = !self.loops[repeat.index].loose && self.loops[repeat.index].elastic;
+        if is_alone
+            && has_sizes
+            && self.greatest_weight(program, &repeat.body.steps) >= SMALLEST_CASE
+        {
+            self.loops[repeat.index].holds_cases = true;
+            if let Passes::Counted { count, .. } = &repeat.passes {
+                self.raise(count, Role::Cases);
+            }
+        }
+    }
+
+    fn greatest_weight(&self, program: &Program, steps: &[Step]) -> i128 {
+        let state = &mut State::new(program, 0);
+        Estimate { program, plan: self, state, measure: Measure::Weight, guess: Guess::Greatest }
+            .of(steps)
+    }
+}

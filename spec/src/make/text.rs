@@ -1,0 +1,213 @@
+//! Drawing words, and text that matches a pattern.
+
+use hardcase_core::{Size, Source};
+
+use super::estimate::{Guess, MOST_REPEATS, Measure, VALUE_WEIGHT, text_length};
+use super::order::Order;
+use super::{MOST_VALUES, Made, Maker, Why, fail, known};
+use crate::program::{Class, Field, Form, Node, Span, Step};
+
+/// How a field uses its classes. It lasts for the file, so that a grid has one density.
+#[derive(Clone, Copy, Debug)]
+pub enum Alphabet {
+    /// Only this many characters, from the first or from the last.
+    Few { count: usize, from_the_end: bool },
+    /// One character, and others once in this many times.
+    Mostly { favourite: usize, one_in: u32 },
+}
+
+impl Alphabet {
+    const WHOLE: Self = Self::Few { count: usize::MAX, from_the_end: false };
+
+    fn draw(source: &mut Source) -> Self {
+        match source.size() {
+            Size::Tiny => Self::Few { count: 2, from_the_end: false },
+            _ if source.is_uniform() => Self::WHOLE,
+            _ => match source.branch(4) {
+                0 => Self::WHOLE,
+                1 | 2 => Self::Few {
+                    count: source.pick(&[2, 2, 2, 3, 4, 1]),
+                    from_the_end: source.chance(1, 4),
+                },
+                _ => Self::Mostly {
+                    favourite: source.even(0..=5),
+                    one_in: source.pick(&[2, 3, 6, 50]),
+                },
+            },
+        }
+    }
+
+    #[inline]
+    fn character(self, class: &Class, source: &mut Source) -> u8 {
+        let last = class.members.len() - 1;
+        class.members[match self {
+            Self::Few { count, from_the_end: false } => source.even(0..=last.min(count - 1)),
+            Self::Few { count, from_the_end: true } => last - source.even(0..=last.min(count - 1)),
+            Self::Mostly { one_in, .. } if source.chance(1, one_in) => source.even(0..=last),
+            Self::Mostly { favourite, .. } => favourite % (last + 1),
+        }]
+    }
+}
+
+/// How one match is being made.
+struct Manner<'a> {
+    span: &'a Span,
+    alphabet: Alphabet,
+    /// Whether every match must be possible, with no regard for size or style.
+    is_key: bool,
+}
+
+impl<'p> Maker<'p> {
+    pub(super) fn text(&mut self, field: &'p Field, rest: &'p [Step], source: &mut Source) -> Made {
+        if !matches!(field.form, Form::Pattern(_)) {
+            return self.write_text(field, i128::MAX, Alphabet::WHOLE, false, source);
+        }
+        let alphabet = *self.alphabets[field.slot].get_or_insert_with(|| Alphabet::draw(source));
+        let mut longest = i128::MAX;
+        for index in 0..self.ceilings.len() {
+            let measure = self.ceilings[index].measure;
+            let is_limited = if let Measure::Sum(table) = measure {
+                self.program.is_sum_of_length(field.slot, table)
+            } else {
+                true
+            };
+            if let Some(room) =
+                is_limited.then(|| self.room(index, field.slot.saturating_sub(1))).flatten()
+            {
+                longest =
+                    longest.min(room.saturating_sub(self.estimate(measure, Guess::Least).of(rest)));
+            }
+        }
+        self.write_text(
+            field,
+            longest,
+            if self.spread { Alphabet::WHOLE } else { alphabet },
+            false,
+            source,
+        )
+    }
+
+    pub(super) fn key_text(&mut self, field: &'p Field, keys: &mut Source) -> Made {
+        self.write_text(field, i128::MAX, Alphabet::WHOLE, true, keys)
+    }
+
+    fn write_text(
+        &mut self,
+        field: &'p Field,
+        longest: i128,
+        alphabet: Alphabet,
+        is_key: bool,
+        source: &mut Source,
+    ) -> Made {
+        let start = self.out.len();
+        self.draws += u64::from(!matches!(&field.form, Form::Words(options) if options.len() == 1));
+        match &field.form {
+            Form::Words(options) => self.out.extend(options[source.branch(options.len())].bytes()),
+            Form::Pattern(pattern) => {
+                let least = known(text_length(&pattern.root, &mut self.state, false), &field.span)?;
+                let room = MOST_VALUES * VALUE_WEIGHT - self.weight;
+                if least > room {
+                    return fail(&field.span, Why::TooLarge);
+                }
+                let spare = longest.min(room).saturating_sub(least).max(0);
+                self.node(
+                    &pattern.root,
+                    spare,
+                    &Manner { span: &field.span, alphabet, is_key },
+                    source,
+                )?;
+            }
+            Form::Number { .. } => {}
+        }
+        let text = &self.out[start..];
+        // With nothing in it, the next field would be taken for this one.
+        if text.is_empty() && !field.ends_line {
+            return fail(&field.span, Why::EmptyRange);
+        }
+        self.weight += VALUE_WEIGHT.max(text.len() as i128);
+        known(self.state.set_text(field.slot, text), &field.span)?;
+        self.out.extend((self.out.len() > start).then_some(b' '));
+        Ok(())
+    }
+
+    /// Writes a match that is at most about `spare` longer than the shortest, and gives what is left.
+    fn node(
+        &mut self,
+        node: &Node,
+        spare: i128,
+        manner: &Manner,
+        source: &mut Source,
+    ) -> Made<i128> {
+        known(self.state.spend(1), manner.span)?;
+        match node {
+            Node::Literal(bytes) => self.out.extend(bytes),
+            Node::Class(class) => self.out.push(manner.alphabet.character(class, source)),
+            Node::Sequence(nodes) => {
+                return nodes
+                    .iter()
+                    .try_fold(spare, |spare, node| self.node(node, spare, manner, source));
+            }
+            Node::Choice(nodes) => {
+                let chosen = &nodes[source.branch(nodes.len())];
+                let mut least =
+                    |node| known(text_length(node, &mut self.state, false), manner.span);
+                let extra = least(chosen)? - least(node)?;
+                return if extra > MOST_VALUES {
+                    fail(manner.span, Why::TooLarge)
+                } else {
+                    self.node(chosen, (spare - extra).max(0), manner, source)
+                };
+            }
+            Node::Repeat { node, least, most } => {
+                let lo = known(self.state.whole(least), manner.span)?.max(0);
+                let hi = most.as_ref().map_or(Ok(MOST_REPEATS.max(lo)), |most| {
+                    known(self.state.whole(most), manner.span)
+                })?;
+                return if lo > hi {
+                    fail(manner.span, Why::EmptyRange)
+                } else {
+                    self.repeats(node, (lo, hi), spare, manner, source)
+                };
+            }
+        }
+        Ok(spare)
+    }
+
+    fn repeats(
+        &mut self,
+        node: &Node,
+        (lo, hi): (i128, i128),
+        spare: i128,
+        manner: &Manner,
+        source: &mut Source,
+    ) -> Made<i128> {
+        let each = known(text_length(node, &mut self.state, false), manner.span)?;
+        let hi = hi.min(lo.saturating_add(spare / each.max(1)));
+        if lo > MOST_VALUES * VALUE_WEIGHT {
+            return fail(manner.span, Why::TooLarge);
+        }
+        let count = if manner.is_key {
+            source.even(lo..=hi)
+        } else {
+            self.count(lo, self.scaled(lo, hi), false, source)
+        };
+        let (mut spare, count) = (spare - (count - lo) * each, count as usize);
+        let Node::Class(class) = node else {
+            let mut made = Ok(());
+            source.repeat(count, |source| {
+                if made.is_ok() {
+                    made = self.node(node, spare, manner, source).map(|left| spare = left);
+                }
+            });
+            return made.map(|()| spare);
+        };
+        let is_plain = manner.is_key || self.size == Size::Tiny || source.is_uniform() || count < 3;
+        let order = if is_plain { Order::AsDrawn } else { Order::draw(source) };
+        let text = source.repeat(count, |source| manner.alphabet.character(class, source));
+        match order.places(count, true, source, |a, b| text[a].cmp(&text[b])) {
+            Some(places) => self.out.extend(places.into_iter().map(|place| text[place])),
+            None => self.out.extend(text),
+        }
+        Ok(spare)
+    }
+}

@@ -1,0 +1,67 @@
+//! Simpler words and characters. Numbers and lists are shrunk by the outline.
+
+use std::collections::BTreeSet;
+
+use crate::program::{Field, Form, Node, Span};
+
+/// More single changes than this wait until the text is shorter.
+const MOST_PLACES: usize = 200;
+
+/// Offers `input` with simpler `texts` until `take` takes one.
+pub fn simplify(
+    input: &[u8],
+    texts: &[(&Field, Span)],
+    take: &mut dyn FnMut(Vec<u8>) -> bool,
+) -> bool {
+    let mut places = Vec::new();
+    let mut alphabet = BTreeSet::new();
+    for (field, span) in texts {
+        if let Form::Pattern(pattern) = &field.form {
+            places.extend(span.clone());
+            first_members(&pattern.root, &mut alphabet);
+        }
+    }
+    let present = BTreeSet::from_iter(places.iter().map(|&at| input[at]));
+    let mut rewrite = |places: &[usize], new: &dyn Fn(u8) -> u8| {
+        let mut text = input.to_vec();
+        places.iter().for_each(|&at| text[at] = new(text[at]));
+        text.as_slice() < input && take(text)
+    };
+    let halves = (0..4).flat_map(|level| places.chunks(places.len().div_ceil(1 << level).max(1)));
+    let stretches = halves.chain(places.chunks(1).filter(|_| places.len() <= MOST_PLACES));
+    let pairs = present.iter().flat_map(|&old| alphabet.iter().map(move |&new| (old, new)));
+    // Swapping two characters everywhere keeps which places are equal.
+    let swap = |(old, new): (u8, u8)| {
+        move |byte| {
+            if byte == old {
+                new
+            } else if byte == new {
+                old
+            } else {
+                byte
+            }
+        }
+    };
+    pairs.into_iter().any(|pair| rewrite(&places, &swap(pair)))
+        || stretches
+            .into_iter()
+            .any(|stretch| alphabet.iter().any(|&new| rewrite(stretch, &|_| new)))
+        || texts.iter().take(MOST_PLACES).any(|(field, span)| {
+            let Form::Words(options) = &field.form else { return false };
+            options.iter().any(|words| {
+                take([&input[..span.start], words.as_bytes(), &input[span.end..]].concat())
+            })
+        })
+}
+
+/// The three simplest characters of each class.
+fn first_members(node: &Node, members: &mut BTreeSet<u8>) {
+    match node {
+        Node::Literal(_) => {}
+        Node::Class(class) => members.extend(class.members.iter().take(3)),
+        Node::Sequence(nodes) | Node::Choice(nodes) => {
+            nodes.iter().for_each(|node| first_members(node, members))
+        }
+        Node::Repeat { node, .. } => first_members(node, members),
+    }
+}

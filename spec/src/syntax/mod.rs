@@ -1,0 +1,110 @@
+//! From a spec's text to a [`Program`].
+
+mod blocks;
+mod formula;
+mod lines;
+mod pattern;
+mod resolve;
+mod scope;
+mod tokens;
+
+use crate::program::{Block, Expr, Program, Span};
+use formula::formula;
+use resolve::Resolver;
+use scope::Scope;
+use tokens::{Token, Tokens};
+
+const FORMAT_VERSION: i128 = 1;
+const MOST_BYTES: usize = 64 << 10;
+const MOST_NAMES: usize = 2_000;
+/// Of blocks, of brackets in a formula, and of groups in a pattern.
+const MOST_NESTING: usize = 32;
+
+/// A mistake in a spec.
+#[derive(Debug)]
+pub struct Slip {
+    pub span: Span,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Slip {
+    fn new(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { span, message: message.into(), hint: hint.into() }
+    }
+}
+
+type Parsed<T> = Result<T, Slip>;
+
+struct Parser<'s> {
+    tokens: Tokens<'s>,
+    scope: Scope,
+    /// A `repeat` that has read to the end of the file.
+    reached_the_end: Option<Span>,
+}
+
+pub fn parse(bytes: &[u8]) -> Parsed<Program> {
+    if bytes.len() > MOST_BYTES {
+        let hint = format!("the limit is {} KiB; is this an input file?", MOST_BYTES >> 10);
+        return Err(Slip::new(0..1, "this spec is too long", hint));
+    }
+    let text = str::from_utf8(bytes).map_err(|error| {
+        Slip::new(
+            error.valid_up_to()..error.valid_up_to() + 1,
+            "this is not UTF-8",
+            "save the spec as UTF-8",
+        )
+    })?;
+    let mut parser = Parser {
+        tokens: Tokens::new(text, 0..text.len())?,
+        scope: Scope::default(),
+        reached_the_end: None,
+    };
+    parser.version()?;
+    parser.scope.open(None);
+    let steps = parser.steps(Vec::new())?;
+    if *parser.tokens.kind_ahead(0) != Token::End {
+        return Err(Slip::new(parser.tokens.span(), "this `}` closes nothing", "remove it"));
+    }
+    if steps.is_empty() {
+        return Err(Slip::new(
+            0..0,
+            "this spec describes no input",
+            "start with a line such as `n: 1..100`",
+        ));
+    }
+    let body = Block { steps, tables: parser.scope.close() };
+    Ok(Program { body, ..parser.scope.program })
+}
+
+impl Parser<'_> {
+    /// A spec with no `version` line is of version 1.
+    fn version(&mut self) -> Parsed<()> {
+        while *self.tokens.kind_ahead(0) == Token::NewLine {
+            self.tokens.take();
+        }
+        if let ("version", &Token::Number { value, places }) =
+            (self.tokens.text_ahead(0), self.tokens.kind_ahead(1))
+        {
+            self.tokens.take();
+            let span = self.tokens.take();
+            if (value, places) != (FORMAT_VERSION, 0) {
+                return Err(Slip::new(
+                    span,
+                    format!("this hardcase reads version {FORMAT_VERSION} of the language"),
+                    "a later hardcase may read it",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn resolver(&mut self) -> Resolver<'_> {
+        Resolver::new(&mut self.scope, self.tokens.text)
+    }
+
+    fn integer(&mut self) -> Parsed<Expr> {
+        let formula = formula(&mut self.tokens)?;
+        self.resolver().integer(&formula)
+    }
+}

@@ -1,0 +1,322 @@
+//! Gives a formula's names their meaning, and checks its types.
+
+use super::formula::{Formula, Link, Shape};
+use super::scope::Scope;
+use super::tokens::MOST_PLACES;
+use super::{Parsed, Slip};
+use crate::program::{Expr, Fold, Slot, Span, Table, Type};
+use crate::value::{Operator, Ratio, Relation, Text};
+
+const INTEGER: Type = Type::Number(0);
+
+pub struct Resolver<'a> {
+    scope: &'a mut Scope,
+    text: &'a str,
+    /// Inside an aggregate: the names that stand for one row's values.
+    row: Option<Vec<(String, Slot)>>,
+}
+
+fn mismatch(span: &Span, wanted: &str, found: Type) -> Slip {
+    let (found, hint) = match found {
+        Type::Number(0) => ("an integer", "compare it with something, as in `n > 0`"),
+        Type::Number(_) => {
+            ("a decimal", "counts and indexes are integers, and promises are comparisons")
+        }
+        Type::Text => ("text", "text can be compared with text, indexed, or measured with `len`"),
+        Type::Truth => ("a comparison", "a promise goes on a line of its own, after `require`"),
+    };
+    Slip::new(span.clone(), format!("expected {wanted}, found {found}"), hint)
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(scope: &'a mut Scope, text: &'a str) -> Self {
+        Self { scope, text, row: None }
+    }
+
+    /// With its decimal places.
+    pub fn number(&mut self, formula: &Formula) -> Parsed<(Expr, usize)> {
+        match self.any(formula)? {
+            (expr, Type::Number(places)) => Ok((expr, places)),
+            (_, other) => Err(mismatch(&formula.span, "a number", other)),
+        }
+    }
+
+    pub fn integer(&mut self, formula: &Formula) -> Parsed<Expr> {
+        self.typed(formula, INTEGER, "an integer")
+    }
+
+    pub fn truth(&mut self, formula: &Formula) -> Parsed<Expr> {
+        self.typed(formula, Type::Truth, "a comparison")
+    }
+
+    fn typed(&mut self, formula: &Formula, kind: Type, wanted: &str) -> Parsed<Expr> {
+        let (expr, found) = self.any(formula)?;
+        if found == kind { Ok(expr) } else { Err(mismatch(&formula.span, wanted, found)) }
+    }
+
+    fn any(&mut self, Formula { shape, span }: &Formula) -> Parsed<(Expr, Type)> {
+        Ok(match shape {
+            &Shape::Number { value, places } => {
+                let kind = Type::Number(places);
+                (Expr::Constant(Ratio { over: value, under: kind.scale() }), kind)
+            }
+            Shape::Words(words) => {
+                let literals = &mut self.scope.program.literals;
+                let place = Text { start: literals.len(), length: words.len() };
+                literals.extend(words.bytes());
+                (Expr::int(place.pack()), Type::Text)
+            }
+            Shape::Name(name) => self.name(name, span)?,
+            Shape::Index(name, index) => self.index(name, index, span)?,
+            Shape::Call(function, arguments) => self.call(function, arguments, span)?,
+            Shape::Not(inner) => (Expr::Not(Box::new(self.truth(inner)?)), Type::Truth),
+            Shape::Join(link, sides) => self.join(*link, sides, span)?,
+        })
+    }
+
+    fn name(&mut self, name: &str, span: &Span) -> Parsed<(Expr, Type)> {
+        let in_row = self.row.iter().flatten().find(|it| it.0 == name).map(|it| it.1);
+        let slot = match (in_row, self.scope.find(name)) {
+            (Some(slot), _) => slot,
+            (None, Some(entry)) if !entry.is_array => entry.slot,
+            (None, Some(_)) => {
+                let hint = format!(
+                    "take one element, as in `{name}[1]`, or an aggregate, as in `max({name})`"
+                );
+                return Err(Slip::new(span.clone(), format!("`{name}` is an array"), hint));
+            }
+            (None, None) => return Err(self.scope.unknown(name, span.clone())),
+        };
+        let variable = &mut self.scope.program.variables[slot];
+        variable.used = true;
+        Ok((Expr::Variable { slot, scale: variable.kind.scale() }, variable.kind))
+    }
+
+    fn index(&mut self, name: &str, index: &Formula, span: &Span) -> Parsed<(Expr, Type)> {
+        let index = self.integer(index)?;
+        if let Some(array) = self.scope.find(name).filter(|entry| entry.is_array).cloned() {
+            let (kind, first) = (
+                self.scope.program.variables[array.slot].kind,
+                array.position.unwrap_or_default().1,
+            );
+            let (array, index, scale) = (self.scope.kept(&array), Box::new(index), kind.scale());
+            return Ok((Expr::Element { array, first, index, scale }, kind));
+        }
+        match self.name(name, span)? {
+            (text, Type::Text) => Ok((Expr::Character(Box::new([text, index])), Type::Text)),
+            _ => Err(Slip::new(
+                span.clone(),
+                format!("`{name}` cannot be indexed here"),
+                "only text can, and an array in the block that has it",
+            )),
+        }
+    }
+
+    fn join(
+        &mut self,
+        link: Link,
+        [left, right]: &[Formula; 2],
+        span: &Span,
+    ) -> Parsed<(Expr, Type)> {
+        Ok(match link {
+            Link::And => {
+                (Expr::And(Box::new([self.truth(left)?, self.truth(right)?])), Type::Truth)
+            }
+            Link::Or => (Expr::Or(Box::new([self.truth(left)?, self.truth(right)?])), Type::Truth),
+            Link::Compare(relation) => {
+                let (a, kind) = self.any(left)?;
+                let b = match kind {
+                    Type::Number(_) => self.number(right)?.0,
+                    Type::Text => self.typed(right, kind, "text")?,
+                    Type::Truth => self.truth(right)?,
+                };
+                (
+                    Expr::Compare {
+                        relation,
+                        of_text: kind == Type::Text,
+                        sides: Box::new([a, b]),
+                    },
+                    Type::Truth,
+                )
+            }
+            Link::Arithmetic(operator) => {
+                let ((a, places), (b, more)) = (self.number(left)?, self.number(right)?);
+                let places = places.max(more).min(MOST_PLACES);
+                let operator = if operator == Operator::Divide && places == 0 {
+                    Operator::FloorDivide
+                } else {
+                    operator
+                };
+                if let (Expr::Constant(a), Expr::Constant(b)) = (&a, &b)
+                    && let Err(trouble) = operator.apply(*a, *b)
+                {
+                    return Err(Slip::new(span.clone(), "this has no value", trouble.words()));
+                }
+                (a.combine(operator, b), Type::Number(places))
+            }
+        })
+    }
+}
+
+/// Functions.
+impl Resolver<'_> {
+    fn call(&mut self, function: &str, arguments: &[Formula], span: &Span) -> Parsed<(Expr, Type)> {
+        let operator = match function {
+            "min" => Operator::Min,
+            "max" => Operator::Max,
+            "gcd" => Operator::Gcd,
+            _ => Operator::Add,
+        };
+        let formula = |shape| Formula { shape, span: span.clone() };
+        match (function, arguments) {
+            ("abs", [one]) => self
+                .number(one)
+                .map(|(expr, places)| (Expr::Abs(Box::new(expr)), Type::Number(places))),
+            ("len", [one]) => match self.array_length(one) {
+                Some(length) => self.name(&length, span),
+                None => Ok((
+                    Expr::Length(Box::new(self.typed(one, Type::Text, "text or an array")?)),
+                    INTEGER,
+                )),
+            },
+            ("sum" | "count" | "min" | "max" | "gcd", [_]) => {
+                self.aggregate(function, Fold::With(operator), arguments, span)
+            }
+            ("distinct", _) => self.aggregate(function, Fold::Distinct, arguments, span),
+            ("sorted", _) => self.aggregate(function, Fold::Sorted, arguments, span),
+            ("min" | "max" | "gcd", [first, rest @ ..]) => {
+                let mut result = self.number(first)?;
+                for argument in rest {
+                    let (expr, places) = self.number(argument)?;
+                    result = (result.0.combine(operator, expr), result.1.max(places));
+                }
+                Ok((result.0, Type::Number(result.1)))
+            }
+            ("count", [text, part]) if self.is_text(text) => {
+                if self.row.is_none() && !self.row_names(arguments).is_empty() {
+                    return self.call(
+                        "sum",
+                        &[formula(Shape::Call("count", arguments.to_vec()))],
+                        span,
+                    );
+                }
+                let sides =
+                    [self.typed(text, Type::Text, "text")?, self.typed(part, Type::Text, "text")?];
+                Ok((Expr::Occurrences(Box::new(sides)), INTEGER))
+            }
+            ("count", [rows, value]) => {
+                let equal = Shape::Join(
+                    Link::Compare(Relation::Equal),
+                    Box::new([rows.clone(), value.clone()]),
+                );
+                self.call("count", &[formula(equal)], span)
+            }
+            ("abs" | "len" | "sum" | "count", _) => {
+                let hint = if function == "count" { "it takes one or two" } else { "it takes one" };
+                Err(Slip::new(span.clone(), format!("`{function}` has too many arguments"), hint))
+            }
+            _ => Err(Slip::new(
+                span.clone(),
+                format!("unknown function `{function}`"),
+                "there are min, max, abs, gcd, len, count, sum, distinct and sorted",
+            )),
+        }
+    }
+
+    fn is_text(&self, formula: &Formula) -> bool {
+        let (Shape::Name(name) | Shape::Index(name, _)) = formula.shape else {
+            return matches!(formula.shape, Shape::Words(_));
+        };
+        self.scope
+            .find_anywhere(name)
+            .is_some_and(|entry| self.scope.program.variables[entry.slot].kind == Type::Text)
+    }
+
+    /// The name that `len(argument)` goes by, if it counts an array's elements. In an aggregate, the
+    /// name of an array of text is one element.
+    fn array_length(&self, argument: &Formula) -> Option<String> {
+        let Shape::Name(name) = argument.shape else { return None };
+        let is_element = self.row.is_some() && self.is_text(argument);
+        (self.scope.find_anywhere(name)?.is_array && !is_element).then(|| format!("len({name})"))
+    }
+
+    /// The names in `formulas` that have a value for each row, leaving out inner aggregates.
+    fn row_names(&self, formulas: &[Formula]) -> Vec<String> {
+        let mut names = Vec::new();
+        let one = std::slice::from_ref;
+        for formula in formulas {
+            let (name, inner): (Option<String>, &[Formula]) = match &formula.shape {
+                Shape::Number { .. } | Shape::Words(_) => (None, &[]),
+                Shape::Name(name) => (Some((*name).to_owned()), &[]),
+                Shape::Index(name, index) => {
+                    (self.scope.find(name).is_none().then(|| (*name).to_owned()), one(&**index))
+                }
+                Shape::Not(inner) => (None, one(&**inner)),
+                Shape::Join(_, sides) => (None, &sides[..]),
+                Shape::Call(function, arguments) => match (*function, &arguments[..]) {
+                    ("len", [it]) if !self.is_text(it) => (self.array_length(it), &[]),
+                    ("count", [text, _]) if self.is_text(text) => (None, arguments),
+                    ("abs" | "len", _) | ("min" | "max" | "gcd", [_, _, ..]) => (None, arguments),
+                    _ => (None, &[]),
+                },
+            };
+            let varies = |name: &String| {
+                self.scope
+                    .find(name)
+                    .map_or(self.scope.find_anywhere(name).is_some(), |it| it.is_array)
+            };
+            for name in name.filter(varies).into_iter().chain(self.row_names(inner)) {
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+        names
+    }
+
+    fn aggregate(
+        &mut self,
+        function: &str,
+        fold: Fold,
+        arguments: &[Formula],
+        span: &Span,
+    ) -> Parsed<(Expr, Type)> {
+        let names = self.row_names(arguments);
+        let rows = (!names.is_empty()).then(|| self.scope.rows(&names, span)).transpose()?;
+        let start = self.scope.program.variables.len();
+        let types = rows.iter().flat_map(|rows| rows.types.clone());
+        let row = names
+            .into_iter()
+            .zip(types)
+            .map(|(name, kind)| (name.clone(), self.scope.variable(name, kind)));
+        let row: Vec<_> = row.collect();
+        let columns = start..start + row.len();
+
+        let outer = self.row.replace(row);
+        let terms = arguments.iter().map(|argument| match (function, self.any(argument)?) {
+            ("sum" | "count", (expr, Type::Truth)) => Ok((expr, INTEGER)),
+            ("count", _) => Ok((Expr::int(1), INTEGER)),
+            ("distinct" | "sorted", term) | (_, term @ (_, Type::Number(_))) => Ok(term),
+            (_, (_, other)) => Err(mismatch(&argument.span, "a number", other)),
+        });
+        let mut terms = terms.collect::<Parsed<Vec<_>>>()?;
+        self.row = outer;
+
+        let is_fold = matches!(fold, Fold::With(_));
+        let Some(rows) = rows else {
+            // One pass of the block that holds the names is a single row.
+            return Ok(if is_fold { terms.remove(0) } else { (Expr::int(1), Type::Truth) });
+        };
+        let kind = if is_fold { terms[0].1 } else { Type::Truth };
+        let pure = terms.iter().all(|(term, _)| {
+            term.is_decided_by(columns.end) && term.slots().iter().all(|it| columns.contains(it))
+        });
+        let words = self.text[span.clone()].to_owned();
+        Ok((
+            Expr::Aggregate(
+                self.scope.add_table(rows, Table { fold, columns, terms, pure, words }),
+            ),
+            kind,
+        ))
+    }
+}

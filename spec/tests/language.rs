@@ -1,0 +1,276 @@
+use hardcase_core::{Fill, Generator, Odometer, Recipe, Size, Source, Strictness, Validator};
+use hardcase_spec::Spec;
+
+mod specs;
+use specs::{SPECS, parse};
+
+fn make(spec: &Spec, seed: u64, size: Size) -> String {
+    let made = spec.require(&mut Source::random(seed, size), Recipe::default());
+    String::from_utf8(made.unwrap().input).unwrap()
+}
+
+fn verdict(spec: &str, input: &str, strictness: Strictness) -> Result<(), String> {
+    parse(spec)
+        .validate(input.as_bytes(), strictness)
+        .unwrap()
+        .map(drop)
+        .map_err(|flaw| flaw.to_string())
+}
+
+fn numbers(line: &str) -> Vec<i64> {
+    line.split_whitespace().map(|token| token.parse().unwrap()).collect()
+}
+
+#[test]
+fn whatever_a_spec_generates_it_accepts_and_tidies_to_itself() {
+    for text in SPECS {
+        let spec = parse(text);
+        for (size, seeds) in
+            [(Size::Tiny, 30), (Size::Small, 300), (Size::Medium, 30), (Size::Max, 2)]
+        {
+            for seed in 0..seeds {
+                let made = spec.require(&mut Source::random(seed, size), Recipe::default());
+                let input =
+                    made.unwrap_or_else(|fault| panic!("{text}\n{size:?} {seed}: {fault}")).input;
+                assert_eq!(
+                    spec.validate(&input, Strictness::Strict).unwrap(),
+                    Ok(vec![]),
+                    "{text}\n{size:?} {seed}"
+                );
+                if size < Size::Max {
+                    let windows = String::from_utf8(input.clone()).unwrap().replace('\n', "\r\n");
+                    assert_eq!(spec.tidy(windows.as_bytes()), Some(input), "{text}\n{windows:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn any_choices_give_a_valid_input_or_none() {
+    for text in SPECS {
+        let spec = parse(text);
+        for seed in 0..200 {
+            let mut random = Source::uniform(seed, Size::Small);
+            let bytes = random.list(0..=200, |source| source.int(0..=255_u8));
+            if let Some(made) = spec
+                .generate(&mut Source::from_bytes(&bytes, Size::Small), Recipe::default())
+                .unwrap()
+            {
+                assert_eq!(
+                    spec.validate(&made.input, Strictness::Strict).unwrap(),
+                    Ok(vec![]),
+                    "{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn damaged_specs_never_panic_and_still_keep_their_word() {
+    let words: Vec<_> = SPECS
+        .iter()
+        .flat_map(|text| text.split_inclusive([' ', '\n', '(', '[', '.', ',']))
+        .collect();
+    let mut parsed = 0;
+    for seed in 0..6_000 {
+        let mut source = Source::uniform(seed, Size::Small);
+        let mut parts: Vec<_> =
+            source.pick(SPECS).split_inclusive([' ', '\n', '(', '[', '.', ',']).collect();
+        let at = source.even(0..=parts.len() - 1);
+        parts.splice(at..at + source.even(0..=1), source.list(0..=1, |source| source.pick(&words)));
+        let Ok(spec) = Spec::parse("damaged", parts.concat().as_bytes()) else { continue };
+        parsed += 1;
+        let bytes = source.list(0..=60, |source| source.int(0..=255_u8));
+        if let Ok(Some(made)) =
+            spec.generate(&mut Source::from_bytes(&bytes, Size::Small), Recipe::default())
+        {
+            assert_eq!(
+                spec.validate(&made.input, Strictness::Strict).unwrap(),
+                Ok(vec![]),
+                "{}",
+                parts.concat()
+            );
+        }
+    }
+    assert!(parsed > 1_000, "{parsed}");
+}
+
+#[test]
+fn the_rules_are_enforced() {
+    // A spec, an input that it takes, one that it refuses, and part of the reason.
+    for (spec, good, bad, why) in [
+        ("n: 1..2.5e5", "250000\n", "250001\n", "from 1 to 250000"),
+        ("n: -5..5", "0\n", "-0\n", "written as `0`"),
+        ("x: 0.00..9.99", "9.90\n", "9.9\n", "written as `9.90`"),
+        ("x: 0..2^64", "18446744073709551616\n", "18446744073709551617\n", "expected x"),
+        ("a: -9..9, b: a/2", "-3 -2\n", "-3 -1\n", "from -2 to -2"),
+        ("a: -9..9, b: a%4, c: -2^2, d: 2^3^2", "-3 1 -4 512\n", "-3 -3 -4 512\n", "from 1 to 1"),
+        ("a: 1..9\nrequire a / 2.0 > 1", "3\n", "2\n", "is broken"),
+        ("a: 0..9, b: 0..9\nrequire 1 <= a < b or not a != 0", "0 0\n", "2 2\n", "is broken"),
+        ("\"+\" | \"-\"\n\"\"", "+\n\n", "+\n", "end of the line"),
+        ("n: 1..5\n/[a-c]{1,n}/", "2\nab\n", "2\nabc\n", "of length 3"),
+        ("/(ab|c){2}d?/", "abcd\n", "abd\n", "column 3"),
+        ("k: 1..2, /[a-z ]+/", "1 a  b \n", "1\n", "expected"),
+        ("n: 0..3\na[n]: 1..9 distinct sorted", "0\n\n", "2\n4 4\n", "item 2 repeats"),
+        ("a[3]: 1..9, sorted", "1 1 2\n", "1 3 2\n", "item 3 is out of order"),
+        ("p[i in 1..2]: 0..i-1", "0 1\n", "1 0\n", "from 0 to 0"),
+        ("t[2]: (a: 1..3, b: a..3) distinct", "1 2 1 3\n", "1 2 1 2\n", "repeats"),
+        ("p[3]: permutation from 0", "2 0 1\n", "1 2 3\n", "from 0 to 2"),
+        (
+            "repeat 1..2 { a: 0..9, b: 0..9 } until \"0\"",
+            "0 5\n0\n",
+            "1 1\n1 1\n1 1\n0\n",
+            "greatest number",
+        ),
+        ("repeat 2..3 { 1..9 }", "1\n2\n", "1\n", "at least 2"),
+        ("either { \"a\", 1..2 } or { \"b\" }", "b\n", "c\n", "`a` or `b`"),
+        (
+            "tree(4) { u, v }",
+            "1 2\n3 4\n4 1\n",
+            "1 2\n2 3\n3 1\n",
+            "line 3, column 1: the edge 3 1 closes a cycle",
+        ),
+        ("graph(3, 2) { u, v }", "1 2\n3 2\n", "1 2\n2 1\n", "repeats"),
+        ("graph(3, 1) from 0 { u, v }", "0 2\n", "1 1\n", "is a loop"),
+        ("graph(3, 2) directed connected { u, v }", "1 2\n3 2\n", "1 2\n2 1\n", "not connected"),
+        (
+            "graph(3, 3) directed acyclic { u, v }",
+            "1 2\n2 3\n1 3\n",
+            "1 2\n2 3\n3 1\n",
+            "has a cycle",
+        ),
+        ("graph(1e18, 2) loops multi { u, v }", "5 5\n5 5\n", "0 5\n5 5\n", "expected u"),
+        (
+            "repeat 2 { repeat 2 { x: 1..9 }\nrequire sum(x) <= 3 }",
+            "1\n2\n2\n1\n",
+            "1\n2\n2\n2\n",
+            "are 4 and 3",
+        ),
+        (
+            "repeat 2 { s: /[ab]+/ }\nrequire sum(len(s)) == 3 and count(s, \"b\") == 1",
+            "ab\na\n",
+            "ab\nb\n",
+            "count",
+        ),
+        (
+            "a[3]: 1..9\nk: 1..3\nrequire count(a > a[k]) == 1 and gcd(a) == 2",
+            "2 4 6\n2\n",
+            "2 4 6\n1\n",
+            "are 2 and 1",
+        ),
+        ("x[2]: 1..9\ny[2]: 1..9\nrequire distinct(x, y)", "1 1\n1 2\n", "1 1\n2 2\n", "repeats"),
+        ("a[2]: 1..9\nb: min(a)..max(a) + len(a)", "3 5\n7\n", "3 5\n8\n", "from 3 to 7"),
+        ("a[2]: 1..9\nk: 1..3\nrequire a[k] > 0", "1 1\n2\n", "1 1\n3\n", "index is out of range"),
+    ] {
+        assert_eq!(verdict(spec, good, Strictness::Strict), Ok(()), "{spec}");
+        let refusal = verdict(spec, bad, Strictness::Strict).expect_err(spec);
+        assert!(refusal.contains(why), "{spec}: {refusal}");
+    }
+    assert_eq!(verdict("n: 1..9\na[n]: 1..9", " 02\r\n\r\n+3\t4", Strictness::Lenient), Ok(()));
+}
+
+#[test]
+fn mistakes_are_placed_and_explained() {
+    let deep = format!("{}1..2{}", "repeat 1 {".repeat(40), "}".repeat(40));
+    let (brackets, long) = (format!("n: {}1", "(".repeat(9_000)), "# x\n".repeat(20_000));
+    for (spec, line, words) in [
+        ("n: 1..9\na[m]: 1..9", 2, "unknown name `m`"),
+        ("n, m", 1, "needs a range"),
+        ("n: 9..1", 1, "empty"),
+        ("repeat 2 { n: 1..9 }\nk: 1..n", 2, "only aggregates"),
+        ("n: 1..9\nn: 1..9", 2, "already in use"),
+        ("let: 1..9", 1, "reserved"),
+        ("repeat 2 {\n1..9", 1, "not closed"),
+        ("repeat 1..2 { 1..9 }\n1..9", 1, "more follows"),
+        ("either { \"a\" } or { \"a\", 1..2 }", 1, "same word"),
+        ("/a b/, 1..2", 1, "must end its line"),
+        ("/(a/", 1, "not valid"),
+        ("x: 0.0..1.0\na[x]: 1..2", 2, "expected an integer"),
+        ("a[2]: 1..9\nrequire a > 1", 2, "is an array"),
+        ("n: 1..1e40", 1, "too many digits"),
+        ("n: 1..1/0", 1, "divides by zero"),
+        ("version 2\n1..2", 1, "version 1"),
+        ("# nothing", 1, "no input"),
+        (&deep, 1, "limit is 32"),
+        (&brackets, 1, "too deep"),
+        (&long, 1, "64 KiB"),
+    ] {
+        let mistake = Spec::parse("", spec.as_bytes()).expect_err(spec);
+        let said = format!("{} {}", mistake.flaw, mistake.hint);
+        assert!(said.contains(words) && mistake.flaw.line() == line, "{spec}: {said}");
+    }
+}
+
+#[test]
+fn what_cannot_be_made_is_refused_by_line() {
+    for (spec, words) in [
+        ("n: 1..9\nrequire n > 9", "line 2: `n > 9` never held"),
+        ("n: 1..9\nk: n+1..n", "line 2: the range"),
+        ("a[1e12]: 1..9", "limit of 16000000 values"),
+        ("/a{1e12}/", "limit of 16000000 values"),
+        ("a[5]: 1..3 distinct", "more distinct rows"),
+        ("graph(3, 4) { u, v }", "no graph"),
+    ] {
+        let fault = parse(spec)
+            .require(&mut Source::random(0, Size::Small), Recipe::default())
+            .expect_err(spec);
+        assert!(fault.message.contains(words), "{spec}: {fault}");
+    }
+}
+
+#[test]
+fn full_size_inputs_reach_every_limit() {
+    for text in &SPECS[..2] {
+        let spec = parse(text);
+        let outlines: Vec<_> = (0..24)
+            .map(|seed| {
+                let recipe = Recipe {
+                    fill: if seed % 4 == 0 { Fill::Full } else { Fill::One },
+                    ..Recipe::default()
+                };
+                spec.outline(
+                    &spec.require(&mut Source::random(seed, Size::Max), recipe).unwrap().input,
+                )
+                .unwrap()
+            })
+            .collect();
+        for name in ["t", "n", "q", "m", "sum(n)", "the number of repeats"] {
+            let fields = || outlines.iter().filter_map(|outline| outline.field(name));
+            assert_eq!(
+                fields().map(|it| it.greatest).max(),
+                fields().map(|it| it.hi).max(),
+                "{name} of {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn arrays_trees_and_strings_take_the_shapes_that_uniform_draws_miss() {
+    let lines = |text| Vec::from_iter((0..300).map(|seed| make(&parse(text), seed, Size::Medium)));
+    let arrays = Vec::from_iter(lines("a[50]: -1e9..1e9").iter().map(|line| numbers(line)));
+    assert!(arrays.iter().any(|a| a.is_sorted() && a[0] < a[25] && a[25] < a[49]));
+    assert!(arrays.iter().any(|a| a.iter().all(|&it| it == a[0])));
+    assert!(
+        [0, 1_000_000_000, -1_000_000_000].iter().all(|it| arrays.iter().any(|a| a.contains(it)))
+    );
+    assert!(lines("/[a-z]{60}/").iter().any(|s| s[..57] == s[3..60] && s[..1] != s[1..2]));
+
+    let degrees = lines("tree(50) { u, v }").into_iter().map(|tree| {
+        let ends = numbers(&tree);
+        (1..=50).map(|vertex| ends.iter().filter(|&&end| end == vertex).count()).max().unwrap()
+    });
+    let degrees: Vec<_> = degrees.collect();
+    assert!(degrees.contains(&2) && degrees.contains(&49));
+}
+
+#[test]
+fn the_tiny_domain_is_what_it_says() {
+    let (spec, mut odometer) = (parse("n: 1..100\na[n]: -9..9"), Odometer::new());
+    let inputs = std::iter::from_fn(|| {
+        odometer.turn(|source| spec.require(source, Recipe::default()).unwrap().input)
+    });
+    assert_eq!(inputs.collect::<std::collections::HashSet<_>>().len(), 3 + 9 + 27);
+}

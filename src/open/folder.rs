@@ -1,0 +1,96 @@
+//! A problem folder, whose files are found by name.
+
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{File, decode};
+use hardcase_harness::Language;
+
+use super::Layout;
+use super::settings::Settings;
+use crate::error::{Error, Result};
+use crate::files::Loaded;
+
+pub fn layout(folder: &Path) -> Result<Layout> {
+    let entries = list(folder)?;
+    let existing = |name: &str| Some(folder.join(name)).filter(|path| path.exists());
+    let settings = existing("hardcase.toml")
+        .map(|path| Settings::load(&path))
+        .transpose()?
+        .unwrap_or_default();
+    let mut files = Vec::new();
+    for name in ["statement.md", "statement.tex"] {
+        files.extend(existing(name).map(|path| stored(&path, name.to_owned())).transpose()?);
+    }
+    for name in ["samples", "regressions"] {
+        for path in existing(name).map(|path| list(&path)).transpose()?.into_iter().flatten() {
+            if path.extension().is_some_and(|ending| ending == "in" || ending == "ans") {
+                files.push(stored(
+                    &path,
+                    format!("{name}/{}", path.file_name().unwrap_or_default().display()),
+                )?);
+            }
+        }
+    }
+    let layout = Layout {
+        name: settings.name.clone().unwrap_or_else(|| super::name_of(folder)),
+        spec: existing("input.spec"),
+        generator: program(&entries, "generator")?,
+        validator: program(&entries, "validator")?,
+        solution: program(&entries, "solution")?,
+        oracle: program(&entries, "oracle")?,
+        checker: program(&entries, "checker")?,
+        folder: folder.to_owned(),
+        settings,
+        files,
+    };
+    if [&layout.spec, &layout.generator, &layout.validator, &layout.solution, &layout.oracle]
+        .iter()
+        .all(|it| it.is_none())
+    {
+        let folder = folder.display();
+        return Err(Error::new(format!(
+            "{folder} has no input.spec or generator; `hardcase init` makes a problem folder"
+        )));
+    }
+    Ok(layout)
+}
+
+fn stored(path: &Path, name: String) -> Result<File> {
+    Ok(File { path: name, contents: decode(Loaded::raw(path)?.bytes).into() })
+}
+
+/// In order of name, without the hidden files that editors and archives leave.
+fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries
+        .map_err(|error| Error::new(format!("cannot read {}: {error}", folder.display())))?;
+    paths.retain(|path| {
+        path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// The source called `role`. Failing that an executable, which is usually a build of the source.
+fn program(entries: &[PathBuf], role: &str) -> Result<Option<PathBuf>> {
+    let named = || {
+        entries.iter().filter(|path| {
+            path.is_file() && path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role))
+        })
+    };
+    let mut found: Vec<_> = named().filter(|path| Language::of(path).is_some()).collect();
+    if found.is_empty() {
+        let is_executable =
+            |file: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
+        found.extend(named().filter(|path| path.metadata().is_ok_and(is_executable)));
+    }
+    match found[..] {
+        [one, other, ..] => Err(Error::new(format!(
+            "both {} and {} could be the {role}; keep one",
+            one.display(),
+            other.display()
+        ))),
+        _ => Ok(found.pop().cloned()),
+    }
+}
