@@ -16,6 +16,7 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
     "verify": solvers.verify_rates,
     "stress": stress.against_bash,
     "wrong": stress.wrong_programs,
+    "spec": stress.million_values,
 }
 
 

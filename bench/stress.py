@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from measure import ROOT, compile_cpp, hardcase_json, heading, row
+from measure import HARDCASE, ROOT, best_cost, compile_cpp, hardcase_json, heading, row
 
 PARTS = ROOT / "bench" / "loop"
 DATA = ROOT / "problems" / "data"
@@ -78,3 +78,23 @@ def wrong_programs(scratch: Path, data: Path = DATA, seeds: int = 10) -> None:
                 str(min(lengths, default=0)),
                 str(max(lengths, default=0)),
             )
+
+
+MILLIONS = {
+    "An array": "a[1e6]: -1e9..1e9",
+    "A permutation": "p[1e6]: permutation",
+    "Distinct and sorted": "a[1e6]: 1..1e9 distinct sorted",
+    "A tree": "tree(5e5) { u, v }",
+    "A complete graph": "graph(1000, 499500) { u, v }",
+    "100,000 cases": "repeat 1e5 { n: 1..1e6\na[n]: 1..n }\nrequire sum(n) <= 9e5",
+}
+
+
+def million_values(scratch: Path) -> None:
+    heading("A million values", "Generate ms", "Validate ms")
+    spec, given, out = scratch / "input.spec", scratch / "in", scratch / "out"
+    for title, text in MILLIONS.items():
+        spec.write_text(text)
+        made = best_cost([HARDCASE, "gen", spec, "--size=max", "--seed=1"], spec, given)
+        checked = best_cost([HARDCASE, "validate", spec, "--strict"], given, out)
+        row(title, f"{made.seconds * 1000:.0f}", f"{checked.seconds * 1000:.0f}")

@@ -13,6 +13,7 @@
 mod make;
 mod program;
 mod read;
+mod seen;
 mod simplify;
 mod state;
 mod syntax;

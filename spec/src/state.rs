@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
-
 use crate::program::{Block, Column, Expr, Feed, Fold, Loop, Program, Slot, Table, TableId, Type};
+use crate::seen::{Key, Seen};
 use crate::value::{Operator, Ratio, Text, Trouble, Worked};
 
 /// Passes, rows and pattern positions for one file, beyond those that its length pays for.
@@ -25,13 +24,7 @@ struct Rows {
     /// How many rows `total` or `seen` covers. It stops before a row that breaks a promise.
     folded: usize,
     total: Option<Ratio>,
-    seen: FxHashSet<Key>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Short(i128),
-    Long(Vec<u8>),
+    seen: Seen,
 }
 
 /// Recording values.
@@ -326,16 +319,17 @@ impl State<'_> {
 
     /// Of the loaded row. Equal rows, and only they, have equal keys.
     fn key(&mut self, table: &Table) -> Worked<Key> {
-        match &table.terms[..] {
-            [(only, Type::Number(0))] => return Ok(Key::Short(self.whole(only)?)),
+        let short = match &table.terms[..] {
+            [(only, Type::Number(0))] => i64::try_from(self.whole(only)?).ok(),
             [(a, Type::Number(0)), (b, Type::Number(0))] => {
-                if let (Ok(a), Ok(b)) =
-                    (i64::try_from(self.whole(a)?), i64::try_from(self.whole(b)?))
-                {
-                    return Ok(Key::Short(i128::from(a) << 64 | i128::from(b as u64)));
-                }
+                let halves =
+                    i32::try_from(self.whole(a)?).ok().zip(i32::try_from(self.whole(b)?).ok());
+                halves.map(|(a, b)| i64::from(a) << 32 | i64::from(b as u32))
             }
-            _ => {}
+            _ => None,
+        };
+        if let Some(short) = short {
+            return Ok(Key::Short(short as u64));
         }
         let mut key = Vec::new();
         for (term, kind) in &table.terms {

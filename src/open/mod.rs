@@ -212,7 +212,7 @@ fn tidy_stored_inputs(files: &mut [File], validator: &dyn Validator, folder: &Pa
 }
 
 fn is_spec(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "spec")
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("spec"))
 }
 
 fn spec(path: &Path) -> Result<Spec> {
