@@ -9,6 +9,7 @@ from pathlib import Path
 
 import solvers
 import stress
+import suites
 from measure import ROOT
 
 SECTIONS: dict[str, Callable[[Path], None]] = {
@@ -17,6 +18,8 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
     "stress": stress.against_bash,
     "wrong": stress.wrong_programs,
     "spec": stress.million_values,
+    "suites": suites.strength,
+    "slowest": suites.costliest,
 }
 
 

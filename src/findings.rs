@@ -22,12 +22,17 @@ pub fn check_target(path: &Path) -> Result<()> {
     Err(Error::new(format!("cannot save to {}: {problem}", path.display())))
 }
 
+/// A folder under `.hardcase`, made if need be.
+pub fn state_folder(name: &str) -> io::Result<PathBuf> {
+    let folder = Path::new(STATE).join(name);
+    std::fs::create_dir_all(&folder)?;
+    write_whole(&Path::new(STATE).join(".gitignore"), b"*\n").map(|()| folder)
+}
+
 /// Stores a finding under `.hardcase/findings`, and gives the path of its input.
 pub fn store(exhibit: &Exhibit) -> io::Result<PathBuf> {
     let finding = &exhibit.shrunk.finding;
-    let folder = Path::new(STATE).join("findings");
-    std::fs::create_dir_all(&folder)?;
-    write_whole(&Path::new(STATE).join(".gitignore"), b"*\n")?;
+    let folder = state_folder("findings")?;
 
     // A different finding never takes an earlier one's place.
     let name = format!("{}-{}", safe_name(&exhibit.subject.name), safe_name(&exhibit.program));

@@ -9,6 +9,8 @@ use crate::source::{Size, Source};
 /// How often a generator may discard a case in a row before it is blamed.
 pub(crate) const MOST_TRIES: u32 = 200;
 
+const MOST_PACKED_CASES: usize = 3_000;
+
 /// One case of problem `P`.
 pub type CaseOf<P> = <<P as Problem>::Rules as Rules>::Case;
 /// The answer to one case of problem `P`.
@@ -92,10 +94,11 @@ pub(crate) fn generate_cases<R: Rules>(
     let most = R::CASES.most();
     let (count, sizes): (usize, &[Size]) = match (fill, source.size()) {
         _ if most == 1 => (1, &[source.size()]),
+        (Fill::Full, Size::Max) => (most, &[Size::Max]),
+        (Fill::Full, size) => (most.min(MOST_PACKED_CASES), &[size]),
         (Fill::One, size) | (_, size @ Size::Tiny) => (1, &[size]),
         (_, Size::Small) => (source.pick(&[1, 1, 1, 2, 2, 3]).min(most), &[Size::Small]),
         (_, Size::Medium) => (source.count(1..=most.min(12)), &[Size::Medium, Size::Small]),
-        (Fill::Full, Size::Max) => (most, &[Size::Max]),
         (Fill::Any, Size::Max) => match source.branch(4) {
             0 => (source.even(1..=2), &[Size::Max]),
             1 => (source.even(2..=most.min(5)), &[Size::Max, Size::Small]),
@@ -128,6 +131,6 @@ pub enum Fill {
     #[default]
     Any,
     One,
-    /// At [`Size::Max`], as many as the limits allow.
+    /// As many as the limits allow; below [`Size::Max`], up to a few thousand.
     Full,
 }

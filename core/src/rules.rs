@@ -96,7 +96,7 @@ pub fn visit_cases<R: Rules>(
         let case = R::read(input)?;
         if let Some(limit) = R::TOTAL {
             total += (limit.of)(&case);
-            input.limit(limit.name, total, 0..=limit.most)?;
+            input.limit(limit.name, total, total.min(limit.most)..=limit.most)?;
         }
         visit(case);
         Ok(())

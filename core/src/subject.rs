@@ -115,6 +115,11 @@ pub trait Validator: Send + Sync {
         None
     }
 
+    /// Whether an outline's limits are the problem's own, rather than guesses.
+    fn knows_limits(&self) -> bool {
+        true
+    }
+
     /// A leniently valid input in the exact layout.
     fn tidy(&self, _input: &[u8]) -> Option<Vec<u8>> {
         None

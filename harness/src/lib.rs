@@ -3,25 +3,32 @@
 
 mod build;
 mod confirm;
+mod evolve;
 mod hunt;
 mod interrupt;
+mod parallel;
 mod parts;
+mod probe;
 mod run;
 mod schedule;
+pub mod suite;
 mod tally;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use build::{BuildOptions, Executable, Language};
+pub use build::{BuildOptions, Executable, Language, Probe, stash};
 pub use confirm::{Confirmation, confirm_and_shrink};
+pub use evolve::{Corpus, Cost, Costliest, Guided, Slowest};
 pub use hunt::{Found, Hunt, Inputs, Report};
 pub use interrupt::interrupted;
+pub use parallel::map as in_parallel;
 pub use parts::{
     Approved, BothValidators, CheckerProgram, CheckerStyle, GeneratorProgram, OracleProgram, Reach,
     Tidied, TokenChecker, ValidatorProgram, WithFamilies,
 };
 pub use run::{Limits, Program, Request, Run, serve_if_asked};
 pub use schedule::Schedule;
+pub use suite::sha256;
 pub use tally::Tally;
 
 /// Nothing here is left half-changed by a panic, so a poisoned lock is still good.

@@ -3,6 +3,8 @@
 
 use hardcase_core::{Fill, Method, Recipe, Size};
 
+use crate::run::Program;
+
 /// Rounds of inputs, each from tiny up to max. A short run already reaches the limits, and a long
 /// one is not spent on a few huge files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,11 @@ impl Schedule {
     /// For a program that takes tens of milliseconds to start.
     pub const SLOW_START: Self =
         Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };
+
+    pub fn for_programs<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Self {
+        let any_is_slow = programs.into_iter().any(|program| program.executable().starts_slowly());
+        if any_is_slow { Self::SLOW_START } else { Self::PROGRAM }
+    }
 
     /// Only inputs of one size.
     pub fn only(size: Size) -> Self {

@@ -62,7 +62,8 @@ impl Tally {
         }
     }
 
-    pub(crate) fn merge(mut self, other: Self) -> Self {
+    #[must_use]
+    pub fn merge(mut self, other: Self) -> Self {
         self.cases += other.cases;
         self.discards += other.discards;
         let ours = self.by_size.iter_mut().chain(&mut self.by_basis);

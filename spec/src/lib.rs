@@ -20,11 +20,11 @@ mod syntax;
 mod value;
 
 use hardcase_core::{
-    Fault, Flaw, Generated, Generator, Outline, Reader, Recipe, Source, Strictness, Validator,
-    Validity, Writer, quote,
+    FamilyInfo, Fault, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
+    Strictness, Validator, Validity, Writer, quote,
 };
 
-use make::{Failure, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
+use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
 use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
@@ -36,6 +36,7 @@ pub struct Spec {
     text: Vec<u8>,
     program: Program,
     plan: Plan,
+    families: Vec<Family>,
 }
 
 /// What is wrong with a spec, and what to do about it.
@@ -51,7 +52,14 @@ impl Spec {
             flaw: Flaw::new(text, slip.span, slip.message),
             hint: slip.hint,
         })?;
-        Ok(Self { name: name.to_owned(), text: text.to_vec(), plan: Plan::new(&program), program })
+        let plan = Plan::new(&program);
+        Ok(Self {
+            name: name.to_owned(),
+            text: text.to_vec(),
+            families: make::families(&program, &plan),
+            plan,
+            program,
+        })
     }
 
     fn read<'p, T>(
@@ -118,10 +126,20 @@ impl Spec {
 
 impl Generator for Spec {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
-        let made = make::make(&self.program, &self.plan, source, recipe.fill);
+        let family =
+            if let Method::Family(index) = recipe.method { self.families.get(index) } else { None };
+        let made =
+            make::make(&self.program, &self.plan, source, recipe.fill, family.map(|it| it.style));
         Ok(made
             .map_err(|failure| self.explain(failure))?
             .map(|input| Generated { input, planted: None }))
+    }
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        self.families
+            .iter()
+            .map(|it| FamilyInfo { name: it.name.into(), defeats: it.defeats.into() })
+            .collect()
     }
 
     fn tiny_domain(&self) -> Option<String> {

@@ -19,11 +19,14 @@ pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
             let place = names.iter().position(|known| known == name);
             let method =
                 Method::Family(place.ok_or_else(|| suggest::unknown("family", &names, name))?);
-            (Recipe { method, fill: Fill::Full }, Size::Max)
+            let fill =
+                if args.size.is_none_or(|size| size == Size::Max) { Fill::Full } else { Fill::Any };
+            (Recipe { method, fill }, Size::Max)
         }
     };
     let size = args.size.unwrap_or(usual_size);
-    let input = generator.require(&mut Source::random(args.seed, size), recipe)?.input;
+    let source = if args.uniform { Source::uniform } else { Source::random };
+    let input = generator.require(&mut source(args.seed, size), recipe)?.input;
     console.data(&input, || {
         json!({ "seed": args.seed, "size": size.name(), "family": args.family, "input": text(&input) })
     });

@@ -1,5 +1,7 @@
 //! One module for each command.
 
+mod audit;
+mod build;
 mod check;
 mod findings;
 mod generate;
@@ -7,6 +9,7 @@ mod init;
 mod list;
 mod show;
 mod shrink;
+mod slowest;
 mod solve;
 mod stress;
 mod validate;
@@ -47,6 +50,7 @@ impl Status {
 
 pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result<Status> {
     let opener = Opener { catalogue, console };
+    let whole = |target: &Target| opener.open(&target.problem, &target.overrides, Part::ALL);
     let open = |target: &Target, needs: &[Part]| {
         opener.open(&target.problem, &target.overrides, needs).map(|opened| opened.subject)
     };
@@ -71,6 +75,11 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         }
         Command::Stress(args) => stress::run(&open(&args.target, Part::ALL)?, &args, console),
         Command::Shrink(args) => shrink::run(&open(&args.target, Part::ALL)?, &args, console),
+        Command::Slowest(args) => {
+            slowest::run(&open(&args.target, &[Part::Generator, Part::Validator])?, &args, console)
+        }
+        Command::Build(args) => build::run(&whole(&args.target)?, &args, console),
+        Command::Audit(args) => audit::run(&whole(&args.target)?, &args, console),
         Command::Verify(args) => {
             let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
             let names = if args.problems.is_empty() { &all } else { &args.problems };

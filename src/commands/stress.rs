@@ -4,7 +4,10 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Answerer, Basis, Size, Subject};
-use hardcase_harness::{Hunt, Inputs, Program, Report, Request, Schedule, Tally, interrupted};
+use hardcase_harness::{
+    Corpus, Found, Guided, Hunt, Inputs, Probe, Program, Report, Request, Schedule, Tally,
+    interrupted,
+};
 use serde_json::json;
 
 use super::{Status, findings};
@@ -13,6 +16,7 @@ use crate::error::Result;
 use crate::ui::{Console, Exhibit, GOOD, Progress, grouped, plain, shell_line, tally_json};
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
+const USUAL_GUIDED_TIME: Duration = Duration::from_secs(20);
 
 pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status> {
     args.save.as_deref().map(crate::findings::check_target).transpose()?;
@@ -20,8 +24,7 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
     subject.require_reference()?;
     let programs = args.programs.iter().map(|path| findings::build(subject, path, &args.compile));
     let programs = programs.collect::<Result<Vec<_>>>()?;
-    let slow_start = programs.iter().any(|program| program.executable().starts_slowly());
-    let usual = if slow_start { Schedule::SLOW_START } else { Schedule::PROGRAM };
+    let usual = Schedule::for_programs(&programs);
     let session = Session {
         subject,
         args,
@@ -30,8 +33,13 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
         console,
     };
 
+    let watched = args.guided.then(|| session.with_probes(&programs)).transpose()?;
+
     let started = Instant::now();
-    let report = session.hunt(&programs)?;
+    let report = watched.map_or_else(
+        || session.hunt(&programs),
+        |watched| session.guided_hunt(&programs, &watched),
+    )?;
     let (mut exhibits, mut passed) = (Vec::new(), Vec::new());
     for (program, found) in programs.iter().zip(report.found) {
         let exhibit = found.map(|found| session.settle(program, found)).transpose()?.flatten();
@@ -97,13 +105,22 @@ impl<'a> Session<'a> {
     fn hunt(&self, programs: &[Program]) -> Result<Report> {
         let search = &self.args.search;
         let time = search.time_or(USUAL_TIME);
-        let progress = Progress::new("stress", time, search.cases);
+        self.hunt_for(programs, search.cases, time, &Progress::new("stress", time, search.cases))
+    }
+
+    fn hunt_for(
+        &self,
+        programs: &[Program],
+        most_cases: Option<u64>,
+        time: Option<Duration>,
+        progress: &Progress,
+    ) -> Result<Report> {
         let hunt = Hunt {
             subject: self.subject,
             programs: &Vec::from_iter(programs.iter().map(|it| it as &dyn Answerer)),
             inputs: Inputs::Random { seed: self.seed, schedule: self.schedule },
-            jobs: search.jobs(),
-            most_cases: search.cases,
+            jobs: self.args.search.jobs.count(),
+            most_cases,
             time,
             least_cases: 1,
             watch: &|cases| progress.cases(cases),
@@ -111,11 +128,50 @@ impl<'a> Session<'a> {
         Ok(hunt.run()?)
     }
 
-    fn settle(
-        &self,
-        program: &Program,
-        found: hardcase_harness::Found,
-    ) -> Result<Option<Exhibit<'a>>> {
+    fn with_probes(&self, programs: &[Program]) -> Result<Vec<Program>> {
+        let options = self.args.compile.options()?;
+        let watched = programs.iter().zip(&self.args.programs).map(|(program, path)| {
+            Ok(program.with_probe(path, Probe::Coverage, &options)?.unwrap_or_else(|| {
+                self.console.warn(&format!(
+                    "only C and C++ can guide a search, so {} does not",
+                    program.name()
+                ));
+                program.with_time_limit(program.limits().time)
+            }))
+        });
+        watched.collect()
+    }
+
+    /// The stored inputs and a first round of plain ones come first, as they are cheap and reach the limits.
+    fn guided_hunt(&self, programs: &[Program], watched: &[Program]) -> Result<Report> {
+        let (search, first) = (&self.args.search, self.schedule.first_round());
+        let time = search.time_or(USUAL_GUIDED_TIME);
+        let progress = Progress::new("guided stress", time, search.cases);
+        let mut report = self.hunt_for(
+            programs,
+            Some(search.cases.map_or(first, |most| most.min(first))),
+            time,
+            &progress,
+        )?;
+        let alive = watched.iter().zip(&report.found).filter(|it| it.1.is_none()).map(|it| it.0);
+        let guided = Guided {
+            subject: self.subject,
+            programs: &Vec::from_iter(alive),
+            seed: self.seed,
+            jobs: search.jobs.count(),
+            size: search.size,
+            time: time.map(|time| time.saturating_sub(report.elapsed)),
+            most_cases: search.cases.map(|most| most.saturating_sub(first)),
+            watch: &|cases| progress.cases(first + cases),
+        }
+        .run(&mut Corpus::default())?;
+        for (slot, found) in report.found.iter_mut().filter(|it| it.is_none()).zip(guided.found) {
+            *slot = found.map(|found| Found { index: first + found.index, ..found });
+        }
+        Ok(Report { tally: report.tally.merge(guided.tally), ..report })
+    }
+
+    fn settle(&self, program: &Program, found: Found) -> Result<Option<Exhibit<'a>>> {
         let (verdict, index) = (found.finding.verdict.name(), found.index);
         if let Some(exhibit) =
             findings::examine(self.subject, program, found, self.command(program, index))?
@@ -146,8 +202,11 @@ impl<'a> Session<'a> {
             (index + 1).to_string(),
         ]);
         words.extend(search.size.map(|size| format!("--size={}", size.name())));
-        // The other programs decided the schedule, so this one needs their company.
-        if self.schedule == Schedule::SLOW_START && !program.executable().starts_slowly() {
+        words.extend(self.args.guided.then(|| "--guided".to_owned()));
+        // The other programs decided the inputs, so this one needs their company.
+        if self.args.guided
+            || (self.schedule == Schedule::SLOW_START && !program.executable().starts_slowly())
+        {
             words.splice(2..3, self.args.programs.iter().map(|path| path.display().to_string()));
         }
         shell_line(words.into_iter().chain(target.overrides.flags()).chain(compile.flags()))

@@ -61,7 +61,7 @@ pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Stat
 }
 
 fn verify<'a>(
-    Opened { subject, typed, solution }: &'a Opened,
+    Opened { subject, typed, solution, .. }: &'a Opened,
     args: &Verify,
     seed: u64,
     sharers: u32,
@@ -90,7 +90,7 @@ fn verify<'a>(
         subject,
         programs: &[solver],
         inputs,
-        jobs: search.jobs(),
+        jobs: search.jobs.count(),
         most_cases: search.cases,
         time,
         // Left to itself, a run always gets as far as full-size inputs.

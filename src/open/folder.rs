@@ -6,6 +6,7 @@ use hardcase_core::{File, decode};
 use hardcase_harness::Language;
 
 use super::Layout;
+use super::programs::{FOLDERS, Listed};
 use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
@@ -21,7 +22,7 @@ pub fn layout(folder: &Path) -> Result<Layout> {
     for name in ["statement.md", "statement.tex"] {
         files.extend(existing(name).map(|path| stored(&path, name.to_owned())).transpose()?);
     }
-    for name in ["samples", "regressions"] {
+    for name in ["samples", "tests", "regressions"] {
         for path in existing(name).map(|path| list(&path)).transpose()?.into_iter().flatten() {
             if path.extension().is_some_and(|ending| ending == "in" || ending == "ans") {
                 files.push(stored(
@@ -31,7 +32,21 @@ pub fn layout(folder: &Path) -> Result<Layout> {
             }
         }
     }
+    let mut programs = Vec::new();
+    for (name, role) in FOLDERS {
+        let paths = existing(name).map(|path| list(&path)).transpose()?.into_iter().flatten();
+        let sources = paths.filter(|path| {
+            Language::of(path).is_some()
+                || (is_executable(path) && path.extension().is_none_or(|it| it == "sh"))
+        });
+        programs.extend(sources.map(|path| Listed {
+            role,
+            name: format!("{name}/{}", path.file_name().unwrap_or_default().display()),
+            path: Some(path),
+        }));
+    }
     let layout = Layout {
+        programs,
         name: settings.name.clone().unwrap_or_else(|| super::name_of(folder)),
         spec: existing("input.spec"),
         generator: program(&entries, "generator")?,
@@ -81,9 +96,7 @@ fn program(entries: &[PathBuf], role: &str) -> Result<Option<PathBuf>> {
     };
     let mut found: Vec<_> = named().filter(|path| Language::of(path).is_some()).collect();
     if found.is_empty() {
-        let is_executable =
-            |file: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
-        found.extend(named().filter(|path| path.metadata().is_ok_and(is_executable)));
+        found.extend(named().filter(|path| is_executable(path)));
     }
     match found[..] {
         [one, other, ..] => Err(Error::new(format!(
@@ -93,4 +106,10 @@ fn program(entries: &[PathBuf], role: &str) -> Result<Option<PathBuf>> {
         ))),
         _ => Ok(found.pop().cloned()),
     }
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| {
+        file.is_file() && std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0
+    })
 }

@@ -1,6 +1,7 @@
 //! From what the user typed to a problem: a catalogue name, a folder, a spec or a generator.
 
 mod folder;
+mod programs;
 mod settings;
 pub mod suggest;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{FamilyInfo, File, Generator, Strictness, Subject, Validator};
+use hardcase_harness::suite::Role;
 use hardcase_harness::{
     Approved, BothValidators, BuildOptions, CheckerProgram, Executable, GeneratorProgram, Limits,
     OracleProgram, Program, Tidied, TokenChecker, ValidatorProgram, WithFamilies,
@@ -19,6 +21,7 @@ use crate::args::Overrides;
 use crate::error::Result;
 use crate::files::Loaded;
 use crate::ui::{Console, Progress};
+use programs::Listed;
 use settings::Settings;
 
 const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -45,6 +48,7 @@ pub struct Opened {
     pub typed: String,
     /// The subject's solver, if that is a program.
     pub solution: Option<Arc<Program>>,
+    pub programs: Vec<Listed>,
 }
 
 /// Where a problem's parts are.
@@ -54,6 +58,7 @@ struct Layout {
     folder: PathBuf,
     settings: Settings,
     files: Vec<File>,
+    programs: Vec<Listed>,
     spec: Option<PathBuf>,
     generator: Option<PathBuf>,
     validator: Option<PathBuf>,
@@ -96,7 +101,15 @@ impl Opener<'_> {
             oracle: None,
             checker: Arc::new(TokenChecker { tolerance: None }),
         });
-        let mut opened = Opened { subject, typed: typed.to_owned(), solution: None };
+        let solution = layout.solution.iter().map(|path| {
+            let name = path.strip_prefix(&layout.folder).unwrap_or(path).display().to_string();
+            Listed { role: Role::Right, name, path: Some(path.clone()) }
+        });
+        let programs = solution
+            .chain(layout.programs.clone())
+            .chain(known.iter().flat_map(|it| programs::built_in(it)))
+            .collect();
+        let mut opened = Opened { subject, typed: typed.to_owned(), solution: None, programs };
         self.add_inputs(&mut opened.subject, &layout)?;
         add_answers(&mut opened, &layout)?;
         Ok(opened)

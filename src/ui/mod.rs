@@ -1,5 +1,6 @@
 //! What people and programs see: results on stdout, progress and errors on stderr.
 
+mod audit;
 mod diagnostic;
 mod finding;
 mod progress;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::files::Loaded;
+pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
 pub use finding::{Exhibit, excerpt, shell_line};
 pub use progress::Progress;

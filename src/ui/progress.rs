@@ -51,7 +51,11 @@ impl Progress {
         });
     }
 
-    fn update(&self, done: u64, message: impl FnOnce() -> String) {
+    pub fn say(&self, doing: &str) {
+        self.update(0, || plain(doing));
+    }
+
+    pub fn update(&self, done: u64, message: impl FnOnce() -> String) {
         if self.bar.is_hidden() {
             return;
         }

@@ -43,6 +43,7 @@ impl Bias {
             Kind::Chance { times, out_of } => {
                 i64::from(self.rng.up_to(u64::from(out_of) - 1) < u64::from(times))
             }
+            Kind::Count if self.uniform && size == Size::Max => hi,
             _ if self.uniform => self.rng.between(lo, hi),
             Kind::Even | Kind::Seed => self.rng.between(lo, hi),
             Kind::Value => self.value(lo, hi),

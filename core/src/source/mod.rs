@@ -2,6 +2,7 @@
 
 mod bias;
 mod bytes;
+mod mutate;
 mod odometer;
 mod recording;
 mod rng;
@@ -94,7 +95,8 @@ impl Source {
         Self::new(Origin::Random(Bias::new(seed, false)), size)
     }
 
-    /// Random choices with no bias: the baseline that the bias is measured against.
+    /// Random choices with no bias: the baseline that the bias is measured against. At
+    /// [`Size::Max`] every count is the largest.
     pub fn uniform(seed: u64, size: Size) -> Self {
         Self::new(Origin::Random(Bias::new(seed, true)), size)
     }

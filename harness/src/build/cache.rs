@@ -53,3 +53,9 @@ fn root() -> Result<PathBuf, Fault> {
         .ok_or_else(|| Fault::new("there is no home folder for the cache; set HARDCASE_CACHE"))?;
     std::fs::create_dir_all(&root).and_then(|()| root.canonicalize()).map_err(unwritable)
 }
+
+/// Gives a file that exists only in memory a path, in the cache.
+pub fn stash(name: &str, contents: &[u8]) -> Result<PathBuf, Fault> {
+    let write = |folder: &Path| std::fs::write(folder.join(name), contents).map_err(unwritable);
+    Ok(Key::default().add(name).add(contents).folder(write)?.join(name))
+}

@@ -16,6 +16,7 @@ use hardcase_core::{Fault, decode};
 use crate::interrupt::catch_interrupts;
 use crate::run::{Limits, placeholder};
 use cache::Key;
+pub use cache::stash;
 use tool::Tool;
 
 /// What a runtime takes for itself, beyond the heap that it is told to keep to.
@@ -51,6 +52,20 @@ pub struct BuildOptions {
     /// For the compiler, after hardcase's own.
     pub flags: Vec<String>,
     pub sanitize: bool,
+    pub probe: Probe,
+}
+
+/// What is built into C or C++ to look inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Probe {
+    #[default]
+    None,
+    /// A count of executed blocks.
+    Blocks,
+    /// That, the edges taken and the constants compared with.
+    Coverage,
+    /// The switch that turns a mutant on.
+    Switch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +82,9 @@ pub struct Executable {
     /// `None` for a file that was executable already.
     pub language: Option<Language>,
     pub(crate) fork_server: Option<ForkServer>,
+    pub(crate) has_probe: bool,
+    /// Where a Python program's own modules are, if not beside it.
+    pub(crate) modules: Option<PathBuf>,
     words: Vec<OsString>,
     sanitized: bool,
 }
@@ -102,8 +120,40 @@ impl Executable {
                     .map_err(|error| Fault::new(format!("cannot build {name}: {error}")))?
             }
         };
-        let sanitized = options.sanitize && matches!(language, Some(Language::C | Language::Cpp));
-        Ok(Self { name, language, fork_server, words, sanitized })
+        Ok(Self::new(name, language, (words, fork_server), options))
+    }
+
+    fn new(
+        name: String,
+        language: Option<Language>,
+        (words, fork_server): Start,
+        options: &BuildOptions,
+    ) -> Self {
+        let is_c = matches!(language, Some(Language::C | Language::Cpp));
+        let (sanitized, has_probe) =
+            (is_c && options.sanitize, is_c && options.probe != Probe::None);
+        Self { name, language, fork_server, has_probe, modules: None, words, sanitized }
+    }
+
+    /// The C, C++ or Python at `path`, as if it held `text`.
+    pub(crate) fn build_edited(
+        path: &Path,
+        text: Vec<u8>,
+        options: &BuildOptions,
+    ) -> Result<Self, Fault> {
+        let (name, language) =
+            (path.display().to_string(), Language::of(path).unwrap_or(Language::Cpp));
+        let path = std::path::absolute(path)
+            .map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
+        let modules = path.parent().filter(|_| language == Language::Python).map(Path::to_owned);
+        let path = if modules.is_some() { stash("mutant.py", &text)? } else { path };
+        let start = Source { name: name.clone(), path, language, text }.build(options)?;
+        Ok(Self { modules, ..Self::new(name, Some(language), start, options) })
+    }
+
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
     }
 
     pub(crate) fn with_arguments<T: Into<OsString>>(
@@ -122,14 +172,9 @@ impl Executable {
     /// For a Python program: `script` runs in its place, with each run's argument and then the
     /// program's path.
     pub(crate) fn run_by_script(&self, script: &str) -> Result<Self, Fault> {
-        const NAME: &str = "hardcase_wrapper.py";
-        let write =
-            |folder: &Path| std::fs::write(folder.join(NAME), script).map_err(cache::unwritable);
         let mut wrapped = self.clone();
-        let program = std::mem::replace(
-            &mut wrapped.words[1],
-            Key::default().add(script).folder(write)?.join(NAME).into(),
-        );
+        let wrapper = stash("hardcase_wrapper.py", script.as_bytes())?;
+        let program = std::mem::replace(&mut wrapped.words[1], wrapper.into());
         Ok(wrapped.taking_an_argument().with_arguments([program]))
     }
 
@@ -185,6 +230,9 @@ impl Executable {
     }
 }
 
+/// A command line, and the kind of fork server that it can have.
+type Start = (Vec<OsString>, Option<ForkServer>);
+
 struct Source {
     name: String,
     path: PathBuf,
@@ -193,7 +241,7 @@ struct Source {
 }
 
 impl Source {
-    fn build(&self, options: &BuildOptions) -> Result<(Vec<OsString>, Option<ForkServer>), Fault> {
+    fn build(&self, options: &BuildOptions) -> Result<Start, Fault> {
         let linked = |(program, has_server): (PathBuf, bool)| {
             (vec![program.into()], has_server.then_some(ForkServer::Linked))
         };

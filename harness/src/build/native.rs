@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
+use hardcase_mutants::SWITCH;
 
 use super::cache::{Key, unwritable};
 use super::tool::{Tool, call};
-use super::{BuildOptions, Language, Source};
+use super::{BuildOptions, Language, Probe, Source};
 use crate::run::FORK_SERVER_C;
 
+const PROBE_C: &str = include_str!("probe.c");
 const HAS_FORK_SERVER: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 
 /// Headers have dropped `gets`, which old solutions use and the C library still has.
@@ -41,6 +43,8 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(Path
         .iter()
         .any(|words| source.text.windows(words.len()).any(|window| window == words.as_bytes()));
     let server = fork_server_object(&tool).filter(|_| !runs_early);
+    let probe = (options.probe != Probe::None).then(|| object(&tool, PROBE_C)).transpose()?;
+    key.add(if probe.is_some() { PROBE_C } else { "" });
     let folder = key.add([u8::from(server.is_some())]).folder(|folder| {
         write_sources(source, folder).map_err(unwritable)?;
         let attempt = |standard: &str, is_static: bool| {
@@ -54,8 +58,15 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(Path
             if contains_word(&source.text, "gets") {
                 command.arg("-include").arg(folder.join("gets.h"));
             }
+            match options.probe {
+                Probe::None => &mut command,
+                Probe::Blocks => command.arg("-fsanitize-coverage=trace-pc"),
+                Probe::Coverage => command.arg("-fsanitize-coverage=trace-pc,trace-cmp"),
+                Probe::Switch => command.args(["-w", "-include"]).arg(folder.join("switch.h")),
+            };
             command
                 .args(&server)
+                .args(&probe)
                 .args(["-x", dialect])
                 .arg(folder.join("source"))
                 .args(["-x", "none"]);
@@ -104,16 +115,17 @@ pub(super) fn compile_rust(
 
 /// `None` where it cannot be built. Programs then get a plain start.
 fn fork_server_object(compiler: &Tool) -> Option<PathBuf> {
-    if !HAS_FORK_SERVER {
-        return None;
-    }
-    let folder = Key::default().add(FORK_SERVER_C).add(compiler.stamp()).folder(|folder| {
-        std::fs::write(folder.join("server.c"), FORK_SERVER_C).map_err(unwritable)?;
+    HAS_FORK_SERVER.then(|| object(compiler, FORK_SERVER_C).ok())?
+}
+
+fn object(compiler: &Tool, text: &str) -> Result<PathBuf, Fault> {
+    let folder = Key::default().add(text).add(compiler.stamp()).add("object").folder(|folder| {
+        std::fs::write(folder.join("hardcase.c"), text).map_err(unwritable)?;
         let mut command = compiler.command();
-        command.args(["-O2", "-fPIC", "-c", "-x", "c", "server.c"]).current_dir(folder);
+        command.args(["-O2", "-fPIC", "-c", "-x", "c", "hardcase.c"]).current_dir(folder);
         call(command.env("TMPDIR", folder)).map(drop)
     });
-    Some(folder.ok()?.join("server.o"))
+    Ok(folder?.join("hardcase.o"))
 }
 
 fn write_sources(source: &Source, folder: &Path) -> std::io::Result<()> {
@@ -129,6 +141,7 @@ fn write_sources(source: &Source, folder: &Path) -> std::io::Result<()> {
         [format!("#line 1 \"{name}\"\n").as_bytes(), &text].concat(),
     )?;
     std::fs::write(folder.join("gets.h"), GETS)?;
+    std::fs::write(folder.join("switch.h"), format!("extern int {SWITCH};\n"))?;
     std::fs::create_dir(folder.join("bits"))?;
     let includes = USUAL_HEADERS.split_whitespace().map(|header| format!("#include <{header}>\n"));
     std::fs::write(folder.join("bits/stdc++.h"), includes.collect::<String>())

@@ -52,6 +52,10 @@ impl Validator for ValidatorProgram {
         Some(guess_outline(input))
     }
 
+    fn knows_limits(&self) -> bool {
+        false
+    }
+
     fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
         let tidy = tidy_white_space(input);
         let lines = tidy.split_inclusive(|&byte| byte == b'\n');

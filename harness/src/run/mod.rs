@@ -9,6 +9,7 @@ mod tree;
 mod verdict;
 
 use std::io;
+use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -16,7 +17,7 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Patience, Reply, Subject, Verdict};
 
-use crate::build::{Executable, ForkServer};
+use crate::build::{BuildOptions, Executable, ForkServer, Language, Probe};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
 use crate::lock;
 pub use request::{Request, Run};
@@ -107,6 +108,21 @@ impl Program {
         )
     }
 
+    /// The program at `path` again, built with a probe. `None` unless it is C or C++.
+    pub fn with_probe(
+        &self,
+        path: &Path,
+        probe: Probe,
+        options: &BuildOptions,
+    ) -> Result<Option<Self>, Fault> {
+        if !matches!(self.executable.language, Some(Language::C | Language::Cpp)) {
+            return Ok(None);
+        }
+        let built = Executable::build(path, &BuildOptions { probe, ..options.clone() })?
+            .named(&self.executable.name);
+        Ok(Some(Self::sharing(Arc::new(built), self.limits, self.uses_fork_server())))
+    }
+
     pub fn executable(&self) -> &Executable {
         &self.executable
     }
@@ -162,6 +178,7 @@ impl Program {
         let words = self.executable.command_line(self.limits);
         let start = |mut command: Command| {
             command.envs(self.executable.environment());
+            command.envs(self.executable.modules.iter().map(|folder| ("PYTHONPATH", folder)));
             Server::start(command, self.executable.allowance(self.limits))
         };
         if let Some(kind) = self.executable.fork_server.filter(|_| self.uses_fork_server()) {
@@ -192,9 +209,6 @@ impl Answerer for Program {
     }
 
     fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
-        Ok(match self.run(Request::reading(input))?.into_output() {
-            Ok(output) => Reply::Answered { output, label: None, warnings: Vec::new() },
-            Err((verdict, reason)) => Reply::Failed { verdict, reason },
-        })
+        self.run(Request::reading(input)).map(Run::into_reply)
     }
 }

@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use hardcase_core::Verdict;
+use hardcase_core::{Reply, Verdict};
 
 use super::verdict::with_stderr;
 
@@ -46,6 +46,13 @@ impl Run {
         match self.exit.clone()? {
             0 => Ok(self.stdout),
             code => Err((Verdict::Crash, self.describe_exit(code))),
+        }
+    }
+
+    pub(crate) fn into_reply(self) -> Reply {
+        match self.into_output() {
+            Ok(output) => Reply::Answered { output, label: None, warnings: Vec::new() },
+            Err((verdict, reason)) => Reply::Failed { verdict, reason },
         }
     }
 

@@ -30,16 +30,26 @@ enum Spread {
     Crowded,
 }
 
-/// The ends of `count` edges, one after another. The rules must allow that many.
-pub fn edges(graph: &Graph, vertices: i128, count: usize, source: &mut Source) -> Vec<i128> {
+/// The ends of `count` edges, one after another. The rules must allow that many. A `family`
+/// has either its own shape or none at all.
+pub fn edges(
+    graph: &Graph,
+    vertices: i128,
+    count: usize,
+    family: Option<Option<TreeShape>>,
+    source: &mut Source,
+) -> Vec<i128> {
     use Spread::{AcrossTwoSides, Anywhere, AtAHub, Crowded, Nearby, WithinTwoParts};
     use TreeShape::{Binary, Broom, Caterpillar, Deep, Path, Random, Star};
     if count == 0 {
         return Vec::new();
     }
     let rules = graph.rules;
-    let (is_tiny, is_plain) =
-        (source.size() == Size::Tiny, source.size() == Size::Tiny || source.is_uniform());
+    let (is_tiny, is_plain) = (
+        source.size() == Size::Tiny,
+        source.size() == Size::Tiny || source.is_uniform() || family.is_some(),
+    );
+    let wanted = family.flatten();
     // Vertices that no edge could touch take no memory.
     let used = vertices.min(2 * count as i128 + 1_024) as usize;
     let is_forest = rules.acyclic && !rules.directed;
@@ -50,13 +60,15 @@ pub fn edges(graph: &Graph, vertices: i128, count: usize, source: &mut Source) -
         seen: FxHashSet::default(),
         cursor: 0,
     };
-    if rules.connected || is_forest || (!is_plain && source.chance(1, 4)) {
+    if rules.connected || is_forest || wanted.is_some() || (!is_plain && source.chance(1, 4)) {
+        let may_turn =
+            rules.directed && !rules.acyclic && !is_tiny && wanted.is_none() && source.chance(1, 2);
         let shape = if is_plain {
-            Random
+            wanted.unwrap_or(Random)
         } else {
             source.pick(&[Random, Random, Path, Star, Caterpillar, Binary, Deep, Broom])
         };
-        builder.grow_tree(shape, count.min(used - 1), count >= used, source);
+        builder.grow_tree(shape, count.min(used - 1), count >= used, may_turn, source);
     }
     let extra = count - builder.edges.len();
     let spread = if is_plain || extra == 0 {
@@ -70,7 +82,7 @@ pub fn edges(graph: &Graph, vertices: i128, count: usize, source: &mut Source) -
     let mut edges = builder.edges;
     if !is_tiny && (is_plain || source.chance(2, 3)) {
         // Vertex 1 is often the root or the start, so it sometimes keeps its place in the shape.
-        let kept = usize::from(!is_plain && source.chance(1, 3));
+        let kept = usize::from(wanted.is_some() || (!is_plain && source.chance(1, 3)));
         source.shuffle(&mut labels[kept..]);
     }
     if !is_tiny && (is_plain || source.chance(1, 2)) {
@@ -103,13 +115,10 @@ impl Builder {
         shape: TreeShape,
         count: usize,
         more_follow: bool,
+        may_turn: bool,
         source: &mut Source,
     ) {
         let (half, mut child) = (count.div_ceil(2), 0);
-        let may_turn = self.rules.directed
-            && !self.rules.acyclic
-            && source.size() > Size::Tiny
-            && source.chance(1, 2);
         self.edges = source.repeat(count, |source| {
             child += 1;
             let parent = match shape {

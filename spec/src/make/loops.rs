@@ -1,6 +1,6 @@
 //! Making the passes of a loop: how many, how room is shared, and rows that must be distinct.
 
-use hardcase_core::{Odometer, Reader, Size, Source, Strictness};
+use hardcase_core::{Fill, Odometer, Reader, Size, Source, Strictness};
 
 use super::estimate::{Guess, Measure, VALUE_WEIGHT};
 use super::order::Order;
@@ -79,8 +79,9 @@ impl<'p> Maker<'p> {
         let outer = self.ceilings.clone();
         let shares = self.shares(repeat, rest);
         self.state.values[repeat.length] = passes;
+        let is_bulky = weight > MOST_RECORDED
+            || (self.plan.loops[repeat.index].elastic && source.size() == Size::Max && passes > 16);
         let make = |source: &mut Source| self.passes(repeat, passes as usize, shares, source);
-        let is_bulky = weight > MOST_RECORDED || (source.size() == Size::Max && passes > 16);
         let made = if is_bulky { source.bulk(make) } else { source.span(make) };
         self.ceilings = outer;
         if let Passes::Open { terminator: Some(words), .. } = &repeat.passes {
@@ -99,7 +100,8 @@ impl<'p> Maker<'p> {
         if lo > hi {
             return fail(&repeat.span, Why::EmptyRange);
         }
-        let mut hi = self.scaled(lo, hi);
+        let holds_cases = self.plan.loops[repeat.index].holds_cases;
+        let mut hi = if holds_cases && self.fill == Fill::Full { hi } else { self.scaled(lo, hi) };
         for index in 0..self.ceilings.len() {
             let measure = self.ceilings[index].measure;
             let mut estimate = self.estimate(measure, Guess::Least);
@@ -108,7 +110,7 @@ impl<'p> Maker<'p> {
                 hi = (room.saturating_sub(after) / each).clamp(lo, hi);
             }
         }
-        Ok(self.count(lo, hi, self.plan.loops[repeat.index].holds_cases, source))
+        Ok(self.count(lo, hi, holds_cases, source))
     }
 
     fn shares(&mut self, repeat: &'p Loop, rest: &'p [Step]) -> Vec<Share> {
@@ -148,13 +150,15 @@ impl<'p> Maker<'p> {
         let plan = &self.plan.loops[repeat.index];
         let is_plain = self.size == Size::Tiny || source.is_uniform();
         let sharing = match shares.is_empty() || passes < 2 || is_plain {
+            _ if self.style.is_some() || (source.is_uniform() && !shares.is_empty()) => Evenly,
             true => FirstComeFirstServed,
             false => source.pick(&[FirstComeFirstServed, Evenly, Roughly, Roughly, AllForTheLast]),
         };
-        let order = if plan.loose && passes > 2 && !is_plain {
-            Order::draw(source)
-        } else {
-            Order::AsDrawn
+        let order = match self.style {
+            _ if !plan.loose || passes < 3 => Order::AsDrawn,
+            Some(style) => style.order,
+            None if is_plain => Order::AsDrawn,
+            None => Order::draw(source),
         };
         let start = self.mark(repeat);
         let mut progress = Progress {
@@ -211,7 +215,7 @@ impl<'p> Maker<'p> {
                 if !(least..=most).contains(&(passes as i128)) {
                     return fail(&repeat.span, Why::NoSuchGraph);
                 }
-                Ok(graph::edges(graph, vertices, passes, source))
+                Ok(graph::edges(graph, vertices, passes, self.style.map(|it| it.tree), source))
             }
         }
     }
@@ -261,7 +265,12 @@ impl<'p> Maker<'p> {
         let (mut tries, mut failure) = (0, None);
         let made = source.attempt(MOST_PASS_TRIES, |source| {
             let draws = self.draws;
-            let Err(why) = self.distinct_row(progress, tries, source) else { return Some(true) };
+            // A family's own values would only fail again.
+            let spread = self.spread || (tries > 0 && self.style.is_some());
+            let outer = std::mem::replace(&mut self.spread, spread);
+            let made = self.distinct_row(progress, tries, source);
+            self.spread = outer;
+            let Err(why) = made else { return Some(true) };
             self.go_back(repeat, &progress.before_pass);
             let may_swap = tries == 0 && matches!(repeat.content, Content::Edges(_));
             let is_hopeless = (self.draws == draws && !may_swap)
@@ -286,6 +295,7 @@ impl<'p> Maker<'p> {
     #[inline]
     fn row(&mut self, progress: &mut Progress<'p>, tries: u32, source: &mut Source) -> Made {
         let (repeat, pass) = (progress.repeat, progress.rows.len());
+        self.place = (pass as i128, progress.passes as i128);
         if !progress.given.is_empty() {
             let each = progress.given.len() / progress.passes;
             self.given.clear();
@@ -326,7 +336,8 @@ impl<'p> Maker<'p> {
         let is_new =
             |this: &mut Self| this.state.aggregate(table).is_ok_and(|distinct| distinct.over != 0);
         for spread in [false, true].into_iter().take(if self.size == Size::Tiny { 1 } else { 2 }) {
-            let outer = std::mem::replace(&mut self.spread, spread);
+            let outer = self.spread;
+            self.spread |= spread;
             let made = self.row(progress, tries, source);
             self.spread = outer;
             if made.map(|()| is_new(self))? {

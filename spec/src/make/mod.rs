@@ -1,6 +1,7 @@
 //! Makes an input as a spec describes it.
 
 mod estimate;
+mod families;
 mod graph;
 mod loops;
 mod numbers;
@@ -14,6 +15,7 @@ use crate::program::{Block, Field, Form, Program, Span, Step, TableId};
 use crate::state::State;
 use crate::value::{Trouble, Worked};
 use estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
+pub use families::{Family, Style, families};
 pub use plan::Plan;
 
 /// No file is made with more values than this, where 8 characters of text count as one.
@@ -23,6 +25,8 @@ pub const MOST_FILE_TRIES: u32 = 20_000;
 const MOST_PASS_TRIES: u32 = 1_000;
 /// By size: the values in a file, unless its least sizes need more.
 const USUAL_VALUES: [i128; 4] = [100, 120, 3_000, 2_000_000];
+/// A file that is packed with small cases holds about this many.
+const PACKED_CASES: i128 = 100;
 /// By size: the values that may be thrown away before that size is given up.
 const MOST_WASTE: [i128; 4] = [2_000, 500_000, 200_000, 4_000_000];
 
@@ -68,6 +72,9 @@ struct Maker<'p> {
     state: State<'p>,
     size: Size,
     fill: Fill,
+    style: Option<Style>,
+    /// The current pass of the innermost loop, from 0, and its number of passes.
+    place: (i128, i128),
     /// Every token is followed by a space, which the end of its line replaces.
     out: Vec<u8>,
     weight: i128,
@@ -94,6 +101,7 @@ pub fn make(
     plan: &Plan,
     source: &mut Source,
     fill: Fill,
+    style: Option<Style>,
 ) -> Made<Option<Vec<u8>>> {
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
@@ -108,6 +116,15 @@ pub fn make(
         let made = source.at_size(size, |source| {
             source.attempt(MOST_FILE_TRIES, |source| {
                 let mut maker = Maker::new(program, plan, source, fill, waste);
+                // A promise may rule the family's values out, and then only its sizes are kept.
+                maker.style = style.map(|style| {
+                    if failure.is_some() {
+                        Style { values: families::Values::Spread, ..style }
+                    } else {
+                        style
+                    }
+                });
+                maker.style.take_if(|_| waste > MOST_WASTE[size as usize] / 2);
                 let Err(why) = maker.block(&program.body, source) else {
                     return Some(Some(maker.out));
                 };
@@ -135,7 +152,11 @@ impl<'p> Maker<'p> {
     ) -> Self {
         let size = source.size();
         let mut most = source.scale(USUAL_VALUES) * VALUE_WEIGHT;
+        if fill == Fill::Full && plan.loops.iter().any(|it| it.holds_cases) {
+            most *= PACKED_CASES;
+        }
         if size == Size::Max {
+            most = USUAL_VALUES[size as usize] * VALUE_WEIGHT;
             most = plan.largest_case.clamp(most, MOST_VALUES * VALUE_WEIGHT);
         }
         Self {
@@ -144,6 +165,8 @@ impl<'p> Maker<'p> {
             state: State::new(program, (MOST_VALUES / 4) as usize),
             size,
             fill,
+            style: None,
+            place: (0, 1),
             out: Vec::new(),
             weight: 0,
             ceilings: vec![Ceiling { measure: Measure::Weight, most }],

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use hardcase_core::{Fill, Size, Source};
 
 use super::estimate::{Guess, Measure, last_that_fits};
+use super::families::{Values, colliding_key};
 use super::plan::Role;
-use super::{Made, Maker, Why, fail};
+use super::{Made, Maker, PACKED_CASES, Why, fail};
 use crate::program::{Field, Slot, Step};
 
 /// By size: the greatest count, and how far above its least one a count may go in any case.
@@ -47,6 +48,7 @@ impl<'p> Maker<'p> {
         Ok(match self.plan.roles[field.slot] {
             Role::Size | Role::Cases => self.size(field.slot, (lo, hi), rest, source),
             // Labels from a short range collide, and from a long one overflow.
+            Role::Bound if self.style.is_some() && self.is_alone(field) => self.scaled(lo, hi),
             Role::Bound
                 if self.size > Size::Tiny && source.chance(3, 4) && self.is_alone(field) =>
             {
@@ -77,6 +79,13 @@ impl<'p> Maker<'p> {
                 hi = self.greatest_within(index, slot, (lo, hi), rest, false);
             }
         }
+        if let Some(style) = self.style.filter(|_| !self.spread) {
+            let spread = draw(lo, hi, |range| source.even(range));
+            return self
+                .styled(style.values, slot, (lo, hi), spread)
+                .filter(|it| (lo..=hi).contains(it))
+                .unwrap_or(spread);
+        }
         let (lo, hi) = match self.size {
             Size::Tiny => near_zero((lo, hi), if lo < 0 && hi > 0 { 1 } else { 2 }),
             _ if self.modest => near_zero((lo, hi), MODEST),
@@ -86,6 +95,28 @@ impl<'p> Maker<'p> {
             draw(lo, hi, |range| source.even(range))
         } else {
             draw(lo, hi, |range| source.int(range))
+        }
+    }
+
+    fn styled(
+        &self,
+        values: Values,
+        slot: Slot,
+        (lo, hi): (i128, i128),
+        spread: i128,
+    ) -> Option<i128> {
+        match values {
+            Values::Smallest => Some(lo),
+            Values::Largest => Some(hi),
+            Values::Equal => Some(lo + (lo.abs_diff(hi) / 3 * 2) as i128),
+            Values::Widest if self.plan.lower_bounds.contains(&slot) => {
+                Some(lo + (spread.abs_diff(lo) / 1_000) as i128)
+            }
+            Values::Widest if self.plan.upper_ends.contains(&slot) => {
+                Some(hi - (spread.abs_diff(hi) / 1_000) as i128)
+            }
+            _ => colliding_key(values, self.place.0, self.place.1, hi)
+                .filter(|_| hi >= 1_000_000 && self.place.1 > 1),
         }
     }
 
@@ -104,13 +135,15 @@ impl<'p> Maker<'p> {
     ) -> i128 {
         self.draws += u64::from(lo < hi);
         let cases = match (self.fill, self.size) {
-            _ if !of_cases || source.is_uniform() => {
-                return draw(lo, hi, |range| source.count(range));
+            _ if let Some(style) = self.style => {
+                return if of_cases && !style.most_cases { 1.clamp(lo, hi) } else { hi };
             }
+            _ if !of_cases => return draw(lo, hi, |range| source.count(range)),
+            (Fill::Full, Size::Max) => hi,
+            (Fill::Full, _) => PACKED_CASES,
             (Fill::One, _) | (_, Size::Tiny) => 1,
             (_, Size::Small) => source.pick(&[1, 1, 1, 2, 2, 3, 5]),
             (_, Size::Medium) => source.count(1..=12),
-            (Fill::Full, Size::Max) => hi,
             (Fill::Any, Size::Max) => source.pick(&[1, 2, 5, hi]),
         };
         cases.clamp(lo, hi)
@@ -124,7 +157,21 @@ impl<'p> Maker<'p> {
         source: &mut Source,
     ) -> i128 {
         let (lo, mut hi) = self.workable(slot, range, rest);
-        hi = self.scaled(lo, hi);
+        if self.plan.roles[slot] != Role::Cases || self.fill != Fill::Full {
+            hi = self.scaled(lo, hi);
+        }
+        // More edges than a tree has would hide its shape.
+        if let Some((vertices, _)) = self
+            .plan
+            .edge_counts
+            .get(&slot)
+            .filter(|_| self.style.is_some_and(|it| it.tree.is_some()))
+        {
+            hi = self
+                .state
+                .whole(vertices)
+                .map_or(hi, |vertices| vertices.saturating_sub(1).clamp(lo, hi));
+        }
         let shares_a_line = rest.iter().map_while(|step| match step {
             Step::Field(field) => Some(self.plan.roles[field.slot] == Role::Size),
             Step::Require(_) => Some(false),

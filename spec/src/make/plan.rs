@@ -50,6 +50,9 @@ pub struct Plan {
     pub roles: Vec<Role>,
     /// For a number of edges: the graph's number of vertices and its rules.
     pub edge_counts: FxHashMap<Slot, (Expr, GraphRules)>,
+    /// The fields that another's range starts from, and those others.
+    pub lower_bounds: Vec<Slot>,
+    pub upper_ends: Vec<Slot>,
     /// By the table that they limit.
     pub budgets: Vec<Option<Budget>>,
     /// By the slot of their index.
@@ -95,7 +98,11 @@ impl Plan {
     fn note_roles(&mut self, step: &Step) {
         match step {
             Step::Field(field) => match &field.form {
-                Form::Number { hi, .. } => self.raise(hi, Role::Bound),
+                Form::Number { lo, hi, .. } => {
+                    self.raise(hi, Role::Bound);
+                    self.lower_bounds.extend(lo.slots());
+                    self.upper_ends.extend(lo.slots().first().map(|_| field.slot));
+                }
                 Form::Pattern(pattern) => pattern
                     .root
                     .counts()

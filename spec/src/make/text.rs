@@ -3,6 +3,7 @@
 use hardcase_core::{Size, Source};
 
 use super::estimate::{Guess, MOST_REPEATS, Measure, VALUE_WEIGHT, text_length};
+use super::families::Values;
 use super::order::Order;
 use super::{MOST_VALUES, Made, Maker, Why, fail, known};
 use crate::program::{Class, Field, Form, Node, Span, Step};
@@ -62,7 +63,14 @@ impl<'p> Maker<'p> {
         if !matches!(field.form, Form::Pattern(_)) {
             return self.write_text(field, i128::MAX, Alphabet::WHOLE, false, source);
         }
-        let alphabet = *self.alphabets[field.slot].get_or_insert_with(|| Alphabet::draw(source));
+        let alphabet = match self.style.map(|it| it.values) {
+            Some(Values::Smallest | Values::Equal) => {
+                Alphabet::Few { count: 1, from_the_end: false }
+            }
+            Some(Values::Largest) => Alphabet::Few { count: 1, from_the_end: true },
+            Some(_) => Alphabet::WHOLE,
+            None => *self.alphabets[field.slot].get_or_insert_with(|| Alphabet::draw(source)),
+        };
         let mut longest = i128::MAX;
         for index in 0..self.ceilings.len() {
             let measure = self.ceilings[index].measure;
@@ -202,7 +210,11 @@ impl<'p> Maker<'p> {
             return made.map(|()| spare);
         };
         let is_plain = manner.is_key || self.size == Size::Tiny || source.is_uniform() || count < 3;
-        let order = if is_plain { Order::AsDrawn } else { Order::draw(source) };
+        let order = if is_plain {
+            Order::AsDrawn
+        } else {
+            self.style.map_or_else(|| Order::draw(source), |it| it.order)
+        };
         let text = source.repeat(count, |source| manner.alphabet.character(class, source));
         match order.places(count, true, source, |a, b| text[a].cmp(&text[b])) {
             Some(places) => self.out.extend(places.into_iter().map(|place| text[place])),

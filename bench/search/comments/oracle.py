@@ -1,0 +1,3 @@
+import re
+
+print(re.sub(r"<!--.*?(-->|$)", "", input()).count("<"))

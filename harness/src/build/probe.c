@@ -1,0 +1,54 @@
+/* Linked into programs that hardcase looks inside, just after the fork server.
+ *
+ * The file is shared memory, so what was counted survives a crash or a kill. Its layout is mirrored
+ * in probe.rs. */
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { CONSTANTS = 256, EDGES = 4096 };
+
+static struct probe {
+    uint64_t most_blocks, mutant, blocks;
+    int64_t constants[CONSTANTS];
+    uint32_t edges[EDGES];
+} spare = {.most_blocks = UINT64_MAX}, *probe = &spare;
+
+int hardcase_mutant;
+static uintptr_t previous;
+
+__attribute__((constructor)) static void attach(void) {
+    int file = openat(AT_FDCWD, "hardcase-probe", O_RDWR | O_CLOEXEC);
+    if (file < 0 || ftruncate(file, sizeof spare) < 0) return;
+    void *shared = mmap(0, sizeof spare, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (shared != MAP_FAILED) probe = shared;
+    hardcase_mutant = (int)probe->mutant;
+}
+
+/* The caller's place, which does not move with the address layout. */
+#define PLACE (((uintptr_t)__builtin_return_address(0) - (uintptr_t)attach) * 0x9E3779B1u >> 12)
+
+void __sanitizer_cov_trace_pc(void) {
+    uintptr_t place = PLACE;
+    probe->edges[(place ^ previous) % EDGES]++;
+    previous = place >> 1;
+    if (++probe->blocks >= probe->most_blocks) _exit(0);
+}
+
+/* What the program compares its data with is worth trying as data. */
+#define COMPARISON(bytes, type)                                                            \
+    void __sanitizer_cov_trace_const_cmp##bytes(type constant, type value) {               \
+        probe->constants[PLACE % CONSTANTS] = constant;                                    \
+    }                                                                                      \
+    void __sanitizer_cov_trace_cmp##bytes(type one, type other) {}
+COMPARISON(1, int8_t)
+COMPARISON(2, int16_t)
+COMPARISON(4, int32_t)
+COMPARISON(8, int64_t)
+void __sanitizer_cov_trace_cmpf(float one, float other) {}
+void __sanitizer_cov_trace_cmpd(double one, double other) {}
+void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) {
+    for (uint64_t i = 0; i < cases[0]; i++) probe->constants[(PLACE + i) % CONSTANTS] = cases[2 + i];
+}

@@ -1,0 +1,314 @@
+//! Measures how strong a folder of tests is.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use hardcase_core::{
+    Answerer, Basis, Fault, Field as Range, Judgement, Recipe, Reference, Shrinker, Size, Source,
+    Strictness, Verdict, spell_scaled,
+};
+
+use super::{Field, Role, Test, by_length};
+use crate::hunt::Found;
+use crate::parallel;
+use crate::probe::Traced;
+use crate::tally::fingerprint;
+
+/// After this many, a program's other tests are not run: each would cost the whole limit.
+const MOST_TIMEOUTS: u32 = 2;
+const SHRINK_RUNS: u64 = 150;
+
+pub struct Audit<'a> {
+    pub field: Field<'a>,
+    /// For each search for a killer.
+    pub search_time: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestReport {
+    pub name: String,
+    /// Why it is invalid, if it is. It then counts for nothing.
+    pub invalid: Option<String>,
+    /// Why only a lenient reader takes it.
+    pub untidy: Option<String>,
+    pub wrong_answer_file: Option<String>,
+    pub lacks_answer_file: bool,
+    /// Nothing could answer it, so its answer file was believed, or it was not run.
+    pub unchecked: bool,
+    pub duplicate_of: Option<String>,
+}
+
+/// A limit that no test reaches.
+#[derive(Clone, Debug)]
+pub struct Gap {
+    pub field: String,
+    pub is_upper: bool,
+    pub limit: String,
+    /// `None` if the field is in no test at all.
+    pub nearest: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub verdict: Option<Verdict>,
+    pub cpu: Duration,
+}
+
+pub struct Row {
+    pub program: String,
+    pub role: Role,
+    /// One for each of [`Audited::columns`]. `None` where it was not run.
+    pub cells: Vec<Option<Cell>>,
+}
+
+impl Row {
+    pub fn failures(&self) -> usize {
+        self.cells.iter().flatten().filter(|cell| cell.verdict.is_some()).count()
+    }
+
+    pub fn longest_time(&self) -> Duration {
+        self.cells.iter().flatten().map(|cell| cell.cpu).max().unwrap_or_default()
+    }
+
+    pub fn times_out(&self) -> bool {
+        self.cells.iter().flatten().any(|cell| cell.verdict == Some(Verdict::TimeLimit))
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        (self.role == Role::Right) == (self.failures() == 0)
+    }
+}
+
+pub struct Survivor {
+    /// Its place in [`Field::mutants`].
+    pub mutant: usize,
+    pub killer: Option<Vec<u8>>,
+}
+
+pub struct Audited {
+    pub tests: Vec<TestReport>,
+    pub gaps: Vec<Gap>,
+    /// The tests that programs were run on.
+    pub columns: Vec<String>,
+    pub rows: Vec<Row>,
+    pub survivors: Vec<Survivor>,
+}
+
+/// A test's name, input and answer file.
+pub type Given = (String, Vec<u8>, Option<Vec<u8>>);
+
+impl Audit<'_> {
+    pub fn run(&self, given: &[Given]) -> Result<Audited, Fault> {
+        let field = &self.field;
+        (field.watch)("checking the tests");
+        let (mut reports, mut tests, mut ranges, mut first_names) =
+            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
+        for (mut report, test, fields) in
+            parallel::map(field.jobs, given, |test| self.examine(test))?
+        {
+            ranges.extend(fields);
+            if let Some(test) = test {
+                let first = first_names
+                    .entry(fingerprint(&test.input))
+                    .or_insert_with(|| test.name.clone());
+                if *first == test.name {
+                    tests.push(test)
+                } else {
+                    report.duplicate_of = Some(first.clone())
+                }
+            }
+            reports.push(report);
+        }
+        let (rows, survivors) = (self.table(&tests)?, self.survivors(&tests)?);
+        Ok(Audited {
+            tests: reports,
+            gaps: self.gaps(ranges),
+            columns: tests.into_iter().map(|it| it.name).collect(),
+            rows,
+            survivors,
+        })
+    }
+
+    fn examine(
+        &self,
+        (name, input, answer): &Given,
+    ) -> Result<(TestReport, Option<Test>, Vec<Range>), Fault> {
+        let subject = self.field.subject;
+        let mut report = TestReport {
+            name: name.clone(),
+            lacks_answer_file: answer.is_none(),
+            ..TestReport::default()
+        };
+        let (mut input, mut ranges) = (input.clone(), Vec::new());
+        if let Some(validator) = &subject.validator {
+            if let Err(flaw) = validator.validate(&input, Strictness::Strict)? {
+                if let Err(flaw) = validator.validate(&input, Strictness::Lenient)? {
+                    return Ok((
+                        TestReport { invalid: Some(flaw.to_string()), ..report },
+                        None,
+                        ranges,
+                    ));
+                }
+                (report.untidy, input) =
+                    (Some(flaw.to_string()), validator.tidy(&input).unwrap_or(input));
+            }
+            ranges = validator
+                .knows_limits()
+                .then(|| validator.outline(&input))
+                .flatten()
+                .unwrap_or_default()
+                .fields;
+        }
+        let in_test = |fault: Fault| Fault { message: format!("{name}: {fault}"), ..fault };
+        let reference = subject.reference(&input).map_err(in_test)?;
+        report.unchecked = reference.is_none();
+        if let Some((answer, reference)) = answer.as_ref().zip(reference.as_ref()) {
+            match subject.checker.check(&input, answer, &reference.answer).map_err(in_test)? {
+                Judgement::Right => {}
+                Judgement::Wrong(why) => report.wrong_answer_file = Some(why),
+                Judgement::BadReference(why) => {
+                    return Err(in_test(Fault::new(format!(
+                        "the {} answer is wrong: {why}",
+                        reference.basis.name()
+                    ))));
+                }
+            }
+        }
+        let answer = reference
+            .or_else(|| answer.clone().map(|answer| Reference { answer, basis: Basis::Stored }));
+        let test = answer.map(|answer| Test {
+            name: name.clone(),
+            input,
+            answer,
+            group: String::new(),
+            origin: String::new(),
+            why: Vec::new(),
+        });
+        Ok((report, test, ranges))
+    }
+
+    fn gaps(&self, seen: Vec<Range>) -> Vec<Gap> {
+        let seen = merged(seen);
+        let spell = |range: &Range, value| spell_scaled(value, range.places);
+        let mut gaps = Vec::new();
+        for range in &seen {
+            for (is_upper, limit, nearest) in
+                [(false, range.lo, range.least), (true, range.hi, range.greatest)]
+            {
+                let gap = Gap {
+                    field: range.name.clone(),
+                    is_upper,
+                    limit: spell(range, limit),
+                    nearest: Some(spell(range, nearest)),
+                };
+                gaps.extend((limit != nearest).then_some(gap));
+            }
+        }
+        // Only generated inputs can show a field that no test has, such as a kind of query.
+        let subject = self.field.subject;
+        let parts = subject
+            .generator
+            .as_ref()
+            .filter(|it| !it.is_program())
+            .zip(subject.validator.as_ref().filter(|it| it.knows_limits()));
+        let outlines = parts.iter().flat_map(|(generator, validator)| {
+            (0..50).filter_map(|seed| {
+                validator.outline(
+                    &generator
+                        .require(&mut Source::random(seed, Size::Small), Recipe::default())
+                        .ok()?
+                        .input,
+                )
+            })
+        });
+        let absent = merged(outlines.flat_map(|it| it.fields).collect())
+            .into_iter()
+            .filter(|range| !seen.iter().any(|it| it.name == range.name));
+        gaps.extend(absent.map(|range| Gap {
+            limit: spell(&range, range.hi),
+            field: range.name,
+            is_upper: true,
+            nearest: None,
+        }));
+        gaps
+    }
+
+    fn table(&self, tests: &[Test]) -> Result<Vec<Row>, Fault> {
+        let rows = self.field.contenders.iter().map(|contender| {
+            (self.field.watch)(&format!("running {}", contender.program.name()));
+            let (timeouts, order) = (AtomicU32::new(0), by_length(tests));
+            let cells = parallel::map(self.field.jobs, &order, |&place| {
+                if timeouts.load(Relaxed) >= MOST_TIMEOUTS {
+                    return Ok((place, None));
+                }
+                let Test { input, answer, .. } = &tests[place];
+                let (outcome, trace) = Traced::new(&contender.program, None, None).judge(
+                    self.field.subject,
+                    input,
+                    Some(answer.clone()),
+                )?;
+                let verdict = outcome.into_finding().map(|finding| finding.verdict);
+                timeouts.fetch_add((verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
+                Ok((place, Some(Cell { verdict, cpu: trace.cpu })))
+            });
+            let mut cells = cells?;
+            cells.sort_by_key(|it| it.0);
+            Ok(Row {
+                program: contender.program.name(),
+                role: contender.role,
+                cells: cells.into_iter().map(|it| it.1).collect(),
+            })
+        });
+        rows.collect()
+    }
+
+    fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
+        let (field, order) = (self.field, by_length(tests));
+        (field.watch)(&format!("running {} mutants", field.mutants.len()));
+        let killers = parallel::map(field.jobs, field.mutants, |mutant| {
+            field.first_killer(mutant, tests, &order)
+        })?;
+        let alive: Vec<_> =
+            (0..killers.len()).filter(|&mutant| killers[mutant].is_none()).collect();
+        let found = field.kill_mutants(
+            &Vec::from_iter(alive.iter().map(|&it| &field.mutants[it] as &dyn Answerer)),
+            self.search_time,
+        )?;
+        parallel::map(
+            field.jobs,
+            &Vec::from_iter(alive.into_iter().zip(found)),
+            |&(mutant, ref found)| {
+                let shrink = |Found { finding, provenance, .. }| {
+                    let most_runs =
+                        if matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Crash) {
+                            SHRINK_RUNS
+                        } else {
+                            0
+                        };
+                    Shrinker { most_runs, ..Shrinker::new(field.subject, &field.mutants[mutant]) }
+                        .shrink(finding, provenance)
+                        .finding
+                        .input
+                };
+                Ok(Survivor { mutant, killer: found.clone().map(shrink) })
+            },
+        )
+    }
+}
+
+/// One range for each name.
+fn merged(ranges: Vec<Range>) -> Vec<Range> {
+    let mut merged: Vec<Range> = Vec::new();
+    for range in ranges {
+        match merged.iter_mut().find(|it| it.name == range.name) {
+            Some(it) => {
+                (it.lo, it.hi) = (it.lo.min(range.lo), it.hi.max(range.hi));
+                (it.least, it.greatest) =
+                    (it.least.min(range.least), it.greatest.max(range.greatest));
+            }
+            None => merged.push(range),
+        }
+    }
+    merged
+}

@@ -1,0 +1,188 @@
+//! A suite's folder. Its manifest says what each test is, and which files hardcase wrote.
+//!
+//! A new suite is written whole into a draft folder. Renaming that to `READY` commits it; its files
+//! are then moved into place, and if that is cut short, the next run finishes it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::Fault;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{KILLER, Test};
+use crate::interrupt::stop_if_interrupted;
+
+const FORMAT_VERSION: u32 = 1;
+const MANIFEST: &str = "manifest.json";
+const DRAFT: &str = ".hardcase-draft";
+const READY: &str = ".hardcase-ready";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    problem: String,
+    seed: u64,
+    tests: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    name: String,
+    group: String,
+    origin: String,
+    why: Vec<String>,
+    answered_by: String,
+    sha256: String,
+    answer_sha256: String,
+}
+
+impl Manifest {
+    /// Each file's hash, by name. A name that would lead out of the folder is nobody's.
+    fn files(&self) -> BTreeMap<String, &str> {
+        let entries = self.tests.iter().filter(|it| !it.name.contains('/'));
+        entries
+            .flat_map(|it| {
+                [
+                    (format!("{}.in", it.name), &*it.sha256),
+                    (format!("{}.ans", it.name), &*it.answer_sha256),
+                ]
+            })
+            .collect()
+    }
+
+    fn load(folder: &Path) -> Result<Option<Self>, Fault> {
+        let path = folder.join(MANIFEST);
+        let refuse = |why: String| {
+            Fault::new(format!("{} {why}; move it away, or choose another folder", path.display()))
+        };
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            bytes => hardcase_core::decode(
+                bytes.map_err(|error| refuse(format!("cannot be read: {error}")))?,
+            ),
+        };
+        match serde_json::from_slice::<Self>(&bytes) {
+            Ok(Self { version, .. }) if version != FORMAT_VERSION => Err(refuse(format!(
+                "is of version {version}, and this hardcase reads {FORMAT_VERSION}"
+            ))),
+            loaded => loaded
+                .map(Some)
+                .map_err(|error| refuse(format!("is not a suite's manifest ({error})"))),
+        }
+    }
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A folder that a suite is to be written to. No other build can use it meanwhile.
+pub struct Shelf {
+    folder: PathBuf,
+    old: Option<Manifest>,
+    _lock: File,
+}
+
+impl Shelf {
+    pub fn open(folder: &Path) -> Result<Self, Fault> {
+        let trouble = |error| unwritable(folder, error);
+        let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(trouble)?;
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(Fault::new(format!("another build is writing to {}", folder.display())));
+        }
+        let mut shelf =
+            Self { folder: folder.to_owned(), old: Manifest::load(folder)?, _lock: lock };
+        if let Some(new) = Manifest::load(&folder.join(READY))? {
+            shelf.move_into_place(new).map_err(trouble)?;
+        }
+        Ok(shelf)
+    }
+
+    /// The file's contents, if hardcase wrote it and nobody has changed it.
+    fn own_file(&self, name: &str) -> Option<Vec<u8>> {
+        let hash = *self.old.as_ref()?.files().get(name)?;
+        fs::read(self.folder.join(name)).ok().filter(|bytes| sha256(bytes) == hash)
+    }
+
+    pub fn earlier_killers(&self) -> Vec<Vec<u8>> {
+        let killers = self.old.iter().flat_map(|it| &it.tests).filter(|it| it.group == KILLER);
+        killers.filter_map(|it| self.own_file(&format!("{}.in", it.name))).collect()
+    }
+
+    pub fn write(mut self, problem: &str, seed: u64, tests: &[Test]) -> Result<(), Fault> {
+        let entries = tests.iter().map(|test| Entry {
+            name: test.name.clone(),
+            group: test.group.clone(),
+            origin: test.origin.clone(),
+            why: test.why.clone(),
+            answered_by: test.answer.basis.name().to_owned(),
+            sha256: sha256(&test.input),
+            answer_sha256: sha256(&test.answer.answer),
+        });
+        let new = Manifest {
+            version: FORMAT_VERSION,
+            problem: problem.to_owned(),
+            seed,
+            tests: entries.collect(),
+        };
+        if let Some(name) = new.files().keys().find(|name| {
+            self.folder.join(name).symlink_metadata().is_ok() && self.own_file(name).is_none()
+        }) {
+            let path = self.folder.join(name);
+            return Err(Fault::new(format!(
+                "{} is not a file that hardcase wrote, or has been changed; nothing was written",
+                path.display()
+            )));
+        }
+        let (folder, draft) = (self.folder.clone(), self.folder.join(DRAFT));
+        let written = write_draft(&draft, &new, tests)
+            .map_err(|error| unwritable(&folder, error))
+            .and_then(|()| stop_if_interrupted());
+        if written.is_err() {
+            let _ = fs::remove_dir_all(&draft);
+        }
+        written?;
+        fs::rename(&draft, folder.join(READY))
+            .and_then(|()| self.move_into_place(new))
+            .map_err(|error| unwritable(&folder, error))
+    }
+
+    fn move_into_place(&mut self, new: Manifest) -> io::Result<()> {
+        let (ready, kept) = (self.folder.join(READY), new.files());
+        let old = self.old.as_ref().map(Manifest::files).unwrap_or_default();
+        let stale: Vec<_> = old
+            .keys()
+            .filter(|name| !kept.contains_key(*name) && self.own_file(name).is_some())
+            .collect();
+        stale.into_iter().try_for_each(|name| fs::remove_file(self.folder.join(name)))?;
+        for name in kept
+            .keys()
+            .map(String::as_str)
+            .chain([MANIFEST])
+            .filter(|name| ready.join(name).exists())
+        {
+            fs::rename(ready.join(name), self.folder.join(name))?;
+        }
+        self.old = Some(new);
+        fs::remove_dir_all(ready)
+    }
+}
+
+fn write_draft(draft: &Path, manifest: &Manifest, tests: &[Test]) -> io::Result<()> {
+    if draft.exists() {
+        fs::remove_dir_all(draft)?;
+    }
+    fs::create_dir(draft)?;
+    for test in tests {
+        fs::write(draft.join(format!("{}.in", test.name)), &test.input)?;
+        fs::write(draft.join(format!("{}.ans", test.name)), &test.answer.answer)?;
+    }
+    fs::write(draft.join(MANIFEST), serde_json::to_string_pretty(manifest)? + "\n")
+}
+
+fn unwritable(folder: &Path, error: io::Error) -> Fault {
+    Fault::new(format!("cannot write to {}: {error}", folder.display()))
+}

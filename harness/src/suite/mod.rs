@@ -1,0 +1,99 @@
+//! Test suites: building a hard one, and measuring how hard one is.
+
+mod audit;
+mod build;
+mod discover;
+mod killers;
+mod manifest;
+mod mutants;
+mod pool;
+
+use std::path::PathBuf;
+
+pub use audit::{Audit, Audited, Cell, Gap, Given, Row, Survivor, TestReport};
+pub use build::{Build, Built};
+pub use discover::{TestFiles, discover};
+use hardcase_core::{Answerer, Fault, Finding, Outcome, Reference, Subject};
+pub use manifest::{Shelf, sha256};
+pub use mutants::{Mutant, make_mutants};
+
+use crate::run::Program;
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// Its file's name, without the ending.
+    pub name: String,
+    pub input: Vec<u8>,
+    pub answer: Reference,
+    /// The kind of test, such as "sample" or a family's name.
+    pub group: String,
+    pub origin: String,
+    pub why: Vec<String>,
+}
+
+/// The group of the tests that a search found.
+const KILLER: &str = "killer";
+
+/// What a suite should make of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Right,
+    Wrong,
+    Slow,
+    /// It should fail, in any way.
+    Against,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        ["right", "wrong", "slow", "against"][self as usize]
+    }
+}
+
+pub struct Contender {
+    pub role: Role,
+    pub path: PathBuf,
+    pub program: Program,
+}
+
+/// What building and auditing both work with.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub subject: &'a Subject,
+    pub contenders: &'a [Contender],
+    pub mutants: &'a [Mutant],
+    pub seed: u64,
+    pub jobs: usize,
+    /// Told what is being done.
+    pub watch: &'a (dyn Fn(&str) + Sync),
+}
+
+impl Field<'_> {
+    fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
+        self.subject
+            .judge(program, &test.input, Some(test.answer.clone()))
+            .map(Outcome::into_finding)
+    }
+
+    /// The place in `tests` of the first that `program` fails, trying them in the given order.
+    fn first_killer(
+        &self,
+        program: &dyn Answerer,
+        tests: &[Test],
+        order: &[usize],
+    ) -> Result<Option<usize>, Fault> {
+        for &place in order {
+            if self.failure(program, &tests[place])?.is_some() {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The places of `tests`, shortest first.
+fn by_length(tests: &[Test]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..tests.len());
+    order.sort_by_key(|&place| tests[place].input.len());
+    order
+}

@@ -1,0 +1,159 @@
+//! Building and running the mutants of the right programs.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use hardcase_core::{Answerer, Fault, Patience, Reply, Size, Source, decode};
+use hardcase_mutants::{Grammar, Mutant as Change, derive, with_switches};
+
+use super::{Contender, Role};
+use crate::build::{BuildOptions, Executable, Language, Probe};
+use crate::probe::{Setting, Traced};
+use crate::run::Program;
+use crate::tally::fingerprint;
+use crate::{lock, parallel};
+
+/// Many mutants never stop, so one is too slow at this many times its original, plus the leeway.
+const SLOWDOWN: u32 = 20;
+const LEEWAY: Duration = Duration::from_millis(300);
+/// Builds of all the switches at once, each without the lines that the last one's errors named.
+const MOST_JOINT_BUILDS: usize = 4;
+
+pub struct Mutant {
+    /// The program's name, and the mutant's place among all of its mutants.
+    pub id: String,
+    pub original: String,
+    pub line: usize,
+    pub kind: &'static str,
+    pub diff: String,
+    program: Arc<Program>,
+    switch: Option<usize>,
+    pace: Arc<Pace>,
+}
+
+/// The original, and how long it takes on recent inputs.
+struct Pace {
+    program: Program,
+    times: Mutex<HashMap<u64, Duration>>,
+}
+
+impl Pace {
+    fn allowance(&self, input: &[u8]) -> Result<Duration, Fault> {
+        let key = fingerprint(input);
+        let known = lock(&self.times).get(&key).copied();
+        let time = known.map_or_else(
+            || Traced::new(&self.program, None, None).run(input).map(|run| run.1.cpu),
+            Ok,
+        )?;
+        lock(&self.times).insert(key, time);
+        // Switches cost time too, so the true limit is doubled.
+        Ok((time * SLOWDOWN + LEEWAY).min(self.program.limits().time.saturating_mul(2)))
+    }
+}
+
+impl Answerer for Mutant {
+    fn name(&self) -> String {
+        self.id.clone()
+    }
+
+    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
+        let setting = self.switch.map(|mutant| Setting { mutant, ..Setting::WATCH });
+        Traced::new(&self.program, setting, Some(self.pace.allowance(input)?))
+            .answer(input, patience)
+    }
+}
+
+/// Up to `most` mutants of the right programs in C, C++ and Python, the kinds in equal shares.
+/// Those that do not compile are left out.
+pub fn make_mutants(
+    contenders: &[Contender],
+    most: usize,
+    seed: u64,
+    jobs: usize,
+) -> Result<Vec<Mutant>, Fault> {
+    let grammar = |contender: &Contender| match contender.program.executable().language? {
+        Language::C | Language::Cpp => Some(Grammar::Cpp),
+        Language::Python => Some(Grammar::Python),
+        _ => None,
+    };
+    let originals: Vec<_> = contenders
+        .iter()
+        .filter(|it| it.role == Role::Right)
+        .filter_map(|it| Some((it, grammar(it)?)))
+        .collect();
+    let mut mutants = Vec::new();
+    for (done, &(contender, grammar)) in originals.iter().enumerate() {
+        let bytes = std::fs::read(&contender.path).map_err(|error| {
+            Fault::new(format!("cannot read {}: {error}", contender.path.display()))
+        })?;
+        let source = String::from_utf8_lossy(&decode(bytes)).replace("\r\n", "\n");
+        let changes = derive(&source, grammar);
+        let share = (most - mutants.len()).div_ceil(originals.len() - done);
+        mutants.extend(build_all(contender, &source, &sample(&changes, share, seed), jobs)?);
+    }
+    Ok(mutants)
+}
+
+/// Each with its number, from 1.
+fn sample(changes: &[Change], most: usize, seed: u64) -> Vec<(usize, &Change)> {
+    let mut numbered: Vec<_> = (1..).zip(changes).collect();
+    Source::uniform(seed, Size::Small).shuffle(&mut numbered);
+    let mut counts = BTreeMap::new();
+    let mut ranked: Vec<_> = numbered
+        .into_iter()
+        .map(|it| (*counts.entry(it.1.kind).and_modify(|count| *count += 1).or_insert(0), it))
+        .collect();
+    ranked.sort_by_key(|it| it.0);
+    let mut chosen: Vec<_> = ranked.into_iter().take(most).map(|it| it.1).collect();
+    chosen.sort_by_key(|it| it.0);
+    chosen
+}
+
+fn build_all(
+    contender: &Contender,
+    source: &str,
+    changes: &[(usize, &Change)],
+    jobs: usize,
+) -> Result<Vec<Mutant>, Fault> {
+    let (original, limits) = (contender.program.executable(), contender.program.limits());
+    let build = |text: String, probe| {
+        let built = Executable::build_edited(
+            &contender.path,
+            text.into_bytes(),
+            &BuildOptions { probe, ..BuildOptions::default() },
+        );
+        built.map(|executable| Arc::new(Program::new(executable, limits)))
+    };
+    let mut switched: Vec<_> = changes.iter().copied().filter(|it| it.1.is_switchable).collect();
+    let mut joint = None;
+    for _ in 0..MOST_JOINT_BUILDS {
+        match (!switched.is_empty()).then(|| build(with_switches(source, &switched), Probe::Switch))
+        {
+            Some(Err(error)) => {
+                switched.retain(|it| !error.message.contains(&format!(":{}:", it.1.line)))
+            }
+            built => {
+                joint = built.and_then(Result::ok);
+                break;
+            }
+        }
+    }
+    let pace =
+        Arc::new(Pace { program: Program::new(original.clone(), limits), times: Mutex::default() });
+    let mutants = parallel::map(jobs, changes, |&(number, change)| {
+        let shared = joint.clone().filter(|_| switched.iter().any(|it| it.0 == number));
+        let switch = shared.as_ref().map(|_| number);
+        Ok(shared.or_else(|| build(change.apply(source), Probe::None).ok()).map(|program| Mutant {
+            id: format!("{}#{number}", original.name),
+            original: original.name.clone(),
+            line: change.line,
+            kind: change.kind.name(),
+            diff: change.diff(source),
+            program,
+            switch,
+            pace: pace.clone(),
+        }))
+    })?;
+    Ok(mutants.into_iter().flatten().collect())
+}

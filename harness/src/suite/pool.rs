@@ -1,0 +1,310 @@
+//! The inputs that a suite is chosen from, and the choice. Neither depends on the clock.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use hardcase_core::{
+    Basis, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size, Source, Strictness,
+    derive_seed, quote,
+};
+
+use super::{Field, Test};
+use crate::parallel;
+use crate::tally::fingerprint;
+
+/// A family's file of many cases gives way to one case if it is longer than this.
+const LONGEST_FAMILY_FILE: usize = 12 << 20;
+/// Optional inputs are only made while the pool is smaller than this.
+const MOST_BYTES: usize = 400 << 20;
+
+pub(super) struct Candidate {
+    pub(super) test: Test,
+    /// Its `why` says what it is for. Any other is taken only for what it adds.
+    is_wanted: bool,
+    /// The least and greatest value of each field.
+    extremes: Vec<(String, i128, i128)>,
+    kinds: Vec<String>,
+}
+
+struct Order {
+    /// `None` for the simplest input.
+    seed: Option<u64>,
+    size: Size,
+    recipe: Recipe,
+    group: String,
+    why: Option<String>,
+}
+
+impl Field<'_> {
+    /// With the number of inputs that nothing could answer.
+    pub(super) fn pool(&self) -> Result<(Vec<Candidate>, usize), Fault> {
+        let mut pool = self.stored()?;
+        let mut seen = HashSet::new();
+        let mut unanswered = 0;
+        for orders in self.orders()?.chunks(8) {
+            let is_full = pool.iter().map(|it| it.test.input.len()).sum::<usize>() > MOST_BYTES;
+            let orders: Vec<_> =
+                orders.iter().filter(|order| order.why.is_some() || !is_full).collect();
+            let made = parallel::map(self.jobs, &orders, |order| self.fill(order))?;
+            unanswered += made.iter().filter(|it| it.is_none()).count();
+            pool.extend(made.into_iter().flatten());
+        }
+        pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
+        Ok((pool, unanswered))
+    }
+
+    fn stored(&self) -> Result<Vec<Candidate>, Fault> {
+        let mut candidates = Vec::new();
+        for (folder, group, why) in [
+            ("samples", "sample", "a sample"),
+            ("tests", "own", "the setter's own"),
+            ("regressions", "regression", "it once showed a bug"),
+        ] {
+            for example in self.subject.examples(folder) {
+                let mut input = example.input.to_vec();
+                if let Some(validator) = &self.subject.validator
+                    && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
+                {
+                    let tidy = validator.tidy(&input).filter(|tidy| {
+                        matches!(validator.validate(tidy, Strictness::Strict), Ok(Ok(_)))
+                    });
+                    input = tidy.ok_or_else(|| {
+                        Fault::new(format!("{} is invalid: {flaw}", example.path))
+                    })?;
+                }
+                let stored = example
+                    .answer
+                    .map(|answer| Reference { answer: answer.to_vec(), basis: Basis::Stored });
+                let candidate = self.describe(
+                    input,
+                    stored,
+                    group,
+                    example.path.to_owned(),
+                    Some(why.to_owned()),
+                )?;
+                candidates.push(candidate.ok_or_else(|| {
+                    Fault::new(format!(
+                        "nothing can answer {}; give it an .ans file, or give a --solution",
+                        example.path
+                    ))
+                })?);
+            }
+        }
+        Ok(candidates)
+    }
+
+    fn orders(&self) -> Result<Vec<Order>, Fault> {
+        let Some(generator) = &self.subject.generator else { return Ok(Vec::new()) };
+        let general = |fill| Recipe { method: Method::General, fill };
+        let mut orders = Vec::new();
+        if generator.shows_its_choices() {
+            orders.push(Order {
+                seed: None,
+                size: Size::Tiny,
+                recipe: general(Fill::One),
+                group: "simplest".into(),
+                why: Some("the simplest input".into()),
+            });
+        }
+        let mut add = |times: usize, size, recipe, group: &str, why: Option<&str>| {
+            for _ in 0..times {
+                // Each kind has its own seeds, so that a new family changes no other test.
+                let kind = format!(
+                    "{group} {size:?} {recipe:?}",
+                    recipe = Recipe { method: Method::General, ..recipe }
+                );
+                let kind =
+                    kind.bytes().fold(self.seed, |seed, byte| derive_seed(seed, byte.into()));
+                let turn = orders
+                    .iter()
+                    .filter(|it: &&Order| (it.size, it.recipe) == (size, recipe))
+                    .count();
+                orders.push(Order {
+                    seed: Some(derive_seed(kind, turn as u64)),
+                    size,
+                    recipe,
+                    group: group.to_owned(),
+                    why: why.map(str::to_owned),
+                });
+            }
+        };
+        let make = |fill| {
+            generator
+                .require(&mut Source::random(0, Size::Small), general(fill))
+                .map(|made| made.input)
+        };
+        let packs_cases = generator.is_repeatable() && make(Fill::One)? != make(Fill::Full)?;
+        for (index, family) in generator.families().iter().enumerate() {
+            let recipe = Recipe { method: Method::Family(index), fill: Fill::Full };
+            add(1, Size::Max, recipe, &family.name, Some(&format!("defeats {}", family.defeats)));
+            add(3, Size::Medium, recipe, &family.name, None);
+        }
+        add(1, Size::Max, general(Fill::One), "large", Some("a random input of full size"));
+        for (size, times) in [(Size::Tiny, 2), (Size::Small, 6), (Size::Medium, 4)]
+            .into_iter()
+            .filter(|_| packs_cases)
+        {
+            add(
+                times,
+                size,
+                general(Fill::Full),
+                &format!("many-{}", size.name()),
+                Some(&format!("many {} cases in one file", size.name())),
+            );
+        }
+        add(6, Size::Max, general(Fill::One), "large", None);
+        add(2, Size::Max, general(Fill::Full), "large", None);
+        // A program knows no sizes, and takes longer to ask.
+        let (small, medium) = if generator.is_program() { (40, 10) } else { (200, 60) };
+        add(medium, Size::Medium, general(Fill::One), "medium", None);
+        add(small, Size::Small, general(Fill::One), "small", None);
+        Ok(orders)
+    }
+
+    fn fill(&self, order: &Order) -> Result<Option<Candidate>, Fault> {
+        let generator = self.subject.require_generator()?;
+        let make = |recipe| match order.seed {
+            Some(seed) => generator.require(&mut Source::random(seed, order.size), recipe),
+            None => match generator.generate(&mut Source::replay(Vec::new(), order.size), recipe) {
+                Ok(Some(made)) if self.subject.unfair(&made.input)?.is_none() => Ok(made),
+                _ => generator.require(&mut Source::random(self.seed, order.size), recipe),
+            },
+        };
+        let mut input = make(order.recipe)?.input;
+        if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
+            input = make(Recipe { fill: Fill::One, ..order.recipe })?.input;
+        }
+        self.subject.require_fair(&input)?;
+        let maker = if let Method::Family(_) = order.recipe.method {
+            format!("the family {}", order.group)
+        } else {
+            "the generator".to_owned()
+        };
+        self.describe(
+            input,
+            None,
+            &order.group,
+            format!("{maker}, at size {}", order.size.name()),
+            order.why.clone(),
+        )
+    }
+
+    /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach
+    /// does not depend on the machine.
+    pub(super) fn describe(
+        &self,
+        input: Vec<u8>,
+        stored: Option<Reference>,
+        group: &str,
+        origin: String,
+        why: Option<String>,
+    ) -> Result<Option<Candidate>, Fault> {
+        let (answer, label) = match (stored, &self.subject.solver) {
+            (Some(stored), _) => (Some(stored), None),
+            (None, None) => (self.subject.reference(&input)?, None),
+            (None, Some(solver)) => match solver.answer(&input, Patience::Much)? {
+                Reply::Answered { output, label, .. } => {
+                    (Some(Reference { answer: output, basis: Basis::Solver }), label)
+                }
+                Reply::Failed { verdict, reason } => {
+                    return Err(Fault::new(format!(
+                        "{} failed ({}): {reason}",
+                        solver.name(),
+                        verdict.name()
+                    ))
+                    .on(&input));
+                }
+                _ => (None, None),
+            },
+        };
+        let Some(answer) = answer else { return Ok(None) };
+        let validator = self.subject.validator.as_ref().filter(|it| it.knows_limits());
+        let fields = validator.and_then(|it| it.outline(&input)).unwrap_or_default().fields;
+        let extremes =
+            fields.into_iter().map(|field| (field.name, field.least, field.greatest)).collect();
+        let kinds = kinds(&input, &answer.answer, label);
+        let test = Test {
+            name: String::new(),
+            input,
+            answer,
+            group: group.to_owned(),
+            origin,
+            why: why.iter().cloned().collect(),
+        };
+        Ok(Some(Candidate { test, is_wanted: why.is_some(), extremes, kinds }))
+    }
+}
+
+/// Coarse descriptions of a test, the second finer than the first. A suite should have one of each.
+fn kinds(input: &[u8], answer: &[u8], label: Option<&str>) -> Vec<String> {
+    let at_least = |count: usize| if count == 0 { 0 } else { 1 << count.ilog2() };
+    let tokens = || answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    let answer = match (label, tokens().next()) {
+        (Some(label), _) => format!("the answer \"{label}\""),
+        (None, None) => "an empty answer".to_owned(),
+        (None, Some(word))
+            if matches!(word, b"0" | b"-1")
+                || (word.len() < 12 && word.iter().all(u8::is_ascii_alphabetic)) =>
+        {
+            format!("the answer {}", quote(word))
+        }
+        (None, Some(word)) => format!("an answer of {}+ characters", at_least(word.len())),
+    };
+    let length = Some(at_least(tokens().count()))
+        .filter(|&count| count > 1)
+        .map(|count| format!(" in {count}+ tokens"));
+    let finer =
+        format!("{answer}{}, from {}+ bytes", length.unwrap_or_default(), at_least(input.len()));
+    vec![answer, finer]
+}
+
+/// Takes up to `most` tests out of `pool`: the wanted ones, then whichever adds most, while any does.
+pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
+    let mut widest = BTreeMap::<String, (i128, i128)>::new();
+    for (name, least, greatest) in pool.iter().flat_map(|it| &it.extremes) {
+        let range = widest.entry(name.clone()).or_insert((*least, *greatest));
+        *range = (range.0.min(*least), range.1.max(*greatest));
+    }
+    // A limit counts for more than any number of kinds.
+    let merits = |candidate: &Candidate| {
+        let limits = candidate.extremes.iter().flat_map(|(name, least, greatest)| {
+            let (lo, hi) = widest[name];
+            [
+                (*least == lo).then(|| format!("the least {name}")),
+                (*greatest == hi).then(|| format!("the greatest {name}")),
+            ]
+        });
+        let limits = limits
+            .flatten()
+            .map(|merit| (merit.replace("st the ", "st ").replace("st a ", "st "), 10));
+        limits.chain(candidate.kinds.iter().map(|kind| (kind.clone(), 1))).collect::<Vec<_>>()
+    };
+    let (mut chosen, mut covered) = (Vec::new(), BTreeSet::new());
+    while !pool.is_empty() {
+        let new = |candidate: &Candidate| {
+            Vec::from_iter(merits(candidate).into_iter().filter(|it| !covered.contains(&it.0)))
+        };
+        let worth = |place: usize| {
+            if pool[place].is_wanted {
+                usize::MAX
+            } else {
+                new(&pool[place]).iter().map(|it| it.1).sum()
+            }
+        };
+        let best = (0..pool.len()).rev().max_by_key(|&place| worth(place)).unwrap_or(0);
+        if worth(best) == 0 || (chosen.len() >= most && !is_stored(&pool[best].test)) {
+            break;
+        }
+        let (new, mut candidate) = (new(&pool[best]), pool.remove(best));
+        let kind = new.iter().rfind(|it| it.1 == 1).filter(|_| !candidate.is_wanted);
+        let reasons = new.iter().filter(|it| it.1 > 1).chain(kind);
+        candidate.test.why.extend(reasons.map(|it| format!("has {}", it.0)));
+        covered.extend(new.into_iter().map(|it| it.0));
+        chosen.push(candidate.test);
+    }
+    chosen
+}
+
+/// Someone put it there, so it is never left out.
+pub(super) fn is_stored(test: &Test) -> bool {
+    test.origin.ends_with(".in")
+}

@@ -1,0 +1,144 @@
+//! The flags that several commands share.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hardcase_core::{Fault, Size};
+use hardcase_harness::{BuildOptions, CheckerStyle};
+
+use crate::units::{checker_style, duration, memory, tolerance};
+
+/// Replacements for a problem's own settings.
+#[derive(Debug, clap::Args)]
+pub struct Overrides {
+    /// The fast solution, which answers past the oracle's reach
+    #[arg(long, value_name = "PROGRAM")]
+    pub solution: Option<PathBuf>,
+    /// The exhaustive solution
+    #[arg(long, value_name = "PROGRAM")]
+    pub oracle: Option<PathBuf>,
+    /// Judges outputs, when several are right
+    #[arg(long, value_name = "PROGRAM")]
+    pub checker: Option<PathBuf>,
+    /// Reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    pub validator: Option<PathBuf>,
+    /// The checker's convention: testlib or kattis [default: testlib]
+    #[arg(long, value_name = "STYLE", value_parser = checker_style)]
+    pub checker_style: Option<CheckerStyle>,
+    /// Numbers this close count as equal, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+    /// CPU time for one run, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Memory for one run, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    pub memory_limit: Option<u64>,
+}
+
+impl Overrides {
+    /// The flags that give these again.
+    pub fn flags(&self) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let values = [
+            ("solution", path(&self.solution)),
+            ("oracle", path(&self.oracle)),
+            ("checker", path(&self.checker)),
+            ("validator", path(&self.validator)),
+            ("checker-style", self.checker_style.map(|style| format!("{style:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("time-limit", self.time_limit.map(|time| time.as_secs_f64().to_string())),
+            ("memory-limit", self.memory_limit.map(|bytes| format!("{}K", bytes >> 10))),
+        ];
+        values
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
+            .collect()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Compile {
+    /// More flags for the compiler, such as "-O0 -DLOCAL"
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// Build C and C++ with ASan, UBSan and the checked standard library
+    #[arg(long)]
+    sanitize: bool,
+    /// Start the program afresh for each run
+    #[arg(long)]
+    pub no_fork_server: bool,
+}
+
+impl Compile {
+    pub fn options(&self) -> Result<BuildOptions, Fault> {
+        let split = |line: &String| {
+            shlex::split(line)
+                .ok_or_else(|| Fault::new(format!("a quote in `{line}` is not closed")))
+        };
+        let flags = self.flags.iter().map(split).collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(BuildOptions { flags, sanitize: self.sanitize, ..BuildOptions::default() })
+    }
+
+    /// The flags that give this build again.
+    pub fn flags(&self) -> Vec<String> {
+        let switches = [("--sanitize", self.sanitize), ("--no-fork-server", self.no_fork_server)];
+        let switches = switches.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
+        self.flags.iter().map(|flags| format!("--flags={flags}")).chain(switches).collect()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Jobs {
+    /// Inputs to judge at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    pub fn count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.jobs.map_or_else(cores, usize::from)
+    }
+}
+
+/// How long to search, and how.
+#[derive(Debug, clap::Args)]
+pub struct Search {
+    /// The same seed gives the same finding [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this long, such as 30s or 8h [default: a few seconds]
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Stop after this many input files
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub cases: Option<u64>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Generate only inputs of this size
+    #[arg(long, value_parser = size())]
+    pub size: Option<Size>,
+}
+
+impl Search {
+    /// Fresh seeds are short enough to type, and to survive JSON readers that use doubles.
+    pub fn choose_seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32)
+    }
+
+    /// The time to search for: `usual`, unless the user set a budget.
+    pub fn time_or(&self, usual: Duration) -> Option<Duration> {
+        self.time.or(self.cases.is_none().then_some(usual))
+    }
+}
+
+pub(super) fn size() -> impl TypedValueParser<Value = Size> {
+    PossibleValuesParser::new(Size::ALL.map(Size::name)).try_map(|name| {
+        Size::ALL.into_iter().find(|size| size.name() == name).ok_or("no such size")
+    })
+}

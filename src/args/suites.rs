@@ -1,0 +1,85 @@
+//! The arguments of the commands for problem setters.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Compile, Jobs, Search, Target};
+use crate::units::duration;
+
+#[derive(Debug, clap::Args)]
+pub struct Slowest {
+    #[command(flatten)]
+    pub target: Target,
+    /// A source file or an executable
+    pub program: PathBuf,
+    /// Write the costliest input here
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Try only uniform random inputs, for comparison
+    #[arg(long)]
+    pub uniform: bool,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+/// What a suite is held against.
+#[derive(Debug, clap::Args)]
+pub struct Opponents {
+    /// A further program that the suite should kill
+    #[arg(long, value_name = "PROGRAM")]
+    pub against: Vec<PathBuf>,
+    /// How many mutants to derive from the right programs
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    pub most_mutants: usize,
+    /// The same seed gives the same tests and mutants
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How long each search for a killer may take
+    #[arg(long, value_parser = duration, default_value = "10s")]
+    pub time: Duration,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+/// How to build a suite.
+#[derive(Debug, clap::Args)]
+pub struct Suite {
+    /// The most tests to write; samples, own tests and regressions are never left out
+    #[arg(long, visible_alias = "cases", value_name = "N", default_value_t = 40)]
+    pub most_tests: usize,
+    /// Also kill mutants of the right programs
+    #[arg(long)]
+    pub mutants: bool,
+    #[command(flatten)]
+    pub opponents: Opponents,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub target: Target,
+    /// The folder for the tests and their manifest
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub suite: Suite,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Audit {
+    #[command(flatten)]
+    pub target: Target,
+    /// The tests, at any depth
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// Leave mutants out
+    #[arg(long, overrides_with = "mutants")]
+    pub no_mutants: bool,
+    /// The default
+    #[arg(long, hide = true)]
+    mutants: bool,
+    #[command(flatten)]
+    pub opponents: Opponents,
+}

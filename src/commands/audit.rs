@@ -1,0 +1,49 @@
+//! `audit`: how strong is this suite?
+
+use std::time::Instant;
+
+use hardcase_harness::suite::{Audit, Audited, TestReport, discover};
+
+use super::Status;
+use super::build::Lineup;
+use crate::args;
+use crate::error::{Error, Result};
+use crate::files::Loaded;
+use crate::open::Opened;
+use crate::ui::{AuditView, Console};
+
+pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Status> {
+    let found = discover(&args.folder)?;
+    if found.is_empty() {
+        let namings =
+            "`1.in` with `1.ans` or `1.out`, `01` with `01.a`, or `input1.txt` with `output1.txt`";
+        return Err(Error::new(format!(
+            "there are no tests in {}; name them {namings}",
+            args.folder.display()
+        )));
+    }
+    let read = |path: &std::path::Path| Loaded::text(path).map(|file| file.bytes);
+    let given = found.iter().map(|test| {
+        Ok((test.name.clone(), read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
+    });
+    let given = given.collect::<Result<Vec<_>>>()?;
+    let lineup = Lineup::new(opened, &args.opponents, !args.no_mutants)?;
+
+    let started = Instant::now();
+    let audited = lineup.enter(opened, &args.opponents, |field| {
+        Audit { field, search_time: args.opponents.time }.run(&given)
+    })?;
+    let view = AuditView {
+        subject: &opened.subject,
+        audited: &audited,
+        mutants: &lineup.mutants,
+        seconds: started.elapsed().as_secs_f64(),
+    };
+    console.result(|| view.render(), || view.json());
+    Ok(Status::finding_if(has_finding(&audited)))
+}
+
+fn has_finding(audited: &Audited) -> bool {
+    let is_faulty = |test: &TestReport| test.invalid.is_some() || test.wrong_answer_file.is_some();
+    audited.tests.iter().any(is_faulty) || audited.rows.iter().any(|row| !row.is_as_expected())
+}

@@ -1,0 +1,202 @@
+//! An audit, for people and as JSON.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use hardcase_core::{Subject, Verdict};
+use hardcase_harness::suite::{Audited, Cell, Gap, Mutant, Role, Row, Survivor, TestReport};
+use serde_json::{Value, json};
+
+use super::{BAD, GOOD, HEADING, Table, excerpt, plain, text};
+
+pub struct AuditView<'a> {
+    pub subject: &'a Subject,
+    pub audited: &'a Audited,
+    pub mutants: &'a [Mutant],
+    pub seconds: f64,
+}
+
+fn letter(cell: &Option<Cell>) -> char {
+    match cell.map(|cell| cell.verdict) {
+        None => '-',
+        Some(None) => '.',
+        Some(Some(verdict)) => verdict.name().to_uppercase().chars().next().unwrap_or('?'),
+    }
+}
+
+fn remarks(test: &TestReport) -> impl Iterator<Item = String> {
+    let remarks = [
+        test.invalid.as_ref().map(|why| format!("invalid: {why}")),
+        test.wrong_answer_file.as_ref().map(|why| format!("wrong answer file: {why}")),
+        test.duplicate_of.as_ref().map(|first| format!("a duplicate of {first}")),
+        test.untidy.as_ref().map(|why| format!("not in the exact layout: {why}")),
+        test.lacks_answer_file.then(|| "no answer file".to_owned()),
+        (test.unchecked && !test.lacks_answer_file)
+            .then(|| "nothing could check its answer file".to_owned()),
+    ];
+    remarks.into_iter().flatten()
+}
+
+fn gap_line(Gap { field, is_upper, limit, nearest }: &Gap) -> String {
+    match nearest {
+        Some(nearest) => format!(
+            "{field} is never {limit}: its {} is {nearest}",
+            if *is_upper { "greatest" } else { "least" }
+        ),
+        None => format!("{field} is in no test"),
+    }
+}
+
+impl AuditView<'_> {
+    fn rows(&self, role: Role) -> impl Iterator<Item = &Row> {
+        self.audited.rows.iter().filter(move |row| row.role == role)
+    }
+
+    /// The longest time of any right program, and the slow program whose longest time is shortest.
+    fn separation(&self) -> (Option<Duration>, Option<&Row>) {
+        (
+            self.rows(Role::Right).map(Row::longest_time).max(),
+            self.rows(Role::Slow).min_by_key(|row| (row.times_out(), row.longest_time())),
+        )
+    }
+
+    fn time_lines(&self) -> Vec<String> {
+        let (right, slow) = self.separation();
+        let limit = self.subject.time_limit.as_secs_f64();
+        let right_line =
+            right.map(|time| format!("the right programs need up to {:.2} s", time.as_secs_f64()));
+        let slow_line = slow.map(|row| match row.times_out() {
+            true => format!("every slow program needs more than the limit of {limit} s"),
+            false => format!(
+                "{} needs only {:.2} s, and the limit is {limit} s",
+                row.program,
+                row.longest_time().as_secs_f64()
+            ),
+        });
+        let verdict = right.zip(slow).map(|(right, slow)| {
+            match (
+                right.as_secs_f64(),
+                if slow.times_out() { limit } else { slow.longest_time().as_secs_f64() },
+            ) {
+                (from, to) if from < to => {
+                    format!("any limit from {from:.2} s to {to:.2} s separates them")
+                }
+                _ => "no limit separates them".to_owned(),
+            }
+        });
+        [right_line, slow_line, verdict].into_iter().flatten().collect()
+    }
+
+    fn table(&self) -> String {
+        let Audited { columns, rows, .. } = self.audited;
+        let mut table = Table::new(&["program", "role", "result", "longest s", "tests"]);
+        for row in rows {
+            let first =
+                row.cells.iter().position(|cell| cell.is_some_and(|it| it.verdict.is_some()));
+            let result = match (row.role, first) {
+                (Role::Right, None) => "passes".to_owned(),
+                (_, None) => "SURVIVES".to_owned(),
+                (Role::Right, Some(first)) => format!("FAILS {}", columns[first]),
+                (_, Some(first)) => format!("killed by {}", columns[first]),
+            };
+            let time = format!("{:.2}", row.longest_time().as_secs_f64());
+            table.row([
+                row.program.clone(),
+                row.role.name().to_owned(),
+                result,
+                time,
+                row.cells.iter().map(letter).collect(),
+            ]);
+        }
+        table.render()
+            + "Tests are in order of name: . passed, Wrong, Crash, Time, Memory, Output, - not run.\n"
+    }
+
+    fn survivor(&self, Survivor { mutant, killer }: &Survivor) -> String {
+        let mutant = &self.mutants[*mutant];
+        let diff = plain(&format!(
+            "{}:{}: {}\n{}",
+            mutant.original, mutant.line, mutant.kind, mutant.diff
+        ));
+        diff + &killer.as_ref().map_or("  no input was found that kills it\n".to_owned(), |input| {
+            excerpt("killed by", input, 0)
+        })
+    }
+
+    pub fn render(&self) -> String {
+        let Audited { tests, gaps, rows, survivors, .. } = self.audited;
+        let lines = |lines: Vec<String>| {
+            String::from_iter(lines.iter().map(|line| format!("  {}\n", plain(line))))
+        };
+        let mut survivors: Vec<_> = survivors.iter().collect();
+        survivors.sort_by_key(|it| it.killer.is_none());
+        let sections = [
+            (
+                "Tests",
+                lines(
+                    tests
+                        .iter()
+                        .flat_map(|test| remarks(test).map(|it| format!("{}: {it}", test.name)))
+                        .collect(),
+                ),
+            ),
+            ("Limits that no test reaches", lines(gaps.iter().map(gap_line).collect())),
+            ("Programs", if rows.is_empty() { String::new() } else { self.table() }),
+            ("Time limit", lines(self.time_lines())),
+            ("Mutants that survive", survivors.iter().map(|it| self.survivor(it)).collect()),
+        ];
+        let mut page = String::new();
+        for (title, body) in sections.iter().filter(|it| !it.1.is_empty()) {
+            let _ = writeln!(page, "{HEADING}{title}{HEADING:#}\n{body}");
+        }
+        if !self.mutants.is_empty() {
+            let (all, killable) =
+                (self.mutants.len(), survivors.iter().filter(|it| it.killer.is_some()).count());
+            let _ = writeln!(
+                page,
+                "{} of {all} mutants are killed, and {killable} more could be",
+                all - survivors.len()
+            );
+        }
+        let opponents = || rows.iter().filter(|row| row.role != Role::Right);
+        let (all, alive) =
+            (opponents().count(), opponents().filter(|row| row.failures() == 0).count());
+        let style = if alive == 0 { GOOD } else { BAD };
+        format!(
+            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in {:.1} s\n",
+            tests.len(),
+            self.seconds
+        )
+    }
+
+    pub fn json(&self) -> Value {
+        let Audited { tests, gaps, columns, rows, survivors } = self.audited;
+        let tests = tests.iter().map(|it| {
+            json!({
+                "name": it.name, "invalid": it.invalid, "wrong_answer_file": it.wrong_answer_file, "duplicate_of": it.duplicate_of,
+                "untidy": it.untidy, "has_answer_file": !it.lacks_answer_file, "checked": !it.unchecked && it.invalid.is_none(),
+            })
+        });
+        let gaps = gaps.iter().map(|it| json!({ "field": it.field, "end": if it.is_upper { "upper" } else { "lower" }, "limit": it.limit, "nearest": it.nearest }));
+        let programs = rows.iter().map(|row| {
+            json!({
+                "program": row.program, "role": row.role.name(), "as_expected": row.is_as_expected(),
+                "verdicts": Vec::from_iter(row.cells.iter().map(|cell| cell.map(|it| it.verdict.map_or("passed", Verdict::name)))),
+                "cpu_seconds": Vec::from_iter(row.cells.iter().map(|cell| cell.map(|it| it.cpu.as_secs_f64()))),
+            })
+        });
+        let mutants = self.mutants.iter().enumerate().map(|(place, it)| {
+            let survivor = survivors.iter().find(|survivor| survivor.mutant == place);
+            json!({
+                "id": it.id, "program": it.original, "line": it.line, "kind": it.kind, "diff": it.diff,
+                "killed": survivor.is_none(), "killer": survivor.and_then(|it| it.killer.as_deref()).map(text),
+            })
+        });
+        let (right, slow) = self.separation();
+        json!({
+            "problem": self.subject.name, "seconds": self.seconds, "tests": Vec::from_iter(tests), "unreached": Vec::from_iter(gaps),
+            "columns": columns, "programs": Vec::from_iter(programs), "mutants": Vec::from_iter(mutants),
+            "right_seconds": right.map(|it| it.as_secs_f64()), "slow_seconds": slow.map(|it| it.longest_time().as_secs_f64()),
+        })
+    }
+}
