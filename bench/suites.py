@@ -63,8 +63,10 @@ def costliest(scratch: Path) -> None:
         (SEARCH / "short_array.spec", SEARCH / "median_of_three.cpp"),
     ]
     for problem, program in runs:
-        ours = hardcase_json("slowest", problem, program, "--seed=1", "--time=60s", cwd=scratch)
-        flags = ["--seed=1", "--uniform", f"--cases={ours['cases']}"]
+        # A run is cut off at its time limit, so a longer one shows more of the true cost.
+        flags = ["--seed=1", "--time-limit=20s" if problem == "domino" else "--time-limit=2s"]
+        ours = hardcase_json("slowest", problem, program, *flags, "--time=60s", cwd=scratch)
+        flags += ["--uniform", f"--cases={ours['cases']}"]
         theirs = hardcase_json("slowest", problem, program, *flags, cwd=scratch)
         more = "+" if ours["cut_off"] else ""
         row(

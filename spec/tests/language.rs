@@ -1,4 +1,6 @@
-use hardcase_core::{Fill, Generator, Odometer, Recipe, Size, Source, Strictness, Validator};
+use hardcase_core::{
+    Fill, Generator, Method, Odometer, Recipe, Size, Source, Strictness, Validator,
+};
 use hardcase_spec::Spec;
 
 mod specs;
@@ -44,6 +46,39 @@ fn whatever_a_spec_generates_it_accepts_and_tidies_to_itself() {
             }
         }
     }
+}
+
+#[test]
+fn every_family_is_valid_and_is_what_it_says() {
+    let family = |spec: &Spec, index, size| {
+        let recipe = Recipe { method: Method::Family(index), fill: Fill::Full };
+        spec.require(&mut Source::random(1, size), recipe).unwrap().input
+    };
+    for text in SPECS {
+        let spec = parse(text);
+        for (index, size) in
+            (0..spec.families().len()).flat_map(|it| [(it, Size::Small), (it, Size::Medium)])
+        {
+            assert_eq!(
+                spec.validate(&family(&spec, index, size), Strictness::Strict).unwrap(),
+                Ok(vec![]),
+                "{text}"
+            );
+        }
+    }
+    let spec = parse(
+        "t: 1..50\nrepeat t {\nn: 2..999\na[n]: 5..1e9\ntree(n) { u, v }\n}\nrequire sum(n) <= 999",
+    );
+    let named = |name| {
+        let index = spec.families().iter().position(|it| it.name == name).unwrap();
+        numbers(str::from_utf8(&family(&spec, index, Size::Max)).unwrap())
+    };
+    let array = |name| named(name)[2..1_001].to_vec();
+    assert_eq!((named("most-cases")[0], &named("one-biggest-case")[..2]), (50, &[1, 999][..]));
+    assert_eq!([array("all-smallest"), array("all-largest")], [[5; 999], [1_000_000_000; 999]]);
+    assert!(array("sorted").is_sorted() && array("reversed").iter().rev().is_sorted());
+    assert!(array("colliding-keys").iter().all(|key| key % 541 == 0));
+    assert_eq!(named("star")[1_001..].iter().filter(|&&end| end == 1).count(), 998);
 }
 
 #[test]

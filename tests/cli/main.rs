@@ -7,5 +7,6 @@ mod own_problems;
 mod running;
 mod saved_files;
 mod stress;
+mod suites;
 mod support;
 mod verify;

@@ -43,8 +43,11 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(Path
         .iter()
         .any(|words| source.text.windows(words.len()).any(|window| window == words.as_bytes()));
     let server = fork_server_object(&tool).filter(|_| !runs_early);
-    let probe = (options.probe != Probe::None).then(|| object(&tool, PROBE_C)).transpose()?;
-    key.add(if probe.is_some() { PROBE_C } else { "" });
+    let mode = if options.probe == Probe::Blocks { "#define ONLY_COUNT\n" } else { "" };
+    let probe = (options.probe != Probe::None)
+        .then(|| object(&tool, &[mode, PROBE_C].concat()))
+        .transpose()?;
+    key.add(format!("{probe:?}"));
     let folder = key.add([u8::from(server.is_some())]).folder(|folder| {
         write_sources(source, folder).map_err(unwritable)?;
         let attempt = |standard: &str, is_static: bool| {

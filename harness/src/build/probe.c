@@ -31,9 +31,11 @@ __attribute__((constructor)) static void attach(void) {
 #define PLACE (((uintptr_t)__builtin_return_address(0) - (uintptr_t)attach) * 0x9E3779B1u >> 12)
 
 void __sanitizer_cov_trace_pc(void) {
+#ifndef ONLY_COUNT
     uintptr_t place = PLACE;
     probe->edges[(place ^ previous) % EDGES]++;
     previous = place >> 1;
+#endif
     if (++probe->blocks >= probe->most_blocks) _exit(0);
 }
 

@@ -81,7 +81,12 @@ impl Slowest<'_> {
                 (next..end).map(|index| (index, self.plan(index, families.len(), &best))).collect();
             let (stop, meter) = (
                 AtomicBool::new(false),
-                Meter { program: self.program, counting: self.counting, most_blocks },
+                Meter {
+                    program: self.program,
+                    counting: self.counting,
+                    most_blocks,
+                    time_left: time.map(|it| it.saturating_sub(started.elapsed())),
+                },
             );
             let subject = self.subject;
             let round =
@@ -205,6 +210,7 @@ struct Meter<'a> {
     program: &'a Program,
     counting: Option<&'a Program>,
     most_blocks: u64,
+    time_left: Option<Duration>,
 }
 
 impl Meter<'_> {
@@ -212,7 +218,10 @@ impl Meter<'_> {
     fn measure(&self, input: &[u8]) -> Result<(Cost, bool), Fault> {
         let setting =
             self.counting.map(|_| Setting { most_blocks: self.most_blocks, ..Setting::WATCH });
-        let time = self.counting.map(|_| self.program.limits().time.saturating_mul(OVERHEAD));
+        let limit = self.program.limits().time;
+        let time = self.counting.map(|_| {
+            self.time_left.unwrap_or(Duration::MAX).clamp(limit, limit.saturating_mul(OVERHEAD))
+        });
         let (reply, trace) =
             Traced::new(self.counting.unwrap_or(self.program), setting, time).run(input)?;
         let timed_out = matches!(reply, Reply::Failed { verdict: Verdict::TimeLimit, .. });

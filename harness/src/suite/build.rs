@@ -211,6 +211,7 @@ impl Build<'_> {
                 why.starts_with("has a")
                     || why.starts_with("has the answer")
                     || why.starts_with("many")
+                    || why.starts_with("a small")
             })
         };
         let stages: [&dyn Fn(&Test) -> bool; 4] = [

@@ -54,12 +54,17 @@ impl Field<'_> {
 
     fn stored(&self) -> Result<Vec<Candidate>, Fault> {
         let mut candidates = Vec::new();
+        let families = self.subject.generator.as_ref().map(|it| it.families()).unwrap_or_default();
         for (folder, group, why) in [
             ("samples", "sample", "a sample"),
             ("tests", "own", "the setter's own"),
             ("regressions", "regression", "it once showed a bug"),
         ] {
             for example in self.subject.examples(folder) {
+                let family = families
+                    .iter()
+                    .find(|it| example.path[folder.len() + 1..].starts_with(&it.name));
+                let group = family.filter(|_| folder != "samples").map_or(group, |it| &it.name);
                 let mut input = example.input.to_vec();
                 if let Some(validator) = &self.subject.validator
                     && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
@@ -149,6 +154,15 @@ impl Field<'_> {
                 general(Fill::Full),
                 &format!("many-{}", size.name()),
                 Some(&format!("many {} cases in one file", size.name())),
+            );
+        }
+        if !packs_cases {
+            add(
+                10,
+                Size::Small,
+                general(Fill::One),
+                "small",
+                Some("a small random case, where edges and ties are common"),
             );
         }
         add(6, Size::Max, general(Fill::One), "large", None);

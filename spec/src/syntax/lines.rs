@@ -180,7 +180,7 @@ impl<'s> Parser<'s> {
             {
                 break;
             }
-            (0..=comma).for_each(|_| drop(self.tokens.take()));
+            (0..=comma).for_each(|_| _ = self.tokens.take());
             promises.push(promise);
         }
         let span = self.tokens.span_from(start);

@@ -249,9 +249,9 @@ impl Resolver<'_> {
                 Shape::Number { .. } | Shape::Words(_) => (None, &[]),
                 Shape::Name(name) => (Some((*name).to_owned()), &[]),
                 Shape::Index(name, index) => {
-                    (self.scope.find(name).is_none().then(|| (*name).to_owned()), one(&**index))
+                    (self.scope.find(name).is_none().then(|| (*name).to_owned()), one(index))
                 }
-                Shape::Not(inner) => (None, one(&**inner)),
+                Shape::Not(inner) => (None, one(inner)),
                 Shape::Join(_, sides) => (None, &sides[..]),
                 Shape::Call(function, arguments) => match (*function, &arguments[..]) {
                     ("len", [it]) if !self.is_text(it) => (self.array_length(it), &[]),
