@@ -6,6 +6,14 @@ use hardcase_core::{
     AnswerOf, CaseOf, Family, File, Plant, Problem, Relation, Rules, Source, Subject,
 };
 
+/// With the source of the rules, from which `export` makes the validator and the checker.
+fn files<R: Rules>(module: &str, type_path: &'static str) -> Vec<File> {
+    let note = |path: &str| File { path: path.to_owned(), contents: type_path.as_bytes().into() };
+    let notes = [Some(note("rules/type")), R::CHECKER.map(|_| note("rules/checker"))];
+    let files = [hardcase_problems::files(R::NAME), hardcase_problems::sources(module)];
+    files.into_iter().flatten().chain(notes.into_iter().flatten()).collect()
+}
+
 macro_rules! catalogue {
     ($($module:ident::$name:ident,)*) => {
         $(
@@ -40,7 +48,7 @@ macro_rules! catalogue {
                 }
 
                 fn files() -> Vec<File> {
-                    hardcase_problems::files(Self::Rules::NAME)
+                    files::<Self::Rules>(stringify!($module), concat!(stringify!($module), "::", stringify!($name)))
                 }
             }
         )*

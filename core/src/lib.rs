@@ -9,6 +9,7 @@ mod problem;
 mod rules;
 mod shrink;
 mod source;
+mod standalone;
 mod subject;
 mod text;
 mod trial;
@@ -24,6 +25,7 @@ pub use shrink::{
     tidy_white_space,
 };
 pub use source::{Foreign, Odometer, Recording, Size, Source, derive_seed};
+pub use standalone::standalone_source;
 pub use subject::{
     Answerer, Checker, Example, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe,
     Reply, Subject, Validator, Validity, Verdict,

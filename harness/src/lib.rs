@@ -6,6 +6,7 @@ mod confirm;
 mod evolve;
 mod hunt;
 mod interrupt;
+pub mod package;
 mod parallel;
 mod parts;
 mod probe;

@@ -19,3 +19,21 @@ pub fn files(name: &str) -> Vec<File> {
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files
 }
+
+/// The source of `module` and of the modules that it uses, as `rules/MODULE.rs`.
+pub fn sources(module: &str) -> Vec<File> {
+    static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
+    let own = SOURCES
+        .get_file(format!("{module}.rs"))
+        .and_then(|file| file.contents_utf8())
+        .unwrap_or_default();
+    let used = own.lines().filter_map(|line| line.strip_prefix("use crate::")?.split("::").next());
+    let files =
+        [module].into_iter().chain(used).filter_map(|name| SOURCES.get_file(format!("{name}.rs")));
+    files
+        .map(|file| File {
+            path: format!("rules/{}", file.path().display()),
+            contents: file.contents().into(),
+        })
+        .collect()
+}

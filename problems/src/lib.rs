@@ -14,4 +14,4 @@ pub mod invasion;
 pub mod mortgage;
 pub mod polygon;
 
-pub use data::files;
+pub use data::{files, sources};

@@ -21,7 +21,7 @@ mod value;
 
 use hardcase_core::{
     FamilyInfo, Fault, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
-    Strictness, Validator, Validity, Writer, quote,
+    Strictness, Validator, Validity, Writer, printable, quote,
 };
 
 use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
@@ -60,6 +60,20 @@ impl Spec {
             plan,
             program,
         })
+    }
+
+    /// A Python program with the same verdicts as strict validation, for a judge: it reads stdin, and
+    /// exits with 42 or 43.
+    pub fn python_validator(&self) -> String {
+        let json =
+            serde_json::to_string(&self.program).and_then(|json| serde_json::to_string(&json));
+        let program = format!("PROGRAM = {}", json.expect("a program is plain data"));
+        let comments =
+            String::from_iter(printable(&self.text).lines().map(|line| format!("#   {line}\n")));
+        format!(
+            "#!/usr/bin/env python3\n#\n{comments}\n{}",
+            include_str!("validator.py").replacen("PROGRAM = \"{}\"", &program, 1)
+        )
     }
 
     fn read<'p, T>(

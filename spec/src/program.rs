@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use crate::value::{Operator, Ratio, Relation};
 
 /// A place in [`Program::variables`]. Slots are numbered in the order of the spec.
@@ -11,7 +13,7 @@ pub type TableId = usize;
 /// Bytes of the spec.
 pub type Span = Range<usize>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub struct Program {
     pub body: Block,
     pub variables: Vec<Variable>,
@@ -20,7 +22,7 @@ pub struct Program {
     pub literals: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Type {
     /// With this many decimal places.
     Number(usize),
@@ -28,7 +30,7 @@ pub enum Type {
     Truth,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Variable {
     pub name: String,
     pub kind: Type,
@@ -42,14 +44,14 @@ pub struct Variable {
     pub empties: Vec<TableId>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub struct Block {
     pub steps: Vec<Step>,
     /// These start empty on each pass.
     pub tables: Vec<TableId>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub enum Step {
     Field(Field),
     EndLine,
@@ -59,7 +61,7 @@ pub enum Step {
     Require(Require),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Field {
     pub slot: Slot,
     pub form: Form,
@@ -67,7 +69,7 @@ pub struct Field {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub enum Form {
     Number { lo: Expr, hi: Expr, places: usize },
     Words(Vec<String>),
@@ -75,7 +77,7 @@ pub enum Form {
 }
 
 /// An array, a `repeat`, a tree or a graph.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Loop {
     /// The index, its first value, and the number of passes.
     pub index: Slot,
@@ -87,7 +89,7 @@ pub struct Loop {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub enum Passes {
     Counted {
         first: Expr,
@@ -101,7 +103,7 @@ pub enum Passes {
     },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub enum Content {
     Rows,
     /// Of the numbers from this one on.
@@ -110,14 +112,14 @@ pub enum Content {
     Edges(Graph),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Graph {
     pub vertices: Expr,
     pub base: i128,
     pub rules: GraphRules,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct GraphRules {
     pub directed: bool,
     pub loops: bool,
@@ -126,7 +128,7 @@ pub struct GraphRules {
     pub acyclic: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Require {
     pub promise: Expr,
     pub span: Span,
@@ -135,7 +137,7 @@ pub struct Require {
 }
 
 /// The rows that an aggregate goes over, or an array that is indexed.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Table {
     pub fold: Fold,
     /// A row is loaded into these before `terms` are worked out.
@@ -147,7 +149,7 @@ pub struct Table {
     pub words: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Fold {
     Keep,
     With(Operator),
@@ -155,13 +157,13 @@ pub enum Fold {
     Sorted,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Feed {
     pub table: TableId,
     pub columns: Vec<Column>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub enum Column {
     Value(Slot),
     /// The element of an earlier array that is as far along as this loop is.
@@ -172,7 +174,7 @@ pub enum Column {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Expr {
     Constant(Ratio),
     /// The stored value over `scale`.
@@ -202,7 +204,7 @@ pub enum Expr {
     Occurrences(Box<[Expr; 2]>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Pattern {
     pub root: Node,
     pub has_spaces: bool,
@@ -210,7 +212,7 @@ pub struct Pattern {
     pub words: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub enum Node {
     Literal(Vec<u8>),
     Class(Box<Class>),
@@ -219,10 +221,11 @@ pub enum Node {
     Repeat { node: Box<Node>, least: Expr, most: Option<Expr> },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Class {
     /// In order, and never empty.
     pub members: Vec<u8>,
+    #[serde(skip)]
     pub contains: [bool; 256],
 }
 

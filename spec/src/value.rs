@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
+use serde::Serialize;
+
 /// A number, a truth (0 or 1) or a packed [`Text`]. `under` is positive.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ratio {
     pub over: i128,
     pub under: i128,
@@ -124,7 +126,7 @@ impl Ratio {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Operator {
     Add,
     Subtract,
@@ -190,7 +192,7 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Relation {
     Less,
     AtMost,

@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 use flags::size;
 pub use flags::{Compile, Jobs, Overrides, Search};
 use hardcase_core::Size;
-pub use suites::{Audit, Build, Opponents, Slowest, Suite};
+pub use suites::{Audit, Build, Export, Opponents, Slowest, Suite};
 
 #[derive(Debug, Parser)]
 #[command(
@@ -63,6 +63,9 @@ pub enum Command {
     /// Say how strong a folder of tests is
     #[command(after_help = "Example: hardcase audit my-problem tests --against theirs.cpp")]
     Audit(Audit),
+    /// Write a package that a judge imports
+    #[command(after_help = "Example: hardcase export my-problem --format icpc --out myproblem")]
+    Export(Export),
     /// Write a small problem folder to start from
     #[command(after_help = "Example: hardcase init my-problem")]
     Init {

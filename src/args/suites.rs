@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hardcase_harness::package::Format;
+
 use super::{Compile, Jobs, Search, Target};
 use crate::units::duration;
 
@@ -71,9 +74,9 @@ pub struct Build {
 pub struct Audit {
     #[command(flatten)]
     pub target: Target,
-    /// The tests, at any depth
+    /// The tests, at any depth [default for a package: its data]
     #[arg(value_name = "DIR")]
-    pub folder: PathBuf,
+    pub folder: Option<PathBuf>,
     /// Leave mutants out
     #[arg(long, overrides_with = "mutants")]
     pub no_mutants: bool,
@@ -82,4 +85,29 @@ pub struct Audit {
     mutants: bool,
     #[command(flatten)]
     pub opponents: Opponents,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub target: Target,
+    /// kattis is the legacy format, icpc is version 2025-09, and domjudge is a zip
+    #[arg(long, value_parser = format())]
+    pub format: Format,
+    /// The package's folder, or its zip
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+    /// Replace whatever is there
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub suite: Suite,
+}
+
+fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["kattis", "icpc", "domjudge"]).map(|name| match name.as_str() {
+        "kattis" => Format::Kattis,
+        "icpc" => Format::Icpc,
+        _ => Format::Domjudge,
+    })
 }

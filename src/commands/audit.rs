@@ -13,13 +13,18 @@ use crate::open::Opened;
 use crate::ui::{AuditView, Console};
 
 pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Status> {
-    let found = discover(&args.folder)?;
+    let folder = args
+        .folder
+        .clone()
+        .or(opened.own_tests())
+        .ok_or_else(|| Error::new("say which folder of tests to audit"))?;
+    let found = discover(&folder)?;
     if found.is_empty() {
         let namings =
             "`1.in` with `1.ans` or `1.out`, `01` with `01.a`, or `input1.txt` with `output1.txt`";
         return Err(Error::new(format!(
             "there are no tests in {}; name them {namings}",
-            args.folder.display()
+            folder.display()
         )));
     }
     let read = |path: &std::path::Path| Loaded::text(path).map(|file| file.bytes);
@@ -27,7 +32,7 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
         Ok((test.name.clone(), read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
     });
     let given = given.collect::<Result<Vec<_>>>()?;
-    let lineup = Lineup::new(opened, &args.opponents, !args.no_mutants)?;
+    let lineup = Lineup::new(opened, &args.opponents, !args.no_mutants, console)?;
 
     let started = Instant::now();
     let audited = lineup.enter(opened, &args.opponents, |field| {

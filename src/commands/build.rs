@@ -19,9 +19,14 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    pub fn new(opened: &Opened, opponents: &Opponents, with_mutants: bool) -> Result<Self> {
+    pub fn new(
+        opened: &Opened,
+        opponents: &Opponents,
+        with_mutants: bool,
+        console: &Console,
+    ) -> Result<Self> {
         let (jobs, most) = (opponents.jobs.count(), opponents.most_mutants);
-        let contenders = opened.contenders(&opponents.against, jobs)?;
+        let contenders = opened.contenders(&opponents.against, jobs, console)?;
         let _progress = Progress::waiting("building mutants");
         let mutants = if with_mutants {
             make_mutants(&contenders, most, opponents.seed, jobs)?
@@ -82,7 +87,7 @@ impl Lineup {
 pub fn run(opened: &Opened, args: &args::Build, console: &Console) -> Result<Status> {
     opened.subject.require_reference()?;
     let opponents = &args.suite.opponents;
-    let lineup = Lineup::new(opened, opponents, args.suite.mutants)?;
+    let lineup = Lineup::new(opened, opponents, args.suite.mutants, console)?;
     let (shelf, started) = (Shelf::open(&args.out)?, Instant::now());
     let built = lineup.build(opened, &args.suite, shelf.earlier_killers(), console)?;
     let written = built.failures.is_empty();

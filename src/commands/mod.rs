@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod check;
+mod export;
 mod findings;
 mod generate;
 mod init;
@@ -80,6 +81,7 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         }
         Command::Build(args) => build::run(&whole(&args.target)?, &args, console),
         Command::Audit(args) => audit::run(&whole(&args.target)?, &args, console),
+        Command::Export(args) => export::run(&whole(&args.target)?, &args, console),
         Command::Verify(args) => {
             let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
             let names = if args.problems.is_empty() { &all } else { &args.problems };

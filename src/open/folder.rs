@@ -47,6 +47,7 @@ pub fn layout(folder: &Path) -> Result<Layout> {
     }
     let layout = Layout {
         programs,
+        package: None,
         name: settings.name.clone().unwrap_or_else(|| super::name_of(folder)),
         spec: existing("input.spec"),
         generator: program(&entries, "generator")?,
@@ -70,12 +71,12 @@ pub fn layout(folder: &Path) -> Result<Layout> {
     Ok(layout)
 }
 
-fn stored(path: &Path, name: String) -> Result<File> {
+pub fn stored(path: &Path, name: String) -> Result<File> {
     Ok(File { path: name, contents: decode(Loaded::raw(path)?.bytes).into() })
 }
 
 /// In order of name, without the hidden files that editors and archives leave.
-fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries

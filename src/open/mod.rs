@@ -1,6 +1,8 @@
 //! From what the user typed to a problem: a catalogue name, a folder, a spec or a generator.
 
+mod exportable;
 mod folder;
+mod package;
 mod programs;
 mod settings;
 pub mod suggest;
@@ -49,6 +51,7 @@ pub struct Opened {
     /// The subject's solver, if that is a program.
     pub solution: Option<Arc<Program>>,
     pub programs: Vec<Listed>,
+    layout: Layout,
 }
 
 /// Where a problem's parts are.
@@ -57,6 +60,7 @@ struct Layout {
     name: String,
     folder: PathBuf,
     settings: Settings,
+    package: Option<package::Package>,
     files: Vec<File>,
     programs: Vec<Listed>,
     spec: Option<PathBuf>,
@@ -79,6 +83,7 @@ impl Opener<'_> {
         let from_file = Layout { name: name_of(path), ..Layout::default() };
         let mut layout = match known {
             Some(_) => Layout::default(),
+            None if path.join("problem.yaml").is_file() => package::layout(path, self.console)?,
             None if path.is_dir() => folder::layout(path)?,
             None if is_spec(path) => Layout { spec: Some(path.to_owned()), ..from_file },
             None if path.exists() || typed.contains(['/', '.']) => {
@@ -90,7 +95,7 @@ impl Opener<'_> {
             }
         };
         layout.apply(overrides, needs);
-        let subject = known.cloned().unwrap_or_else(|| Subject {
+        let mut subject = known.cloned().unwrap_or_else(|| Subject {
             name: layout.name.clone(),
             time_limit: USUAL_TIME_LIMIT,
             memory_limit: USUAL_MEMORY_LIMIT,
@@ -99,20 +104,21 @@ impl Opener<'_> {
             validator: None,
             solver: None,
             oracle: None,
-            checker: Arc::new(TokenChecker { tolerance: None }),
+            checker: Arc::new(TokenChecker::default()),
         });
-        let solution = layout.solution.iter().map(|path| {
+        self.add_inputs(&mut subject, &layout)?;
+        let solution = add_answers(&mut subject, &layout)?;
+        let is_unlisted =
+            |path: &&PathBuf| !layout.programs.iter().any(|it| it.path.as_ref() == Some(path));
+        let first = layout.solution.iter().filter(is_unlisted).map(|path| {
             let name = path.strip_prefix(&layout.folder).unwrap_or(path).display().to_string();
             Listed { role: Role::Right, name, path: Some(path.clone()) }
         });
-        let programs = solution
+        let programs = first
             .chain(layout.programs.clone())
             .chain(known.iter().flat_map(|it| programs::built_in(it)))
             .collect();
-        let mut opened = Opened { subject, typed: typed.to_owned(), solution: None, programs };
-        self.add_inputs(&mut opened.subject, &layout)?;
-        add_answers(&mut opened, &layout)?;
-        Ok(opened)
+        Ok(Opened { subject, typed: typed.to_owned(), solution, programs, layout })
     }
 
     fn add_inputs(&self, subject: &mut Subject, layout: &Layout) -> Result<()> {
@@ -122,13 +128,22 @@ impl Opener<'_> {
             subject.validator = Some(spec);
         }
         let format = subject.validator.clone();
-        if let Some(path) = &layout.validator {
-            let extra: Arc<dyn Validator> = Arc::new(ValidatorProgram::new(build(path)?));
+        let mut programs = Vec::from_iter(
+            layout.validator.as_deref().map(build).transpose()?.map(ValidatorProgram::new),
+        );
+        for (package, path) in
+            layout.package.iter().flat_map(|it| it.validators.iter().map(move |path| (it, path)))
+        {
+            programs
+                .push(ValidatorProgram::of_a_package(build(path)?, &package.validator_arguments));
+        }
+        for program in programs {
+            let extra: Arc<dyn Validator> = Arc::new(program);
             let approved = |inner| {
                 Arc::new(Approved { inner, validator: extra.clone() }) as Arc<dyn Generator>
             };
             subject.generator = subject.generator.take().map(approved);
-            subject.validator = Some(match format.clone() {
+            subject.validator = Some(match subject.validator.take() {
                 Some(format) => Arc::new(BothValidators { format, extra }),
                 None => extra,
             });
@@ -167,25 +182,47 @@ impl Opener<'_> {
     }
 }
 
-fn add_answers(Opened { subject, solution, .. }: &mut Opened, layout: &Layout) -> Result<()> {
-    let settings = &layout.settings;
-    subject.time_limit = settings.time_limit.unwrap_or(subject.time_limit);
+/// Gives the solution.
+fn add_answers(subject: &mut Subject, layout: &Layout) -> Result<Option<Arc<Program>>> {
+    let (settings, package) = (&layout.settings, layout.package.as_ref());
     subject.memory_limit = settings.memory_limit.unwrap_or(subject.memory_limit);
-    if let Some(path) = &layout.solution {
-        let program = Arc::new(Program::new(build(path)?, Limits::of(subject)));
+    subject.time_limit = match (settings.time_limit, package.filter(|_| layout.solution.is_some()))
+    {
+        (None, Some(package)) => package.derived_time_limit(layout, subject)?,
+        (stated, _) => stated.unwrap_or(subject.time_limit),
+    };
+    let solution = layout
+        .solution
+        .as_deref()
+        .map(build)
+        .transpose()?
+        .map(|it| Arc::new(Program::new(it, Limits::of(subject))));
+    if let Some(program) = &solution {
         subject.solver = Some(program.clone());
-        *solution = Some(program);
     }
     if let Some(path) = &layout.oracle {
         subject.oracle = Some(Arc::new(OracleProgram::new(build(path)?, settings.oracle_reach())));
     }
     if let Some(path) = &layout.checker {
-        subject.checker =
-            Arc::new(CheckerProgram::new(build(path)?, settings.checker_style.unwrap_or_default()));
+        let arguments = package.map_or(&[][..], |it| &it.checker_arguments);
+        subject.checker = Arc::new(CheckerProgram::new(
+            build(path)?,
+            settings.checker_style.unwrap_or_default(),
+            arguments,
+        ));
     } else if settings.tolerance.is_some() {
-        subject.checker = Arc::new(TokenChecker { tolerance: settings.tolerance });
+        subject.checker = Arc::new(TokenChecker::within(settings.tolerance));
+    } else if let Some(package) = package {
+        subject.checker = Arc::new(package.comparison());
     }
-    Ok(())
+    Ok(solution)
+}
+
+impl Opened {
+    /// A package's own tests.
+    pub fn own_tests(&self) -> Option<PathBuf> {
+        self.layout.package.as_ref().map(|_| self.layout.folder.join("data"))
+    }
 }
 
 impl Layout {

@@ -8,6 +8,7 @@ use hardcase_harness::{BuildOptions, Executable, Language, Limits, Program, in_p
 
 use super::Opened;
 use crate::error::Result;
+use crate::ui::{Console, Progress};
 
 pub const FOLDERS: [(&str, Role); 3] =
     [("right", Role::Right), ("wrong", Role::Wrong), ("slow", Role::Slow)];
@@ -36,7 +37,12 @@ pub fn built_in(subject: &Subject) -> Vec<Listed> {
 
 impl Opened {
     /// Builds the problem's programs, and those to run it `against`.
-    pub fn contenders(&self, against: &[PathBuf], jobs: usize) -> Result<Vec<Contender>> {
+    pub fn contenders(
+        &self,
+        against: &[PathBuf],
+        jobs: usize,
+        console: &Console,
+    ) -> Result<Vec<Contender>> {
         let more = against.iter().map(|path| Listed {
             role: Role::Against,
             name: path.display().to_string(),
@@ -44,20 +50,27 @@ impl Opened {
         });
         let mut listed: Vec<_> = self.programs.iter().cloned().chain(more).collect();
         listed.sort_by_key(|it| it.role as u8);
-        let _progress =
-            crate::ui::Progress::waiting(&format!("building {} programs", listed.len()));
+        let _progress = Progress::waiting(&format!("building {} programs", listed.len()));
         let contenders = in_parallel(jobs, &listed, |Listed { role, name, path }| {
             let file_name = name.rsplit('/').next().unwrap_or(name);
             let path = path.clone().map_or_else(
                 || stash(file_name, self.subject.file(name).unwrap_or_default()),
                 Ok,
             )?;
-            let program = Program::new(
-                Executable::build(&path, &BuildOptions::default())?.named(name),
-                Limits::of(&self.subject),
-            );
-            Ok(Contender { role: *role, path, program })
-        });
-        Ok(contenders?)
+            Ok(match Executable::build(&path, &BuildOptions::default()) {
+                Ok(built) => Some(Contender {
+                    role: *role,
+                    path,
+                    program: Program::new(built.named(name), Limits::of(&self.subject)),
+                }),
+                // Someone else's package may well hold Python 2, or need a toolchain that is not here.
+                Err(fault) if self.layout.package.is_some() && *role != Role::Against => {
+                    console.warn(&format!("{name} is left out: {fault}"));
+                    None
+                }
+                Err(fault) => return Err(fault),
+            })
+        })?;
+        Ok(contenders.into_iter().flatten().collect())
     }
 }

@@ -21,6 +21,10 @@ pub struct Settings {
     #[serde(deserialize_with = "version")]
     version: (),
     pub name: Option<String>,
+    pub author: Option<String>,
+    pub source: Option<String>,
+    pub license: Option<String>,
+    pub uuid: Option<String>,
     #[serde(deserialize_with = "time_limit")]
     pub time_limit: Option<Duration>,
     #[serde(deserialize_with = "memory_limit")]

@@ -1,6 +1,7 @@
 //! From a source file to something that can be run.
 
 mod cache;
+mod folder;
 mod java;
 mod native;
 mod tool;
@@ -97,6 +98,9 @@ impl Executable {
         let unreadable = |error| Fault::new(format!("cannot read {name}: {error}"));
         let (file, path) =
             (path.metadata().map_err(unreadable)?, std::path::absolute(path).map_err(unreadable)?);
+        if file.is_dir() {
+            return folder::build(&path, options).map(|built| built.named(&name));
+        }
         let language = Language::of(&path);
         let (words, fork_server) = match language {
             None if file.is_file() && file.permissions().mode() & 0o111 != 0 => {
@@ -154,6 +158,11 @@ impl Executable {
     #[must_use]
     pub fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
+    }
+
+    /// Of a Java program.
+    pub(crate) fn main_class(&self) -> String {
+        self.words.last().map(|class| class.display().to_string()).unwrap_or_default()
     }
 
     pub(crate) fn with_arguments<T: Into<OsString>>(
@@ -301,7 +310,7 @@ impl Source {
 }
 
 /// The files that a line of C, C++ or Rust may pull in.
-fn named_files(line: &str) -> Vec<String> {
+pub(crate) fn named_files(line: &str) -> Vec<String> {
     let line = line.trim();
     let module =
         line.strip_suffix(';').and_then(|line| line.rsplit_once("mod ")).map(|(_, name)| name);

@@ -1,30 +1,57 @@
 //! Judging outputs by tokens, or with a user's checker.
 
-use hardcase_core::{Checker, Fault, Judgement, Verdict, compare_tokens, compare_tokens_by};
+use hardcase_core::{Checker, Fault, Judgement, Verdict, compare_tokens_by};
 
 use super::blame;
 use crate::build::Executable;
 use crate::run::{Limits, Program, Request, Run};
 
+#[derive(Clone, Copy, Debug, Default)]
 pub struct TokenChecker {
-    /// Two numbers match if they are this close, absolutely or relatively.
-    pub tolerance: Option<f64>,
+    /// Two numbers match if they are within either of these.
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    pub ignores_case: bool,
+    pub minds_spaces: bool,
+}
+
+impl TokenChecker {
+    pub fn within(tolerance: Option<f64>) -> Self {
+        Self { absolute: tolerance, relative: tolerance, ..Self::default() }
+    }
+
+    fn are_close(&self, found: &[u8], expected: &[u8]) -> Option<bool> {
+        self.absolute.or(self.relative)?;
+        let number = |token: &[u8]| {
+            str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|it| it.is_finite())
+        };
+        let (found, expected) = (number(found)?, number(expected)?);
+        let allowed =
+            self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * expected.abs());
+        // The slack keeps an error of exactly the tolerance from failing by rounding.
+        Some((found - expected).abs() <= allowed + 4.0 * f64::EPSILON * expected.abs().max(1.0))
+    }
 }
 
 impl Checker for TokenChecker {
     fn check(&self, _: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {
-        let Some(tolerance) = self.tolerance else { return Ok(compare_tokens(output, reference)) };
-        let number = |token: &[u8]| {
-            str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|it| it.is_finite())
-        };
-        Ok(compare_tokens_by(output, reference, |found, expected| {
+        if output == reference {
+            return Ok(Judgement::Right);
+        }
+        let judgement = compare_tokens_by(output, reference, |found, expected| {
             found == expected
-                || number(found).zip(number(expected)).is_some_and(|(found, expected)| {
-                    // The slack keeps an error of exactly the tolerance from failing by rounding.
-                    (found - expected).abs()
-                        <= (tolerance + 4.0 * f64::EPSILON) * expected.abs().max(1.0)
-                })
-        }))
+                || (self.ignores_case && found.eq_ignore_ascii_case(expected))
+                || self.are_close(found, expected) == Some(true)
+        });
+        let spaces = |text| {
+            <[u8]>::split(text, |byte| !byte.is_ascii_whitespace()).filter(|it| !it.is_empty())
+        };
+        Ok(match judgement {
+            Judgement::Right if self.minds_spaces && spaces(output).ne(spaces(reference)) => {
+                Judgement::Wrong("its white space differs".to_owned())
+            }
+            judgement => judgement,
+        })
     }
 }
 
@@ -43,12 +70,19 @@ pub struct CheckerProgram {
 }
 
 impl CheckerProgram {
-    pub fn new(executable: Executable, style: CheckerStyle) -> Self {
+    /// It gets `more` arguments after the usual ones.
+    pub fn new(executable: Executable, style: CheckerStyle, more: &[String]) -> Self {
         let arguments = match style {
             CheckerStyle::Testlib => ["input", "output", "answer"],
             CheckerStyle::Kattis => ["input", "answer", "./"],
         };
-        Self { program: Program::new(executable.with_arguments(arguments), Limits::TRUSTED), style }
+        Self {
+            program: Program::new(
+                executable.with_arguments(arguments).with_arguments(more),
+                Limits::TRUSTED,
+            ),
+            style,
+        }
     }
 }
 

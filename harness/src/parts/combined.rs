@@ -32,6 +32,10 @@ impl Validator for BothValidators {
         self.format.outline(input)
     }
 
+    fn knows_limits(&self) -> bool {
+        self.format.knows_limits()
+    }
+
     fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
         self.format.tidy(input)
     }

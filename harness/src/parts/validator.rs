@@ -11,27 +11,35 @@ use super::blame;
 use crate::build::Executable;
 use crate::run::{Limits, Program, Request};
 
-pub struct ValidatorProgram(Program);
+pub struct ValidatorProgram {
+    program: Program,
+    /// In a package, only 42 accepts.
+    accepts_with_0: bool,
+}
 
 impl ValidatorProgram {
     pub fn new(executable: Executable) -> Self {
-        Self(Program::new(executable, Limits::TRUSTED))
+        Self { program: Program::new(executable, Limits::TRUSTED), accepts_with_0: true }
+    }
+
+    pub fn of_a_package(executable: Executable, arguments: &[String]) -> Self {
+        Self { accepts_with_0: false, ..Self::new(executable.with_arguments(arguments)) }
     }
 
     fn ask(&self, input: &[u8]) -> Result<Validity, Fault> {
-        let run = self.0.run(Request::reading(input))?;
+        let run = self.program.run(Request::reading(input))?;
         // A failed `assert` is how many C and C++ validators refuse.
         let aborted = run.status.and_then(|status| status.signal()) == Some(libc::SIGABRT);
         match run.exit.clone() {
-            Ok(0 | 42) => Ok(Ok(Vec::new())),
-            Err(failure) if !aborted => Err(blame("validator", &self.0, failure).on(input)),
+            Ok(code) if code == 42 || (code == 0 && self.accepts_with_0) => Ok(Ok(Vec::new())),
+            Err(failure) if !aborted => Err(blame("validator", &self.program, failure).on(input)),
             _ => {
                 let words = run.last_words().unwrap_or_default();
                 let why = words.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
                 Ok(Err(Flaw::new(
                     input,
                     0..0,
-                    format!("{} refuses the file{why}", self.0.executable().name),
+                    format!("{} refuses the file{why}", self.program.executable().name),
                 )))
             }
         }

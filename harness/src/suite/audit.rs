@@ -1,7 +1,6 @@
 //! Measures how strong a folder of tests is.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use hardcase_core::{
@@ -9,14 +8,11 @@ use hardcase_core::{
     Strictness, Verdict, spell_scaled,
 };
 
-use super::{Field, Role, Test, by_length};
+use super::{Field, Row, Test, by_length};
 use crate::hunt::Found;
 use crate::parallel;
-use crate::probe::Traced;
 use crate::tally::fingerprint;
 
-/// After this many, a program's other tests are not run: each would cost the whole limit.
-const MOST_TIMEOUTS: u32 = 2;
 const SHRINK_RUNS: u64 = 150;
 
 pub struct Audit<'a> {
@@ -47,37 +43,6 @@ pub struct Gap {
     pub limit: String,
     /// `None` if the field is in no test at all.
     pub nearest: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Cell {
-    pub verdict: Option<Verdict>,
-    pub cpu: Duration,
-}
-
-pub struct Row {
-    pub program: String,
-    pub role: Role,
-    /// One for each of [`Audited::columns`]. `None` where it was not run.
-    pub cells: Vec<Option<Cell>>,
-}
-
-impl Row {
-    pub fn failures(&self) -> usize {
-        self.cells.iter().flatten().filter(|cell| cell.verdict.is_some()).count()
-    }
-
-    pub fn longest_time(&self) -> Duration {
-        self.cells.iter().flatten().map(|cell| cell.cpu).max().unwrap_or_default()
-    }
-
-    pub fn times_out(&self) -> bool {
-        self.cells.iter().flatten().any(|cell| cell.verdict == Some(Verdict::TimeLimit))
-    }
-
-    pub fn is_as_expected(&self) -> bool {
-        (self.role == Role::Right) == (self.failures() == 0)
-    }
 }
 
 pub struct Survivor {
@@ -120,7 +85,9 @@ impl Audit<'_> {
             }
             reports.push(report);
         }
-        let (rows, survivors) = (self.table(&tests)?, self.survivors(&tests)?);
+        let rows =
+            field.contenders.iter().map(|it| field.row(it, &tests)).collect::<Result<_, _>>()?;
+        let survivors = self.survivors(&tests)?;
         Ok(Audited {
             tests: reports,
             gaps: self.gaps(ranges),
@@ -232,35 +199,6 @@ impl Audit<'_> {
             nearest: None,
         }));
         gaps
-    }
-
-    fn table(&self, tests: &[Test]) -> Result<Vec<Row>, Fault> {
-        let rows = self.field.contenders.iter().map(|contender| {
-            (self.field.watch)(&format!("running {}", contender.program.name()));
-            let (timeouts, order) = (AtomicU32::new(0), by_length(tests));
-            let cells = parallel::map(self.field.jobs, &order, |&place| {
-                if timeouts.load(Relaxed) >= MOST_TIMEOUTS {
-                    return Ok((place, None));
-                }
-                let Test { input, answer, .. } = &tests[place];
-                let (outcome, trace) = Traced::new(&contender.program, None, None).judge(
-                    self.field.subject,
-                    input,
-                    Some(answer.clone()),
-                )?;
-                let verdict = outcome.into_finding().map(|finding| finding.verdict);
-                timeouts.fetch_add((verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
-                Ok((place, Some(Cell { verdict, cpu: trace.cpu })))
-            });
-            let mut cells = cells?;
-            cells.sort_by_key(|it| it.0);
-            Ok(Row {
-                program: contender.program.name(),
-                role: contender.role,
-                cells: cells.into_iter().map(|it| it.1).collect(),
-            })
-        });
-        rows.collect()
     }
 
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {

@@ -29,6 +29,9 @@ pub fn discover(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
             let path = entry.map_err(unreadable)?.path();
             match path.file_name().unwrap_or_default().as_encoded_bytes() {
                 [b'.', ..] | b"__MACOSX" => {}
+                // A package keeps these to test its validators.
+                b"invalid_input" | b"invalid_inputs" | b"invalid_answer" | b"invalid_output"
+                | b"valid_output" => {}
                 _ if path.is_dir() => waiting.push(path),
                 _ => _ = files.insert(path),
             }

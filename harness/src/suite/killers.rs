@@ -84,7 +84,11 @@ impl Field<'_> {
         let costliest = Slowest {
             subject: self.subject,
             program,
-            counting: program.with_probe(path, Probe::Blocks, &Default::default())?.as_ref(),
+            counting: program
+                .with_probe(path, Probe::Blocks, &Default::default())
+                .ok()
+                .flatten()
+                .as_ref(),
             seed: self.seed,
             jobs: self.jobs,
             size: Size::Max,

@@ -7,15 +7,17 @@ mod killers;
 mod manifest;
 mod mutants;
 mod pool;
+mod table;
 
 use std::path::PathBuf;
 
-pub use audit::{Audit, Audited, Cell, Gap, Given, Row, Survivor, TestReport};
+pub use audit::{Audit, Audited, Gap, Given, Survivor, TestReport};
 pub use build::{Build, Built};
 pub use discover::{TestFiles, discover};
 use hardcase_core::{Answerer, Fault, Finding, Outcome, Reference, Subject};
 pub use manifest::{Shelf, sha256};
 pub use mutants::{Mutant, make_mutants};
+pub use table::{Cell, Row};
 
 use crate::run::Program;
 

@@ -79,7 +79,7 @@ pub fn make_mutants(
     };
     let originals: Vec<_> = contenders
         .iter()
-        .filter(|it| it.role == Role::Right)
+        .filter(|it| it.role == Role::Right && it.path.is_file())
         .filter_map(|it| Some((it, grammar(it)?)))
         .collect();
     let mut mutants = Vec::new();

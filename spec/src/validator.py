@@ -1,0 +1,385 @@
+"""Reads an input on stdin, and exits with 42 if the spec above allows it, byte for byte; else 43.
+
+PROGRAM is that spec, with its names resolved. Each part of it becomes a function, once.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import operator
+import re
+import sys
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+PROGRAM = "{}"
+
+Thunk = Callable[[], Any]
+WORD = re.compile(rb"[^ \n\r\t\f]+")
+NEXT_WORD = re.compile(rb"[ \n\r\t\f]*([^ \n\r\t\f]*)")
+LINE = re.compile(rb"[^\n\r]*")
+GREATEST = 2**127 - 1
+
+
+class Invalid(Exception):
+    pass
+
+
+def demand(truth: Any, what: str) -> None:
+    if not truth:
+        raise Invalid(what)
+
+
+def fit(value: Any) -> Any:
+    if -GREATEST - 1 <= value.numerator <= GREATEST and value.denominator <= GREATEST:
+        return value
+    raise OverflowError("a value does not fit in 128 bits")
+
+
+def power(base: Any, exponent: Any) -> Any:
+    demand(exponent >= 0 and exponent.denominator == 1, "a whole exponent")
+    return base ** int(min(exponent, 128 + exponent % 2))
+
+
+def gcd(a: Any, b: Any) -> Any:
+    while b:
+        a, b = b, a % b
+    return abs(a)
+
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "Add": operator.add,
+    "Subtract": operator.sub,
+    "Multiply": operator.mul,
+    "Divide": Fraction,
+    "FloorDivide": operator.floordiv,
+    "Remainder": operator.mod,
+    "Power": power,
+    "Min": min,
+    "Max": max,
+    "Gcd": gcd,
+    "Less": operator.lt,
+    "AtMost": operator.le,
+    "Equal": operator.eq,
+    "Unequal": operator.ne,
+    "AtLeast": operator.ge,
+    "Greater": operator.gt,
+}
+
+
+def variant(node: Any) -> tuple[str, Any]:
+    return (node, None) if isinstance(node, str) else next(iter(node.items()))
+
+
+def item(items: Any, place: int) -> Any:
+    demand(0 <= place < len(items), "an index in range")
+    return items[place]
+
+
+class Formulas:
+    """The values read so far, and what formulas come to."""
+
+    def __init__(self, program: Any) -> None:
+        self.program = program
+        self.values: list[Any] = [0] * len(program["variables"])
+        self.rows: list[list[Any]] = [[] for _ in program["tables"]]
+        self.results: dict[int, Any] = {}
+
+    def setter(self, slot: int) -> Callable[[Any], None]:
+        values = self.values
+        feeds = [
+            (self.rows[feed["table"]], [self.column(it) for it in feed["columns"]])
+            for feed in self.program["variables"][slot]["feeds"]
+        ]
+
+        def store(value: Any) -> None:
+            values[slot] = value
+            for rows, columns in feeds:
+                rows.append([column() for column in columns])
+
+        return store
+
+    def column(self, column: Any) -> Thunk:
+        (kind, it), values = variant(column), self.values
+        if kind == "Value":
+            return lambda: values[it]
+        return lambda: item(self.rows[it["array"]], values[it["index"]] - values[it["first"]])[0]
+
+    def empty(self, tables: list[int]) -> None:
+        for table in tables:
+            self.rows[table].clear()
+            self.results.pop(table, None)
+
+    def formula(self, expr: Any, is_text: bool = False) -> Thunk:
+        (kind, it), values = variant(expr), self.values
+        if kind == "Constant":
+            value = it["over"] if it["under"] == 1 else Fraction(it["over"], it["under"])
+            if is_text:
+                value = bytes(self.program["literals"][it["over"] >> 64 :][: it["over"] % 2**64])
+            return lambda: value
+        if kind == "Variable":
+            slot = it["slot"]
+            return lambda: values[slot]
+        if kind == "Element":
+            index = self.formula(it["index"])
+            return lambda: item(self.rows[it["array"]], math.floor(index()) - values[it["first"]])[0]
+        if kind == "Aggregate":
+            return self.aggregate(it)
+        if kind in ("Not", "Abs", "Length"):
+            inner = self.formula(it, kind == "Length")
+            unary: Any = {"Not": operator.not_, "Abs": abs, "Length": len}[kind]
+            return lambda: fit(unary(inner()))
+        return self.binary(kind, it)
+
+    def binary(self, kind: str, it: Any) -> Thunk:
+        if kind in ("Arithmetic", "Compare"):
+            name, sides = it if kind == "Arithmetic" else (it["relation"], it["sides"])
+            a, b = (self.formula(side, kind == "Compare" and it["of_text"]) for side in sides)
+            work = OPERATORS[name]
+            return lambda: fit(work(a(), b()))
+        a = self.formula(it[0], kind in ("Character", "Occurrences"))
+        b = self.formula(it[1], kind == "Occurrences")
+        return {
+            "And": lambda: a() and b(),
+            "Or": lambda: a() or b(),
+            "Character": lambda: bytes([item(a(), math.floor(b()) - 1)]),
+            "Occurrences": lambda: len(re.findall(b"(?=%s)" % re.escape(b()), a())) * bool(b()),
+        }[kind]
+
+    def aggregate(self, number: int) -> Thunk:
+        table = self.program["tables"][number]
+        terms = [self.formula(term, kind == "Text") for term, kind in table["terms"]]
+        columns = slice(table["columns"]["start"], table["columns"]["end"])
+        fold, name = variant(table["fold"])
+
+        def terms_of(row: Any) -> tuple[Any, ...]:
+            self.values[columns] = row
+            return tuple(term() for term in terms)
+
+        def result() -> Any:
+            rows = [terms_of(row) for row in self.rows[number]]
+            if fold != "With":
+                return rows == sorted(rows) if fold == "Sorted" else len(set(rows)) == len(rows)
+            numbers = [0] * (name in ("Add", "Gcd")) + [row[0] for row in rows]
+            demand(numbers, "a value to go over")
+            return reduce(lambda a, b: fit(OPERATORS[name](a, b)), numbers)
+
+        def remembered() -> Any:
+            if number not in self.results:
+                self.results[number] = result()
+            return self.results[number]
+
+        return remembered if table["pure"] else result
+
+    def regex(self, node: Any) -> Thunk:
+        kind, it = variant(node)
+        if kind in ("Literal", "Class"):
+            text = re.escape(bytes(it if kind == "Literal" else it["members"]))
+            return lambda: text if kind == "Literal" else b"[%s]" % text
+        if kind != "Repeat":
+            parts, joint = [self.regex(part) for part in it], b"|" if kind == "Choice" else b""
+            return lambda: b"(?:%s)" % joint.join(part() for part in parts)
+        inner, least = self.regex(it["node"]), self.formula(it["least"])
+        most = self.formula(it["most"]) if it["most"] else lambda: GREATEST
+
+        def repeat() -> bytes:
+            lo, hi = min(max(least(), 0), 2**31), min(most(), 2**31)
+            return b"(?!)" if lo > hi else b"(?:%s){%d,%d}" % (inner(), lo, hi)
+
+        return repeat
+
+
+class Reader(Formulas):
+    def __init__(self, program: Any, text: bytes) -> None:
+        super().__init__(program)
+        self.text, self.at, self.mid_line = text, 0, False
+
+    def line_ahead(self) -> bytes:
+        line = LINE.match(self.text, self.at)
+        return line.group() if line else b""
+
+    def word(self, what: str) -> bytes:
+        word = WORD.match(self.text, self.at + self.mid_line)
+        if not word or (self.mid_line and self.text[self.at] != ord(" ")):
+            raise Invalid(what)
+        self.at, self.mid_line = word.end(), True
+        return word.group()
+
+    def end_line(self) -> None:
+        demand(self.text.startswith(b"\n", self.at), "the end of the line")
+        self.at, self.mid_line = self.at + 1, False
+
+    def comes_next(self, words: str) -> bool:
+        if not words:
+            return not WORD.search(self.line_ahead())
+        found = NEXT_WORD.finditer(self.text, self.at)
+        return all(next(found).group(1) == word for word in words.encode().split(b" "))
+
+    def best_match(self, options: Any) -> str:
+        matching: list[str] = [words for words in options if self.comes_next(words)]
+        demand(matching, " or ".join(map(repr, options)))
+        return max(matching, key=lambda words: len(words) or GREATEST)
+
+    def words(self, options: list[str]) -> bytes:
+        words = self.best_match(options)
+        for word in words.split(" ") if words else []:
+            self.word(word)
+        return words.encode()
+
+    def number(self, form: Any, name: str) -> Thunk:
+        lo, hi, places = self.formula(form["lo"]), self.formula(form["hi"]), form["places"]
+        fraction = rb"\.[0-9]{%d}" % places if places else b""
+        spelling = re.compile(rb"(?!-[0.]*$)-?(0|[1-9][0-9]{0,38})" + fraction)
+
+        def read() -> Any:
+            word = self.word(name)
+            if spelling.fullmatch(word):
+                units = int(word.replace(b".", b""))
+                value = Fraction(units, 10**places) if places else units
+                if lo() <= value <= hi() and -GREATEST < units < GREATEST:
+                    return value
+            raise Invalid(f"{name}, from {lo()} to {hi()}")
+
+        return read
+
+    def pattern(self, pattern: Any, ends_line: bool) -> Thunk:
+        regex, what = self.regex(pattern["root"]), f"text that matches {pattern['words']}"
+
+        def read() -> bytes:
+            line = self.line_ahead() if ends_line else b"?"
+            if pattern["has_spaces"] or not line:
+                demand(not (self.mid_line and line) or line[:1] == b" " != line, what)
+                text = line[self.mid_line :]
+                self.at, self.mid_line = self.at + len(line), True
+            else:
+                text = self.word(what)
+            demand(re.fullmatch(regex(), text), what)
+            return text
+
+        return read
+
+    def field(self, field: Any) -> Thunk:
+        (kind, form), store = variant(field["form"]), self.setter(field["slot"])
+        if kind == "Words":
+            return lambda: store(self.words(form))
+        name = self.program["variables"][field["slot"]]["name"]
+        read = self.number(form, name) if kind == "Number" else self.pattern(form, field["ends_line"])
+        return lambda: store(read())
+
+    def step(self, step: Any) -> Thunk:
+        kind, it = variant(step)
+        if kind == "Require":
+            promise = self.formula(it["promise"])
+            return lambda: demand(promise(), it["words"])
+        if kind == "Either":
+            starts = [(branch["steps"][0]["Field"]["form"]["Words"], self.block(branch)) for branch in it]
+            branches = {words: read for options, read in starts for words in options}
+            return lambda: branches[self.best_match(branches)]()
+        if kind == "EndLine":
+            return self.end_line
+        return self.field(it) if kind == "Field" else self.loop(it)
+
+    def block(self, block: Any) -> Thunk:
+        steps, tables = [self.step(step) for step in block["steps"]], block["tables"]
+
+        def read() -> None:
+            if tables:
+                self.empty(tables)
+            for step in steps:
+                step()
+
+        return read
+
+    def loop(self, loop: Any) -> Thunk:
+        (kind, passes), body = variant(loop["passes"]), self.block(loop["body"])
+        set_index, set_length = self.setter(loop["index"]), self.setter(loop["length"])
+        names = ("first", "count") if kind == "Counted" else ("least", "most")
+        one, other = (self.formula(passes[name]) for name in names)
+        content, graph = variant(loop["content"])
+        ends = [step["Field"]["slot"] for step in loop["body"]["steps"][:9] if "Field" in step][:2]
+
+        def counted() -> None:
+            first, count, edges = one(), max(other(), 0), []
+            self.empty(self.program["variables"][loop["first"]]["empties"])
+            self.values[loop["first"]] = first
+            set_length(count)
+            for index in range(first, fit(first + count)):
+                set_index(index)
+                body()
+                if content == "Edges":
+                    edges.append((self.values[ends[0]], self.values[ends[1]]))
+            if content == "Edges":
+                check_graph(graph["rules"], self.formula(graph["vertices"])(), edges)
+
+        def open_ended() -> None:
+            least, most, count, last = one(), other(), 0, passes["terminator"]
+            self.values[loop["first"]] = 1
+            while self.at < len(self.text) and (last is None or self.line_ahead() != last.encode()):
+                count += 1
+                demand(count <= most, f"at most {most} repeats")
+                set_index(count)
+                body()
+            demand(count >= least, f"at least {least} repeats")
+            if last is not None:
+                self.words([last])
+                self.end_line()
+
+        return counted if kind == "Counted" else open_ended
+
+
+def check_graph(rules: Any, vertices: int, edges: list[tuple[int, int]]) -> None:
+    demand(rules["loops"] or all(u != v for u, v in edges), "no loop")
+    different = {(u, v) if rules["directed"] else (min(u, v), max(u, v)) for u, v in edges}
+    demand(rules["multi"] or len(different) == len(edges), "no edge twice")
+    parents: dict[int, int] = {}
+
+    def root(vertex: int) -> int:
+        while vertex in parents:
+            parents[vertex] = parents.get(parents[vertex], parents[vertex])
+            vertex = parents[vertex]
+        return vertex
+
+    for ends in edges:
+        u, v = sorted(map(root, ends))
+        if u != v:
+            parents[v] = u
+    demand(not rules["connected"] or vertices - len(parents) <= 1, "a connected graph")
+    if rules["acyclic"]:
+        demand(not has_cycle(edges) if rules["directed"] else len(parents) == len(edges), "no cycle")
+
+
+def has_cycle(arcs: list[tuple[int, int]]) -> bool:
+    after: dict[int, list[int]] = {end: [] for arc in arcs for end in arc}
+    waiting = dict.fromkeys(after, 0)
+    for u, v in arcs:
+        after[u].append(v)
+        waiting[v] += 1
+    free = [vertex for vertex in after if not waiting[vertex]]
+    while free:
+        for v in after[free.pop()]:
+            waiting[v] -= 1
+            if not waiting[v]:
+                free.append(v)
+    return any(waiting.values())
+
+
+def complaint(text: bytes) -> str | None:
+    program = json.loads(PROGRAM)
+    reader = Reader(program, text)
+    try:
+        reader.block(program["body"])()
+        demand(reader.at == len(text), "the end of the file")
+    except (Invalid, ArithmeticError) as error:
+        line = text.count(b"\n", 0, reader.at) + 1
+        return f"line {line}: {'expected ' if isinstance(error, Invalid) else ''}{error}"
+    return None
+
+
+if __name__ == "__main__":
+    sys.setrecursionlimit(10_000)
+    why = complaint(sys.stdin.buffer.read())
+    print(why or "", end="", file=sys.stderr)
+    sys.exit(43 if why else 42)

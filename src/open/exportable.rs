@@ -1,0 +1,57 @@
+//! A problem's parts as source code that can leave hardcase.
+
+use hardcase_harness::package::{Credits, Judge};
+
+use super::{Opened, spec};
+use crate::error::{Error, Result};
+
+pub struct Exportable {
+    pub credits: Credits,
+    pub validators: Vec<Judge>,
+    pub checker: Option<Judge>,
+    pub tolerance: Option<f64>,
+}
+
+impl Opened {
+    pub fn for_export(&self) -> Result<Exportable> {
+        let (layout, name) = (&self.layout, &self.subject.name);
+        if layout.package.is_some() {
+            return Err(Error::new(format!("{name} is a package already")));
+        }
+        let (own_validator, own_checker) = Judge::from_rules(&self.subject).unzip();
+        let from_spec = layout
+            .spec
+            .as_deref()
+            .map(spec)
+            .transpose()?
+            .map(|spec| Judge::Python(spec.python_validator()));
+        let validators: Vec<_> =
+            [own_validator, from_spec, layout.validator.clone().map(Judge::Validator)]
+                .into_iter()
+                .flatten()
+                .collect();
+        if validators.is_empty() {
+            return Err(Error::new(format!(
+                "a package needs a validator's source, and {name} has no input.spec or --validator"
+            )));
+        }
+        let settings = &layout.settings;
+        let checker = layout
+            .checker
+            .clone()
+            .map(|path| Judge::Checker(path, settings.checker_style.unwrap_or_default()));
+        let credits = Credits {
+            title: settings.name.clone(),
+            author: settings.author.clone(),
+            source: settings.source.clone(),
+            license: settings.license.clone(),
+            uuid: settings.uuid.clone(),
+        };
+        Ok(Exportable {
+            credits,
+            validators,
+            checker: checker.or(own_checker.flatten()),
+            tolerance: settings.tolerance,
+        })
+    }
+}
