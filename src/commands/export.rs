@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hardcase_core::Verdict;
 use hardcase_harness::package::{Export, Format, check_destination};
 use hardcase_harness::suite::Role;
 use serde_json::json;
@@ -47,7 +48,14 @@ pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<St
                 .map(|&it| Ok((it, field.row(it, &built.tests)?)))
                 .collect::<Result<Vec<_>>>()
         });
-        let failing: Vec<_> = rows?.into_iter().filter(|it| it.1.failures() > 0).collect();
+        let mut failing = rows?;
+        failing.retain(|(_, row)| {
+            let sleeps = row.cells.iter().flatten().any(|it| it.verdict == Some(Verdict::TimeLimit) && it.cpu < subject.time_limit / 2);
+            if sleeps {
+                console.warn(&format!("{} is left out: it hangs without using the CPU, which stalls judges that have no wall clock", row.program));
+            }
+            row.failures() > 0 && !sleeps
+        });
         let export = Export {
             format: args.format,
             subject,

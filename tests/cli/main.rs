@@ -4,6 +4,7 @@ mod canary;
 mod commands;
 mod library;
 mod own_problems;
+mod packages;
 mod running;
 mod saved_files;
 mod stress;

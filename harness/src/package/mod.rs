@@ -79,6 +79,9 @@ impl Export<'_> {
             Format::Domjudge => {
                 package.add("domjudge-problem.ini", format!("timelimit = '{seconds}'\n"))
             }
+            Format::Icpc if self.checker.is_none() => {
+                package.add("answer_validators/answers.py", self.answer_validator())
+            }
             Format::Icpc => {}
         }
         self.add_tests(&mut package);
@@ -177,6 +180,18 @@ impl Export<'_> {
                 );
             }
         }
+    }
+
+    /// With no checker, nothing else would notice a damaged answer file.
+    fn answer_validator(&self) -> String {
+        let pairs = self.tests.iter().map(|it| {
+            format!("{} {}\n", sha256(&it.input), sha256(&with_unix_lines(&it.answer.answer)))
+        });
+        include_str!("answer_validator.py").replacen(
+            "CHECKED = \"\"\"",
+            &format!("CHECKED = \"\"\"\n{}", String::from_iter(pairs)),
+            1,
+        )
     }
 
     /// Legacy judges go by the first failure, and later ones by all of them.

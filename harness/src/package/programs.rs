@@ -90,8 +90,11 @@ impl Judge {
             }
             _ => ("true", "python3 \"$here/main.py\"".to_owned()),
         };
-        sources.add_to(package, folder);
-        add_scripts(package, folder, build, &call.replace("START", &start));
+        // Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
+        sources.add_to(package, folder, ".src");
+        let build =
+            format!("for file in *.src; do cp \"$file\" \"${{file%.src}}\"; done && {build}");
+        add_scripts(package, folder, &build, &call.replace("START", &start));
         Ok(())
     }
 }
@@ -157,11 +160,10 @@ impl Sources {
         Ok(Self { stem, ending, main, others })
     }
 
-    fn add_to(self, package: &mut Package, folder: &str) {
-        package.add(format!("{folder}/{}.{}", self.stem, self.ending), self.main);
-        self.others
-            .into_iter()
-            .for_each(|(name, text)| package.add(format!("{folder}/{name}"), text));
+    fn add_to(self, package: &mut Package, folder: &str, suffix: &str) {
+        let files =
+            self.others.into_iter().chain([(format!("{}.{}", self.stem, self.ending), self.main)]);
+        files.for_each(|(name, text)| package.add(format!("{folder}/{name}{suffix}"), text));
     }
 }
 
@@ -193,7 +195,7 @@ pub(super) fn add_submission(
     let place = places.into_iter().find(|place| !is_taken(place)).unwrap_or_default();
     match sources.others.is_empty() && sources.ending != "java" {
         true => package.add(format!("{place}.{}", sources.ending), sources.main),
-        false => sources.add_to(package, &place),
+        false => sources.add_to(package, &place, ""),
     }
     Ok(())
 }

@@ -6,8 +6,7 @@ use hardcase_core::{
     Size, Source, Strictness, Subject, Verdict,
 };
 
-mod specs;
-use specs::{SPECS, parse};
+use super::specs::{SPECS, parse};
 
 /// Crashes on the inputs that the function picks. Every input that it is given must be valid.
 struct Fragile<'a>(&'a Subject, &'a (dyn Fn(&str) -> bool + Sync));

@@ -3,8 +3,7 @@ use hardcase_core::{
 };
 use hardcase_spec::Spec;
 
-mod specs;
-use specs::{SPECS, parse};
+use super::specs::{RULES, SPECS, parse};
 
 fn make(spec: &Spec, seed: u64, size: Size) -> String {
     let made = spec.require(&mut Source::random(seed, size), Recipe::default());
@@ -134,71 +133,7 @@ fn damaged_specs_never_panic_and_still_keep_their_word() {
 
 #[test]
 fn the_rules_are_enforced() {
-    // A spec, an input that it takes, one that it refuses, and part of the reason.
-    for (spec, good, bad, why) in [
-        ("n: 1..2.5e5", "250000\n", "250001\n", "from 1 to 250000"),
-        ("n: -5..5", "0\n", "-0\n", "written as `0`"),
-        ("x: 0.00..9.99", "9.90\n", "9.9\n", "written as `9.90`"),
-        ("x: 0..2^64", "18446744073709551616\n", "18446744073709551617\n", "expected x"),
-        ("a: -9..9, b: a/2", "-3 -2\n", "-3 -1\n", "from -2 to -2"),
-        ("a: -9..9, b: a%4, c: -2^2, d: 2^3^2", "-3 1 -4 512\n", "-3 -3 -4 512\n", "from 1 to 1"),
-        ("a: 1..9\nrequire a / 2.0 > 1", "3\n", "2\n", "is broken"),
-        ("a: 0..9, b: 0..9\nrequire 1 <= a < b or not a != 0", "0 0\n", "2 2\n", "is broken"),
-        ("\"+\" | \"-\"\n\"\"", "+\n\n", "+\n", "end of the line"),
-        ("n: 1..5\n/[a-c]{1,n}/", "2\nab\n", "2\nabc\n", "of length 3"),
-        ("/(ab|c){2}d?/", "abcd\n", "abd\n", "column 3"),
-        ("k: 1..2, /[a-z ]+/", "1 a  b \n", "1\n", "expected"),
-        ("n: 0..3\na[n]: 1..9 distinct sorted", "0\n\n", "2\n4 4\n", "item 2 repeats"),
-        ("a[3]: 1..9, sorted", "1 1 2\n", "1 3 2\n", "item 3 is out of order"),
-        ("p[i in 1..2]: 0..i-1", "0 1\n", "1 0\n", "from 0 to 0"),
-        ("t[2]: (a: 1..3, b: a..3) distinct", "1 2 1 3\n", "1 2 1 2\n", "repeats"),
-        ("p[3]: permutation from 0", "2 0 1\n", "1 2 3\n", "from 0 to 2"),
-        (
-            "repeat 1..2 { a: 0..9, b: 0..9 } until \"0\"",
-            "0 5\n0\n",
-            "1 1\n1 1\n1 1\n0\n",
-            "greatest number",
-        ),
-        ("repeat 2..3 { 1..9 }", "1\n2\n", "1\n", "at least 2"),
-        ("either { \"a\", 1..2 } or { \"b\" }", "b\n", "c\n", "`a` or `b`"),
-        (
-            "tree(4) { u, v }",
-            "1 2\n3 4\n4 1\n",
-            "1 2\n2 3\n3 1\n",
-            "line 3, column 1: the edge 3 1 closes a cycle",
-        ),
-        ("graph(3, 2) { u, v }", "1 2\n3 2\n", "1 2\n2 1\n", "repeats"),
-        ("graph(3, 1) from 0 { u, v }", "0 2\n", "1 1\n", "is a loop"),
-        ("graph(3, 2) directed connected { u, v }", "1 2\n3 2\n", "1 2\n2 1\n", "not connected"),
-        (
-            "graph(3, 3) directed acyclic { u, v }",
-            "1 2\n2 3\n1 3\n",
-            "1 2\n2 3\n3 1\n",
-            "has a cycle",
-        ),
-        ("graph(1e18, 2) loops multi { u, v }", "5 5\n5 5\n", "0 5\n5 5\n", "expected u"),
-        (
-            "repeat 2 { repeat 2 { x: 1..9 }\nrequire sum(x) <= 3 }",
-            "1\n2\n2\n1\n",
-            "1\n2\n2\n2\n",
-            "are 4 and 3",
-        ),
-        (
-            "repeat 2 { s: /[ab]+/ }\nrequire sum(len(s)) == 3 and count(s, \"b\") == 1",
-            "ab\na\n",
-            "ab\nb\n",
-            "count",
-        ),
-        (
-            "a[3]: 1..9\nk: 1..3\nrequire count(a > a[k]) == 1 and gcd(a) == 2",
-            "2 4 6\n2\n",
-            "2 4 6\n1\n",
-            "are 2 and 1",
-        ),
-        ("x[2]: 1..9\ny[2]: 1..9\nrequire distinct(x, y)", "1 1\n1 2\n", "1 1\n2 2\n", "repeats"),
-        ("a[2]: 1..9\nb: min(a)..max(a) + len(a)", "3 5\n7\n", "3 5\n8\n", "from 3 to 7"),
-        ("a[2]: 1..9\nk: 1..3\nrequire a[k] > 0", "1 1\n2\n", "1 1\n3\n", "index is out of range"),
-    ] {
+    for (spec, good, bad, why) in RULES {
         assert_eq!(verdict(spec, good, Strictness::Strict), Ok(()), "{spec}");
         let refusal = verdict(spec, bad, Strictness::Strict).expect_err(spec);
         assert!(refusal.contains(why), "{spec}: {refusal}");

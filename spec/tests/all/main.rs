@@ -1,0 +1,4 @@
+mod exported;
+mod language;
+mod shrinking;
+mod specs;
