@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Refuses an answer file that has changed since it was checked against its input.
 
 Called as `answers.py INPUT < ANSWER`. A test that was added later need only be in whole lines.
