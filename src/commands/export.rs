@@ -1,6 +1,6 @@
 //! `export`: a package that a judge imports.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hardcase_core::Verdict;
 use hardcase_harness::package::{Export, Format, check_destination};
@@ -16,7 +16,12 @@ use crate::ui::{Console, GOOD, plain};
 
 pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<Status> {
     let (subject, opponents, out) = (&opened.subject, &args.suite.opponents, args.out.as_path());
-    let check = || check_destination(out, args.force, &[Path::new("."), Path::new(&opened.typed)]);
+    let needed: Vec<_> = opened
+        .own_paths()
+        .chain(opponents.against.iter().map(PathBuf::as_path))
+        .chain([Path::new(".")])
+        .collect();
+    let check = || check_destination(out, args.force, &needed);
     check()?;
     let parts = opened.for_export()?;
     let name = out.file_name().unwrap_or_default().to_string_lossy();

@@ -1,8 +1,10 @@
 //! A problem's parts as source code that can leave hardcase.
 
+use std::path::Path;
+
 use hardcase_harness::package::{Credits, Judge};
 
-use super::{Opened, spec};
+use super::{Layout, Opened, spec};
 use crate::error::{Error, Result};
 
 pub struct Exportable {
@@ -13,6 +15,17 @@ pub struct Exportable {
 }
 
 impl Opened {
+    /// The files and the folder that the problem is made of.
+    pub fn own_paths(&self) -> impl Iterator<Item = &Path> {
+        let Layout { folder, spec, generator, validator, solution, oracle, checker, .. } =
+            &self.layout;
+        [spec, generator, validator, solution, oracle, checker]
+            .into_iter()
+            .flatten()
+            .chain([folder])
+            .map(|it| it.as_path())
+    }
+
     pub fn for_export(&self) -> Result<Exportable> {
         let (layout, name) = (&self.layout, &self.subject.name);
         if layout.package.is_some() {

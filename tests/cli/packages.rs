@@ -82,11 +82,10 @@ fn a_package_stands_alone_and_is_read_back() {
 fn a_built_in_problem_exports_its_own_rules() {
     needs!("g++", "rustc");
     let desk = Desk::new();
-    desk.run("export checkers --format icpc --out checkers2 --time-limit 200ms --most-tests 10")
-        .exits(0);
-    desk.run("validate checkers2 checkers2/data/sample/01-sample.in --strict").exits(0);
-    desk.feed("validate checkers2", "3\n").exits(1).says("from 4 to 30");
-    desk.feed("check checkers2 checkers2/data/sample/01-sample.in", "impossible\n").exits(1);
+    desk.write("checkers/old", "").run("export checkers --format icpc --out checkers --force --time-limit 200ms --most-tests 10").exits(0);
+    desk.run("validate ./checkers ./checkers/data/sample/01-sample.in --strict").exits(0);
+    desk.feed("validate ./checkers", "3\n").exits(1).says("from 4 to 30");
+    desk.feed("check ./checkers ./checkers/data/sample/01-sample.in", "impossible\n").exits(1);
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn stdin() -> Vec<u8> {
 
 /// `validator < input`
 pub fn validate<R: Rules>() -> ExitCode {
-    let read = visit_cases::<R>(&mut Reader::new(&stdin(), Strictness::Strict), drop);
+    let read =
+        visit_cases::<R>(&mut Reader::new(&stdin(), Strictness::Strict).single_spaced(), drop);
     ExitCode::from(read.inspect_err(|flaw| eprintln!("{flaw}")).map_or(REFUSED, |_| ACCEPTED))
 }
 

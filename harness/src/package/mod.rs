@@ -10,7 +10,7 @@ mod write;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use hardcase_core::{Fault, Subject, Verdict};
+use hardcase_core::{Fault, Judgement, Subject, Verdict};
 pub use programs::Judge;
 pub use write::check_destination;
 
@@ -18,6 +18,7 @@ use crate::suite::{Contender, Role, Row, Test, sha256};
 
 /// In MiB. A judge refuses longer output unless it is told otherwise.
 const USUAL_OUTPUT_LIMIT: usize = 8;
+const MOST_TRIED_ANSWERS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -111,6 +112,34 @@ impl Export<'_> {
             .then(|| ["case_sensitive".to_owned()].into_iter().chain(tolerance).collect())
     }
 
+    /// What a checker minds, found by trying it. Tools otherwise take it to mind neither.
+    fn sensitivities(&self) -> Vec<String> {
+        type Change = fn(&[u8]) -> Vec<u8>;
+        fn replaced(text: &[u8], old: u8, new: &[u8]) -> Vec<u8> {
+            text.split(|&byte| byte == old).collect::<Vec<_>>().join(new)
+        }
+        let case: &[Change] = &[<[u8]>::to_ascii_lowercase, <[u8]>::to_ascii_uppercase];
+        let space: &[Change] = &[
+            |text| [b" ", text, b"\n"].concat(),
+            |text| replaced(text, b' ', b"\n"),
+            |text| replaced(text, b'\n', b" "),
+            |text| replaced(text, b'\n', b" \r\n"),
+        ];
+        let minds = |changes: &[Change]| {
+            self.tests.iter().take(MOST_TRIED_ANSWERS).any(|Test { input, answer, .. }| {
+                changes.iter().any(|change| {
+                    self.subject.checker.check(input, &change(&answer.answer), &answer.answer)
+                        != Ok(Judgement::Right)
+                })
+            })
+        };
+        [("case_sensitive", case), ("space_change_sensitive", space)]
+            .into_iter()
+            .filter(|it| minds(it.1))
+            .map(|it| it.0.to_owned())
+            .collect()
+    }
+
     fn problem_yaml(&self, title: &str) -> String {
         let Credits { author, source, license, uuid, .. } = self.credits.clone();
         let is_legacy = self.format != Format::Icpc;
@@ -167,12 +196,14 @@ impl Export<'_> {
     }
 
     fn add_tests(&self, package: &mut Package) {
+        let flags = (self.format == Format::Icpc)
+            .then(|| self.comparison().unwrap_or_else(|| self.sensitivities()));
         for test in self.tests {
             let folder = if test.group == "sample" { "data/sample" } else { "data/secret" };
             package.add(format!("{folder}/{}.in", test.name), &test.input[..]);
             package
                 .add(format!("{folder}/{}.ans", test.name), with_unix_lines(&test.answer.answer));
-            if let Some(flags) = self.comparison().filter(|_| self.format == Format::Icpc) {
+            if let Some(flags) = flags.as_ref().filter(|it| !it.is_empty()) {
                 let flags = Vec::from_iter(flags.iter().map(|flag| quoted(flag))).join(", ");
                 package.add(
                     format!("{folder}/test_group.yaml"),

@@ -57,7 +57,7 @@ impl Reader<'_> {
 
     /// From here on, the format allows more spaces before, between and after tokens.
     pub fn allow_extra_spaces(&mut self) {
-        self.extra_spaces = true;
+        self.extra_spaces = self.may_allow_spaces;
     }
 
     pub(super) fn skip_extra_spaces(&mut self) {

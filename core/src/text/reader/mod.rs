@@ -47,6 +47,7 @@ pub struct Reader<'text> {
     mid_line: bool,
     strict: bool,
     extra_spaces: bool,
+    may_allow_spaces: bool,
     warnings: Vec<Flaw>,
     outline: Option<Box<Outline>>,
 }
@@ -61,6 +62,7 @@ impl<'text> Reader<'text> {
             mid_line: false,
             strict: strictness == Strictness::Strict,
             extra_spaces: false,
+            may_allow_spaces: true,
             warnings: Vec::new(),
             outline: None,
         }
@@ -71,6 +73,12 @@ impl<'text> Reader<'text> {
     pub fn outlined(mut self) -> Self {
         self.outline = Some(Box::default());
         self
+    }
+
+    /// Strict about spaces even where the format is not, as a judge's own data should be.
+    #[must_use]
+    pub fn single_spaced(self) -> Self {
+        Self { may_allow_spaces: false, ..self }
     }
 
     /// Requires that nothing is left, and gives the warnings.
