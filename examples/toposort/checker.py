@@ -1,5 +1,7 @@
 """Accept any order that obeys the rules. Usage: checker.py INPUT OUTPUT ANSWER"""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import NoReturn

@@ -7,7 +7,7 @@ mod programs;
 mod statement;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use hardcase_core::{Fault, Judgement, Subject, Verdict};
@@ -196,20 +196,23 @@ impl Export<'_> {
     }
 
     fn add_tests(&self, package: &mut Package) {
-        let flags = (self.format == Format::Icpc)
-            .then(|| self.comparison().unwrap_or_else(|| self.sensitivities()));
+        // Tools look here for the arguments of the outputs that they make up to try a checker.
+        let mut folders = BTreeSet::from_iter(self.checker.map(|_| "data/valid_output"));
         for test in self.tests {
             let folder = if test.group == "sample" { "data/sample" } else { "data/secret" };
             package.add(format!("{folder}/{}.in", test.name), &test.input[..]);
             package
                 .add(format!("{folder}/{}.ans", test.name), with_unix_lines(&test.answer.answer));
-            if let Some(flags) = flags.as_ref().filter(|it| !it.is_empty()) {
-                let flags = Vec::from_iter(flags.iter().map(|flag| quoted(flag))).join(", ");
-                package.add(
-                    format!("{folder}/test_group.yaml"),
-                    format!("output_validator_args: [{flags}]\n"),
-                );
-            }
+            folders.insert(folder);
+        }
+        let flags = (self.format == Format::Icpc)
+            .then(|| self.comparison().unwrap_or_else(|| self.sensitivities()));
+        let flags = Vec::from_iter(flags.iter().flatten().map(|flag| quoted(flag))).join(", ");
+        for folder in folders.into_iter().filter(|_| !flags.is_empty()) {
+            package.add(
+                format!("{folder}/test_group.yaml"),
+                format!("output_validator_args: [{flags}]\n"),
+            );
         }
     }
 
