@@ -13,8 +13,8 @@ mod args;
 mod commands;
 mod error;
 mod files;
-mod findings;
 mod open;
+mod state;
 mod ui;
 mod units;
 
@@ -43,6 +43,7 @@ use hardcase_harness::{Hunt, Inputs, Schedule};
 pub fn main(problems: Vec<Subject>) -> ExitCode {
     hardcase_harness::serve_if_asked();
     let args = args::Args::parse();
+    args.state.into_iter().for_each(state::keep_in);
     let console = ui::Console::new(args.json);
     let status = commands::run(args.command, &problems, &console).unwrap_or_else(|error| {
         console.fail(&error);
@@ -63,6 +64,7 @@ pub fn assert_verified<P: Problem>() {
             subject: &subject,
             programs: &[solver],
             inputs: Inputs::Random { seed: 0, schedule },
+            shard: Default::default(),
             jobs: 1,
             most_cases: Some(schedule.first_round() + subject.files.len() as u64),
             time: None,

@@ -34,3 +34,14 @@ pub fn checker_style(text: &str) -> Result<CheckerStyle, String> {
         _ => Err("it must be `testlib` or `kattis`".into()),
     }
 }
+
+/// `2/8` is the second of eight.
+pub fn shard(text: &str) -> Result<hardcase_harness::Shard, String> {
+    let parts = text.split_once('/').and_then(|(index, count)| {
+        Some((index.trim().parse::<u64>().ok()?, count.trim().parse().ok()?))
+    });
+    let (index, count) = parts
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .ok_or("write I/N, with I from 1 to N")?;
+    Ok(hardcase_harness::Shard { index: index - 1, count })
+}

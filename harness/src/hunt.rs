@@ -23,10 +23,24 @@ pub enum Inputs {
     Exhaustive,
 }
 
+/// One of `count` parts of a search, which has the inputs whose numbers leave `index` over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
 pub struct Hunt<'a> {
     pub subject: &'a Subject,
     pub programs: &'a [&'a dyn Answerer],
     pub inputs: Inputs,
+    pub shard: Shard,
     pub jobs: usize,
     pub most_cases: Option<u64>,
     pub time: Option<Duration>,
@@ -75,6 +89,7 @@ struct Board<'a> {
     examples: Vec<(u64, Example<'a>)>,
     programs: &'a [&'a dyn Answerer],
     inputs: Inputs,
+    shard: Shard,
     next: AtomicU64,
     /// No input with this number or a later one is started.
     end: AtomicU64,
@@ -115,6 +130,7 @@ impl Hunt<'_> {
             examples: self.numbered_examples(),
             programs: self.programs,
             inputs: self.inputs,
+            shard: self.shard,
             next: AtomicU64::new(0),
             end: AtomicU64::new(self.most_cases.unwrap_or(u64::MAX)),
             deadline: self.time.and_then(|time| started.checked_add(time)),
@@ -169,7 +185,11 @@ impl Board<'_> {
     }
 
     fn claim(&self) -> Option<u64> {
-        let index = self.next.fetch_add(1, Relaxed);
+        let index = self
+            .next
+            .fetch_add(1, Relaxed)
+            .saturating_mul(self.shard.count)
+            .saturating_add(self.shard.index);
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let wanted = index < self.end.load(Relaxed) && !(late && index >= self.least_cases);
         (wanted && !interrupted()).then_some(index)
@@ -211,7 +231,9 @@ impl Board<'_> {
         let input = loop {
             match odometer.turn(|source| self.generator.generate(source, Recipe::default())) {
                 Some(Ok(Some(made))) if seen.insert(fingerprint(&made.input)) => {
-                    break Ok(made.input);
+                    if (seen.len() as u64 - 1) % self.shard.count == self.shard.index {
+                        break Ok(made.input);
+                    }
                 }
                 Some(Ok(_)) if self.deadline.is_none_or(|end| Instant::now() < end) => {}
                 Some(Ok(_)) => return None,

@@ -2,6 +2,7 @@
 //! name.
 
 mod build;
+mod cargo_fuzz;
 mod confirm;
 mod evolve;
 mod hunt;
@@ -18,9 +19,10 @@ mod tally;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use build::{BuildOptions, Executable, Language, Probe, stash};
+pub use cargo_fuzz::CargoFuzz;
 pub use confirm::{Confirmation, confirm_and_shrink};
 pub use evolve::{Corpus, Cost, Costliest, Guided, Slowest};
-pub use hunt::{Found, Hunt, Inputs, Report};
+pub use hunt::{Found, Hunt, Inputs, Report, Shard};
 pub use interrupt::interrupted;
 pub use parallel::map as in_parallel;
 pub use parts::{

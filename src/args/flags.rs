@@ -126,9 +126,8 @@ pub struct Search {
 }
 
 impl Search {
-    /// Fresh seeds are short enough to type, and to survive JSON readers that use doubles.
     pub fn choose_seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32)
+        seed_or_fresh(self.seed)
     }
 
     /// The time to search for: `usual`, unless the user set a budget.
@@ -141,4 +140,9 @@ pub(super) fn size() -> impl TypedValueParser<Value = Size> {
     PossibleValuesParser::new(Size::ALL.map(Size::name)).try_map(|name| {
         Size::ALL.into_iter().find(|size| size.name() == name).ok_or("no such size")
     })
+}
+
+/// Fresh seeds are short enough to type, and to survive JSON readers that use doubles.
+pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32)
 }

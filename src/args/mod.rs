@@ -2,14 +2,17 @@
 
 mod flags;
 mod suites;
+mod unattended;
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use flags::size;
-pub use flags::{Compile, Jobs, Overrides, Search};
+pub use flags::{Compile, Jobs, Overrides, Search, seed_or_fresh};
 use hardcase_core::Size;
+use hardcase_harness::Shard;
 pub use suites::{Audit, Build, Export, Opponents, Slowest, Suite};
+pub use unattended::{Fuzz, Promote, Test};
 
 #[derive(Debug, Parser)]
 #[command(
@@ -23,6 +26,9 @@ pub struct Args {
     /// Print one JSON object on stdout
     #[arg(long, global = true)]
     pub json: bool,
+    /// Where findings, corpora and counts are kept [default: .hardcase]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub state: Option<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -66,6 +72,23 @@ pub enum Command {
     /// Write a package that a judge imports
     #[command(after_help = "Example: hardcase export my-problem --format icpc --out myproblem")]
     Export(Export),
+    /// Run a campaign that can be stopped and resumed
+    #[command(after_help = "Example: hardcase fuzz --time 8h")]
+    Fuzz(Fuzz),
+    /// Replay samples and regressions, and check each program's verdict: the command for CI
+    #[command(after_help = "Example: hardcase test my-problem --junit results.xml")]
+    Test(Test),
+    /// Make a stored finding a regression
+    #[command(
+        after_help = "Example: hardcase promote .hardcase/findings/sums-solution-1f2e3d4c.in sums"
+    )]
+    Promote(Promote),
+    /// Join the state folders of shards into this one
+    #[command(after_help = "Example: hardcase merge shards/* --state joined")]
+    Merge {
+        #[arg(required = true, value_name = "DIR")]
+        folders: Vec<PathBuf>,
+    },
     /// Write a small problem folder to start from
     #[command(after_help = "Example: hardcase init my-problem")]
     Init {
@@ -95,6 +118,9 @@ pub struct Stress {
     /// Steer by the coverage of C and C++ programs
     #[arg(long)]
     pub guided: bool,
+    /// Do part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = crate::units::shard, conflicts_with = "guided")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]
@@ -183,6 +209,9 @@ pub struct Verify {
     /// Try every input of a tiny domain
     #[arg(long, conflicts_with = "size")]
     pub exhaustive: bool,
+    /// Do part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = crate::units::shard)]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm
 
 use crate::args::Compile;
 use crate::error::{Error, Result};
-use crate::findings;
+use crate::state::{findings, write_whole};
 use crate::ui::{Console, Exhibit, Progress};
 
 pub fn build(subject: &Subject, path: &Path, compile: &Compile) -> Result<Program> {
@@ -71,7 +71,7 @@ pub fn save(exhibits: &mut [Exhibit], target: Option<&Path>, console: &Console) 
                 target.with_extension(format!("{}.{}", index + 1, ending.display()))
             }
         };
-        match findings::write_whole(&path, &exhibit.shrunk.finding.input) {
+        match write_whole(&path, &exhibit.shrunk.finding.input) {
             Ok(()) => exhibit.saved = Some(path.display().to_string()),
             Err(error) => {
                 console.explain(&Error::new(format!("cannot save to {}: {error}", path.display())));

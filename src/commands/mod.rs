@@ -5,21 +5,25 @@ mod build;
 mod check;
 mod export;
 mod findings;
+mod fuzz;
 mod generate;
 mod init;
 mod list;
+mod merge;
+mod promote;
 mod show;
 mod shrink;
 mod slowest;
 mod solve;
 mod stress;
+mod test;
 mod validate;
 mod verify;
 
 use hardcase_core::{Basis, Strictness, Subject};
 use hardcase_harness::Tally;
 
-use crate::args::{Command, Target};
+use crate::args::{Command, Overrides, Target};
 use crate::error::{Error, Result};
 use crate::files::Loaded;
 use crate::open::{Opener, Part};
@@ -55,6 +59,11 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
     let open = |target: &Target, needs: &[Part]| {
         opener.open(&target.problem, &target.overrides, needs).map(|opened| opened.subject)
     };
+    let named_or_all = |names: &[String], overrides: &Overrides| {
+        let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
+        let names = if names.is_empty() { &all } else { names };
+        names.iter().map(|name| opener.open(name, overrides, Part::ALL)).collect::<Result<Vec<_>>>()
+    };
     match command {
         Command::List => Ok(list::run(catalogue, console)),
         Command::Init { folder } => init::run(&folder, console),
@@ -83,11 +92,14 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         Command::Audit(args) => audit::run(&whole(&args.target)?, &args, console),
         Command::Export(args) => export::run(&whole(&args.target)?, &args, console),
         Command::Verify(args) => {
-            let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
-            let names = if args.problems.is_empty() { &all } else { &args.problems };
-            let opened = names.iter().map(|name| opener.open(name, &args.overrides, Part::ALL));
-            verify::run(&opened.collect::<Result<Vec<_>>>()?, &args, console)
+            verify::run(&named_or_all(&args.problems, &args.overrides)?, &args, console)
         }
+        Command::Test(args) => {
+            test::run(&named_or_all(&args.problems, &args.overrides)?, &args, console)
+        }
+        Command::Fuzz(args) => fuzz::run(&opener, &args, console),
+        Command::Promote(args) => promote::run(&args, console),
+        Command::Merge { folders } => merge::run(&folders, console),
     }
 }
 

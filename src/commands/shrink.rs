@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::ui::{Console, Exhibit, GOOD, plain, shell_line};
 
 pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status> {
-    args.save.as_deref().map(crate::findings::check_target).transpose()?;
+    args.save.as_deref().map(crate::state::findings::check_target).transpose()?;
     subject.require_reference()?;
     let input = valid_input(subject, &args.input, console)?;
     let program = findings::build(subject, &args.program, &args.compile)?;

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Status, findings};
 use crate::args;
 use crate::error::{Error, Result};
-use crate::findings::{check_target, state_folder, write_whole};
+use crate::state::{self, findings::check_target, write_whole};
 use crate::ui::{BAD, Console, HEADING, Progress, grouped, plain};
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
@@ -46,7 +46,7 @@ pub fn run(subject: &Subject, args: &args::Slowest, console: &Console) -> Result
     let seconds = started.elapsed().as_secs_f64();
 
     let own_place =
-        || Ok(state_folder("slowest")?.join(format!("{}.in", &sha256(&found.input)[..12])));
+        || Ok(state::folder("slowest")?.join(format!("{}.in", &sha256(&found.input)[..12])));
     let saved = args
         .save
         .clone()

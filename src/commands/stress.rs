@@ -13,13 +13,14 @@ use serde_json::json;
 use super::{Status, findings};
 use crate::args::Stress;
 use crate::error::Result;
+use crate::state::Run;
 use crate::ui::{Console, Exhibit, GOOD, Progress, grouped, plain, shell_line, tally_json};
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
 const USUAL_GUIDED_TIME: Duration = Duration::from_secs(20);
 
 pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status> {
-    args.save.as_deref().map(crate::findings::check_target).transpose()?;
+    args.save.as_deref().map(crate::state::findings::check_target).transpose()?;
     subject.require_generator()?;
     subject.require_reference()?;
     let programs = args.programs.iter().map(|path| findings::build(subject, path, &args.compile));
@@ -54,6 +55,7 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
     if !subject.require_generator()?.is_repeatable() {
         exhibits.iter_mut().for_each(|exhibit| session.reproduce_from_file(exhibit));
     }
+    Run::note_shard("stress", args.shard, [(&*subject.name, report.tally.cases, seconds)])?;
     if !passed.is_empty() {
         super::require_evidence(subject, &report.tally, console)?;
     }
@@ -120,6 +122,7 @@ impl<'a> Session<'a> {
             programs: &Vec::from_iter(programs.iter().map(|it| it as &dyn Answerer)),
             inputs: Inputs::Random { seed: self.seed, schedule: self.schedule },
             jobs: self.args.search.jobs.count(),
+            shard: self.args.shard.unwrap_or_default(),
             most_cases,
             time,
             least_cases: 1,

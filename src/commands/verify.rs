@@ -11,6 +11,7 @@ use super::{Status, findings, require_evidence};
 use crate::args::Verify;
 use crate::error::{Error, Result};
 use crate::open::Opened;
+use crate::state::Run;
 use crate::ui::{
     BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line, tally_json,
 };
@@ -32,7 +33,14 @@ pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Stat
     let (seed, started) = (args.search.choose_seed(), Instant::now());
     let verified =
         subjects.iter().map(|subject| verify(subject, args, seed, subjects.len() as u32, console));
-    let verified = verified.collect::<Result<Vec<_>>>()?;
+    let mut verified = verified.collect::<Result<Vec<_>>>()?;
+    for exhibit in verified.iter_mut().filter_map(|it| it.exhibit.as_mut()) {
+        findings::save(std::slice::from_mut(exhibit), None, console);
+    }
+    let counts = verified
+        .iter()
+        .map(|it| (&*it.subject.name, it.report.tally.cases, it.report.elapsed.as_secs_f64()));
+    Run::note_shard("verify", args.shard, counts)?;
     let seconds = started.elapsed().as_secs_f64();
     let cases: u64 = verified.iter().map(|it| it.report.tally.cases).sum();
     let exhibits = || verified.iter().filter_map(|it| it.exhibit.as_ref());
@@ -90,6 +98,7 @@ fn verify<'a>(
         subject,
         programs: &[solver],
         inputs,
+        shard: args.shard.unwrap_or_default(),
         jobs: search.jobs.count(),
         most_cases: search.cases,
         time,

@@ -10,4 +10,5 @@ mod saved_files;
 mod stress;
 mod suites;
 mod support;
+mod unattended;
 mod verify;

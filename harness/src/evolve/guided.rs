@@ -40,9 +40,20 @@ pub struct Corpus {
     /// For each edge of each program, a bit for each order of magnitude of its count.
     seen: Vec<u8>,
     hints: BTreeSet<i64>,
+    /// From an earlier search. They are tried first.
+    resumed: Vec<(Size, Vec<i64>)>,
 }
 
 impl Corpus {
+    pub fn resumed(resumed: Vec<(Size, Vec<i64>)>) -> Self {
+        Self { resumed, ..Self::default() }
+    }
+
+    /// Of each input that added coverage.
+    pub fn choices(&self) -> impl Iterator<Item = (Size, Vec<i64>)> {
+        self.genomes.iter().map(|genome| (genome.size, genome.recording.values()))
+    }
+
     pub fn edges(&self) -> usize {
         self.seen.iter().filter(|&&bits| bits != 0).count()
     }
@@ -126,6 +137,9 @@ impl Guided<'_> {
     }
 
     fn plan(&self, index: u64, corpus: &Corpus, hints: &[i64]) -> (Source, Recipe) {
+        if let Some((size, choices)) = corpus.resumed.get(index as usize) {
+            return (Source::replay(choices.clone(), *size), Recipe::default());
+        }
         let seed = derive_seed(self.seed, index);
         let mut random = Source::uniform(!seed, Size::Small);
         match corpus.parent(&mut random).filter(|_| random.chance(7, 8)) {

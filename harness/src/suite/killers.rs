@@ -30,6 +30,7 @@ impl Field<'_> {
             subject: self.subject,
             programs,
             inputs,
+            shard: Default::default(),
             jobs: self.jobs,
             most_cases,
             time: Some(time),

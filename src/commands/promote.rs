@@ -1,0 +1,46 @@
+//! `promote`: makes a finding a regression.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::Status;
+use crate::args::Promote;
+use crate::error::{Error, Result};
+use crate::state::{findings, write_whole};
+use crate::ui::{Console, plain};
+
+pub fn run(args: &Promote, console: &Console) -> Result<Status> {
+    let finding = findings::load(&args.finding)?;
+    let built_in = Path::new("problems/data")
+        .join(findings::safe_name(finding.record["problem"].as_str().unwrap_or_default()));
+    let folder: PathBuf = args.folder.clone().unwrap_or(built_in);
+    if !folder.is_dir() {
+        return Err(Error::new(format!(
+            "{} is not a folder; name the problem's folder after the finding",
+            folder.display()
+        )));
+    }
+    let stem = folder.join("regressions").join(finding.name());
+    let answer = finding.record["expected"].as_str().map(str::as_bytes);
+    let files: Vec<_> = [("in", Some(&finding.input[..])), ("ans", answer)]
+        .into_iter()
+        .filter_map(|(ending, bytes)| Some((stem.with_added_extension(ending), bytes?)))
+        .collect();
+    if let Some((path, _)) =
+        files.iter().find(|(path, bytes)| std::fs::read(path).is_ok_and(|held| held != *bytes))
+    {
+        return Err(Error::new(format!("{} exists already, and differs", path.display())));
+    }
+    for (path, bytes) in &files {
+        let written = std::fs::create_dir_all(folder.join("regressions"))
+            .and_then(|()| write_whole(path, bytes));
+        written.map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+    }
+    let files: Vec<_> = files.iter().map(|it| it.0.display().to_string()).collect();
+    console.result(
+        || files.iter().map(|path| plain(&format!("wrote {path}\n"))).collect(),
+        || json!({ "files": files }),
+    );
+    Ok(Status::Clean)
+}

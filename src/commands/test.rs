@@ -1,0 +1,218 @@
+//! `test`: the same quick checks on every commit.
+
+use std::time::{Duration, Instant};
+
+use hardcase_core::{Answerer, Finding, Shrinker, Verdict};
+use hardcase_harness::suite::{Build, Field, Role};
+use hardcase_harness::{Hunt, Inputs, Schedule, Shard};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use serde_json::json;
+
+use super::Status;
+use crate::args::Test;
+use crate::error::{Error, Result};
+use crate::open::Opened;
+use crate::state::{findings::check_target, write_whole};
+use crate::ui::{BAD, Console, GOOD, Progress, plain};
+
+/// Beyond the stored ones, where each input starts a process.
+const CASES_FOR_A_PROGRAM: u64 = 300;
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+
+struct Check {
+    problem: String,
+    name: String,
+    /// The file to annotate.
+    file: Option<String>,
+    time: Duration,
+    failure: Option<String>,
+}
+
+pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status> {
+    args.junit.as_deref().map(check_target).transpose()?;
+    let (mut checks, started) = (Vec::new(), Instant::now());
+    for opened in problems {
+        let _progress = Progress::waiting(&opened.subject.name);
+        checks.extend(check_problem(opened, args, console)?);
+    }
+    let failed: Vec<_> = checks.iter().filter(|it| it.failure.is_some()).collect();
+    if let Some(path) = &args.junit {
+        write_whole(path, junit(&checks)?.as_bytes())
+            .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+    }
+    let annotations = failed
+        .iter()
+        .filter(|_| std::env::var_os("GITHUB_ACTIONS").is_some_and(|it| it == "true"))
+        .map(|it| annotation(it));
+    let seconds = started.elapsed().as_secs_f64();
+    let page = || {
+        let lines = checks.iter().map(|it| match &it.failure {
+            None => format!(
+                "{GOOD}ok{GOOD:#}      {}\n",
+                plain(&format!("{}: {}", it.problem, it.name))
+            ),
+            // The bar keeps a program's output from being read as a workflow command.
+            Some(why) => format!(
+                "{BAD}FAILED{BAD:#}  {}\n",
+                plain(&format!("{}: {}\n{}", it.problem, it.name, why.trim_end()))
+                    .replace('\n', "\n  | ")
+            ),
+        });
+        String::from_iter(lines.chain(annotations))
+            + &format!("{} of {} checks failed, in {seconds:.1} s\n", failed.len(), checks.len())
+    };
+    console.result(page, || {
+        let checks = checks.iter().map(|it| json!({ "problem": it.problem, "name": it.name, "failure": it.failure }));
+        json!({ "seed": args.seed, "seconds": seconds, "failed": failed.len(), "checks": Vec::from_iter(checks) })
+    });
+    Ok(Status::finding_if(!failed.is_empty()))
+}
+
+fn check_problem(opened: &Opened, args: &Test, console: &Console) -> Result<Vec<Check>> {
+    let (subject, jobs) = (&opened.subject, args.jobs.count());
+    let check = |name: String, file, started: Instant, failure| Check {
+        problem: subject.name.clone(),
+        name,
+        file,
+        time: started.elapsed(),
+        failure,
+    };
+    // A built-in problem's programs would take minutes to compile.
+    let contenders = if opened.own_paths().any(|it| it.exists()) {
+        opened.contenders(&[], jobs, console)?
+    } else {
+        Vec::new()
+    };
+    let solver = subject.solver.as_deref().or(subject.oracle.as_deref());
+    let solver = solver.map_or_else(|| subject.require_solver(), Ok)?;
+    let started = Instant::now();
+    let failure = verify(opened, solver, args)?;
+    let file = contenders
+        .first()
+        .filter(|_| opened.solution.is_some())
+        .map(|it| it.path.display().to_string());
+    let mut checks = vec![check(
+        "samples, regressions and generated inputs".to_owned(),
+        file,
+        started,
+        failure.map(|it| it.to_string()),
+    )];
+    if contenders.is_empty() || checks[0].failure.is_some() {
+        return Ok(checks);
+    }
+
+    let field = Field {
+        subject,
+        contenders: &contenders,
+        mutants: &[],
+        seed: args.seed,
+        jobs,
+        watch: &|_| {},
+    };
+    let built =
+        Build { field, most_tests: 40, search_time: SEARCH_TIME, earlier_killers: Vec::new() }
+            .run()?;
+    for contender in &contenders {
+        let (name, started) = (contender.program.name(), Instant::now());
+        let is_slow = |verdict| verdict == Verdict::TimeLimit;
+        let failure = if contender.role == Role::Right {
+            built.failures.iter().find(|it| it.0 == name).map(|it| it.2.to_string())
+        } else {
+            let verdicts: Vec<_> = field
+                .row(contender, &built.tests)?
+                .cells
+                .into_iter()
+                .flatten()
+                .filter_map(|it| it.verdict)
+                .collect();
+            let is_expected =
+                verdicts.iter().any(|&it| is_slow(it) == (contender.role == Role::Slow));
+            (!is_expected).then(|| {
+                verdicts.first().map_or("it passes every test".to_owned(), |it| {
+                    format!("its verdict is `{}`", it.name())
+                })
+            })
+        };
+        checks.push(check(
+            format!("{name} is {}", contender.role.name()),
+            Some(contender.path.display().to_string()),
+            started,
+            failure,
+        ));
+    }
+    Ok(checks)
+}
+
+fn verify(opened: &Opened, solver: &dyn Answerer, args: &Test) -> Result<Option<Finding>> {
+    let subject = &opened.subject;
+    if subject.generator.is_none() {
+        // Building the suite replays what is stored.
+        return Ok(None);
+    }
+    let in_process = !solver.is_program() && !opened.own_paths().any(|it| it.exists());
+    let schedule = if in_process { Schedule::IN_PROCESS } else { Schedule::SLOW_START };
+    let stored = subject.examples("samples").len() + subject.examples("regressions").len();
+    let hunt = Hunt {
+        subject,
+        programs: &[solver],
+        inputs: Inputs::Random { seed: args.seed, schedule },
+        shard: Shard::default(),
+        jobs: args.jobs.count(),
+        most_cases: Some(stored as u64 + schedule.first_round().max(CASES_FOR_A_PROGRAM)),
+        time: None,
+        least_cases: 0,
+        watch: &|_| {},
+    };
+    let found = hunt.run()?.found.pop().flatten();
+    if hardcase_harness::interrupted() {
+        return Err(Error::new("interrupted"));
+    }
+    Ok(found.map(|it| match it.finding.verdict {
+        Verdict::WrongAnswer | Verdict::Crash => {
+            Shrinker::new(subject, solver).shrink(it.finding, it.provenance).finding
+        }
+        _ => it.finding,
+    }))
+}
+
+/// The start of a failure, which may hold a full-size input.
+fn brief(check: &Check) -> String {
+    plain(&check.failure.iter().flat_map(|it| it.chars()).take(4_000).collect::<String>())
+}
+
+fn junit(checks: &[Check]) -> Result<String> {
+    let suites = checks.chunk_by(|a, b| a.problem == b.problem).map(|checks| {
+        let mut suite = TestSuite::new(plain(&checks[0].problem));
+        suite.add_test_cases(checks.iter().map(|check| {
+            let mut status = if check.failure.is_some() {
+                TestCaseStatus::non_success(NonSuccessKind::Failure)
+            } else {
+                TestCaseStatus::success()
+            };
+            status
+                .set_message(brief(check).lines().next().unwrap_or_default())
+                .set_description(brief(check));
+            let mut case = TestCase::new(plain(&check.name), status);
+            case.set_classname(plain(&check.problem)).set_time(check.time);
+            case
+        }));
+        suite
+    });
+    Report::new("hardcase")
+        .add_test_suites(suites)
+        .to_string()
+        .map_err(|error| Error::new(format!("cannot write JUnit XML: {error}")))
+}
+
+/// A workflow command for GitHub Actions.
+fn annotation(check: &Check) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| data(&plain(text)).replace(':', "%3A").replace(',', "%2C");
+    let file =
+        check.file.as_deref().map(|file| format!("file={},", property(file))).unwrap_or_default();
+    format!(
+        "::error {file}title={}::{}\n",
+        property(&format!("{}: {}", check.problem, check.name)),
+        data(&brief(check))
+    )
+}

@@ -1,0 +1,84 @@
+//! What hardcase keeps between runs, in one folder that ignores itself.
+//!
+//! Every file is replaced whole, and is named after its contents or after the one process that
+//! writes it. So a kill or a full disk loses nothing, and folders can be shared and joined.
+
+pub mod findings;
+mod runs;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub use runs::{Record, Run, totals};
+
+use crate::error::{Error, Result};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+static ROOT: OnceLock<PathBuf> = OnceLock::new();
+
+pub fn keep_in(folder: PathBuf) {
+    ROOT.get_or_init(|| folder);
+}
+
+pub fn root() -> &'static Path {
+    ROOT.get().map_or(Path::new(".hardcase"), PathBuf::as_path)
+}
+
+/// A folder of the state, made if need be.
+pub fn folder(name: &str) -> io::Result<PathBuf> {
+    let (folder, ignore) = (root().join(name), root().join(".gitignore"));
+    // A folder that holds other things is not hardcase's to hide.
+    let is_new = std::fs::read_dir(root()).map_or(true, |mut entries| entries.next().is_none());
+    std::fs::create_dir_all(&folder)?;
+    is_new.then(|| write_whole(&ignore, b"*\n")).transpose().map(|_| folder)
+}
+
+pub fn unwritable(error: io::Error) -> Error {
+    Error::new(format!(
+        "cannot write to {}: {error}; all that was stored is still whole",
+        root().display()
+    ))
+}
+
+/// What is in `folder`, in order of name and without drafts. A missing folder is empty.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = paths
+        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
+        .map(|it| it.path())
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// A stored JSON object, of a version that this hardcase knows.
+pub fn load<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let damaged = |error| Error::new(format!("cannot use {}: {error}", path.display()));
+    let json: serde_json::Value =
+        serde_json::from_slice(&crate::files::Loaded::text(path)?.bytes).map_err(damaged)?;
+    if json["version"] != FORMAT_VERSION {
+        return Err(Error::new(format!(
+            "{} is of version {}, and this hardcase reads {FORMAT_VERSION}",
+            path.display(),
+            json["version"]
+        )));
+    }
+    serde_json::from_value(json).map_err(damaged)
+}
+
+/// Replaces `path` whole or not at all. A device or a pipe is just written to.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+    let mut draft = tempfile::Builder::new().permissions(usual).tempfile_in(folder_of(path))?;
+    draft.write_all(bytes)?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
