@@ -14,6 +14,7 @@ mod commands;
 mod error;
 mod files;
 mod open;
+mod report;
 mod state;
 mod ui;
 mod units;
@@ -23,8 +24,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use commands::Status;
 pub use hardcase_core::{
-    Case, Cases, CheckFn, Family, Flaw, Judgement, Plant, Problem, Reader, Relation, Rules, Size,
-    Solve, Source, Subject, Total, Writer, compare_answers, compare_tokens_by, expect_same,
+    Case, Cases, CheckFn, Family, Figure, Flaw, Judgement, Plant, Problem, Reader, Relation, Rules,
+    Size, Solve, Source, Subject, Total, Writer, compare_answers, compare_tokens_by, expect_same,
 };
 use hardcase_core::{Fault, Shrinker, printable};
 use hardcase_harness::{Hunt, Inputs, Schedule};

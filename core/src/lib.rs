@@ -19,7 +19,7 @@ pub use check::{Judgement, compare_answers, compare_tokens, compare_tokens_by};
 pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
-pub use rules::{Cases, CheckFn, Rules, Total, read_cases, visit_cases, write_cases};
+pub use rules::{Cases, CheckFn, Figure, Rules, Total, read_cases, visit_cases, write_cases};
 pub use shrink::{
     Experiment, Provenance, Shrinker, Shrunk, guess_outline, shrink_choices, simplify_blindly,
     tidy_white_space,

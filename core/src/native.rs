@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::check::{Judgement, compare_tokens};
 use crate::panics::catch;
 use crate::problem::{AnswerOf, CaseOf, MOST_TRIES, Problem, generate_cases};
-use crate::rules::{Rules, read_cases, visit_cases, write_cases};
+use crate::rules::{Figure, Rules, read_cases, visit_cases, write_cases};
 use crate::source::{Size, Source};
 use crate::subject::{
     Answerer, Checker, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe, Reply,
@@ -109,6 +109,10 @@ impl<P: Problem> Validator for Native<P> {
             cases[index] = original;
             taken
         })
+    }
+
+    fn figures(&self, input: &[u8]) -> Vec<Figure> {
+        cases_of::<P>(input).iter().flatten().filter_map(P::Rules::figure).collect()
     }
 
     fn draw(&self, input: &[u8]) -> Option<String> {

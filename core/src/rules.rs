@@ -38,6 +38,13 @@ pub struct Total<Case> {
     pub of: fn(&Case) -> u64,
 }
 
+/// Labelled points, with y upwards, and labelled lines between them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Figure {
+    pub points: Vec<([f64; 2], String)>,
+    pub lines: Vec<([usize; 2], String)>,
+}
+
 /// Judges `output` against `reference` for the cases of one file.
 pub type CheckFn<Case> = fn(cases: &[Case], output: &[u8], reference: &[u8]) -> Judgement;
 
@@ -68,6 +75,11 @@ pub trait Rules: 'static {
 
     /// A picture of the case for people, where that says more than its text.
     fn draw(_case: &Self::Case) -> Option<String> {
+        None
+    }
+
+    /// The case as a diagram, for reports.
+    fn figure(_case: &Self::Case) -> Option<Figure> {
         None
     }
 

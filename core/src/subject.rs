@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::check::Judgement;
 use crate::problem::{File, Fill};
+use crate::rules::Figure;
 use crate::source::Source;
 use crate::text::{Flaw, Outline, Strictness};
 
@@ -133,6 +134,11 @@ pub trait Validator: Send + Sync {
     /// Whether each call starts a process.
     fn is_program(&self) -> bool {
         false
+    }
+
+    /// A diagram of each case that has one.
+    fn figures(&self, _input: &[u8]) -> Vec<Figure> {
+        Vec::new()
     }
 
     /// A picture of the input for people.

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Duration;
 
-use hardcase_core::{Cases, Flaw, Reader, Rules, Writer};
+use hardcase_core::{Cases, Figure, Flaw, Reader, Rules, Writer};
 
 pub const MOST_TOWNS: usize = 10_000;
 pub const MOST_ROADS: usize = 100_000;
 pub const LONGEST_ROAD: u8 = 100;
 pub const LARGEST_SAFE_DISTANCE: u8 = 100;
+const MOST_DRAWN_TOWNS: usize = 16;
 
 /// Towns are counted from 0 here, and from 1 in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,28 @@ impl Rules for Invasion {
         })?;
         input.allow_empty_line();
         Ok(Country { towns, roads, bases, safe_distance })
+    }
+
+    /// The towns stand in a ring, and a star marks a base.
+    fn figure(country: &Country) -> Option<Figure> {
+        let points = (0..country.towns).map(|town| {
+            let (x, y) =
+                (std::f64::consts::TAU * (town as f64 + 0.5) / country.towns as f64).sin_cos();
+            (
+                [x, y],
+                format!(
+                    "{}{}",
+                    town + 1,
+                    if country.bases.contains(&(town as u16)) { "*" } else { "" }
+                ),
+            )
+        });
+        let lines = country
+            .roads
+            .iter()
+            .map(|it| ([it.from, it.to].map(usize::from), it.length.to_string()));
+        (country.towns <= MOST_DRAWN_TOWNS)
+            .then(|| Figure { points: points.collect(), lines: lines.collect() })
     }
 
     fn write(country: &Country, out: &mut Writer) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Cases, Flaw, Reader, Rules, Writer};
+use hardcase_core::{Cases, Figure, Flaw, Reader, Rules, Writer};
 
 pub const MOST_VERTICES: usize = 40_000;
 pub const LARGEST_COORDINATE: i32 = 30_000;
@@ -66,6 +66,15 @@ impl Rules for Polygon {
 
     fn label(_: &Path, &simple: &IsSimple) -> Option<&'static str> {
         Some(if simple { "yes" } else { "no" })
+    }
+
+    fn figure(path: &Path) -> Option<Figure> {
+        let points = (1..)
+            .zip(path)
+            .map(|(number, it): (usize, _)| ([it.x, it.y].map(f64::from), number.to_string()));
+        let lines = (0..path.len()).map(|at| ([at, (at + 1) % path.len()], String::new()));
+        (path.len() <= LARGEST_PICTURE)
+            .then(|| Figure { points: points.collect(), lines: lines.collect() })
     }
 
     fn draw(path: &Path) -> Option<String> {

@@ -78,6 +78,13 @@ pub enum Command {
     /// Replay samples and regressions, and check each program's verdict: the command for CI
     #[command(after_help = "Example: hardcase test my-problem --junit results.xml")]
     Test(Test),
+    /// Write one HTML page of what was found
+    #[command(after_help = "Example: hardcase report --out morning.html")]
+    Report {
+        /// [default: report.html in the state folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
     /// Make a stored finding a regression
     #[command(
         after_help = "Example: hardcase promote .hardcase/findings/sums-solution-1f2e3d4c.in sums"

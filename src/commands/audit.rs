@@ -10,6 +10,7 @@ use crate::args;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
 use crate::open::Opened;
+use crate::state;
 use crate::ui::{AuditView, Console};
 
 pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Status> {
@@ -44,6 +45,14 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
         mutants: &lineup.mutants,
         seconds: started.elapsed().as_secs_f64(),
     };
+    let mut stored = view.json();
+    stored["version"] = state::FORMAT_VERSION.into();
+    let name = format!("{}.json", state::findings::safe_name(&opened.subject.name));
+    if let Err(error) = state::folder("audits")
+        .and_then(|it| state::write_whole(&it.join(name), stored.to_string().as_bytes()))
+    {
+        console.warn(&format!("cannot store the audit for `report`: {error}"));
+    }
     console.result(|| view.render(), || view.json());
     Ok(Status::finding_if(has_finding(&audited)))
 }

@@ -16,7 +16,7 @@ pub fn run(folders: &[PathBuf], console: &Console) -> Result<Status> {
         Some(folder.join(".hardcase")).filter(|it| it.is_dir()).unwrap_or(folder.clone())
     };
     let has_state =
-        |folder: &PathBuf| ["runs", "findings"].iter().any(|it| folder.join(it).is_dir());
+        |folder: &PathBuf| ["runs", "findings", "audits"].iter().any(|it| folder.join(it).is_dir());
     let (present, absent): (Vec<_>, Vec<_>) = folders.iter().map(inner).partition(has_state);
     absent.iter().for_each(|folder| {
         console.warn(&format!("{} holds no state, and is left out", folder.display()))
@@ -29,10 +29,7 @@ pub fn run(folders: &[PathBuf], console: &Console) -> Result<Status> {
     let runs = Run::all(state::root())?;
     let (totals, missing) = (state::totals(&runs), missing_shards(&runs));
     missing.iter().for_each(|shard| console.warn(&format!("{shard} is missing")));
-    let found: Vec<_> = entries(&state::root().join("findings"))
-        .into_iter()
-        .filter(|it| it.extension().is_some_and(|it| it == "in"))
-        .collect();
+    let found: Vec<_> = findings::all(state::root())?.into_iter().map(|it| it.path).collect();
     let page = || {
         let mut table = Table::new(&["problem", "cases"]);
         totals.iter().for_each(|(name, it)| table.row([name.clone(), grouped(it.cases)]));
@@ -59,11 +56,11 @@ fn join(from: &Path) -> Result<()> {
         let saves = state::load::<Run>(&path)?.saves;
         copy(&path, "runs", &|ours| Ok(saves > state::load::<Run>(ours)?.saves))?;
     }
-    for path in entries(&from.join("findings"))
-        .iter()
-        .filter(|it| it.extension().is_some_and(|it| it == "json"))
-    {
-        let kept = findings::load(path)?;
+    // Of two audits of one problem, neither is the better, so any rule that ignores order will do.
+    for path in entries(&from.join("audits")) {
+        copy(&path, "audits", &|ours| Ok(Loaded::raw(&path)?.bytes > Loaded::raw(ours)?.bytes))?;
+    }
+    for kept in findings::all(from)? {
         findings::keep(&kept.name(), &kept.input, kept.record).map_err(unwritable)?;
     }
     for target in ["corpus", "choices"].iter().flat_map(|kind| entries(&from.join(kind))) {

@@ -11,6 +11,7 @@ mod init;
 mod list;
 mod merge;
 mod promote;
+mod report;
 mod show;
 mod shrink;
 mod slowest;
@@ -99,6 +100,7 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         }
         Command::Fuzz(args) => fuzz::run(&opener, &args, console),
         Command::Promote(args) => promote::run(&args, console),
+        Command::Report { out } => report::run(catalogue, out.as_deref(), console),
         Command::Merge { folders } => merge::run(&folders, console),
     }
 }

@@ -78,6 +78,15 @@ pub fn load(path: &Path) -> Result<Kept> {
     })
 }
 
+pub fn all(root: &Path) -> Result<Vec<Kept>> {
+    let paths = super::entries(&root.join("findings"));
+    paths
+        .iter()
+        .filter(|it| it.extension().is_some_and(|it| it == "json"))
+        .map(|path| load(path))
+        .collect()
+}
+
 pub fn stored(name: &str) -> Option<Kept> {
     load(&path(name)).ok()
 }

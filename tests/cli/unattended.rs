@@ -142,3 +142,27 @@ fn test_reports_a_changed_verdict_to_junit_and_to_github() {
     let count = "-c \"import xml.etree.ElementTree as x; print([f.get('message') for f in x.parse('out.xml').iter('failure')])\"";
     desk.run_program("python3", count, b"").exits(0).says("['its verdict is `crash`']");
 }
+
+#[test]
+fn a_report_draws_findings_and_keeps_their_text_as_text() {
+    needs!("python3", "chromium");
+    let desk = broken();
+    desk.run("report").exits(2).says("nothing to report");
+    desk.write("<i>.py", "print('<script>document.title=1</script>')\n");
+    desk.run("stress polygon '<i>.py' --seed 1").exits(1);
+    desk.write("t/1.in", "2\n1 1\n").run("audit p t --no-mutants").exits(1);
+    desk.run("report --out page.html").exits(0);
+    let is_root = desk.run_program("id", "-u", b"").stdout == "0\n";
+    let flags = "--headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run --user-data-dir=profile";
+    let line =
+        format!("{flags} {} --dump-dom page.html", if is_root { "--no-sandbox" } else { "" });
+    let dom =
+        desk.run_program("chromium", &line, b"").exits(0).says("<title>hardcase report</title>");
+    let dom = dom
+        .says("&lt;script&gt;")
+        .says("&lt;i&gt;.py")
+        .says("<circle")
+        .says("1.in: wrong answer")
+        .stdout;
+    assert!(!dom.contains("<script") && !dom.contains("<i>"));
+}

@@ -1,0 +1,148 @@
+//! One HTML page of what was found. It loads nothing, and has no script.
+
+mod charts;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hardcase_core::Subject;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde_json::Value;
+
+use crate::state::Record;
+use crate::state::findings::Kept;
+use crate::ui::{grouped, plain};
+
+const LONGEST_TEXT: usize = 4_000;
+
+pub struct Page<'a> {
+    pub catalogue: &'a [Subject],
+    pub totals: BTreeMap<String, Record>,
+    pub findings: Vec<Kept>,
+    pub audits: Vec<Value>,
+}
+
+fn words(value: &Value) -> String {
+    plain(value.as_str().unwrap_or_default())
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn block(title: &str, text: Option<&str>) -> Markup {
+    html! {
+        @if let Some(text) = text {
+            @let end = text.floor_char_boundary(LONGEST_TEXT);
+            figure { figcaption { (title) } pre { (plain(&text[..end])) @if end < text.len() { " ..." } } }
+        }
+    }
+}
+
+impl Page<'_> {
+    pub fn render(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width";
+                    title { "hardcase report" }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    h1 { "hardcase report" }
+                    (self.problems())
+                    @if !self.findings.is_empty() { h2 { "Findings" } }
+                    @for finding in &self.findings { (self.finding(finding)) }
+                    @for stored in &self.audits { (audit(stored)) }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    fn problems(&self) -> Markup {
+        let named = self
+            .findings
+            .iter()
+            .map(|it| &it.record)
+            .chain(&self.audits)
+            .filter_map(|it| it["problem"].as_str());
+        let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
+        html! {
+            table {
+                tr { th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" } th { "Coverage over time" } }
+                @for name in names {
+                    @let failures = self.findings.iter().filter(|it| it.record["problem"] == name && it.record["meant_to_fail"] != true).count();
+                    @let record = self.totals.get(name);
+                    tr {
+                        td { (plain(name)) }
+                        @match (failures, record) {
+                            (0, Some(_)) => td.good { "no failure found" },
+                            (0, None) => td { "not fuzzed" },
+                            _ => td.bad { (failures) @if failures == 1 { " finding" } @else { " findings" } },
+                        }
+                        td.number { @if let Some(it) = record { (grouped(it.cases)) } }
+                        td.number { @if let Some(it) = record.filter(|it| it.edges() > 0) { (grouped(it.edges())) } }
+                        td { @if let Some(it) = record.filter(|it| it.edges() > 0) { (charts::coverage(&it.coverage)) } }
+                    }
+                }
+            }
+        }
+    }
+
+    fn finding(&self, Kept { input, record, path }: &Kept) -> Markup {
+        let validator = self
+            .catalogue
+            .iter()
+            .find(|it| record["problem"] == it.name)
+            .and_then(|it| it.validator.as_ref());
+        let figures = validator.map(|it| it.figures(input)).unwrap_or_default();
+        let drawing = validator.filter(|_| figures.is_empty()).and_then(|it| it.draw(input));
+        html! {
+            section {
+                h3 { span.bad { (words(&record["verdict"])) } ": " (words(&record["program"])) ", on " (words(&record["problem"])) }
+                p { (words(&record["reason"])) }
+                .row {
+                    @for figure in figures.iter().take(4) { (charts::figure(figure)) }
+                    (block("Drawn", drawing.as_deref()))
+                    (block("Input", Some(&String::from_utf8_lossy(input))))
+                    (block("Expected", record["expected"].as_str()))
+                    (block("Actual", record["actual"].as_str()))
+                }
+                p.quiet { (plain(&path.display().to_string())) }
+            }
+        }
+    }
+}
+
+fn audit(audit: &Value) -> Markup {
+    let columns = items(&audit["columns"]);
+    html! {
+        h2 { "Audit of " (words(&audit["problem"])) }
+        table.grid {
+            tr { th { "Program" } th {} @for (number, test) in (1..).zip(columns) { th title=(words(test)) { (number) } } }
+            @for program in items(&audit["programs"]) {
+                @let is_expected = program["as_expected"] == true;
+                tr {
+                    td { (words(&program["program"])) }
+                    td.good[is_expected].bad[!is_expected] {
+                        @match (program["role"] == "right", is_expected) {
+                            (true, true) => "passes",
+                            (true, false) => "fails",
+                            (false, true) => "killed",
+                            (false, false) => "survives",
+                        }
+                    }
+                    @for (verdict, test) in items(&program["verdicts"]).iter().zip(columns) {
+                        @let failed = verdict.is_string() && verdict != "passed";
+                        td.failed[failed].passed[verdict == "passed"] title={ (words(test)) ": " (verdict.as_str().unwrap_or("not run")) } {
+                            @if failed { (String::from_iter(words(verdict).to_uppercase().chars().take(1))) }
+                        }
+                    }
+                }
+            }
+        }
+        p.quiet { "Green passed; Wrong, Crash, Time, Memory, Output; blank was not run." }
+    }
+}
