@@ -108,7 +108,9 @@ pub fn visit_cases<R: Rules>(
         let case = R::read(input)?;
         if let Some(limit) = R::TOTAL {
             total += (limit.of)(&case);
-            input.limit(limit.name, total, total.min(limit.most)..=limit.most)?;
+            // A total has no lower limit for an audit to miss.
+            let least = if total <= limit.most { total } else { 0 };
+            input.limit(limit.name, total, least..=limit.most)?;
         }
         visit(case);
         Ok(())
