@@ -86,6 +86,7 @@ fn a_generator_that_ignores_its_seed_is_noticed_and_its_input_is_kept() {
     let ran =
         desk.run("stress gen.c mine.py --oracle brute.py --json").exits(1).says("ignores its seed");
     let reproduce = ran.json()["findings"][0]["reproduce"].as_str().unwrap().to_owned();
+    assert!(reproduce.starts_with("hardcase shrink "), "{reproduce}");
     desk.run(reproduce.strip_prefix("hardcase ").unwrap()).exits(1);
     desk.write("same.c", GENERATOR_C.replace("SEED", "1"));
     desk.run("gen same.c").exits(0).says("different seeds gave the same input");

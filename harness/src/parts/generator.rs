@@ -38,7 +38,7 @@ impl GeneratorProgram {
             Habit::NeverVaries => Some("ignores its seed: different seeds gave the same input"),
         };
         // The recorder helps only if its draws decide the whole output.
-        this.reseed = complaint.is_some();
+        this.reseed = complaint.is_some() && this.recorder.is_some();
         if this.recorder.is_some() && !this.replays_faithfully() {
             (this.recorder, this.reseed) = (None, false);
         }
