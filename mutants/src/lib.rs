@@ -3,8 +3,8 @@
 //! ```
 //! use hardcase_mutants::{Grammar, derive};
 //!
-//! let source = "print(a < b)\n";
-//! assert_eq!(derive(source, Grammar::Python)[0].apply(source), "print(a <= b)\n");
+//! let source = "x = a < b\n";
+//! assert_eq!(derive(source, Grammar::Python)[0].apply(source), "x = a <= b\n");
 //! ```
 
 mod cpp;
