@@ -8,6 +8,7 @@ use crate::shrink::{Shrinker, neighbours};
 use crate::source::{Size, Source};
 use crate::subject::Subject;
 use crate::text::{Reader, Strictness, printable};
+use crate::witness::attend;
 
 /// A valid input file of problem `P`. Its `Debug` form is the problem text.
 pub struct Case<P: Problem> {
@@ -41,7 +42,7 @@ impl<P: Problem> Case<P> {
     /// # Panics
     /// If the solver is wrong on this input, with the smallest failing input that it leads to.
     pub fn assert_agrees(&self) {
-        let subject = Subject::without_files::<P>();
+        let Some(subject) = attend(Subject::without_files::<P>()) else { return };
         if let (Some(finding), Some(solver)) = (self.examine(&subject), &subject.solver) {
             panic!("{}", Shrinker::new(&subject, &**solver).shrink(finding, None).finding);
         }

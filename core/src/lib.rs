@@ -1,5 +1,5 @@
 //! The heart of hardcase: what a problem is, where a generator's choices come from, how text is
-//! read, and how a failing input is made small. It starts no processes and touches no files.
+//! read, and how a failing input is made small. It starts no processes.
 
 mod case;
 mod check;
@@ -13,6 +13,7 @@ mod standalone;
 mod subject;
 mod text;
 mod trial;
+mod witness;
 
 pub use case::Case;
 pub use check::{Judgement, compare_answers, compare_tokens, compare_tokens_by};
@@ -35,3 +36,4 @@ pub use text::{
     spell_scaled,
 };
 pub use trial::{Basis, Finding, Outcome, Reference};
+pub use witness::{FatalCall, Script};

@@ -38,11 +38,24 @@ pub struct Total<Case> {
     pub of: fn(&Case) -> u64,
 }
 
-/// Labelled points, with y upwards, and labelled lines between them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Figure {
-    pub points: Vec<([f64; 2], String)>,
-    pub lines: Vec<([usize; 2], String)>,
+/// A picture of a case, for reports.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Figure {
+    /// Labelled points, with y upwards, and labelled lines between them.
+    Points { points: Vec<([f64; 2], String)>, lines: Vec<([usize; 2], String)>, directed: bool },
+    /// Rows of cells. Cells with the same text get the same colour.
+    Board { rows: Vec<Vec<String>> },
+}
+
+impl Figure {
+    /// A graph, with its labelled vertices on a circle.
+    pub fn graph(vertices: Vec<String>, edges: Vec<([usize; 2], String)>, directed: bool) -> Self {
+        let step = std::f64::consts::TAU / vertices.len() as f64;
+        let place = |vertex: usize| (step * (vertex as f64 + 0.5)).sin_cos().into();
+        let points = vertices.into_iter().enumerate().map(|(at, label)| (place(at), label));
+        Self::Points { points: points.collect(), lines: edges, directed }
+    }
 }
 
 /// Judges `output` against `reference` for the cases of one file.

@@ -4,6 +4,7 @@
 mod build;
 mod cargo_fuzz;
 mod confirm;
+pub mod disk;
 mod evolve;
 mod hunt;
 mod interrupt;
@@ -19,7 +20,7 @@ mod tally;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use build::{BuildOptions, Executable, Language, Probe, stash};
-pub use cargo_fuzz::CargoFuzz;
+pub use cargo_fuzz::{CargoFuzz, Failure};
 pub use confirm::{Confirmation, confirm_and_shrink};
 pub use evolve::{Corpus, Cost, Costliest, Guided, Slowest};
 pub use hunt::{Found, Hunt, Inputs, Report, Shard};

@@ -62,24 +62,14 @@ impl Rules for Invasion {
 
     /// The towns stand in a ring, and a star marks a base.
     fn figure(country: &Country) -> Option<Figure> {
-        let points = (0..country.towns).map(|town| {
-            let (x, y) =
-                (std::f64::consts::TAU * (town as f64 + 0.5) / country.towns as f64).sin_cos();
-            (
-                [x, y],
-                format!(
-                    "{}{}",
-                    town + 1,
-                    if country.bases.contains(&(town as u16)) { "*" } else { "" }
-                ),
-            )
-        });
-        let lines = country
-            .roads
-            .iter()
-            .map(|it| ([it.from, it.to].map(usize::from), it.length.to_string()));
+        let label = |town: usize| {
+            let mark = if country.bases.contains(&(town as u16)) { "*" } else { "" };
+            format!("{}{mark}", town + 1)
+        };
+        let roads = country.roads.iter();
+        let edges = roads.map(|it| ([it.from, it.to].map(usize::from), it.length.to_string()));
         (country.towns <= MOST_DRAWN_TOWNS)
-            .then(|| Figure { points: points.collect(), lines: lines.collect() })
+            .then(|| Figure::graph((0..country.towns).map(label).collect(), edges.collect(), false))
     }
 
     fn write(country: &Country, out: &mut Writer) {

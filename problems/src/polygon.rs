@@ -73,8 +73,11 @@ impl Rules for Polygon {
             .zip(path)
             .map(|(number, it): (usize, _)| ([it.x, it.y].map(f64::from), number.to_string()));
         let lines = (0..path.len()).map(|at| ([at, (at + 1) % path.len()], String::new()));
-        (path.len() <= LARGEST_PICTURE)
-            .then(|| Figure { points: points.collect(), lines: lines.collect() })
+        (path.len() <= LARGEST_PICTURE).then(|| Figure::Points {
+            points: points.collect(),
+            lines: lines.collect(),
+            directed: false,
+        })
     }
 
     fn draw(path: &Path) -> Option<String> {

@@ -10,6 +10,7 @@
 //! assert!(spec.validate(b"2\n1 1\n", Strictness::Strict).unwrap().is_err());
 //! ```
 
+mod figure;
 mod make;
 mod program;
 mod read;
@@ -20,7 +21,7 @@ mod syntax;
 mod value;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
+    FamilyInfo, Fault, Figure, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
     Strictness, Validator, Validity, Writer, printable, quote,
 };
 
@@ -187,6 +188,19 @@ impl Validator for Spec {
             walker.file().map(|_| walker.copy)
         });
         copy.ok()?.ok()?.map(Writer::into_bytes)
+    }
+
+    fn figures(&self, input: &[u8]) -> Vec<Figure> {
+        let sketches = self.read(Reader::new(input, Strictness::Strict), |mut walker| {
+            walker.sketches = Some(Vec::new());
+            walker.file().ok().and(walker.sketches)
+        });
+        sketches
+            .iter()
+            .flatten()
+            .flatten()
+            .filter_map(|it| it.figure(&self.program, input))
+            .collect()
     }
 
     fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {

@@ -1,6 +1,7 @@
 //! One HTML page of what was found. It loads nothing, and has no script.
 
-mod charts;
+mod coverage;
+mod pictures;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 use crate::state::Record;
 use crate::state::findings::Kept;
-use crate::ui::{grouped, plain};
+use crate::ui::{Picture, grouped, plain};
 
 const LONGEST_TEXT: usize = 4_000;
 
@@ -71,7 +72,7 @@ impl Page<'_> {
         let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
         html! {
             table {
-                tr { th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" } th { "Coverage over time" } }
+                tr { th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" } th { "Coverage over time (log scale)" } }
                 @for name in names {
                     @let failures = self.findings.iter().filter(|it| it.record["problem"] == name && it.record["meant_to_fail"] != true).count();
                     @let record = self.totals.get(name);
@@ -84,7 +85,7 @@ impl Page<'_> {
                         }
                         td.number { @if let Some(it) = record { (grouped(it.cases)) } }
                         td.number { @if let Some(it) = record.filter(|it| it.edges() > 0) { (grouped(it.edges())) } }
-                        td { @if let Some(it) = record.filter(|it| it.edges() > 0) { (charts::coverage(&it.coverage)) } }
+                        @if let Some(it) = record.filter(|it| it.edges() > 0) { (coverage::chart(it)) }
                     }
                 }
             }
@@ -92,20 +93,17 @@ impl Page<'_> {
     }
 
     fn finding(&self, Kept { input, record, path }: &Kept) -> Markup {
-        let validator = self
-            .catalogue
-            .iter()
-            .find(|it| record["problem"] == it.name)
-            .and_then(|it| it.validator.as_ref());
-        let figures = validator.map(|it| it.figures(input)).unwrap_or_default();
-        let drawing = validator.filter(|_| figures.is_empty()).and_then(|it| it.draw(input));
+        // A fuzz target gives only text, which can be drawn if its problem is built in.
+        let pictures = match self.catalogue.iter().find(|it| record["problem"] == it.name) {
+            Some(subject) if record["pictures"].is_null() => Picture::all_of(subject, input),
+            _ => serde_json::from_value(record["pictures"].clone()).unwrap_or_default(),
+        };
         html! {
             section {
                 h3 { span.bad { (words(&record["verdict"])) } ": " (words(&record["program"])) ", on " (words(&record["problem"])) }
                 p { (words(&record["reason"])) }
                 .row {
-                    @for figure in figures.iter().take(4) { (charts::figure(figure)) }
-                    (block("Drawn", drawing.as_deref()))
+                    @for picture in &pictures { (pictures::render(picture)) }
                     (block("Input", Some(&String::from_utf8_lossy(input))))
                     (block("Expected", record["expected"].as_str()))
                     (block("Actual", record["actual"].as_str()))

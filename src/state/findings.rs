@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use hardcase_harness::sha256;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{FORMAT_VERSION, folder, folder_of, root, write_whole};
 use crate::error::{Error, Result};
 use crate::files::Loaded;
-use crate::ui::Exhibit;
+use crate::ui::{Exhibit, Picture};
 
 #[derive(Clone, Debug)]
 pub struct Kept {
@@ -113,7 +113,13 @@ pub fn store(exhibit: &Exhibit) -> io::Result<PathBuf> {
     let input = &exhibit.shrunk.finding.input;
     let name =
         format!("{}-{}", prefix(&exhibit.subject.name, &exhibit.program), &sha256(input)[..8]);
-    keep(&name, input, exhibit.json()).map(|kept| kept.path)
+    keep(&name, input, record_of(exhibit)).map(|kept| kept.path)
+}
+
+pub fn record_of(exhibit: &Exhibit) -> Value {
+    let mut record = exhibit.json();
+    record["pictures"] = json!(Picture::all_of(exhibit.subject, &exhibit.shrunk.finding.input));
+    record
 }
 
 /// The stem of a user's file name, with nothing in it that a path or a shell would act on.

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub use hardcase_harness::disk::entries;
 pub use runs::{Record, Run, totals};
 
 use crate::error::{Error, Result};
@@ -40,17 +41,6 @@ pub fn unwritable(error: io::Error) -> Error {
         "cannot write to {}: {error}; all that was stored is still whole",
         root().display()
     ))
-}
-
-/// What is in `folder`, in order of name and without drafts. A missing folder is empty.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = paths
-        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
-        .map(|it| it.path())
-        .collect();
-    paths.sort();
-    paths
 }
 
 /// A stored JSON object, of a version that this hardcase knows.

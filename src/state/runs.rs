@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::{FORMAT_VERSION, entries, folder, load, unwritable, write_whole};
 use crate::error::Result;
 
-const MOST_POINTS: usize = 400;
+/// Growth within this share of the time so far counts as one step, which bounds the number of steps.
+const ONE_STEP: f64 = 0.05;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub cases: u64,
     pub seconds: f64,
-    /// Unix time, and the edges covered by then.
-    pub coverage: Vec<(u64, u64)>,
+    /// Each growth of coverage: after how many of the seconds, and to how many edges.
+    pub coverage: Vec<(f64, u64)>,
     /// How often each stored finding was met.
     pub hits: BTreeMap<String, u64>,
 }
@@ -28,11 +29,12 @@ impl Record {
         self.coverage.iter().map(|point| point.1).max().unwrap_or(0)
     }
 
-    pub fn note_coverage(&mut self, edges: u64) {
-        if self.coverage.len() >= MOST_POINTS {
-            self.coverage = self.coverage.iter().copied().step_by(2).collect();
+    pub fn note_coverage(&mut self, seconds: f64, edges: u64) {
+        match self.coverage.last_mut() {
+            Some(last) if edges <= last.1 => {}
+            Some(last) if seconds <= last.0 * (1.0 + ONE_STEP) => last.1 = edges,
+            _ => self.coverage.push((seconds, edges)),
         }
-        self.coverage.push((now(), edges));
     }
 }
 
@@ -96,13 +98,31 @@ pub fn totals(runs: &[Run]) -> BTreeMap<String, Record> {
     let mut totals = BTreeMap::<String, Record>::new();
     for (name, record) in runs.iter().flat_map(|run| &run.problems) {
         let total = totals.entry(name.clone()).or_default();
+        for &(seconds, edges) in &record.coverage {
+            total.note_coverage(total.seconds + seconds, edges);
+        }
         (total.cases, total.seconds) =
             (total.cases.saturating_add(record.cases), total.seconds + record.seconds);
-        total.coverage.extend(&record.coverage);
+
         record
             .hits
             .iter()
             .for_each(|(finding, hits)| *total.hits.entry(finding.clone()).or_default() += hits);
     }
     totals
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_run_carries_the_curve_on() {
+        let run = |coverage: &[(f64, u64)]| {
+            let record = Record { seconds: 10.0, coverage: coverage.into(), ..Record::default() };
+            Run { problems: [("p".into(), record)].into(), ..Run::new("fuzz", Shard::default()) }
+        };
+        let totals = totals(&[run(&[(1.0, 5), (1.01, 6), (4.0, 9)]), run(&[(1.0, 9), (2.0, 11)])]);
+        assert_eq!(totals["p"].coverage, [(1.0, 6), (4.0, 9), (12.0, 11)]);
+    }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod diagnostic;
 mod finding;
+mod picture;
 mod progress;
 mod table;
 
@@ -18,6 +19,7 @@ use crate::files::Loaded;
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
 pub use finding::{Exhibit, excerpt, shell_line};
+pub use picture::Picture;
 pub use progress::Progress;
 pub use table::{Table, grouped};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Generated, Generator, Method, Outline, Recipe, Source, Strictness,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Source, Strictness,
     Validator, Validity,
 };
 
@@ -42,6 +42,10 @@ impl Validator for BothValidators {
 
     fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
         self.format.simplify(input, take)
+    }
+
+    fn figures(&self, input: &[u8]) -> Vec<Figure> {
+        self.format.figures(input)
     }
 
     fn draw(&self, input: &[u8]) -> Option<String> {

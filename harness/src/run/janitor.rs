@@ -13,10 +13,10 @@ use super::{JANITOR, helper_command, tree};
 use crate::lock;
 
 /// It lives as long as any server does.
-pub(super) struct Janitor(Mutex<Child>);
+pub(crate) struct Janitor(Mutex<Child>);
 
 impl Janitor {
-    pub(super) fn shared() -> io::Result<Arc<Self>> {
+    pub(crate) fn shared() -> io::Result<Arc<Self>> {
         static SHARED: Mutex<Weak<Janitor>> = Mutex::new(Weak::new());
         let mut shared = lock(&SHARED);
         if let Some(janitor) = shared.upgrade() {
@@ -30,7 +30,7 @@ impl Janitor {
     }
 
     /// Puts a server and its folder on the list. With no folder, takes it off.
-    pub(super) fn tell(&self, server: u32, folder: Option<&Path>) {
+    pub(crate) fn tell(&self, server: u32, folder: Option<&Path>) {
         let folder = folder.map_or(&[][..], |folder| folder.as_os_str().as_bytes());
         if let Some(list) = &mut lock(&self.0).stdin {
             // It is only a second line of defence, so its own death stops nothing.

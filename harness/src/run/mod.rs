@@ -20,6 +20,7 @@ use hardcase_core::{Answerer, Fault, Patience, Reply, Subject, Verdict};
 use crate::build::{BuildOptions, Executable, ForkServer, Language, Probe};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
 use crate::lock;
+pub(crate) use janitor::Janitor;
 pub use request::{Request, Run};
 pub(crate) use server::placeholder;
 use server::{End, OUTPUT_LIMIT, Server};

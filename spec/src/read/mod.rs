@@ -6,6 +6,7 @@ mod text;
 
 use hardcase_core::{Flaw, Reader, Writer, spell_scaled};
 
+use crate::figure::{LARGEST_DRAWN, Sketch};
 use crate::program::{
     Block, Content, Expr, Field, Fold, Form, Loop, Passes, Program, Require, Slot, Span, Step,
 };
@@ -22,11 +23,13 @@ pub struct Walker<'p, 'a, 't> {
     pub copy: Option<Writer>,
     /// Each field of text, and where it is.
     pub texts: Option<Vec<(&'p Field, Span)>>,
+    /// Each loop that is small enough to draw.
+    pub sketches: Option<Vec<Sketch<'p>>>,
 }
 
 impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     pub fn new(program: &'p Program, state: &'a mut State<'p>, input: Reader<'t>) -> Self {
-        Self { program, state, input, copy: None, texts: None }
+        Self { program, state, input, copy: None, texts: None, sketches: None }
     }
 
     /// Gives the warnings.
@@ -140,9 +143,13 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
         let stride = unit.map_or(1, |unit| (passes / unit).max(1));
         let mut list = counter.and_then(|slot| self.input.start_list(self.name(slot)));
         let mut edges = Vec::new();
+        let mut rows = (self.sketches.is_some() && passes <= LARGEST_DRAWN as i128).then(Vec::new);
         for pass in 0..passes {
             let start = self.input.position();
             self.pass(repeat, pass)?;
+            if let Some(rows) = &mut rows {
+                rows.push(start..self.input.position());
+            }
             if list.is_some() && (pass + 1) % stride == 0 {
                 self.input.end_item(&mut list);
             }
@@ -152,8 +159,12 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             }
         }
         self.input.end_list(list);
-        let Content::Edges(graph) = &repeat.content else { return Ok(()) };
-        let vertices = self.whole(&graph.vertices, "a count")?;
+        let graph = if let Content::Edges(graph) = &repeat.content { Some(graph) } else { None };
+        let vertices = graph.map_or(Ok(0), |graph| self.whole(&graph.vertices, "a count"))?;
+        if let Some((sketches, rows)) = self.sketches.as_mut().zip(rows) {
+            sketches.push(Sketch { repeat, rows, vertices });
+        }
+        let Some(graph) = graph else { return Ok(()) };
         graph::check(graph, vertices, &edges).map_err(|(start, why)| match start {
             Some(start) => self.input.flaw_from(start, why),
             None => self.input.broken(why),

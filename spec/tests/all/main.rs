@@ -1,4 +1,5 @@
 mod exported;
+mod figures;
 mod language;
 mod shrinking;
 mod specs;

@@ -4,19 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hardcase_harness::CargoFuzz;
+use hardcase_harness::{CargoFuzz, Failure};
 use serde_json::json;
 
 use super::{Slice, Target};
 use crate::error::Result;
 use crate::open::suggest;
-use crate::state::{self, Record, findings, unwritable};
+use crate::state::findings::{self, Kept};
+use crate::state::{self, Record, unwritable};
 use crate::ui::Progress;
 
 /// A corpus that outgrows this is minimised at once, rather than at the end.
 const MOST_FILES: usize = 5_000;
 /// A hang takes seconds to shrink, so after this many of one cause they are only counted.
-const MOST_SHRUNK: u64 = 3;
+const MOST_SHRUNK: u64 = 2;
 
 struct Fuzzer {
     cargo: Arc<CargoFuzz>,
@@ -57,8 +58,36 @@ pub(super) fn targets<'a>(
     targets.collect()
 }
 
-fn scratch() -> Result<tempfile::TempDir> {
-    tempfile::Builder::new().prefix("hardcase-").tempdir().map_err(unwritable)
+impl Fuzzer {
+    fn keep(&self, failure: Failure, earlier: &Record) -> Result<Kept> {
+        let (basis, expected) = failure.expected.unzip();
+        let record = json!({
+            "problem": self.name,
+            "program": "the solver",
+            "verdict": failure.verdict.name(),
+            "reason": failure.reason,
+            "expected": expected,
+            "basis": basis,
+            "actual": failure.actual,
+        });
+        let cause = findings::cause(&record);
+        let keep = |input: &[u8]| {
+            let mut record = record.clone();
+            record["input"] = String::from_utf8_lossy(input).into();
+            findings::keep(&cause, input, record).map_err(unwritable)
+        };
+        // It is stored first, so that a kill while it is being shrunk does not lose it.
+        let kept = keep(failure.input.unwrap_or_default().as_bytes())?;
+        match failure
+            .fatal_call
+            .filter(|_| earlier.hits.get(&cause).is_none_or(|&hits| hits < MOST_SHRUNK))
+        {
+            Some(call) => {
+                keep(&self.cargo.shrink_fatal(&self.name, &call.input, failure.verdict)?)
+            }
+            None => Ok(kept),
+        }
+    }
 }
 
 impl Target for Fuzzer {
@@ -67,34 +96,13 @@ impl Target for Fuzzer {
     }
 
     fn run(&self, time: Duration, seed: u64, earlier: &Record) -> Result<Option<Slice>> {
-        let scratch = scratch()?;
-        let fuzzed = self.cargo.fuzz(&self.name, &self.corpus, scratch.path(), time, seed)?;
-        let mut slice = Slice { cases: fuzzed.cases, edges: fuzzed.edges, findings: Vec::new() };
-        if let Some(failure) = fuzzed.failure {
-            let (basis, expected) = failure.expected.clone().unzip();
-            let mut record = json!({
-                "problem": self.name, "program": "the solver", "verdict": failure.verdict.name(), "reason": failure.reason,
-                "expected": expected, "basis": basis, "actual": failure.actual,
-            });
-            let cause = findings::cause(&record);
-            let known = earlier
-                .hits
-                .get(&cause)
-                .is_some_and(|&hits| hits >= MOST_SHRUNK)
-                .then(|| findings::stored(&cause))
-                .flatten();
-            slice.findings.push(match known {
-                Some(kept) => kept,
-                None => {
-                    let input = failure.input.clone().map_or_else(
-                        || self.cargo.text_of(&self.name, &failure, scratch.path()),
-                        Ok,
-                    )?;
-                    record["input"] = input.as_str().into();
-                    findings::keep(&cause, input.as_bytes(), record).map_err(unwritable)?
-                }
-            });
-        }
+        let fuzzed = self.cargo.fuzz(&self.name, &self.corpus, time, seed)?;
+        let findings = fuzzed.failure.map(|failure| self.keep(failure, earlier)).transpose()?;
+        let slice = Slice {
+            cases: fuzzed.cases,
+            coverage: fuzzed.coverage,
+            findings: Vec::from_iter(findings),
+        };
         if state::entries(&self.corpus).len() > MOST_FILES {
             self.minimise()?;
         }
@@ -105,7 +113,7 @@ impl Target for Fuzzer {
     fn minimise(&self) -> Result<()> {
         let lock = std::fs::File::open(&self.corpus).map_err(unwritable)?;
         if lock.try_lock().is_ok() {
-            self.cargo.minimise(&self.name, &self.corpus, scratch()?.path())?;
+            self.cargo.minimise(&self.name, &self.corpus)?;
         }
         Ok(())
     }

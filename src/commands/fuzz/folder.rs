@@ -164,8 +164,9 @@ impl Target for Folder {
             time / 2,
             seed,
         )?;
+        let coverage = vec![(plain.elapsed + guided.elapsed, edges)];
         let mut slice =
-            Slice { cases: plain.tally.cases + guided.tally.cases, edges, findings: Vec::new() };
+            Slice { cases: plain.tally.cases + guided.tally.cases, coverage, findings: Vec::new() };
         for ((contender, _), (one, other)) in
             open.into_iter().zip(plain.found.into_iter().zip(guided.found))
         {
@@ -174,7 +175,7 @@ impl Target for Folder {
             else {
                 continue;
             };
-            let mut record = exhibit.json();
+            let mut record = findings::record_of(&exhibit);
             let cause = findings::cause(&record);
             let paths =
                 [&contender.path, &findings::path(&cause)].map(|it| it.display().to_string());

@@ -37,7 +37,8 @@ trait Target: Sync {
 
 struct Slice {
     cases: u64,
-    edges: u64,
+    /// Each growth of coverage: when, and to how many edges.
+    coverage: Vec<(Duration, u64)>,
     findings: Vec<Kept>,
 }
 
@@ -211,12 +212,15 @@ impl Campaign<'_> {
             return Ok(());
         };
         let record = books.run.problems.entry(self.targets[place].name().to_owned()).or_default();
-        if slice.edges > record.edges() {
+        let edges_before = record.edges();
+        for (time, edges) in slice.coverage {
+            record.note_coverage(record.seconds + time.as_secs_f64(), edges);
+        }
+        if record.edges() > edges_before {
             books.accounts[place].charged -= self.slice - self.slice / FAVOUR;
         }
-        (record.cases, record.seconds) =
-            (record.cases + slice.cases, record.seconds + elapsed.as_secs_f64());
-        record.note_coverage(slice.edges.max(record.edges()));
+        record.cases += slice.cases;
+        record.seconds += elapsed.as_secs_f64();
         for finding in slice.findings {
             *record.hits.entry(finding.name()).or_default() += 1;
             books.findings.retain(|it| it.path != finding.path);

@@ -1,0 +1,177 @@
+//! For failures that kill a fuzz target: a hang, a memory blow-up, a stack overflow.
+//!
+//! While the solver runs, its input is in a file that outlives the target. To shrink that input,
+//! the target is started again after each death, with a [`Script`] of the calls that killed it.
+//! The shrinker is deterministic, so it comes back to where it was.
+
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use crate::shrink::Shrinker;
+use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
+use crate::trial::Finding;
+
+const SCRIPT: &str = "script";
+const CALL: &str = "call";
+
+/// A call of the solver that has not returned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FatalCall {
+    pub number: u64,
+    pub input: Vec<u8>,
+}
+
+impl FatalCall {
+    /// Names the folder in which a fuzz target notes its calls, and looks for a [`Script`].
+    pub const FOLDER_VARIABLE: &str = "HARDCASE_WITNESS";
+
+    /// What a dead target left in `folder`.
+    pub fn take(folder: &Path) -> Option<Self> {
+        let bytes = std::fs::read(folder.join(CALL)).ok()?;
+        std::fs::remove_file(folder.join(CALL)).ok()?;
+        let (numbers, rest) = split_header(&bytes)?;
+        let [number, length] = numbers[..] else { return None };
+        Some(Self { number, input: rest.get(..length as usize)?.to_vec() })
+    }
+}
+
+/// Tells a fuzz target to shrink `input`, which is call 0, in place of its usual work.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    pub input: Vec<u8>,
+    /// Earlier calls are not made again.
+    pub first_call: u64,
+    /// Those of the earlier calls that failed as `input` does.
+    pub fatal_calls: Vec<u64>,
+    /// A longer call ends the target with [`IMPATIENT`](Self::IMPATIENT). With none, only call 0
+    /// is made.
+    pub patience: Option<Duration>,
+}
+
+impl Script {
+    pub const IMPATIENT: &str = "hardcase: the solver is taking too long";
+
+    pub fn write(&self, folder: &Path) -> std::io::Result<()> {
+        let millis = self.patience.map_or(0, |time| time.as_millis());
+        let fatal = String::from_iter(self.fatal_calls.iter().map(|call| format!(" {call}")));
+        let header = format!("{millis} {}{fatal}\n", self.first_call);
+        std::fs::write(folder.join(SCRIPT), [header.as_bytes(), &self.input].concat())
+    }
+
+    fn read(folder: &Path) -> Option<Self> {
+        let bytes = std::fs::read(folder.join(SCRIPT)).ok()?;
+        let (numbers, input) = split_header(&bytes)?;
+        let [millis, first_call, ref fatal_calls @ ..] = numbers[..] else { return None };
+        let patience = (millis > 0).then(|| Duration::from_millis(millis));
+        Some(Self { input: input.to_vec(), first_call, fatal_calls: fatal_calls.into(), patience })
+    }
+}
+
+fn split_header(bytes: &[u8]) -> Option<(Vec<u64>, &[u8])> {
+    let (header, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);
+    let numbers = str::from_utf8(header).ok()?.split(' ').map(|word| word.parse().ok());
+    Some((numbers.collect::<Option<_>>()?, &rest[1..]))
+}
+
+struct Witness {
+    file: std::fs::File,
+    script: Option<Script>,
+    calls: AtomicU64,
+}
+
+static WITNESS: LazyLock<Option<Witness>> = LazyLock::new(|| {
+    let folder = PathBuf::from(std::env::var_os(FatalCall::FOLDER_VARIABLE)?);
+    let file = std::fs::File::create(folder.join(CALL)).ok()?;
+    Some(Witness { file, script: Script::read(&folder), calls: 0.into() })
+});
+
+impl Witness {
+    fn watch<T>(&self, number: u64, input: &[u8], call: impl FnOnce() -> T) -> T {
+        // With a full disk, fuzzing can still go on.
+        let note = |bytes: &[u8]| _ = (&self.file).rewind().and((&self.file).write_all(bytes));
+        note(&[format!("{number} {}\n", input.len()).as_bytes(), input].concat());
+        let result = call();
+        note(b"\n");
+        result
+    }
+}
+
+/// In a campaign, makes `subject` note its solver's calls. `None` if a script was played instead.
+pub(crate) fn attend(subject: Subject) -> Option<Subject> {
+    let (Some(witness), Some(solver)) = (&*WITNESS, subject.solver.clone()) else {
+        return Some(subject);
+    };
+    let Some(script) = &witness.script else {
+        return Some(Subject { solver: Some(Arc::new(Watched { witness, solver })), ..subject });
+    };
+    let scripted = Scripted { script, watched: Watched { witness, solver } };
+    let _ = scripted.answer(&script.input, Patience::Much);
+    if script.patience.is_some() {
+        let (input, reason) = (script.input.clone(), String::new());
+        let first =
+            Finding { verdict: Verdict::Crash, reason, input, expected: None, actual: None };
+        Shrinker::new(&Subject { solver: None, oracle: None, ..subject }, &scripted)
+            .shrink(first, None);
+    }
+    None
+}
+
+struct Watched {
+    witness: &'static Witness,
+    solver: Arc<dyn Answerer>,
+}
+
+impl Answerer for Watched {
+    fn name(&self) -> String {
+        self.solver.name()
+    }
+
+    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
+        self.witness.watch(0, input, || self.solver.answer(input, patience))
+    }
+
+    fn check_relations(&self, input: &[u8]) -> Option<Result<(), (Verdict, String)>> {
+        self.witness.watch(0, input, || self.solver.check_relations(input))
+    }
+}
+
+/// Crashes where the script says so. Any other input is of no interest to the shrinker.
+struct Scripted {
+    script: &'static Script,
+    watched: Watched,
+}
+
+impl Answerer for Scripted {
+    fn name(&self) -> String {
+        self.watched.name()
+    }
+
+    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
+        let Watched { witness, solver } = &self.watched;
+        let number = witness.calls.fetch_add(1, Relaxed);
+        if self.script.fatal_calls.contains(&number) {
+            return Ok(Reply::Failed { verdict: Verdict::Crash, reason: String::new() });
+        }
+        if number >= self.script.first_call {
+            let _alarm = self.script.patience.map(exit_unless_dropped_within);
+            witness.watch(number, input, || solver.answer(input, patience))?;
+        }
+        Ok(Reply::OutOfReach)
+    }
+}
+
+/// libFuzzer's own timer counts whole seconds, and would time the whole shrink.
+fn exit_unless_dropped_within(time: Duration) -> mpsc::Sender<()> {
+    let (alarm, waiting) = mpsc::channel();
+    std::thread::spawn(move || {
+        if waiting.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+            eprintln!("{}", Script::IMPATIENT);
+            std::process::exit(1);
+        }
+    });
+    alarm
+}
