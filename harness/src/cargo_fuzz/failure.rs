@@ -9,11 +9,14 @@ use crate::disk::entries;
 use crate::interrupt::interrupted;
 
 /// How libFuzzer names the files of failing inputs.
-const ARTIFACTS: [(&str, Verdict); 4] = [
-    ("crash-", Verdict::Crash),
-    ("leak-", Verdict::MemoryLimit),
-    ("oom-", Verdict::MemoryLimit),
-    ("timeout-", Verdict::TimeLimit),
+const ARTIFACTS: [&str; 4] = ["crash-", "leak-", "oom-", "timeout-"];
+/// What a target says when it fails in some other way than a crash.
+const LAST_WORDS: [(&str, Verdict); 5] = [
+    (Script::IMPATIENT, Verdict::TimeLimit),
+    ("ERROR: libFuzzer: timeout", Verdict::TimeLimit),
+    ("ERROR: libFuzzer: out-of-memory", Verdict::MemoryLimit),
+    ("ERROR: LeakSanitizer", Verdict::MemoryLimit),
+    ("memory allocation of ", Verdict::MemoryLimit),
 ];
 
 #[derive(Debug)]
@@ -32,24 +35,20 @@ pub struct Failure {
 
 impl Failure {
     pub(super) fn read(log: &Log, scratch: &Path) -> Option<Self> {
-        let artifact = entries(scratch).into_iter().find_map(|path| {
-            let name = path.file_name()?.to_str()?;
-            Some((ARTIFACTS.iter().find(|it| name.starts_with(it.0))?.1, path))
+        let artifact = entries(scratch).into_iter().find(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            ARTIFACTS.iter().any(|start| name.starts_with(start))
         });
-        let (verdict, artifact) = artifact.unzip();
         let fatal_call = FatalCall::take(scratch);
         // A stack overflow leaves libFuzzer no room to write an artifact.
         if artifact.is_none() && (fatal_call.is_none() || log.ended_well || interrupted()) {
             return None;
         }
-        let verdict = match verdict {
-            _ if log.tail.contains(Script::IMPATIENT) => Verdict::TimeLimit,
-            _ if log.tail.contains("memory allocation of ") => Verdict::MemoryLimit,
-            verdict => verdict.unwrap_or(Verdict::Crash),
-        };
+        let verdict =
+            LAST_WORDS.iter().find(|it| log.tail.contains(it.0)).map_or(Verdict::Crash, |it| it.1);
         let reason = match verdict {
             Verdict::TimeLimit => "it ran for more than 5 s",
-            Verdict::MemoryLimit if fatal_call.is_some() => "it took more than 2 GiB",
+            Verdict::MemoryLimit if fatal_call.is_some() => "it ran out of memory",
             _ => (log.tail.lines().find_map(|line| line.strip_prefix("SUMMARY: ")))
                 .unwrap_or("it died without a word, as of a stack overflow"),
         };

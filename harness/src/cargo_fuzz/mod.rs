@@ -17,8 +17,7 @@ use crate::run::Janitor;
 pub use failure::Failure;
 use watch::{Log, cannot_run_cargo};
 
-const LIMITS: [&str; 4] =
-    ["-timeout=5", "-rss_limit_mb=2048", "-close_fd_mask=1", "-print_final_stats=1"];
+const LIMITS: [&str; 3] = ["-timeout=5", "-close_fd_mask=1", "-print_final_stats=1"];
 
 pub struct CargoFuzz {
     folder: PathBuf,
@@ -103,6 +102,8 @@ impl CargoFuzz {
     fn run(&self, target: &str, inputs: &[&Path], scratch: &Path) -> Command {
         let mut command = self.command("run");
         command.arg(target).args(inputs).arg("--").args(LIMITS);
+        // AddressSanitizer holds on to freed memory.
+        command.arg(if self.is_nightly { "-rss_limit_mb=2048" } else { "-rss_limit_mb=512" });
         command.arg(format!("-artifact_prefix={}/", scratch.display()));
         command.env(FatalCall::FOLDER_VARIABLE, scratch);
         command
