@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::needs;
 use crate::support::{Desk, HARDCASE, Ran};
 
-const HEADERS: &str = "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\
+const HEADERS: &str = "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include \
+    <string.h>\n\
     #include <sys/mman.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
 /// Prints the answer to the first sample of `expression`.
 const ANSWER: &str = r#"puts("0 2\n36 690\n0 0");"#;
@@ -81,11 +82,12 @@ fn memory_is_what_the_program_touches() {
     needs!("gcc");
     let touch = |mebibytes| {
         format!(
-            "volatile char *p = malloc(1 << 30); for (int i = 0; i < {mebibytes} << 20; i += 4096) p[i] = 1; {ANSWER}"
+            "volatile char *p = malloc(1 << 30); for (int i = 0; i < {mebibytes} << 20; i += \
+             4096) p[i] = 1; {ANSWER}"
         )
     };
     judged(&touch(12), "--memory-limit 8M", 1, "memory limit");
-    judged(&touch(1), "--memory-limit 8M", 0, "no failure");
+    judged(&touch(1), "--memory-limit 5M", 0, "no failure");
 }
 
 #[test]
@@ -115,7 +117,8 @@ fn floods_meet_the_output_limit_and_a_megabyte_does_not() {
     );
     judged(
         &format!(
-            "{flood} fwrite(block, 1, sizeof block, stderr); fwrite(block, 1, sizeof block, stdout); {ANSWER}"
+            "{flood} fwrite(block, 1, sizeof block, stderr); fwrite(block, 1, sizeof block, \
+             stdout); {ANSWER}"
         ),
         "",
         0,

@@ -25,7 +25,7 @@ pub(super) fn serve(mut arguments: Vec<OsString>) -> io::Result<()> {
             let word = request.split(|&byte| byte == 0).next().unwrap_or_default();
             arguments[place] = OsStr::from_bytes(word).to_owned();
         }
-        let child = Command::new(&arguments[0]).args(&arguments[1..]).spawn().map(|it| it.id());
+        let child = sys::spawn_by_fork(Command::new(&arguments[0]).args(&arguments[1..]));
         reply = match child {
             Ok(child) => {
                 let [status, time, memory] = sys::wait_with_usage(child)?;

@@ -41,8 +41,16 @@ pub(super) fn prepare_server(
         };
         if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
     };
-    // SAFETY: between fork and exec, `prepare` makes system calls only. It neither allocates nor locks.
+    // SAFETY: between fork and exec, `prepare` makes system calls only. It neither allocates nor
+    // locks.
     unsafe { command.pre_exec(prepare) };
+}
+
+/// Starts `command` and gives its id. The usual `vfork` would count all of this executable's
+/// resident pages towards the child's peak memory, where `fork` counts only the written ones.
+pub(super) fn spawn_by_fork(command: &mut Command) -> io::Result<u32> {
+    // SAFETY: the hook does nothing. It is there because the standard library then forks.
+    unsafe { command.pre_exec(|| Ok(())) }.spawn().map(|child| child.id())
 }
 
 /// In a server, the socket that [`prepare_server`] left. Children do not inherit it.
