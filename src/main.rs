@@ -1,5 +1,5 @@
 //! The `hardcase` command, with the built-in catalogue.
 
 fn main() -> std::process::ExitCode {
-    hardcase::main(hardcase_catalogue::subjects())
+    hardcase::main(hardcase::catalogue())
 }

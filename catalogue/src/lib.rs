@@ -48,7 +48,8 @@ macro_rules! catalogue {
                 }
 
                 fn files() -> Vec<File> {
-                    files::<Self::Rules>(stringify!($module), concat!(stringify!($module), "::", stringify!($name)))
+                    let type_path = concat!(stringify!($module), "::", stringify!($name));
+                    files::<Self::Rules>(stringify!($module), type_path)
                 }
             }
         )*

@@ -13,7 +13,7 @@ pub enum Judgement {
 }
 
 /// Compares token by token. Letter case counts, and the amount of white space does not.
-pub fn compare_tokens(output: &[u8], reference: &[u8]) -> Judgement {
+pub(crate) fn compare_tokens(output: &[u8], reference: &[u8]) -> Judgement {
     if output == reference {
         return Judgement::Right;
     }

@@ -16,7 +16,7 @@ mod trial;
 mod witness;
 
 pub use case::Case;
-pub use check::{Judgement, compare_answers, compare_tokens, compare_tokens_by};
+pub use check::{Judgement, compare_answers, compare_tokens_by};
 pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
@@ -33,7 +33,7 @@ pub use subject::{
 };
 pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, decode, printable, quote,
-    spell_scaled,
+    spell_scaled, with_unix_lines,
 };
 pub use trial::{Basis, Finding, Outcome, Reference};
 pub use witness::{FatalCall, Script};

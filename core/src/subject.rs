@@ -9,7 +9,7 @@ use crate::check::Judgement;
 use crate::problem::{File, Fill};
 use crate::rules::Figure;
 use crate::source::Source;
-use crate::text::{Flaw, Outline, Strictness};
+use crate::text::{Field, Flaw, Outline, Strictness};
 
 /// A part that should be trustworthy has failed, so nothing can be said about the program under
 /// test.
@@ -258,6 +258,15 @@ impl Subject {
         self.files.iter().find(|file| file.path == path).map(|file| &*file.contents)
     }
 
+    pub fn statement(&self) -> Option<&[u8]> {
+        self.file("statement.md").or(self.file("statement.tex"))
+    }
+
+    /// How many samples and regressions there are. A search takes them first.
+    pub fn stored_inputs(&self) -> u64 {
+        (self.examples("samples").len() + self.examples("regressions").len()) as u64
+    }
+
     /// The `.in` files of `folder`, such as `samples`, with their `.ans` files.
     pub fn examples(&self, folder: &str) -> Vec<Example<'_>> {
         let examples = self.files.iter().filter_map(|file| {
@@ -267,6 +276,12 @@ impl Subject {
             Some(Example { path: &file.path, input: &file.contents, answer })
         });
         examples.collect()
+    }
+
+    /// Each field of `input` with its limits, if those are known.
+    pub fn fields(&self, input: &[u8]) -> Vec<Field> {
+        let validator = self.validator.as_ref().filter(|it| it.knows_limits());
+        validator.and_then(|it| it.outline(input)).unwrap_or_default().fields
     }
 
     pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {

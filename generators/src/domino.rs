@@ -4,7 +4,8 @@ use hardcase_core::{Family, Plant, Relation, Size, Solve, Source, expect_same};
 use hardcase_problems::domino::{Domino, Game, LONGEST_SIDE, MOST_CELLS, Solution, Tilings, kind};
 
 pub const TINY_DOMAIN: &str = "grids of 2 or 4 cells or of 2 rows by 3 columns, with digits from \
-    0 to 2 in any 2 K cells, and any K tiles of those digits in one order, each with its lower digit first";
+    0 to 2 in any 2 K cells, and any K tiles of those digits in one order, each with its lower \
+    digit first";
 
 pub const FAMILIES: &[Family<Domino>] = &[
     Family {
@@ -34,7 +35,8 @@ pub const FAMILIES: &[Family<Domino>] = &[
     },
     Family {
         name: "longest-side",
-        defeats: "small arrays, and tiles that wrap round an edge: thin grids of 20 rows or columns",
+        defeats: "small arrays, and tiles that wrap round an edge: thin grids of 20 rows or \
+            columns",
         generate: |source| {
             let columns = source.scale([2, 6, LONGEST_SIDE, LONGEST_SIDE]);
             let rows = source.even(1..=source.scale([2, 2, 2, MOST_CELLS / LONGEST_SIDE]));

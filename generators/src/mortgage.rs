@@ -11,7 +11,8 @@ pub const TINY_DOMAIN: &str =
 pub const FAMILIES: &[Family<Mortgage>] = &[
     Family {
         name: "deciding-payment",
-        defeats: "`float`, a missing payment and paying before interest: Y is next to the threshold",
+        defeats: "`float`, a missing payment and paying before interest: Y is next to the \
+            threshold",
         generate: |source| {
             let debt = source.even(1..=MOST_MONEY);
             let rate = source.even(1..=HIGHEST_RATE);
@@ -21,7 +22,8 @@ pub const FAMILIES: &[Family<Mortgage>] = &[
     },
     Family {
         name: "long-and-cheap",
-        defeats: "a loop over the months: the longest terms, at tiny rates, decided at the very end",
+        defeats: "a loop over the months: the longest terms, at tiny rates, decided at the \
+            very end",
         generate: long_and_cheap,
     },
     Family {
@@ -31,7 +33,8 @@ pub const FAMILIES: &[Family<Mortgage>] = &[
     },
     Family {
         name: "interest-only",
-        defeats: "dividing by Y - X i, and loops that wait for the debt to move: Y is about the interest",
+        defeats: "dividing by Y - X i, and loops that wait for the debt to move: Y is about the \
+            interest",
         generate: interest_only,
     },
     Family {

@@ -16,7 +16,8 @@ const MOST_TIMEOUTS: u64 = 30;
 /// Each flood costs tens of milliseconds, as does each start of Java.
 const RUNS_IF_COSTLY: u64 = 120;
 
-const NO_VALIDATOR: &str = "this is the smallest failure of many seeds. It is not shrunk further, since \
+const NO_VALIDATOR: &str = "this is the smallest failure of many seeds. It is not shrunk \
+    further, since \
     nothing can say whether an edited input is valid: give a --validator, or use a spec";
 
 #[derive(Clone, Debug)]
@@ -91,7 +92,10 @@ impl Inquiry<'_> {
             if let Some(other) = reruns.iter().flatten().find(|it| it.actual != original.actual) {
                 let [one, other] = [&original, other]
                     .map(|it| it.actual.as_deref().map_or("a crash".into(), quote));
-                self.notes.push(format!("it is nondeterministic: it answers differently on the same input, {one} and {other}"));
+                self.notes.push(format!(
+                    "it is nondeterministic: it answers differently on the \
+                    same input, {one} and {other}"
+                ));
             }
         }
 

@@ -103,7 +103,23 @@ struct Board<'a> {
     enumeration: Mutex<Option<(Odometer, FxHashSet<u64>)>>,
 }
 
-impl Hunt<'_> {
+impl<'a> Hunt<'a> {
+    /// With one job, and no end.
+    pub fn new(subject: &'a Subject, programs: &'a [&'a dyn Answerer], inputs: Inputs) -> Self {
+        let (shard, watch) = (Shard::default(), &|_| {});
+        Self {
+            subject,
+            programs,
+            inputs,
+            shard,
+            jobs: 1,
+            most_cases: None,
+            time: None,
+            least_cases: 1,
+            watch,
+        }
+    }
+
     /// Stored inputs come first. A regression that is too large for the oracle waits for the first
     /// small inputs, so that a time limit there does not hide a plain wrong answer.
     fn numbered_examples(&self) -> Vec<(u64, Example<'_>)> {

@@ -32,10 +32,10 @@ pub use parts::{
 };
 pub use run::{Limits, Program, Request, Run, serve_if_asked};
 pub use schedule::Schedule;
-pub use suite::sha256;
+
 pub use tally::Tally;
 
 /// Nothing here is left half-changed by a panic, so a poisoned lock is still good.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

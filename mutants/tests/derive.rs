@@ -43,7 +43,8 @@ fn each_kind_is_made_in_cpp_and_comments_and_strings_are_left_alone() {
 
 #[test]
 fn each_kind_is_made_in_python() {
-    let source = "'''1 < 2'''\nseen = [0] * n\nfor i in range(n + 5):\n    if 0 < i <= n or i:\n        total += i // 2\n";
+    let source = "'''1 < 2'''\nseen = [0] * n\nfor i in range(n + 5):\n    if 0 < i <= n or \
+        i:\n        total += i // 2\n";
     let lines = changed_lines(source, Grammar::Python);
     for (kind, line) in [
         (Kind::Comparison, "if 0 < i < n or i:"),

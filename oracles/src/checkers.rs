@@ -118,7 +118,8 @@ fn count_opponents(board: &Board) -> usize {
 /// Estimated nanoseconds, from a bound on the number of sequences.
 ///
 /// A square with w ways out leaves a choice of w - 1 to a king that has just arrived, and no
-/// choice the next time. A king stays on one of four lattices, so only that lattice's choices count.
+/// choice the next time. A king stays on one of four lattices, so only that lattice's choices
+/// count.
 pub fn steps(board: &Board) -> f64 {
     let mut first_jumps = [0.0; 4];
     let mut choices = [1.0_f64; 4];

@@ -37,7 +37,8 @@ fn parse(waiting: Option<&Waiting>, value: u64, unread: &[(Operator, u8)], seen:
     }
 }
 
-/// Estimated nanoseconds. For n numbers, the calls of `parse` are the Catalan numbers 1 to n, summed.
+/// Estimated nanoseconds. For n numbers, the calls of `parse` are the Catalan numbers 1 to n,
+/// summed.
 pub fn steps(formula: &Formula) -> f64 {
     let (mut catalan, mut calls) = (1.0, 0.0);
     for n in 1..=formula.rest.len() + 1 {

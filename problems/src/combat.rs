@@ -226,7 +226,8 @@ fn read_blocks(fight: &Fight, output: &mut Reader) -> Result<Blocks, Flaw> {
     }
 }
 
-/// The length of the number at `at`, or 0. The dash in `0-1` is punctuation; in `0,-1` it is a sign.
+/// The length of the number at `at`, or 0. The dash in `0-1` is punctuation; in `0,-1` it is a
+/// sign.
 fn number_length(word: &[u8], at: usize) -> usize {
     let sign = usize::from(word[at] == b'-' && (at == 0 || b"[({,".contains(&word[at - 1])));
     let digits = word[at + sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();

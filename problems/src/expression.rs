@@ -57,7 +57,8 @@ impl Rules for Expression {
             let (number, end) = read_number(input, line, at + 1)?;
             if peak.push(operator, number) > LARGEST_VALUE {
                 let start = input.token_span().start;
-                let why = "expected every parenthesis to be below 2^63, found one that is not and ends here";
+                let why = "expected every parenthesis to be below 2^63, found one that is not \
+                    and ends here";
                 return Err(input.flaw(start + at + 1..start + end, why));
             }
             rest.push((operator, number));

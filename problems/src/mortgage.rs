@@ -151,8 +151,8 @@ pub struct Estimate {
     /// Over `owed` times this, the sign of the surplus is certain.
     ///
     /// Where Y is near P, the error in g moves Y / P by under 2.1 n u / (g - 1), which is at most
-    /// 2.1 u / i as g - 1 >= n i. Five more roundings add under 0.5 u / i, as i <= 1 / 12. The bound
-    /// is 16 u / i, to cover other honest orders of the same arithmetic.
+    /// 2.1 u / i as g - 1 >= n i. Five more roundings add under 0.5 u / i, as i <= 1 / 12. The
+    /// bound is 16 u / i, to cover other honest orders of the same arithmetic.
     pub error: f64,
 }
 
@@ -241,7 +241,8 @@ impl Loan {
         let unpaid_error = 3.0 * U * f64::from(self.months());
         if unpaid > 1.0 + unpaid_error {
             return Standing::Broken(
-                "expected the debt to stay at most 10^25 with no payments, found that it grows past that",
+                "expected the debt to stay at most 10^25 with no payments, found that it grows \
+                 past that",
             );
         }
         // P rises with the rate, so the second promise is that Y is not between these two.

@@ -3,7 +3,8 @@
 //! kill with no member to spare. The DP updates eight sets of defenders at a time.
 //!
 //! Cost: O(A D 2^D) for the knapsacks. No killing gang holds another, so by the LYM inequality an
-//! attacker takes about max C(D, k) 2^(D - k) updates: 9 million at D = 16, where 3^D is 43 million.
+//! attacker takes about max C(D, k) 2^(D - k) updates: 9 million at D = 16, where 3^D is 43
+//! million.
 //!
 //! Tested against every assignment, and against planted partitions and relations at full size.
 
@@ -12,7 +13,8 @@ use hardcase_problems::combat::{Blocks, Creature, Fight};
 const LANES: usize = 8;
 
 /// The best gains for sets of defenders that differ only in the first three. Gains are whole and
-/// far below 2^24, so floats hold them exactly, and baseline x86-64 has a vector maximum for floats.
+/// far below 2^24, so floats hold them exactly, and baseline x86-64 has a vector maximum for
+/// floats.
 type Row = [f32; LANES];
 
 struct Gang {

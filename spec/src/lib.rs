@@ -22,7 +22,7 @@ mod value;
 
 use hardcase_core::{
     FamilyInfo, Fault, Figure, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
-    Strictness, Validator, Validity, Writer, printable, quote,
+    Strictness, Validator, Validity, Writer, printable, quote, with_unix_lines,
 };
 
 use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
@@ -63,8 +63,8 @@ impl Spec {
         })
     }
 
-    /// A Python program with the same verdicts as strict validation, for a judge: it reads stdin, and
-    /// exits with 42 or 43.
+    /// A Python program with the same verdicts as strict validation, for a judge: it reads stdin,
+    /// and exits with 42 or 43.
     pub fn python_validator(&self) -> String {
         let json =
             serde_json::to_string(&self.program).and_then(|json| serde_json::to_string(&json));
@@ -103,14 +103,7 @@ impl Spec {
         if let Ok(found) = self.read(Reader::new(input, Strictness::Strict), &read)? {
             return Ok(Ok(found));
         }
-        let lines = input
-            .split_inclusive(|&byte| byte == b'\n')
-            .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
-        let mended: Vec<_> = lines
-            .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).iter().chain(b"\n"))
-            .copied()
-            .collect();
-        match self.read(Reader::new(&mended, Strictness::Strict), &read)? {
+        match self.read(Reader::new(&with_unix_lines(input), Strictness::Strict), &read)? {
             Err(_) => self.read(Reader::new(input, Strictness::Lenient), &read),
             found => Ok(found),
         }
@@ -158,7 +151,8 @@ impl Generator for Spec {
     }
 
     fn tiny_domain(&self) -> Option<String> {
-        let domain = "one case; counts up to 3, or one above their least; each field's three values nearest zero; \
+        let domain = "one case; counts up to 3, or one above their least; each field's three \
+            values nearest zero; \
             two characters of each class; trees whose parents come first";
         Some(domain.to_owned())
     }

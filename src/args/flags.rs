@@ -11,6 +11,14 @@ use hardcase_harness::{BuildOptions, CheckerStyle};
 
 use crate::units::{checker_style, duration, memory, tolerance};
 
+#[derive(Debug, clap::Args)]
+pub struct Target {
+    /// A catalogue name, a problem folder, a .spec file or a generator program
+    pub problem: String,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
 /// Replacements for a problem's own settings.
 #[derive(Debug, clap::Args)]
 pub struct Overrides {
@@ -137,9 +145,8 @@ impl Search {
 }
 
 pub(super) fn size() -> impl TypedValueParser<Value = Size> {
-    PossibleValuesParser::new(Size::ALL.map(Size::name)).try_map(|name| {
-        Size::ALL.into_iter().find(|size| size.name() == name).ok_or("no such size")
-    })
+    PossibleValuesParser::new(Size::ALL.map(Size::name))
+        .try_map(|name| Size::named(&name).ok_or("no such size"))
 }
 
 /// Fresh seeds are short enough to type, and to survive JSON readers that use doubles.

@@ -1,16 +1,17 @@
 //! The command line. A flag means the same wherever it appears, so each is declared once.
 
 mod flags;
+mod inputs;
+mod searches;
 mod suites;
 mod unattended;
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use flags::size;
-pub use flags::{Compile, Jobs, Overrides, Search, seed_or_fresh};
-use hardcase_core::Size;
-use hardcase_harness::Shard;
+pub use flags::{Compile, Jobs, Overrides, Search, Target, seed_or_fresh};
+pub use inputs::{Check, Gen, Solve, Validate};
+pub use searches::{Shrink, Stress, Verify};
 pub use suites::{Audit, Build, Export, Opponents, Slowest, Suite};
 pub use unattended::{Fuzz, Promote, Test};
 
@@ -81,7 +82,7 @@ pub enum Command {
     /// Write one HTML page of what was found
     #[command(after_help = "Example: hardcase report --out morning.html")]
     Report {
-        /// [default: report.html in the state folder]
+        /// Where to write it [default: report.html in the state folder]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
@@ -93,134 +94,21 @@ pub enum Command {
     /// Join the state folders of shards into this one
     #[command(after_help = "Example: hardcase merge shards/* --state joined")]
     Merge {
+        /// State folders, or folders that hold a .hardcase
         #[arg(required = true, value_name = "DIR")]
         folders: Vec<PathBuf>,
     },
     /// Write a small problem folder to start from
     #[command(after_help = "Example: hardcase init my-problem")]
     Init {
+        /// Where to write it
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Target {
-    /// A catalogue name, a problem folder, a .spec file or a generator program
-    pub problem: String,
-    #[command(flatten)]
-    pub overrides: Overrides,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Stress {
-    #[command(flatten)]
-    pub target: Target,
-    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables
-    #[arg(required = true, value_name = "PROGRAM")]
-    pub programs: Vec<PathBuf>,
-    /// Write the failing input here
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
-    /// Steer by the coverage of C and C++ programs
-    #[arg(long)]
-    pub guided: bool,
-    /// Do part I of N, counted from 1
-    #[arg(long, value_name = "I/N", value_parser = crate::units::shard, conflicts_with = "guided")]
-    pub shard: Option<Shard>,
-    #[command(flatten)]
-    pub search: Search,
-    #[command(flatten)]
-    pub compile: Compile,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Shrink {
-    #[command(flatten)]
-    pub target: Target,
-    /// A source file or an executable
-    pub program: PathBuf,
-    /// The input that it fails on; `-` is standard input
-    #[arg(default_value = "-")]
-    pub input: PathBuf,
-    /// Write the shrunk input here
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
-    #[command(flatten)]
-    pub compile: Compile,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Solve {
-    #[command(flatten)]
-    pub target: Target,
-    /// The input; `-` is standard input
-    #[arg(default_value = "-")]
-    pub file: PathBuf,
-    /// Use the exhaustive oracle
-    #[arg(long)]
-    pub brute: bool,
-    /// Follow the answer with an account of it
-    #[arg(long, conflicts_with = "brute")]
-    pub explain: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Validate {
-    #[command(flatten)]
-    pub target: Target,
-    /// The inputs; `-` is standard input
-    #[arg(default_value = "-", value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Check every space and newline too
-    #[arg(long)]
-    pub strict: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Check {
-    #[command(flatten)]
-    pub target: Target,
-    pub input: PathBuf,
-    /// The output to judge; `-` is standard input
-    #[arg(default_value = "-")]
-    pub output: PathBuf,
-    /// The reference answer, instead of working one out
-    #[arg(long, value_name = "FILE")]
-    pub answer: Option<PathBuf>,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Gen {
-    #[command(flatten)]
-    pub target: Target,
-    /// A named kind of hard input; `show` lists them
-    #[arg(long, value_name = "NAME")]
-    pub family: Option<String>,
-    /// [default: small, or max with --family]
-    #[arg(long, value_parser = size())]
-    pub size: Option<Size>,
-    /// Draw with no bias towards bounds, ties or shapes, for comparison
-    #[arg(long)]
-    pub uniform: bool,
-    /// The same seed gives the same input
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Verify {
-    /// The problems; all of the catalogue if none is named
-    #[arg(value_name = "PROBLEM")]
-    pub problems: Vec<String>,
-    /// Try every input of a tiny domain
-    #[arg(long, conflicts_with = "size")]
-    pub exhaustive: bool,
-    /// Do part I of N, counted from 1
-    #[arg(long, value_name = "I/N", value_parser = crate::units::shard)]
-    pub shard: Option<Shard>,
-    #[command(flatten)]
-    pub overrides: Overrides,
-    #[command(flatten)]
-    pub search: Search,
+    /// Print a script that completes commands and flags in your shell
+    #[command(after_help = "Example: source <(hardcase completions bash)")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }

@@ -16,7 +16,7 @@ pub struct Fuzz {
     /// Stop after this long, such as 30s or 8h
     #[arg(long, value_parser = duration, default_value = "1m")]
     pub time: Duration,
-    /// [default: a fresh one]
+    /// Seeds the fuzzers [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Do part I of N, counted from 1

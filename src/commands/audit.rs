@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use hardcase_harness::disk::write_whole;
 use hardcase_harness::suite::{Audit, Audited, TestReport, discover};
 
 use super::Status;
-use super::build::Lineup;
+use super::lineup::Lineup;
 use crate::args;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
@@ -36,8 +37,8 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
     let lineup = Lineup::new(opened, &args.opponents, !args.no_mutants, console)?;
 
     let started = Instant::now();
-    let audited = lineup.enter(opened, &args.opponents, |field| {
-        Audit { field, search_time: args.opponents.time }.run(&given)
+    let audited = lineup.enter(opened, &args.opponents, |arena| {
+        Audit { arena, search_time: args.opponents.time }.run(&given)
     })?;
     let view = AuditView {
         subject: &opened.subject,
@@ -49,7 +50,7 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
     stored["version"] = state::FORMAT_VERSION.into();
     let name = format!("{}.json", state::findings::safe_name(&opened.subject.name));
     if let Err(error) = state::folder("audits")
-        .and_then(|it| state::write_whole(&it.join(name), stored.to_string().as_bytes()))
+        .and_then(|it| write_whole(&it.join(name), stored.to_string().as_bytes()))
     {
         console.warn(&format!("cannot store the audit for `report`: {error}"));
     }

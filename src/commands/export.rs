@@ -8,7 +8,7 @@ use hardcase_harness::suite::Role;
 use serde_json::json;
 
 use super::Status;
-use super::build::{Lineup, troubles};
+use super::lineup::{Lineup, troubles};
 use crate::args;
 use crate::error::{Error, Result};
 use crate::open::Opened;
@@ -32,7 +32,7 @@ pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<St
             "judges want a folder's name to be of a-z and 0-9 alone, and `{name}` is not"
         ));
     }
-    if subject.file("statement.md").or(subject.file("statement.tex")).is_none() {
+    if subject.statement().is_none() {
         console.warn("there is no statement.md or statement.tex, so the statement is only a title");
     }
     let lineup = Lineup::new(opened, opponents, args.suite.mutants, console)?;
@@ -47,17 +47,23 @@ pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<St
 
     let mut files = Vec::new();
     if built.failures.is_empty() {
-        let rows = lineup.enter(opened, opponents, |field| {
+        let rows = lineup.enter(opened, opponents, |arena| {
             others
                 .iter()
-                .map(|&it| Ok((it, field.row(it, &built.tests)?)))
+                .map(|&it| Ok((it, arena.row(it, &built.tests)?)))
                 .collect::<Result<Vec<_>>>()
         });
         let mut failing = rows?;
         failing.retain(|(_, row)| {
-            let sleeps = row.cells.iter().flatten().any(|it| it.verdict == Some(Verdict::TimeLimit) && it.cpu < subject.time_limit / 2);
+            let sleeps = row.cells.iter().flatten().any(|it| {
+                it.verdict == Some(Verdict::TimeLimit) && it.cpu < subject.time_limit / 2
+            });
             if sleeps {
-                console.warn(&format!("{} is left out: it hangs without using the CPU, which stalls judges that have no wall clock", row.program));
+                console.warn(&format!(
+                    "{} is left out: it hangs without using the CPU, which \
+                    stalls judges that have no wall clock",
+                    row.program
+                ));
             }
             row.failures() > 0 && !sleeps
         });
@@ -92,6 +98,13 @@ pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<St
             ),
         }
     };
-    console.result(page, || json!({ "seed": opponents.seed, "written": !files.is_empty(), "files": files, "survivors": built.survivors }));
+    console.result(page, || {
+        json!({
+            "seed": opponents.seed,
+            "written": !files.is_empty(),
+            "files": files,
+            "survivors": built.survivors,
+        })
+    });
     Ok(Status::finding_if(files.is_empty() || !built.survivors.is_empty()))
 }

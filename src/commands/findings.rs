@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use hardcase_core::{Answerer, Shrinker, Subject};
+use hardcase_harness::disk::write_whole;
 use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm_and_shrink};
 
 use crate::args::Compile;
 use crate::error::{Error, Result};
-use crate::state::{findings, write_whole};
+use crate::state::findings;
 use crate::ui::{Console, Exhibit, Progress};
 
 pub fn build(subject: &Subject, path: &Path, compile: &Compile) -> Result<Program> {

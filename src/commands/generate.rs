@@ -28,7 +28,12 @@ pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
     let source = if args.uniform { Source::uniform } else { Source::random };
     let input = generator.require(&mut source(args.seed, size), recipe)?.input;
     console.data(&input, || {
-        json!({ "seed": args.seed, "size": size.name(), "family": args.family, "input": text(&input) })
+        json!({
+            "seed": args.seed,
+            "size": size.name(),
+            "family": args.family,
+            "input": text(&input),
+        })
     });
     Ok(Status::Clean)
 }

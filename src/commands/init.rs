@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hardcase_harness::disk::cannot_write;
 use serde_json::json;
 
 use super::Status;
@@ -32,7 +33,7 @@ pub fn run(folder: &Path, console: &Console) -> Result<Status> {
     for (path, (_, contents)) in paths.iter().zip(FILES) {
         let written = std::fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| std::fs::write(path, contents));
-        written.map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+        written.map_err(cannot_write(path))?;
     }
     // A bare name could be taken for one in the catalogue.
     let problem = Path::new(".")

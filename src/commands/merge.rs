@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use hardcase_harness::disk::{entries, write_whole};
 use serde_json::json;
 
 use super::Status;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
-use crate::state::{self, Run, entries, findings, unwritable};
+use crate::state::{self, Run, findings, unwritable};
 use crate::ui::{Console, Table, grouped, plain};
 
 pub fn run(folders: &[PathBuf], console: &Console) -> Result<Status> {
@@ -39,7 +40,14 @@ pub fn run(folders: &[PathBuf], console: &Console) -> Result<Status> {
             )
     };
     let cases: u64 = totals.values().map(|it| it.cases).sum();
-    console.result(page, || json!({ "cases": cases, "runs": runs.len(), "missing": missing, "findings": Vec::from_iter(found.iter().map(|it| it.display().to_string())) }));
+    console.result(page, || {
+        json!({
+            "cases": cases,
+            "runs": runs.len(),
+            "missing": missing,
+            "findings": Vec::from_iter(found.iter().map(|it| it.display().to_string())),
+        })
+    });
     Ok(Status::finding_if(!found.is_empty()))
 }
 
@@ -48,7 +56,7 @@ fn join(from: &Path) -> Result<()> {
         let to =
             state::folder(folder).map_err(unwritable)?.join(path.file_name().unwrap_or_default());
         if !to.exists() || replaces(&to)? {
-            state::write_whole(&to, &Loaded::raw(path)?.bytes).map_err(unwritable)?;
+            write_whole(&to, &Loaded::raw(path)?.bytes).map_err(unwritable)?;
         }
         Ok::<_, Error>(())
     };

@@ -3,11 +3,13 @@
 mod audit;
 mod build;
 mod check;
+mod completions;
 mod export;
 mod findings;
 mod fuzz;
 mod generate;
 mod init;
+mod lineup;
 mod list;
 mod merge;
 mod promote;
@@ -67,6 +69,7 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
     };
     match command {
         Command::List => Ok(list::run(catalogue, console)),
+        Command::Completions { shell } => Ok(completions::run(shell, console)),
         Command::Init { folder } => init::run(&folder, console),
         Command::Show(target) => Ok(show::run(&open(&target, &[Part::Generator])?, console)),
         Command::Solve(args) => {
@@ -138,6 +141,9 @@ fn require_evidence(subject: &Subject, tally: &Tally, console: &Console) -> Resu
         )));
     }
     let reach = oracle.reach().map(|reach| format!(" (it answered {reach})")).unwrap_or_default();
-    console.warn(&format!("{unchecked} inputs were past the reach of {name}{reach}, and could only show a crash or a limit"));
+    console.warn(&format!(
+        "{unchecked} inputs were past the reach of {name}{reach}, and could \
+        only show a crash or a limit"
+    ));
     Ok(())
 }

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use hardcase_harness::disk::{cannot_write, write_whole};
 use serde_json::json;
 
 use super::Status;
 use crate::args::Promote;
 use crate::error::{Error, Result};
-use crate::state::{findings, write_whole};
+use crate::state::findings;
 use crate::ui::{Console, plain};
 
 pub fn run(args: &Promote, console: &Console) -> Result<Status> {
@@ -35,7 +36,7 @@ pub fn run(args: &Promote, console: &Console) -> Result<Status> {
     for (path, bytes) in &files {
         let written = std::fs::create_dir_all(folder.join("regressions"))
             .and_then(|()| write_whole(path, bytes));
-        written.map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+        written.map_err(cannot_write(path))?;
     }
     let files: Vec<_> = files.iter().map(|it| it.0.display().to_string()).collect();
     console.result(

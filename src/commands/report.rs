@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hardcase_core::Subject;
+use hardcase_harness::disk::{cannot_write, entries, write_whole};
 use serde_json::json;
 
 use super::Status;
@@ -14,7 +15,7 @@ use crate::ui::{Console, plain};
 pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Result<Status> {
     let root = state::root();
     let findings = findings::all(root)?;
-    let audits = state::entries(&root.join("audits"))
+    let audits = entries(&root.join("audits"))
         .iter()
         .map(|path| state::load(path))
         .collect::<Result<Vec<_>>>()?;
@@ -26,8 +27,7 @@ pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Resu
         )));
     }
     let path = out.map_or_else(|| root.join("report.html"), Path::to_owned);
-    state::write_whole(&path, page.render().as_bytes())
-        .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+    write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
     console.result(|| plain(&format!("wrote {path}\n")), || json!({ "files": [path] }));
     Ok(Status::Clean)

@@ -13,12 +13,8 @@ pub fn run(subject: &Subject, console: &Console) -> Status {
     Status::Clean
 }
 
-fn statement(subject: &Subject) -> Option<&[u8]> {
-    subject.file("statement.md").or(subject.file("statement.tex"))
-}
-
 fn page(subject: &Subject) -> String {
-    let mut page = statement(subject).map(|it| printable(it) + "\n").unwrap_or_default();
+    let mut page = subject.statement().map(|it| printable(it) + "\n").unwrap_or_default();
     let heading = |title: &str| format!("{HEADING}## {}{HEADING:#}\n\n", plain(title));
 
     let [time, memory] = list::limits(subject);
@@ -59,7 +55,7 @@ fn as_json(subject: &Subject) -> Value {
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
     let samples = subject.examples("samples").into_iter();
     let mut json = list::summary(subject);
-    json["statement"] = statement(subject).map(text).into();
+    json["statement"] = subject.statement().map(text).into();
     json["oracle_reach"] = subject.oracle.as_ref().and_then(|oracle| oracle.reach()).into();
     json["tiny_domain"] = generator.and_then(|it| it.tiny_domain()).into();
     json["families"] =

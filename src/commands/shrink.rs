@@ -59,7 +59,12 @@ pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status
     };
     console.result(
         || exhibits.first().map_or_else(passes, Exhibit::render),
-        || json!({ "seconds": seconds, "findings": Vec::from_iter(exhibits.iter().map(Exhibit::json)) }),
+        || {
+            json!({
+                "seconds": seconds,
+                "findings": Vec::from_iter(exhibits.iter().map(Exhibit::json)),
+            })
+        },
     );
     Ok(Status::after_search(!exhibits.is_empty(), saved))
 }

@@ -4,13 +4,14 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Answerer, Size, Subject};
-use hardcase_harness::{Cost, Costliest, Probe, Slowest, sha256};
+use hardcase_harness::disk::{sha256, write_whole};
+use hardcase_harness::{Cost, Costliest, Probe, Slowest};
 use serde_json::json;
 
 use super::{Status, findings};
 use crate::args;
 use crate::error::{Error, Result};
-use crate::state::{self, findings::check_target, write_whole};
+use crate::state::{self, findings::check_target};
 use crate::ui::{BAD, Console, HEADING, Progress, grouped, plain};
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
@@ -57,16 +58,28 @@ pub fn run(subject: &Subject, args: &args::Slowest, console: &Console) -> Result
         .display()
         .to_string();
     console.result(
-        || page(&program.name(), &found, &saved) + &format!("{} inputs in {seconds:.1} s, seed {seed}\n", grouped(found.cases)),
+        || {
+            page(&program.name(), &found, &saved)
+                + &format!("{} inputs in {seconds:.1} s, seed {seed}\n", grouped(found.cases))
+        },
         || {
             let (cost, unit) = match found.cost {
                 Cost::Blocks(blocks) => (json!(blocks), "blocks"),
                 Cost::Time(time) => (json!(time.as_secs_f64()), "seconds"),
             };
             json!({
-                "seed": seed, "cases": found.cases, "seconds": seconds, "cost": cost, "unit": unit, "cut_off": found.cut_off,
-                "family": found.family, "mutations": found.generation, "bytes": found.input.len(), "cpu_seconds": found.cpu.as_secs_f64(),
-                "verdict": found.failure.as_ref().map(|it| it.0.name()), "saved": saved,
+                "seed": seed,
+                "cases": found.cases,
+                "seconds": seconds,
+                "cost": cost,
+                "unit": unit,
+                "cut_off": found.cut_off,
+                "family": found.family,
+                "mutations": found.generation,
+                "bytes": found.input.len(),
+                "cpu_seconds": found.cpu.as_secs_f64(),
+                "verdict": found.failure.as_ref().map(|it| it.0.name()),
+                "saved": saved,
             })
         },
     );

@@ -43,7 +43,11 @@ pub fn run(subject: &Subject, args: &Solve, console: &Console) -> Result<Status>
     output.extend(explanation.iter().flat_map(|account| format!("\n{account}").into_bytes()));
     console.data(&output, || {
         let basis = if args.brute { "oracle" } else { "solver" };
-        json!({ "answer": text(&output[..answer_length]), "basis": basis, "explanation": explanation })
+        json!({
+            "answer": text(&output[..answer_length]),
+            "basis": basis,
+            "explanation": explanation,
+        })
     });
     Ok(Status::Clean)
 }

@@ -145,7 +145,8 @@ impl<'a> Session<'a> {
         watched.collect()
     }
 
-    /// The stored inputs and a first round of plain ones come first, as they are cheap and reach the limits.
+    /// The stored inputs and a first round of plain ones come first, as they are cheap and reach
+    /// the limits.
     fn guided_hunt(&self, programs: &[Program], watched: &[Program]) -> Result<Report> {
         let (search, first) = (&self.args.search, self.schedule.first_round());
         let time = search.time_or(USUAL_GUIDED_TIME);

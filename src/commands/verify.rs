@@ -77,9 +77,8 @@ fn verify<'a>(
 ) -> Result<Verified<'a>> {
     let (search, solver) = (&args.search, subject.require_solver()?);
     let generator = subject.require_generator()?;
-    let in_process =
-        solution.is_none() && !generator.is_program() && !subject.require_oracle()?.is_program();
-    subject.require_oracle()?;
+    let oracle = subject.require_oracle()?;
+    let in_process = solution.is_none() && !generator.is_program() && !oracle.is_program();
     let usual = if in_process { Schedule::IN_PROCESS } else { Schedule::PROGRAM };
     let schedule = search.size.map_or(usual, Schedule::only);
     let (inputs, usual_time, domain) = if args.exhaustive {
@@ -91,7 +90,6 @@ fn verify<'a>(
         (Inputs::Random { seed, schedule }, USUAL_TIME, None)
     };
     let time = search.time_or(usual_time).map(|time| time / sharers);
-    let stored = subject.examples("samples").len() + subject.examples("regressions").len();
 
     let progress = Progress::new(&subject.name, time.filter(|_| !args.exhaustive), search.cases);
     let mut report = Hunt {
@@ -104,7 +102,7 @@ fn verify<'a>(
         time,
         // Left to itself, a run always gets as far as full-size inputs.
         least_cases: if search.time.is_none() && in_process {
-            stored as u64 + schedule.first_round()
+            subject.stored_inputs() + schedule.first_round()
         } else {
             1
         },

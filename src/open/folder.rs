@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::{File, decode};
 use hardcase_harness::Language;
+use hardcase_harness::disk::list;
 
 use super::Layout;
 use super::programs::{FOLDERS, Listed};
@@ -73,19 +74,6 @@ pub fn layout(folder: &Path) -> Result<Layout> {
 
 pub fn stored(path: &Path, name: String) -> Result<File> {
     Ok(File { path: name, contents: decode(Loaded::raw(path)?.bytes).into() })
-}
-
-/// In order of name, without the hidden files that editors and archives leave.
-pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries
-        .map_err(|error| Error::new(format!("cannot read {}: {error}", folder.display())))?;
-    paths.retain(|path| {
-        path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.sort();
-    Ok(paths)
 }
 
 /// The source called `role`. Failing that an executable, which is usually a build of the source.

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hardcase_core::{Subject, decode};
+use hardcase_harness::disk::list;
 use hardcase_harness::suite::{Role, discover};
 use hardcase_harness::{
     BuildOptions, CheckerStyle, Executable, Language, Limits, Program, Request, TokenChecker,
 };
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::folder::{list, stored};
+use super::folder::stored;
 use super::programs::Listed;
 use super::{Layout, name_of};
 use crate::error::{Error, Result};
@@ -48,7 +49,7 @@ pub fn layout(folder: &Path, console: &Console) -> Result<Layout> {
             .iter()
             .map(|it| folder.join(it))
             .filter(|it| it.is_dir())
-            .map(|it| list(&it))
+            .map(|it| Ok(list(&it)?))
             .collect::<Result<Vec<_>>>()
             .map(|it| it.concat())
     };

@@ -63,7 +63,8 @@ impl Opened {
                     path,
                     program: Program::new(built.named(name), Limits::of(&self.subject)),
                 }),
-                // Someone else's package may well hold Python 2, or need a toolchain that is not here.
+                // Someone else's package may well hold Python 2, or need a toolchain that is not
+                // here.
                 Err(fault) if self.layout.package.is_some() && *role != Role::Against => {
                     console.warn(&format!("{name} is left out: {fault}"));
                     None

@@ -1,5 +1,6 @@
 //! One HTML page of what was found. It loads nothing, and has no script.
 
+mod audit;
 mod coverage;
 mod pictures;
 
@@ -26,15 +27,14 @@ fn words(value: &Value) -> String {
     plain(value.as_str().unwrap_or_default())
 }
 
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 fn block(title: &str, text: Option<&str>) -> Markup {
     html! {
         @if let Some(text) = text {
             @let end = text.floor_char_boundary(LONGEST_TEXT);
-            figure { figcaption { (title) } pre { (plain(&text[..end])) @if end < text.len() { " ..." } } }
+            figure {
+                figcaption { (title) }
+                pre { (plain(&text[..end])) @if end < text.len() { " ..." } }
+            }
         }
     }
 }
@@ -55,7 +55,7 @@ impl Page<'_> {
                     (self.problems())
                     @if !self.findings.is_empty() { h2 { "Findings" } }
                     @for finding in &self.findings { (self.finding(finding)) }
-                    @for stored in &self.audits { (audit(stored)) }
+                    @for stored in &self.audits { (audit::render(stored)) }
                 }
             }
         };
@@ -72,20 +72,33 @@ impl Page<'_> {
         let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
         html! {
             table {
-                tr { th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" } th { "Coverage over time (log scale)" } }
-                @for name in names {
-                    @let failures = self.findings.iter().filter(|it| it.record["problem"] == name && it.record["meant_to_fail"] != true).count();
-                    @let record = self.totals.get(name);
-                    tr {
-                        td { (plain(name)) }
-                        @match (failures, record) {
-                            (0, Some(_)) => td.good { "no failure found" },
-                            (0, None) => td { "not fuzzed" },
-                            _ => td.bad { (failures) @if failures == 1 { " finding" } @else { " findings" } },
-                        }
-                        td.number { @if let Some(it) = record { (grouped(it.cases)) } }
-                        td.number { @if let Some(it) = record.filter(|it| it.edges() > 0) { (grouped(it.edges())) } }
-                        @if let Some(it) = record.filter(|it| it.edges() > 0) { (coverage::chart(it)) }
+                tr {
+                    th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" }
+                    th colspan="2" { "Coverage over time (log scale)" }
+                }
+                @for name in names { (self.problem(name)) }
+            }
+        }
+    }
+
+    fn problem(&self, name: &str) -> Markup {
+        let own = self.findings.iter().filter(|it| it.record["problem"] == name);
+        let failures = own.filter(|it| it.record["meant_to_fail"] != true).count();
+        let record = self.totals.get(name);
+        html! {
+            tr {
+                td { (plain(name)) }
+                @match (failures, record) {
+                    (0, Some(_)) => td.good { "no failure found" },
+                    (0, None) => td { "not fuzzed" },
+                    (1, _) => td.bad { "1 finding" },
+                    _ => td.bad { (failures) " findings" },
+                }
+                @if let Some(record) = record {
+                    td.number { (grouped(record.cases)) }
+                    @if record.edges() > 0 {
+                        td.number { (grouped(record.edges())) }
+                        (coverage::chart(record))
                     }
                 }
             }
@@ -100,7 +113,10 @@ impl Page<'_> {
         };
         html! {
             section {
-                h3 { span.bad { (words(&record["verdict"])) } ": " (words(&record["program"])) ", on " (words(&record["problem"])) }
+                h3 {
+                    span.bad { (words(&record["verdict"])) }
+                    ": " (words(&record["program"])) ", on " (words(&record["problem"]))
+                }
                 p { (words(&record["reason"])) }
                 .row {
                     @for picture in &pictures { (pictures::render(picture)) }
@@ -111,36 +127,5 @@ impl Page<'_> {
                 p.quiet { (plain(&path.display().to_string())) }
             }
         }
-    }
-}
-
-fn audit(audit: &Value) -> Markup {
-    let columns = items(&audit["columns"]);
-    html! {
-        h2 { "Audit of " (words(&audit["problem"])) }
-        table.grid {
-            tr { th { "Program" } th {} @for (number, test) in (1..).zip(columns) { th title=(words(test)) { (number) } } }
-            @for program in items(&audit["programs"]) {
-                @let is_expected = program["as_expected"] == true;
-                tr {
-                    td { (words(&program["program"])) }
-                    td.good[is_expected].bad[!is_expected] {
-                        @match (program["role"] == "right", is_expected) {
-                            (true, true) => "passes",
-                            (true, false) => "fails",
-                            (false, true) => "killed",
-                            (false, false) => "survives",
-                        }
-                    }
-                    @for (verdict, test) in items(&program["verdicts"]).iter().zip(columns) {
-                        @let failed = verdict.is_string() && verdict != "passed";
-                        td.failed[failed].passed[verdict == "passed"] title={ (words(test)) ": " (verdict.as_str().unwrap_or("not run")) } {
-                            @if failed { (String::from_iter(words(verdict).to_uppercase().chars().take(1))) }
-                        }
-                    }
-                }
-            }
-        }
-        p.quiet { "Green passed; Wrong, Crash, Time, Memory, Output; blank was not run." }
     }
 }

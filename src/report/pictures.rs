@@ -71,7 +71,8 @@ fn line([x1, y1]: [f64; 2], [x2, y2]: [f64; 2], label: &str, directed: bool) -> 
         @if [x1, y1] == [x2, y2] {
             circle cx=(x1 + RADIUS) cy=(y1 - RADIUS) r=(RADIUS - 2.0) {}
         } @else if directed {
-            path.arrow d="M-9 0 l-8 4 v-8 z" transform=(format!("translate({x2} {y2}) rotate({degrees})")) {}
+            @let place = format!("translate({x2} {y2}) rotate({degrees})");
+            path.arrow d="M-9 0 l-8 4 v-8 z" transform=(place) {}
         }
         line x1=(x1) y1=(y1) x2=(x2) y2=(y2) {}
         text x=(x1.midpoint(x2)) y=(y1.midpoint(y2) - 4.0) { (plain(label)) }

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hardcase_harness::sha256;
+use hardcase_harness::disk::{entries, folder_of, sha256, write_whole};
 use serde_json::{Value, json};
 
-use super::{FORMAT_VERSION, folder, folder_of, root, write_whole};
+use super::{FORMAT_VERSION, folder, root};
 use crate::error::{Error, Result};
 use crate::files::Loaded;
 use crate::ui::{Exhibit, Picture};
@@ -79,7 +79,7 @@ pub fn load(path: &Path) -> Result<Kept> {
 }
 
 pub fn all(root: &Path) -> Result<Vec<Kept>> {
-    let paths = super::entries(&root.join("findings"));
+    let paths = entries(&root.join("findings"));
     paths
         .iter()
         .filter(|it| it.extension().is_some_and(|it| it == "json"))

@@ -6,11 +6,11 @@
 pub mod findings;
 mod runs;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use hardcase_harness::disk::entries;
+use hardcase_harness::disk::write_whole;
 pub use runs::{Record, Run, totals};
 
 use crate::error::{Error, Result};
@@ -56,19 +56,4 @@ pub fn load<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
         )));
     }
     serde_json::from_value(json).map_err(damaged)
-}
-
-/// Replaces `path` whole or not at all. A device or a pipe is just written to.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    let mut draft = tempfile::Builder::new().permissions(usual).tempfile_in(folder_of(path))?;
-    draft.write_all(bytes)?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -6,12 +6,14 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use hardcase_harness::Shard;
+use hardcase_harness::disk::{entries, write_whole};
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, entries, folder, load, unwritable, write_whole};
+use super::{FORMAT_VERSION, folder, load, unwritable};
 use crate::error::Result;
 
-/// Growth within this share of the time so far counts as one step, which bounds the number of steps.
+/// Growth within this share of the time so far counts as one step, which bounds the number of
+/// steps.
 const ONE_STEP: f64 = 0.05;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -109,7 +109,8 @@ impl AuditView<'_> {
             ]);
         }
         table.render()
-            + "Tests are in order of name: . passed, Wrong, Crash, Time, Memory, Output, - not run.\n"
+            + "Tests are in order of name: . passed, Wrong, Crash, Time, Memory, Output, - \
+                not run.\n"
     }
 
     fn survivor(&self, Survivor { mutant, killer }: &Survivor) -> String {
@@ -163,7 +164,8 @@ impl AuditView<'_> {
             (opponents().count(), opponents().filter(|row| row.failures() == 0).count());
         let style = if alive == 0 { GOOD } else { BAD };
         format!(
-            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in {:.1} s\n",
+            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in \
+             {:.1} s\n",
             tests.len(),
             self.seconds
         )
@@ -173,30 +175,58 @@ impl AuditView<'_> {
         let Audited { tests, gaps, columns, rows, survivors } = self.audited;
         let tests = tests.iter().map(|it| {
             json!({
-                "name": it.name, "invalid": it.invalid, "wrong_answer_file": it.wrong_answer_file, "duplicate_of": it.duplicate_of,
-                "untidy": it.untidy, "has_answer_file": !it.lacks_answer_file, "checked": !it.unchecked && it.invalid.is_none(),
+                "name": it.name,
+                "invalid": it.invalid,
+                "wrong_answer_file": it.wrong_answer_file,
+                "duplicate_of": it.duplicate_of,
+                "untidy": it.untidy,
+                "has_answer_file": !it.lacks_answer_file,
+                "checked": !it.unchecked && it.invalid.is_none(),
             })
         });
-        let gaps = gaps.iter().map(|it| json!({ "field": it.field, "end": if it.is_upper { "upper" } else { "lower" }, "limit": it.limit, "nearest": it.nearest }));
-        let programs = rows.iter().map(|row| {
+        let gaps = gaps.iter().map(|it| {
             json!({
-                "program": row.program, "role": row.role.name(), "as_expected": row.is_as_expected(),
-                "verdicts": Vec::from_iter(row.cells.iter().map(|cell| cell.map(|it| it.verdict.map_or("passed", Verdict::name)))),
-                "cpu_seconds": Vec::from_iter(row.cells.iter().map(|cell| cell.map(|it| it.cpu.as_secs_f64()))),
+                "field": it.field,
+                "end": if it.is_upper { "upper" } else { "lower" },
+                "limit": it.limit,
+                "nearest": it.nearest,
+            })
+        });
+        let programs = rows.iter().map(|row| {
+            let cells = || row.cells.iter().map(Option::as_ref);
+            let verdicts = cells().map(|cell| Some(cell?.verdict.map_or("passed", Verdict::name)));
+            let times = cells().map(|cell| Some(cell?.cpu.as_secs_f64()));
+            json!({
+                "program": row.program,
+                "role": row.role.name(),
+                "as_expected": row.is_as_expected(),
+                "verdicts": Vec::from_iter(verdicts),
+                "cpu_seconds": Vec::from_iter(times),
             })
         });
         let mutants = self.mutants.iter().enumerate().map(|(place, it)| {
             let survivor = survivors.iter().find(|survivor| survivor.mutant == place);
             json!({
-                "id": it.id, "program": it.original, "line": it.line, "kind": it.kind, "diff": it.diff,
-                "killed": survivor.is_none(), "killer": survivor.and_then(|it| it.killer.as_deref()).map(text),
+                "id": it.id,
+                "program": it.original,
+                "line": it.line,
+                "kind": it.kind,
+                "diff": it.diff,
+                "killed": survivor.is_none(),
+                "killer": survivor.and_then(|it| it.killer.as_deref()).map(text),
             })
         });
         let (right, slow) = self.separation();
         json!({
-            "problem": self.subject.name, "seconds": self.seconds, "tests": Vec::from_iter(tests), "unreached": Vec::from_iter(gaps),
-            "columns": columns, "programs": Vec::from_iter(programs), "mutants": Vec::from_iter(mutants),
-            "right_seconds": right.map(|it| it.as_secs_f64()), "slow_seconds": slow.map(|it| it.longest_time().as_secs_f64()),
+            "problem": self.subject.name,
+            "seconds": self.seconds,
+            "tests": Vec::from_iter(tests),
+            "unreached": Vec::from_iter(gaps),
+            "columns": columns,
+            "programs": Vec::from_iter(programs),
+            "mutants": Vec::from_iter(mutants),
+            "right_seconds": right.map(|it| it.as_secs_f64()),
+            "slow_seconds": slow.map(|it| it.longest_time().as_secs_f64()),
         })
     }
 }

@@ -115,20 +115,3 @@ pub fn excerpt(title: &str, bytes: &[u8], focus: usize) -> String {
     omit(&mut shown, total.saturating_sub(skipped + MOST_LINES));
     shown
 }
-
-/// This program's name and `arguments`, quoted so that a shell passes them on unchanged.
-pub fn shell_line(arguments: impl IntoIterator<Item = String>) -> String {
-    let program = std::env::args_os().next().map(std::path::PathBuf::from);
-    let name =
-        program.as_deref().and_then(|path| path.file_name()).map(|name| name.display().to_string());
-    let words: Vec<_> = name.into_iter().chain(arguments).collect();
-    let quoter = shlex::Quoter::new().allow_nul(true);
-    let quote = |word: &str| quoter.quote(word).unwrap_or_default().into_owned();
-    let quoted = words.iter().map(|word| match word.split_once('=') {
-        Some((flag, value)) if flag.starts_with("--") => {
-            format!("{}={}", quote(flag), quote(value))
-        }
-        _ => quote(word),
-    });
-    quoted.collect::<Vec<_>>().join(" ")
-}

@@ -5,6 +5,7 @@ mod diagnostic;
 mod finding;
 mod picture;
 mod progress;
+mod shell;
 mod table;
 
 use std::io::{ErrorKind, Write};
@@ -18,9 +19,10 @@ use crate::error::Error;
 use crate::files::Loaded;
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
-pub use finding::{Exhibit, excerpt, shell_line};
+pub use finding::{Exhibit, excerpt};
 pub use picture::Picture;
 pub use progress::Progress;
+pub use shell::{program_name, shell_line};
 pub use table::{Table, grouped};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

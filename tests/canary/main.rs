@@ -7,7 +7,7 @@ use problem::Canary;
 
 fn main() -> std::process::ExitCode {
     hardcase::main(vec![
-        Subject { name: "wrong".into(), ..Subject::of::<Canary>() },
-        Subject { name: "panicking".into(), ..Subject::of::<Canary<true>>() },
+        Subject::of::<Canary>().named("wrong"),
+        Subject::of::<Canary<true>>().named("panicking"),
     ])
 }

@@ -1,4 +1,4 @@
-use crate::support::Desk;
+use crate::support::{Desk, HARDCASE};
 
 const BOARD: &str = "4\n-K-+\n+-o-\n-+-+\n+-+-\n";
 
@@ -71,4 +71,49 @@ fn gen_depends_on_the_seed_alone() {
     assert_eq!(input(""), input("--seed 0"));
     assert_ne!(input("--seed 1"), input("--seed 2"));
     desk.feed("validate invasion --strict", input("--seed 3")).exits(0);
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let desk = Desk::new();
+    let help = desk.run("--help").exits(0).stdout;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|it| !it.is_empty());
+    let names: Vec<_> =
+        listed.filter_map(|it| it.split_whitespace().next()).filter(|&it| it != "help").collect();
+    assert!(names.contains(&"stress"));
+    desk.write("completions", desk.run("completions bash").exits(0).stdout);
+    let complete = |words: &str| {
+        let script = format!(
+            "source completions; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n\
+             _hardcase hardcase \"${{COMP_WORDS[-1]}}\" \"${{COMP_WORDS[-2]}}\"; echo \"${{COMPREPLY[@]}}\""
+        );
+        desk.run_program("bash", "", script.as_bytes()).exits(0)
+    };
+    for name in names {
+        let help = desk.run(&format!("{name} --help")).exits(0).stdout;
+        assert!(
+            help.split("Example: ")
+                .nth(1)
+                .is_some_and(|it| it.contains(&format!("hardcase {name}"))),
+            "{help}"
+        );
+        complete(&format!("hardcase {}", &name[..name.len() - 1])).says(name);
+    }
+    assert_eq!(complete("hardcase stress --ora").stdout, "--oracle\n");
+}
+
+#[test]
+fn no_color_wins_and_a_closed_pipe_is_no_error() {
+    let desk = Desk::new();
+    let is_coloured = |variables: &[(&str, &str)]| {
+        let mut command = desk.command(HARDCASE, "show clock");
+        command.env_remove("NO_COLOR").envs(variables.iter().copied());
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = desk.command(HARDCASE, "gen clock").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }

@@ -5,6 +5,7 @@ mod commands;
 mod library;
 mod own_problems;
 mod packages;
+mod readme;
 mod running;
 mod saved_files;
 mod stress;

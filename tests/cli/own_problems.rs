@@ -54,7 +54,8 @@ fn a_mistake_in_a_spec_has_a_line_a_caret_and_a_hint() {
 fn a_python_generator_is_shrunk_through_its_draws_and_stays_valid() {
     needs!("python3");
     let desk = sums();
-    let body = "n = randint(3, 40)\nvalues = [2 * randint(1, 200) for _ in range(n)]\nshuffle(values)\nprint(n)\nprint(*values)\n";
+    let body = "n = randint(3, 40)\nvalues = [2 * randint(1, 200) for _ in \
+        range(n)]\nshuffle(values)\nprint(n)\nprint(*values)\n";
     desk.write("gen.py", format!("import sys\nfrom random import *\nseed(sys.argv[1])\n{body}"));
     assert_eq!(smallest(&desk, "stress gen.py mine.py --oracle brute.py --seed 1"), "3\n2 2 2\n");
 
@@ -148,7 +149,8 @@ fn checkers_follow_either_convention_and_numbers_have_a_tolerance() {
         "testlib.py",
         format!("{same}sys.exit(0 if same(open(sys.argv[2]), sys.argv[3]) else 'too far')\n"),
     );
-    let kattis = "open(sys.argv[3] + 'judgemessage.txt', 'w').write('too far')\nsys.exit(43 - same(sys.stdin, sys.argv[2]))\n";
+    let kattis = "open(sys.argv[3] + 'judgemessage.txt', 'w').write('too far')\nsys.exit(43 - \
+        same(sys.stdin, sys.argv[2]))\n";
     desk.write("kattis.py", format!("{same}{kattis}"));
     let check =
         |output, flags| desk.run(&format!("check input.spec in {output} --answer ans {flags}"));

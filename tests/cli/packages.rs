@@ -8,8 +8,10 @@ use crate::support::Desk;
 /// Print any divisor above 1.
 fn divisors() -> Desk {
     let desk = Desk::new();
-    let header = "#include <fstream>\n#include <iostream>\nlong number(const char *path) { long n = 0; std::ifstream(path) >> n; return n; }\n";
-    let checker = "#include \"testlib.h\"\nint main(int, char **files) { long d = number(files[2]); if (d > 1 && number(files[1]) % d == 0) return 0; std::cerr << \"no divisor\"; return 1; }\n";
+    let header = "#include <fstream>\n#include <iostream>\nlong number(const char *path) \
+        { long n = 0; std::ifstream(path) >> n; return n; }\n";
+    let checker = "#include \"testlib.h\"\nint main(int, char **files) \
+        { long d = number(files[2]); if (d > 1 && number(files[1]) % d == 0) return 0; std::cerr << \"no divisor\"; return 1; }\n";
     desk.write("p/input.spec", "n: 2..99\n")
         .write("p/statement.md", "# Divisors\n\nPrint a divisor of $n \\le 99$, 100% sure.\n")
         .write("p/solution.py", "print(input())\n")
@@ -82,7 +84,12 @@ fn a_package_stands_alone_and_is_read_back() {
 fn a_built_in_problem_exports_its_own_rules() {
     needs!("g++", "rustc");
     let desk = Desk::new();
-    desk.write("checkers/old", "").run("export checkers --format icpc --out checkers --force --time-limit 200ms --most-tests 10").exits(0);
+    desk.write("checkers/old", "")
+        .run(
+            "export checkers --format icpc --out checkers --force \
+        --time-limit 200ms --most-tests 10",
+        )
+        .exits(0);
     desk.run("validate ./checkers ./checkers/data/sample/01-sample.in --strict").exits(0);
     desk.feed("validate ./checkers", "3\n").exits(1).says("from 4 to 30");
     desk.feed("check ./checkers ./checkers/data/sample/01-sample.in", "impossible\n").exits(1);
@@ -136,8 +143,10 @@ fn a_users_words_stay_words() {
 /// As someone else would make it: is the sum even?
 fn theirs(yaml: &str) -> Desk {
     let desk = Desk::new();
-    let validator = "import sys\nn, *rest = sys.stdin.read().split('\\n')\nvalues = rest[0].split(' ')\n\
-        sys.exit(42 if len(values) == int(n) and all(1 <= int(v) <= int(sys.argv[1]) for v in values) else 0)\n";
+    let validator = "import sys\nn, *rest = sys.stdin.read().split('\\n')\nvalues = \
+        rest[0].split(' ')\n\
+        sys.exit(42 if len(values) == int(n) and all(1 <= int(v) <= int(sys.argv[1]) for v in \
+        values) else 0)\n";
     desk.write("k/problem.yaml", yaml)
         .write("k/input_validators/check/validate.py", validator)
         .write("k/input_validators/format.ctd", "")

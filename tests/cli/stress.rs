@@ -44,8 +44,10 @@ fn rust_works() {
 #[test]
 fn python_works_with_threads_neighbours_and_unflushed_files() {
     needs!("python3");
-    let source = "import re, threading\nout = open(1, 'w')\ndef main():\n  for line in open(0).read().split()[:-1]:\n    \
-        print(*re.findall('[0-9]+', line)[:1] * 2, file=out)\nif __name__ == '__main__':\n  threading.Thread(target=main).start()\n";
+    let source = "import re, threading\nout = open(1, 'w')\ndef main():\n  for line in \
+        open(0).read().split()[:-1]:\n    \
+        print(*re.findall('[0-9]+', line)[:1] * 2, file=out)\nif __name__ == \
+        '__main__':\n  threading.Thread(target=main).start()\n";
     assert_finds_the_bug("mine.py", source);
 }
 
@@ -65,7 +67,8 @@ fn java_works_when_the_class_is_named_unlike_its_file() {
 #[test]
 fn javascript_works() {
     needs!("node");
-    let source = "for (const line of require('fs').readFileSync(0, 'utf8').trim().split('\\n').slice(0, -1))\n\
+    let source = "for (const line of require('fs').readFileSync(0, \
+        'utf8').trim().split('\\n').slice(0, -1))\n\
         console.log(`${parseInt(line)} ${parseInt(line)}`);";
     assert_finds_the_bug("mine.js", source);
 }
@@ -100,7 +103,11 @@ fn build_trouble_is_exit_2_in_the_compilers_words() {
 fn the_cache_follows_flags_and_included_files() {
     needs!("gcc");
     let desk = Desk::new();
-    desk.write("mine.c", "#include <stdio.h>\n#include \"mine.h\"\nint main(void) { printf(\"0 2 36 690 0 %d\", A + B); }");
+    desk.write(
+        "mine.c",
+        "#include <stdio.h>\n#include \"mine.h\"\nint main(void) \
+        { printf(\"0 2 36 690 0 %d\", A + B); }",
+    );
     let run = |flags| desk.run(&format!("stress expression mine.c --cases 1 --flags '{flags}'"));
     desk.write("mine.h", "#define A 0\n");
     run("-DB=0 -O0").exits(0);

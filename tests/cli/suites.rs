@@ -10,10 +10,22 @@ fn problem() -> Desk {
     let desk = Desk::new();
     let reading = "input()\nvalues = list(map(int, input().split()))\n";
     desk.write("p/input.spec", "n: 1..50\na[n]: -99..99\n")
-        .write("p/solution.py", format!("{reading}best = values[0]\nfor i in range(1, len(values)):\n    if values[i] > best:\n        best = values[i]\nprint(best)\n"))
+        .write(
+            "p/solution.py",
+            format!(
+                "{reading}best = values[0]\nfor i in range(1, \
+            len(values)):\n    if values[i] > best:\n        best = values[i]\nprint(best)\n"
+            ),
+        )
         .write("p/oracle.py", format!("{reading}print(max(values))\n"))
         .write("p/wrong/from_zero.py", format!("{reading}print(max(0, *values))\n"))
-        .write("p/slow/dawdles.py", format!("{reading}while len(values) == 50: pass\nprint(max(values))\n"))
+        .write(
+            "p/slow/dawdles.py",
+            format!(
+                "{reading}while len(values) == 50: \
+            pass\nprint(max(values))\n"
+            ),
+        )
         .write("p/samples/1.in", "2\r\n1 2")
         .write("p/tests/mine.in", "3\n7 7 7\n")
         .write("p/hardcase.toml", "time-limit = '300ms'\n")
@@ -39,7 +51,7 @@ fn a_suite_is_valid_explained_and_strong() {
     for test in &tests {
         let path = format!("suite/{}.in", test["name"].as_str().unwrap());
         desk.run(&format!("validate p {path} --strict")).exits(0);
-        assert_eq!(test["sha256"], hardcase_harness::sha256(desk.read(&path).as_bytes()));
+        assert_eq!(test["sha256"], hardcase_harness::disk::sha256(desk.read(&path).as_bytes()));
         assert!(test["answered_by"] == "oracle" && test["why"][0].is_string(), "{test}");
     }
     let audit = desk.run("audit p suite --no-mutants --json").exits(0).json();
@@ -95,7 +107,7 @@ fn the_same_seed_gives_the_same_bytes() {
         let hashes = manifest(&desk, folder)
             .into_iter()
             .map(|test| format!("{}{}", test["sha256"], test["answer_sha256"]));
-        hardcase_harness::sha256(String::from_iter(hashes).as_bytes())[..16].to_owned()
+        hardcase_harness::disk::sha256(String::from_iter(hashes).as_bytes())[..16].to_owned()
     };
     desk.run("build p --out one --jobs 1").exits(0);
     desk.run("build p --out two --jobs 3").exits(0);
@@ -105,7 +117,10 @@ fn the_same_seed_gives_the_same_bytes() {
     let inputs = families.map(|(name, family)| {
         desk.run(&format!("gen {name} --family {family} --size medium")).exits(0).stdout
     });
-    assert_eq!(&hardcase_harness::sha256(inputs.concat().as_bytes())[..16], "7e1a8d09ebe0c4ea");
+    assert_eq!(
+        &hardcase_harness::disk::sha256(inputs.concat().as_bytes())[..16],
+        "7e1a8d09ebe0c4ea"
+    );
 }
 
 #[test]
@@ -144,7 +159,8 @@ fn an_audit_reports_all_that_is_weak_in_a_folder_of_any_naming() {
 fn cpp_mutants_are_killed_on_request() {
     needs!("g++");
     let desk = Desk::new();
-    let solution = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); if (n >= 3) n *= 2; printf(\"%d\\n\", n); }\n";
+    let solution = "#include <cstdio>\nint main() \
+        { int n; scanf(\"%d\", &n); if (n >= 3) n *= 2; printf(\"%d\\n\", n); }\n";
     desk.write("p/input.spec", "n: 0..9\n").write("p/solution.cpp", solution);
     assert_eq!(
         desk.run("build p --out plain --json").exits(0).json()["mutants"],

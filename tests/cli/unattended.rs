@@ -48,7 +48,8 @@ fn a_killed_campaign_resumes_and_two_can_share_a_folder() {
     needs!("python3", "g++");
     let desk = broken();
     std::fs::remove_file(desk.path("p/solution.py")).unwrap();
-    desk.write("p/solution.cpp", "#include <cstdio>\nint main() { int n, a, s = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &a), s += a; printf(\"%d\\n\", s); }\n");
+    desk.write("p/solution.cpp", "#include <cstdio>\nint main() \
+        { int n, a, s = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &a), s += a; printf(\"%d\\n\", s); }\n");
     let start = |time: &str| {
         desk.command(HARDCASE, &format!("fuzz p --jobs 1 --time {time}"))
             .stdout(Stdio::null())
@@ -87,7 +88,8 @@ fn shards_split_a_search_exactly() {
     let desk = Desk::new();
     for (flags, all) in [("--exhaustive", 1_440), ("--seed 1 --cases 100", 100)] {
         let shard = |index| {
-            desk.run(&format!("verify clock {flags} --shard {index}/3 --json")).exits(0).json()["cases"].as_u64().unwrap()
+            let ran = desk.run(&format!("verify clock {flags} --shard {index}/3 --json"));
+            ran.exits(0).json()["cases"].as_u64().unwrap()
         };
         assert_eq!((1..=3).map(shard).sum::<u64>(), all);
     }
@@ -139,7 +141,8 @@ fn test_reports_a_changed_verdict_to_junit_and_to_github() {
             && stdout.contains("\n::error file=p/slow/<b>%2Ccrashes.py,"),
         "{stdout}"
     );
-    let count = "-c \"import xml.etree.ElementTree as x; print([f.get('message') for f in x.parse('out.xml').iter('failure')])\"";
+    let count = "-c \"import xml.etree.ElementTree as x; print([f.get('message') for f in \
+        x.parse('out.xml').iter('failure')])\"";
     desk.run_program("python3", count, b"").exits(0).says("['its verdict is `crash`']");
 }
 
@@ -153,7 +156,8 @@ fn a_report_draws_findings_and_keeps_their_text_as_text() {
     desk.write("t/1.in", "2\n1 1\n").run("audit p t --no-mutants").exits(1);
     desk.run("report --out page.html").exits(0);
     let is_root = desk.run_program("id", "-u", b"").stdout == "0\n";
-    let flags = "--headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run --user-data-dir=profile";
+    let flags = "--headless --disable-gpu --disable-background-networking \
+        --disable-component-update --no-first-run --user-data-dir=profile";
     let line =
         format!("{flags} {} --dump-dom page.html", if is_root { "--no-sandbox" } else { "" });
     let dom =

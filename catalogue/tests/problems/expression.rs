@@ -79,7 +79,8 @@ fn errors_point_at_the_character() {
         ("1\n2-3\nEND\n", "line 2, column 2: expected `+`, `*` or the end of the line, found `-`"),
         (
             "1+\nEND\n",
-            "line 1, column 3: expected a number, an integer from 0 to 100, found the end of the line",
+            "line 1, column 3: expected a number, an integer from 0 to 100, found the end of \
+             the line",
         ),
     ] {
         assert_eq!(refusal::<Expression>(text), error);

@@ -119,7 +119,8 @@ fn open_loans_warn_and_unsteady_ones_are_refused() {
     assert_eq!(warnings.unwrap().len(), 1);
     assert_eq!(
         refusal::<Mortgage>("12 1 30 100.00\n0 0 0 0\n"),
-        "line 1, column 9: expected an answer that holds when r moves by under 10^-8, found one that changes"
+        "line 1, column 9: expected an answer that holds when r moves by under 10^-8, found one \
+         that changes"
     );
 }
 

@@ -179,7 +179,8 @@ impl<E: Experiment> Shrinker<'_, E> {
         );
     }
 
-    /// Drops `items` and lowers their count; failing that, drops them from every list that shares it.
+    /// Drops `items` and lowers their count; failing that, drops them from every list that shares
+    /// it.
     fn drop_from(&mut self, index: usize, items: Range<usize>) -> bool {
         let Some(run) = self.best.runs.get(index).filter(|run| run.len() >= items.end).cloned()
         else {

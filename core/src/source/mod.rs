@@ -39,6 +39,10 @@ impl Size {
     pub fn name(self) -> &'static str {
         ["tiny", "small", "medium", "max"][self as usize]
     }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|size| size.name() == name)
+    }
 }
 
 /// What a choice is for, which decides how it is biased and shrunk.
@@ -97,11 +101,13 @@ impl Source {
 
     /// Random choices with no bias: the baseline that the bias is measured against. At
     /// [`Size::Max`] every count is the largest.
+    #[doc(hidden)]
     pub fn uniform(seed: u64, size: Size) -> Self {
         Self::new(Origin::Random(Bias::new(seed, true)), size)
     }
 
     /// Choices decoded from a fuzzer's bytes.
+    #[doc(hidden)]
     pub fn from_bytes(data: &[u8], size: Size) -> Self {
         Self::new(Origin::Bytes(Bytes::new(data)), size)
     }
@@ -113,16 +119,19 @@ impl Source {
 
     /// Keeps a [`Recording`]. It never changes what is generated.
     #[must_use]
+    #[doc(hidden)]
     pub fn recorded(mut self) -> Self {
         self.recording = Some(Recording::default());
         self
     }
 
+    #[doc(hidden)]
     pub fn into_recording(self) -> Recording {
         self.recording.unwrap_or_default()
     }
 
     /// How many tries [`attempt`](Self::attempt) has thrown away.
+    #[doc(hidden)]
     pub fn discards(&self) -> u64 {
         self.discards
     }
@@ -141,6 +150,7 @@ pub enum Foreign {
 
 /// For generators that make their choices in another process.
 impl Source {
+    #[doc(hidden)]
     pub fn is_random(&self) -> bool {
         matches!(self.origin, Origin::Random(_))
     }
@@ -151,11 +161,13 @@ impl Source {
     }
 
     /// Whether the choices are random and nobody asks what they were.
+    #[doc(hidden)]
     pub fn is_plain_random(&self) -> bool {
         self.is_random() && self.recording.is_none()
     }
 
     /// Hands over all the choices still to be made. [`adopt`](Self::adopt) takes them back.
+    #[doc(hidden)]
     pub fn delegate(&mut self) -> Foreign {
         if let Origin::Replay(values) = &mut self.origin {
             return Foreign::Replay(values.collect());
@@ -167,6 +179,7 @@ impl Source {
     }
 
     /// Records choices that were made elsewhere, each as value, least and greatest.
+    #[doc(hidden)]
     pub fn adopt(&mut self, choices: impl Iterator<Item = [i64; 3]>) {
         let choices = choices.map(|[value, lo, hi]| Choice { value, lo, hi, kind: Kind::Value });
         if let Some(recording) = &mut self.recording {

@@ -24,3 +24,13 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
         .collect::<String>()
         .into_bytes()
 }
+
+/// Ends every line, the last one too, with `\n` alone.
+pub fn with_unix_lines(text: &[u8]) -> Vec<u8> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let lines = lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+    lines
+        .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).iter().chain(b"\n"))
+        .copied()
+        .collect()
+}

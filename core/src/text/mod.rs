@@ -7,7 +7,7 @@ mod outline;
 mod reader;
 mod writer;
 
-pub use encoding::decode;
+pub use encoding::{decode, with_unix_lines};
 pub use flaw::{Flaw, printable, quote};
 pub use number::{Int, spell_scaled};
 pub(crate) use number::{narrow, widen};

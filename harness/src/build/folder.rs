@@ -11,7 +11,7 @@ use super::tool::call;
 use super::{BuildOptions, Executable, Language};
 
 pub(super) fn build(folder: &Path, options: &BuildOptions) -> Result<Executable, Fault> {
-    let unreadable = |error| Fault::new(format!("cannot read {}: {error}", folder.display()));
+    let unreadable = crate::disk::cannot_read(folder);
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(unreadable)?;

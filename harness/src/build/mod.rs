@@ -211,7 +211,8 @@ impl Executable {
             Some(Language::Java) => {
                 let stack = mebibytes.min(512);
                 format!(
-                    "-Xmx{mebibytes}m -Xss{stack}m -XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true"
+                    "-Xmx{mebibytes}m -Xss{stack}m -XX:+UseSerialGC -XX:-UsePerfData \
+                     -DONLINE_JUDGE=true"
                 )
             }
             Some(Language::JavaScript) => {
@@ -264,7 +265,8 @@ impl Source {
                 Ok((vec![java.into(), "-cp".into(), classes.into(), main.into()], None))
             }
             Language::Python => {
-                const CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+                const CHECK: &str = "import sys; sys.tracebacklimit = 0; \
+                    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
                 let python = python()?;
                 python.ask(&["-I".as_ref(), "-c".as_ref(), CHECK.as_ref(), script])?;
                 let server = cfg!(target_os = "linux").then_some(ForkServer::Python);

@@ -10,11 +10,12 @@ mod write;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use hardcase_core::{Fault, Judgement, Subject, Verdict};
+use hardcase_core::{Fault, Judgement, Subject, Verdict, with_unix_lines};
 pub use programs::Judge;
 pub use write::check_destination;
 
-use crate::suite::{Contender, Role, Row, Test, sha256};
+use crate::disk::sha256;
+use crate::suite::{Contender, Role, Row, Test};
 
 /// In MiB. A judge refuses longer output unless it is told otherwise.
 const USUAL_OUTPUT_LIMIT: usize = 8;
@@ -183,7 +184,7 @@ impl Export<'_> {
 
     /// From the title and the statement, so that every export of one problem has the same one.
     fn uuid(&self, title: &str) -> String {
-        let statement = self.subject.file("statement.md").or(self.subject.file("statement.tex"));
+        let statement = self.subject.statement();
         let hex = sha256(&[title.as_bytes(), statement.unwrap_or_default()].concat());
         format!(
             "{}-{}-8{}-a{}-{}",
@@ -238,7 +239,8 @@ impl Export<'_> {
             },
         );
         let first = folders.next().unwrap_or("rejected");
-        // What a wrong program does after a hang or a crash is seldom the same from one build to the next.
+        // What a wrong program does after a hang or a crash is seldom the same from one build to
+        // the next.
         let is_sure =
             folders.all(|it| it == first) && (row.role == Role::Slow || first == "wrong_answer");
         if is_sure || self.format != Format::Icpc { first } else { "rejected" }
@@ -254,14 +256,4 @@ fn quoted(text: &str) -> String {
         _ => format!("\\U{:08X}", u32::from(character)),
     });
     format!("\"{}\"", String::from_iter(escaped))
-}
-
-fn with_unix_lines(text: &[u8]) -> Vec<u8> {
-    let lines = text
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
-    lines
-        .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).iter().chain(b"\n"))
-        .copied()
-        .collect()
 }

@@ -4,10 +4,11 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{Fault, Subject, decode, standalone_source};
+use hardcase_core::{Fault, Subject, decode, standalone_source, with_unix_lines};
 
-use super::{Package, with_unix_lines};
+use super::Package;
 use crate::build::{BuildOptions, Executable, Language};
+use crate::disk::cannot_read;
 use crate::parts::CheckerStyle;
 use crate::suite::Contender;
 
@@ -38,7 +39,8 @@ impl Judge {
             );
         let with_main = |job| {
             Self::Rust(format!(
-                "{source}\nfn main() -> std::process::ExitCode {{\n    judge::{job}::<{rules}>()\n}}\n"
+                "{source}\nfn main() -> std::process::ExitCode \
+                 {{\n    judge::{job}::<{rules}>()\n}}\n"
             ))
         };
         Some((with_main("validate"), subject.file("rules/checker").map(|_| with_main("check"))))
@@ -68,7 +70,8 @@ impl Judge {
                 path,
                 "output=$(mktemp \"$3/output.XXXXXX\") && cat >\"$output\" || exit 1\n\
                 START \"$1\" \"$output\" \"$2\" >\"$3/judgemessage.txt\" 2>&1\n\
-                status=$?\nrm -f \"$output\"\ncase $status in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac",
+                status=$?\nrm -f \"$output\"\ncase $status in 0) exit 42 ;; 1 | 2 | 4 | 8) exit \
+                43 ;; *) exit 1 ;; esac",
             ),
         };
         let (sources, language) = (Sources::read(path)?, Language::of(path));
@@ -90,7 +93,8 @@ impl Judge {
             }
             _ => ("true", "python3 \"$here/main.py\"".to_owned()),
         };
-        // Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
+        // Some tools go by the sources' endings rather than the scripts, and would skip the
+        // wrapper.
         sources.add_to(package, folder, ".src");
         let build =
             format!("for file in *.src; do cp \"$file\" \"${{file%.src}}\"; done && {build}");
@@ -118,8 +122,7 @@ struct Sources {
 impl Sources {
     fn read(path: &Path) -> Result<Self, Fault> {
         let read = |path: &Path| {
-            let bytes = std::fs::read(path)
-                .map_err(|error| Fault::new(format!("cannot read {}: {error}", path.display())))?;
+            let bytes = std::fs::read(path).map_err(cannot_read(path))?;
             Ok(with_unix_lines(&decode(bytes)))
         };
         let (mut stem, main) = ("main".to_owned(), read(path)?);
@@ -149,7 +152,8 @@ impl Sources {
             }
             if safe_name(&name) != name || name.starts_with("main.") {
                 return Err(Fault::new(format!(
-                    "{} uses {name}, but a package's program is one flat folder; put it beside it, under a plain name other than main",
+                    "{} uses {name}, but a package's program is one flat folder; put it beside \
+                     it, under a plain name other than main",
                     path.display()
                 )));
             }

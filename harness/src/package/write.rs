@@ -9,6 +9,7 @@ use hardcase_core::Fault;
 use zip::write::SimpleFileOptions;
 
 use super::{Format, Package};
+use crate::disk::{cannot_write, folder_of};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
 
 /// Refuses `path` before any work is done for it. Not even `force` replaces what holds `needed`.
@@ -41,10 +42,8 @@ impl Package {
     /// Replaces whatever is at `path`.
     pub fn write(&self, format: Format, path: &Path) -> Result<(), Fault> {
         catch_interrupts();
-        let trouble =
-            |error: io::Error| Fault::new(format!("cannot write {}: {error}", path.display()));
-        let parent =
-            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let trouble = cannot_write(path);
+        let parent = folder_of(path);
         let draft = fs::create_dir_all(parent)
             .and_then(|()| tempfile::Builder::new().prefix(".hardcase-").tempdir_in(parent))
             .map_err(trouble)?;

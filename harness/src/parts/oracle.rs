@@ -26,8 +26,6 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub const UNLIMITED: Self = Self { bytes: u64::MAX, value: u64::MAX };
-
     fn of(input: &[u8]) -> Self {
         let runs = input.split(|byte| !byte.is_ascii_digit());
         let value = |digits: &[u8]| {

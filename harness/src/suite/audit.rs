@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use hardcase_core::{
-    Answerer, Basis, Fault, Field as Range, Judgement, Recipe, Reference, Shrinker, Size, Source,
-    Strictness, Verdict, spell_scaled,
+    Answerer, Basis, Fault, Field, Judgement, Reference, Shrinker, Strictness, Verdict,
 };
 
-use super::{Field, Row, Test, by_length};
+use super::gaps::{Gap, gaps};
+use super::{Arena, Row, Test, by_length};
 use crate::hunt::Found;
 use crate::parallel;
 use crate::tally::fingerprint;
@@ -16,7 +16,7 @@ use crate::tally::fingerprint;
 const SHRINK_RUNS: u64 = 150;
 
 pub struct Audit<'a> {
-    pub field: Field<'a>,
+    pub arena: Arena<'a>,
     /// For each search for a killer.
     pub search_time: Duration,
 }
@@ -35,18 +35,8 @@ pub struct TestReport {
     pub duplicate_of: Option<String>,
 }
 
-/// A limit that no test reaches.
-#[derive(Clone, Debug)]
-pub struct Gap {
-    pub field: String,
-    pub is_upper: bool,
-    pub limit: String,
-    /// `None` if the field is in no test at all.
-    pub nearest: Option<String>,
-}
-
 pub struct Survivor {
-    /// Its place in [`Field::mutants`].
+    /// Its place in [`Arena::mutants`].
     pub mutant: usize,
     pub killer: Option<Vec<u8>>,
 }
@@ -65,12 +55,12 @@ pub type Given = (String, Vec<u8>, Option<Vec<u8>>);
 
 impl Audit<'_> {
     pub fn run(&self, given: &[Given]) -> Result<Audited, Fault> {
-        let field = &self.field;
-        (field.watch)("checking the tests");
+        let arena = &self.arena;
+        (arena.watch)("checking the tests");
         let (mut reports, mut tests, mut ranges, mut first_names) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
         for (mut report, test, fields) in
-            parallel::map(field.jobs, given, |test| self.examine(test))?
+            parallel::map(arena.jobs, given, |test| self.examine(test))?
         {
             ranges.extend(fields);
             if let Some(test) = test {
@@ -86,11 +76,11 @@ impl Audit<'_> {
             reports.push(report);
         }
         let rows =
-            field.contenders.iter().map(|it| field.row(it, &tests)).collect::<Result<_, _>>()?;
+            arena.contenders.iter().map(|it| arena.row(it, &tests)).collect::<Result<_, _>>()?;
         let survivors = self.survivors(&tests)?;
         Ok(Audited {
             tests: reports,
-            gaps: self.gaps(ranges),
+            gaps: gaps(arena.subject, ranges),
             columns: tests.into_iter().map(|it| it.name).collect(),
             rows,
             survivors,
@@ -100,8 +90,8 @@ impl Audit<'_> {
     fn examine(
         &self,
         (name, input, answer): &Given,
-    ) -> Result<(TestReport, Option<Test>, Vec<Range>), Fault> {
-        let subject = self.field.subject;
+    ) -> Result<(TestReport, Option<Test>, Vec<Field>), Fault> {
+        let subject = self.arena.subject;
         let mut report = TestReport {
             name: name.clone(),
             lacks_answer_file: answer.is_none(),
@@ -120,12 +110,7 @@ impl Audit<'_> {
                 (report.untidy, input) =
                     (Some(flaw.to_string()), validator.tidy(&input).unwrap_or(input));
             }
-            ranges = validator
-                .knows_limits()
-                .then(|| validator.outline(&input))
-                .flatten()
-                .unwrap_or_default()
-                .fields;
+            ranges = subject.fields(&input);
         }
         let in_test = |fault: Fault| Fault { message: format!("{name}: {fault}"), ..fault };
         let reference = subject.reference(&input).map_err(in_test)?;
@@ -155,66 +140,20 @@ impl Audit<'_> {
         Ok((report, test, ranges))
     }
 
-    fn gaps(&self, seen: Vec<Range>) -> Vec<Gap> {
-        let seen = merged(seen);
-        let spell = |range: &Range, value| spell_scaled(value, range.places);
-        let mut gaps = Vec::new();
-        for range in &seen {
-            for (is_upper, limit, nearest) in
-                [(false, range.lo, range.least), (true, range.hi, range.greatest)]
-            {
-                let gap = Gap {
-                    field: range.name.clone(),
-                    is_upper,
-                    limit: spell(range, limit),
-                    nearest: Some(spell(range, nearest)),
-                };
-                gaps.extend((limit != nearest).then_some(gap));
-            }
-        }
-        // Only generated inputs can show a field that no test has, such as a kind of query.
-        let subject = self.field.subject;
-        let parts = subject
-            .generator
-            .as_ref()
-            .filter(|it| !it.is_program())
-            .zip(subject.validator.as_ref().filter(|it| it.knows_limits()));
-        let outlines = parts.iter().flat_map(|(generator, validator)| {
-            (0..50).filter_map(|seed| {
-                validator.outline(
-                    &generator
-                        .require(&mut Source::random(seed, Size::Small), Recipe::default())
-                        .ok()?
-                        .input,
-                )
-            })
-        });
-        let absent = merged(outlines.flat_map(|it| it.fields).collect())
-            .into_iter()
-            .filter(|range| !seen.iter().any(|it| it.name == range.name));
-        gaps.extend(absent.map(|range| Gap {
-            limit: spell(&range, range.hi),
-            field: range.name,
-            is_upper: true,
-            nearest: None,
-        }));
-        gaps
-    }
-
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
-        let (field, order) = (self.field, by_length(tests));
-        (field.watch)(&format!("running {} mutants", field.mutants.len()));
-        let killers = parallel::map(field.jobs, field.mutants, |mutant| {
-            field.first_killer(mutant, tests, &order)
+        let (arena, order) = (self.arena, by_length(tests));
+        (arena.watch)(&format!("running {} mutants", arena.mutants.len()));
+        let killers = parallel::map(arena.jobs, arena.mutants, |mutant| {
+            arena.first_killer(mutant, tests, &order)
         })?;
         let alive: Vec<_> =
             (0..killers.len()).filter(|&mutant| killers[mutant].is_none()).collect();
-        let found = field.kill_mutants(
-            &Vec::from_iter(alive.iter().map(|&it| &field.mutants[it] as &dyn Answerer)),
+        let found = arena.kill_mutants(
+            &Vec::from_iter(alive.iter().map(|&it| &arena.mutants[it] as &dyn Answerer)),
             self.search_time,
         )?;
         parallel::map(
-            field.jobs,
+            arena.jobs,
             &Vec::from_iter(alive.into_iter().zip(found)),
             |&(mutant, ref found)| {
                 let shrink = |Found { finding, provenance, .. }| {
@@ -224,7 +163,7 @@ impl Audit<'_> {
                         } else {
                             0
                         };
-                    Shrinker { most_runs, ..Shrinker::new(field.subject, &field.mutants[mutant]) }
+                    Shrinker { most_runs, ..Shrinker::new(arena.subject, &arena.mutants[mutant]) }
                         .shrink(finding, provenance)
                         .finding
                         .input
@@ -233,20 +172,4 @@ impl Audit<'_> {
             },
         )
     }
-}
-
-/// One range for each name.
-fn merged(ranges: Vec<Range>) -> Vec<Range> {
-    let mut merged: Vec<Range> = Vec::new();
-    for range in ranges {
-        match merged.iter_mut().find(|it| it.name == range.name) {
-            Some(it) => {
-                (it.lo, it.hi) = (it.lo.min(range.lo), it.hi.max(range.hi));
-                (it.least, it.greatest) =
-                    (it.least.min(range.least), it.greatest.max(range.greatest));
-            }
-            None => merged.push(range),
-        }
-    }
-    merged
 }

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Basis, Fault, Finding, Judgement, Patience, Reply};
 
-use super::pool::{choose, is_stored};
-use super::{Field, KILLER, Role, Test, by_length};
+use super::choice::choose;
+use super::{Arena, KILLER, Purpose, Reason, Role, Test, by_length};
 use crate::parallel;
 
 /// A mutant that survives the suite is not tried on spare inputs longer than this.
 const LONGEST_FOR_A_MUTANT: usize = 256 << 10;
 
 pub struct Build<'a> {
-    pub field: Field<'a>,
+    pub arena: Arena<'a>,
     pub most_tests: usize,
     /// For each search for a killer.
     pub search_time: Duration,
@@ -40,14 +40,18 @@ struct Target<'a> {
 }
 
 impl Target<'_> {
+    fn kill(&self) -> Reason {
+        let purpose =
+            if self.contender.is_some() { Purpose::KillsProgram } else { Purpose::KillsMutant };
+        purpose.because(format!("kills {}", self.program.name()))
+    }
+
     /// A wrong answer shows soonest on a short test, and slowness on a family's.
     fn order(&self, tests: &[Test]) -> Vec<usize> {
         let mut order = by_length(tests);
         if self.contender.is_some_and(|it| it.role == Role::Slow) {
             order.reverse();
-            order.sort_by_key(|&place| {
-                !tests[place].why.first().is_some_and(|why| why.starts_with("defeats"))
-            });
+            order.sort_by_key(|&place| !tests[place].serves(Purpose::Family));
         }
         order
     }
@@ -55,38 +59,35 @@ impl Target<'_> {
 
 impl Build<'_> {
     pub fn run(&self) -> Result<Built, Fault> {
-        let field = &self.field;
-        (field.watch)("making inputs");
-        let (mut pool, unanswered) = field.pool()?;
+        let arena = &self.arena;
+        (arena.watch)("making inputs");
+        let (mut pool, unanswered) = arena.pool()?;
         let mut tests = choose(&mut pool, self.most_tests);
-        let contenders = field.contenders.iter().filter(|it| it.role != Role::Right);
+        let contenders = arena.contenders.iter().filter(|it| it.role != Role::Right);
         let targets = contenders.map(|it| Target { program: &it.program, contender: Some(it) });
         let targets: Vec<_> = targets
-            .chain(field.mutants.iter().map(|it| Target { program: it, contender: None }))
+            .chain(arena.mutants.iter().map(|it| Target { program: it, contender: None }))
             .collect();
 
-        (field.watch)("running the programs that should fail");
-        let mut killers = parallel::map(field.jobs, &targets, |it| {
-            field.first_killer(it.program, &tests, &it.order(&tests))
+        (arena.watch)("running the programs that should fail");
+        let mut killers = parallel::map(arena.jobs, &targets, |it| {
+            arena.first_killer(it.program, &tests, &it.order(&tests))
         })?;
         let alive: Vec<_> =
             targets.iter().zip(&killers).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
         let found = self.search(&alive, pool.into_iter().map(|it| it.test).collect())?;
         self.add_killers(&mut tests, found, &targets, &mut killers)?;
         for (target, &killer) in targets.iter().zip(&killers) {
-            killer.into_iter().for_each(|place| {
-                tests[place].why.push(format!("kills {}", target.program.name()))
-            });
+            killer.into_iter().for_each(|place| tests[place].why.push(target.kill()));
         }
         self.trim(&mut tests);
         name(&mut tests);
 
-        (field.watch)("checking the answers");
-        let bases = parallel::map(field.jobs, &tests, |test| self.confirm(test))?;
+        (arena.watch)("checking the answers");
+        let bases = parallel::map(arena.jobs, &tests, |test| self.confirm(test))?;
         tests.iter_mut().zip(bases).for_each(|(test, basis)| test.answer.basis = basis);
-        let survives = |target: &&Target| {
-            !tests.iter().any(|test| test.why.contains(&format!("kills {}", target.program.name())))
-        };
+        let survives =
+            |target: &&Target| !tests.iter().any(|test| test.why.contains(&target.kill()));
         let (survivors, mutants): (Vec<&Target>, _) =
             targets.iter().filter(survives).partition(|it| it.contender.is_some());
         let [survivors, surviving_mutants] =
@@ -100,12 +101,13 @@ impl Build<'_> {
         })
     }
 
-    /// Tests that kill some of those still `alive`: earlier killers, spare inputs, and then new ones.
+    /// Tests that kill some of those still `alive`: earlier killers, spare inputs, and then new
+    /// ones.
     fn search(&self, alive: &[Target], spare: Vec<Test>) -> Result<Vec<Test>, Fault> {
-        let field = &self.field;
-        let as_test = |input: Vec<u8>| match field.subject.unfair(&input)? {
+        let arena = &self.arena;
+        let as_test = |input: Vec<u8>| match arena.subject.unfair(&input)? {
             Some(_) => Ok(None),
-            None => field
+            None => arena
                 .describe(input, None, KILLER, "a search".to_owned(), None)
                 .map(|it| it.map(|it| it.test)),
         };
@@ -118,14 +120,14 @@ impl Build<'_> {
             .map(as_test)
             .collect::<Result<Vec<_>, _>>()?;
         for tests in [earlier.into_iter().flatten().collect(), spare] {
-            let killers = parallel::map(field.jobs, &alive, |target| {
+            let killers = parallel::map(arena.jobs, &alive, |target| {
                 let mut order = target.order(&tests);
                 order.retain(|&it| {
                     target.contender.is_some()
                         || tests[it].group == KILLER
                         || tests[it].input.len() <= LONGEST_FOR_A_MUTANT
                 });
-                field.first_killer(target.program, &tests, &order)
+                arena.first_killer(target.program, &tests, &order)
             })?;
             found.extend(
                 tests
@@ -139,12 +141,12 @@ impl Build<'_> {
         }
         let mut inputs = Vec::new();
         for contender in alive.iter().filter_map(|it| it.contender) {
-            inputs.extend(field.kill(contender, self.search_time)?);
+            inputs.extend(arena.kill(contender, self.search_time)?);
         }
         let mutants: Vec<_> =
             alive.iter().filter(|it| it.contender.is_none()).map(|it| it.program).collect();
         inputs.extend(
-            field
+            arena
                 .kill_mutants(&mutants, self.search_time)?
                 .into_iter()
                 .flatten()
@@ -171,9 +173,9 @@ impl Build<'_> {
         killers: &mut [Option<usize>],
     ) -> Result<(), Fault> {
         let alive = Vec::from_iter((0..targets.len()).filter(|&target| killers[target].is_none()));
-        let kills = parallel::map(self.field.jobs, &found, |test| {
+        let kills = parallel::map(self.arena.jobs, &found, |test| {
             let results = alive.iter().map(|&target| {
-                Ok(self.field.failure(targets[target].program, test)?.map(|_| target))
+                Ok(self.arena.failure(targets[target].program, test)?.map(|_| target))
             });
             results.filter_map(Result::transpose).collect::<Result<Vec<_>, Fault>>()
         })?;
@@ -198,32 +200,20 @@ impl Build<'_> {
         Ok(())
     }
 
-    /// Makes room for the killers. Tests were chosen best first, so the last that kills nothing goes.
+    /// Makes room for the killers. Tests were chosen best first, so the last that kills nothing
+    /// goes.
     fn trim(&self, tests: &mut Vec<Test>) {
-        let kills = |test: &Test, only_programs: bool| {
-            let mut victims = test.why.iter().filter_map(|why| why.strip_prefix("kills "));
-            victims.any(|victim| {
-                !only_programs || !self.field.mutants.iter().any(|it| it.id == victim)
-            })
-        };
-        let is_filler = |test: &Test| {
-            test.why.iter().all(|why| {
-                why.starts_with("has a")
-                    || why.starts_with("has the answer")
-                    || why.starts_with("many")
-                    || why.starts_with("a small")
-            })
-        };
+        let is_filler = |test: &Test| test.why.iter().all(|it| it.purpose == Purpose::Variety);
         let stages: [&dyn Fn(&Test) -> bool; 4] = [
             &is_filler,
-            &|it| it.group == KILLER && !kills(it, true),
-            &|it| !kills(it, true),
+            &|it| it.group == KILLER && !it.serves(Purpose::KillsProgram),
+            &|it| !it.serves(Purpose::KillsProgram),
             &|_| true,
         ];
         for may_go in stages {
             while let Some(last) = tests
                 .iter()
-                .rposition(|it| !is_stored(it) && may_go(it))
+                .rposition(|it| !it.serves(Purpose::Stored) && may_go(it))
                 .filter(|_| tests.len() > self.most_tests)
             {
                 tests.remove(last);
@@ -233,7 +223,7 @@ impl Build<'_> {
 
     /// Holds the answer to the best reference there is, and says which that was.
     fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
-        let subject = self.field.subject;
+        let subject = self.arena.subject;
         let oracle = subject.oracle.as_ref().filter(|_| test.answer.basis == Basis::Solver);
         let reference = match (
             test.answer.basis,
@@ -260,14 +250,14 @@ impl Build<'_> {
     }
 
     fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<(String, String, Finding)>, Fault> {
-        (self.field.watch)("running the right programs");
-        let right = self.field.contenders.iter().filter(|it| it.role == Role::Right);
+        (self.arena.watch)("running the right programs");
+        let right = self.arena.contenders.iter().filter(|it| it.role == Role::Right);
         let runs: Vec<_> = right
             .flat_map(|it| by_length(tests).into_iter().map(|place| (&it.program, &tests[place])))
             .collect();
-        let failures = parallel::map(self.field.jobs, &runs, |&(program, test)| {
+        let failures = parallel::map(self.arena.jobs, &runs, |&(program, test)| {
             Ok(self
-                .field
+                .arena
                 .failure(program, test)?
                 .map(|finding| (program.name(), test.name.clone(), finding)))
         })?;
@@ -279,7 +269,7 @@ impl Build<'_> {
 
 /// Stored tests come first, and then short ones before long, since judges stop at a failure.
 fn name(tests: &mut [Test]) {
-    tests.sort_by_key(|test| if is_stored(test) { 0 } else { test.input.len() });
+    tests.sort_by_key(|test| if test.serves(Purpose::Stored) { 0 } else { test.input.len() });
     let width = tests.len().to_string().len().max(2);
     for (number, test) in (1..).zip(tests) {
         let safe =

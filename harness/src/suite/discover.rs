@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 
+use crate::disk::cannot_read;
+
 const ANSWER_ENDINGS: [&str; 6] = ["ans", "out", "a", "sol", "ok", "diff"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +22,7 @@ pub fn discover(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
     let (mut files, mut waiting, mut seen) =
         (BTreeSet::new(), vec![folder.to_owned()], HashSet::new());
     while let Some(next) = waiting.pop() {
-        let unreadable = |error| Fault::new(format!("cannot read {}: {error}", next.display()));
+        let unreadable = cannot_read(&next);
         // Links may lead round in a circle.
         if !seen.insert(next.canonicalize().map_err(unreadable)?) {
             continue;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Size};
 
-use super::{Contender, Field, Role};
+use super::{Arena, Contender, Role};
 use crate::build::Probe;
 use crate::evolve::Slowest;
 use crate::hunt::{Found, Hunt, Inputs};
@@ -14,7 +14,7 @@ use crate::schedule::Schedule;
 /// Most surviving mutants cannot be killed at all, so each gets only these many inputs.
 const FOR_A_MUTANT: [(Size, u64); 3] = [(Size::Small, 1_500), (Size::Medium, 150), (Size::Max, 2)];
 
-impl Field<'_> {
+impl Arena<'_> {
     fn hunt(
         &self,
         programs: &[&dyn Answerer],
@@ -27,15 +27,10 @@ impl Field<'_> {
         }
         let inputs = Inputs::Random { seed: self.seed, schedule };
         let hunt = Hunt {
-            subject: self.subject,
-            programs,
-            inputs,
-            shard: Default::default(),
             jobs: self.jobs,
             most_cases,
             time: Some(time),
-            least_cases: 1,
-            watch: &|_| {},
+            ..Hunt::new(self.subject, programs, inputs)
         };
         hunt.run().and_then(|report| stop_if_interrupted().map(|()| report.found))
     }
@@ -51,10 +46,13 @@ impl Field<'_> {
         for (size, cases) in FOR_A_MUTANT {
             let alive: Vec<_> =
                 mutants.iter().zip(&found).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
-            let stored =
-                self.subject.examples("samples").len() + self.subject.examples("regressions").len();
-            let more =
-                self.hunt(&alive, Schedule::only(size), Some(cases + stored as u64), time)?;
+
+            let more = self.hunt(
+                &alive,
+                Schedule::only(size),
+                Some(cases + self.subject.stored_inputs()),
+                time,
+            )?;
             found
                 .iter_mut()
                 .filter(|it| it.is_none())

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{KILLER, Test};
+use crate::disk::{cannot_write, sha256};
 use crate::interrupt::stop_if_interrupted;
 
 const FORMAT_VERSION: u32 = 1;
@@ -75,10 +75,6 @@ impl Manifest {
     }
 }
 
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// A folder that a suite is to be written to. No other build can use it meanwhile.
 pub struct Shelf {
     folder: PathBuf,
@@ -88,7 +84,7 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn open(folder: &Path) -> Result<Self, Fault> {
-        let trouble = |error| unwritable(folder, error);
+        let trouble = cannot_write(folder);
         let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(trouble)?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Fault::new(format!("another build is writing to {}", folder.display())));
@@ -117,7 +113,7 @@ impl Shelf {
             name: test.name.clone(),
             group: test.group.clone(),
             origin: test.origin.clone(),
-            why: test.why.clone(),
+            why: test.why.iter().map(|it| it.words.clone()).collect(),
             answered_by: test.answer.basis.name().to_owned(),
             sha256: sha256(&test.input),
             answer_sha256: sha256(&test.answer.answer),
@@ -139,7 +135,7 @@ impl Shelf {
         }
         let (folder, draft) = (self.folder.clone(), self.folder.join(DRAFT));
         let written = write_draft(&draft, &new, tests)
-            .map_err(|error| unwritable(&folder, error))
+            .map_err(cannot_write(&folder))
             .and_then(|()| stop_if_interrupted());
         if written.is_err() {
             let _ = fs::remove_dir_all(&draft);
@@ -147,7 +143,7 @@ impl Shelf {
         written?;
         fs::rename(&draft, folder.join(READY))
             .and_then(|()| self.move_into_place(new))
-            .map_err(|error| unwritable(&folder, error))
+            .map_err(cannot_write(&folder))
     }
 
     fn move_into_place(&mut self, new: Manifest) -> io::Result<()> {
@@ -181,8 +177,4 @@ fn write_draft(draft: &Path, manifest: &Manifest, tests: &[Test]) -> io::Result<
         fs::write(draft.join(format!("{}.ans", test.name)), &test.answer.answer)?;
     }
     fs::write(draft.join(MANIFEST), serde_json::to_string_pretty(manifest)? + "\n")
-}
-
-fn unwritable(folder: &Path, error: io::Error) -> Fault {
-    Fault::new(format!("cannot write to {}: {error}", folder.display()))
 }

@@ -2,7 +2,9 @@
 
 mod audit;
 mod build;
+mod choice;
 mod discover;
+mod gaps;
 mod killers;
 mod manifest;
 mod mutants;
@@ -11,11 +13,12 @@ mod table;
 
 use std::path::PathBuf;
 
-pub use audit::{Audit, Audited, Gap, Given, Survivor, TestReport};
+pub use audit::{Audit, Audited, Given, Survivor, TestReport};
 pub use build::{Build, Built};
 pub use discover::{TestFiles, discover};
+pub use gaps::Gap;
 use hardcase_core::{Answerer, Fault, Finding, Outcome, Reference, Subject};
-pub use manifest::{Shelf, sha256};
+pub use manifest::Shelf;
 pub use mutants::{Mutant, make_mutants};
 pub use table::{Cell, Row};
 
@@ -30,7 +33,40 @@ pub struct Test {
     /// The kind of test, such as "sample" or a family's name.
     pub group: String,
     pub origin: String,
-    pub why: Vec<String>,
+    pub why: Vec<Reason>,
+}
+
+impl Test {
+    fn serves(&self, purpose: Purpose) -> bool {
+        self.why.iter().any(|reason| reason.purpose == purpose)
+    }
+}
+
+/// Why a test is in a suite.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    purpose: Purpose,
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    /// Someone put it there, so it is never left out.
+    Stored,
+    /// It is a family's, at full size.
+    Family,
+    /// It reaches a limit, or is the simplest or a largest input.
+    Extreme,
+    /// It is one more kind of input or answer, and the first to make room.
+    Variety,
+    KillsProgram,
+    KillsMutant,
+}
+
+impl Purpose {
+    fn because(self, words: impl Into<String>) -> Reason {
+        Reason { purpose: self, words: words.into() }
+    }
 }
 
 /// The group of the tests that a search found.
@@ -60,7 +96,7 @@ pub struct Contender {
 
 /// What building and auditing both work with.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct Arena<'a> {
     pub subject: &'a Subject,
     pub contenders: &'a [Contender],
     pub mutants: &'a [Mutant],
@@ -70,7 +106,7 @@ pub struct Field<'a> {
     pub watch: &'a (dyn Fn(&str) + Sync),
 }
 
-impl Field<'_> {
+impl Arena<'_> {
     fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
         self.subject
             .judge(program, &test.input, Some(test.answer.clone()))

@@ -9,6 +9,7 @@ use hardcase_mutants::{Grammar, Mutant as Change, derive, with_switches};
 
 use super::{Contender, Role};
 use crate::build::{BuildOptions, Executable, Language, Probe};
+use crate::disk::cannot_read;
 use crate::probe::{Setting, Traced};
 use crate::run::Program;
 use crate::tally::fingerprint;
@@ -84,9 +85,7 @@ pub fn make_mutants(
         .collect();
     let mut mutants = Vec::new();
     for (done, &(contender, grammar)) in originals.iter().enumerate() {
-        let bytes = std::fs::read(&contender.path).map_err(|error| {
-            Fault::new(format!("cannot read {}: {error}", contender.path.display()))
-        })?;
+        let bytes = std::fs::read(&contender.path).map_err(cannot_read(&contender.path))?;
         let source = String::from_utf8_lossy(&decode(bytes)).replace("\r\n", "\n");
         let changes = derive(&source, grammar);
         let share = (most - mutants.len()).div_ceil(originals.len() - done);

@@ -1,13 +1,14 @@
-//! The inputs that a suite is chosen from, and the choice. Neither depends on the clock.
+//! The inputs that a suite is chosen from. They do not depend on the clock.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use hardcase_core::{
     Basis, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size, Source, Strictness,
-    derive_seed, quote,
+    derive_seed,
 };
 
-use super::{Field, Test};
+use super::choice::Candidate;
+use super::{Arena, Purpose, Reason, Test};
 use crate::parallel;
 use crate::tally::fingerprint;
 
@@ -16,25 +17,16 @@ const LONGEST_FAMILY_FILE: usize = 12 << 20;
 /// Optional inputs are only made while the pool is smaller than this.
 const MOST_BYTES: usize = 400 << 20;
 
-pub(super) struct Candidate {
-    pub(super) test: Test,
-    /// Its `why` says what it is for. Any other is taken only for what it adds.
-    is_wanted: bool,
-    /// The least and greatest value of each field.
-    extremes: Vec<(String, i128, i128)>,
-    kinds: Vec<String>,
-}
-
 struct Order {
     /// `None` for the simplest input.
     seed: Option<u64>,
     size: Size,
     recipe: Recipe,
     group: String,
-    why: Option<String>,
+    why: Option<Reason>,
 }
 
-impl Field<'_> {
+impl Arena<'_> {
     /// With the number of inputs that nothing could answer.
     pub(super) fn pool(&self) -> Result<(Vec<Candidate>, usize), Fault> {
         let mut pool = self.stored()?;
@@ -84,7 +76,7 @@ impl Field<'_> {
                     stored,
                     group,
                     example.path.to_owned(),
-                    Some(why.to_owned()),
+                    Some(Purpose::Stored.because(why)),
                 )?;
                 candidates.push(candidate.ok_or_else(|| {
                     Fault::new(format!(
@@ -107,10 +99,10 @@ impl Field<'_> {
                 size: Size::Tiny,
                 recipe: general(Fill::One),
                 group: "simplest".into(),
-                why: Some("the simplest input".into()),
+                why: Some(Purpose::Extreme.because("the simplest input")),
             });
         }
-        let mut add = |times: usize, size, recipe, group: &str, why: Option<&str>| {
+        let mut add = |times: usize, size, recipe, group: &str, why: Option<Reason>| {
             for _ in 0..times {
                 // Each kind has its own seeds, so that a new family changes no other test.
                 let kind = format!(
@@ -128,7 +120,7 @@ impl Field<'_> {
                     size,
                     recipe,
                     group: group.to_owned(),
-                    why: why.map(str::to_owned),
+                    why: why.clone(),
                 });
             }
         };
@@ -140,10 +132,22 @@ impl Field<'_> {
         let packs_cases = generator.is_repeatable() && make(Fill::One)? != make(Fill::Full)?;
         for (index, family) in generator.families().iter().enumerate() {
             let recipe = Recipe { method: Method::Family(index), fill: Fill::Full };
-            add(1, Size::Max, recipe, &family.name, Some(&format!("defeats {}", family.defeats)));
+            add(
+                1,
+                Size::Max,
+                recipe,
+                &family.name,
+                Some(Purpose::Family.because(format!("defeats {}", family.defeats))),
+            );
             add(3, Size::Medium, recipe, &family.name, None);
         }
-        add(1, Size::Max, general(Fill::One), "large", Some("a random input of full size"));
+        add(
+            1,
+            Size::Max,
+            general(Fill::One),
+            "large",
+            Some(Purpose::Extreme.because("a random input of full size")),
+        );
         for (size, times) in [(Size::Tiny, 2), (Size::Small, 6), (Size::Medium, 4)]
             .into_iter()
             .filter(|_| packs_cases)
@@ -153,7 +157,7 @@ impl Field<'_> {
                 size,
                 general(Fill::Full),
                 &format!("many-{}", size.name()),
-                Some(&format!("many {} cases in one file", size.name())),
+                Some(Purpose::Variety.because(format!("many {} cases in one file", size.name()))),
             );
         }
         if !packs_cases {
@@ -162,7 +166,10 @@ impl Field<'_> {
                 Size::Small,
                 general(Fill::One),
                 "small",
-                Some("a small random case, where edges and ties are common"),
+                Some(
+                    Purpose::Variety
+                        .because("a small random case, where edges and ties are common"),
+                ),
             );
         }
         add(6, Size::Max, general(Fill::One), "large", None);
@@ -210,7 +217,7 @@ impl Field<'_> {
         stored: Option<Reference>,
         group: &str,
         origin: String,
-        why: Option<String>,
+        why: Option<Reason>,
     ) -> Result<Option<Candidate>, Fault> {
         let (answer, label) = match (stored, &self.subject.solver) {
             (Some(stored), _) => (Some(stored), None),
@@ -231,94 +238,15 @@ impl Field<'_> {
             },
         };
         let Some(answer) = answer else { return Ok(None) };
-        let validator = self.subject.validator.as_ref().filter(|it| it.knows_limits());
-        let fields = validator.and_then(|it| it.outline(&input)).unwrap_or_default().fields;
-        let extremes =
-            fields.into_iter().map(|field| (field.name, field.least, field.greatest)).collect();
-        let kinds = kinds(&input, &answer.answer, label);
         let test = Test {
             name: String::new(),
             input,
             answer,
             group: group.to_owned(),
             origin,
-            why: why.iter().cloned().collect(),
+            why: Vec::from_iter(why),
         };
-        Ok(Some(Candidate { test, is_wanted: why.is_some(), extremes, kinds }))
+        let fields = self.subject.fields(&test.input);
+        Ok(Some(Candidate::new(test, fields, label)))
     }
-}
-
-/// Coarse descriptions of a test, the second finer than the first. A suite should have one of each.
-fn kinds(input: &[u8], answer: &[u8], label: Option<&str>) -> Vec<String> {
-    let at_least = |count: usize| if count == 0 { 0 } else { 1 << count.ilog2() };
-    let tokens = || answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
-    let answer = match (label, tokens().next()) {
-        (Some(label), _) => format!("the answer \"{label}\""),
-        (None, None) => "an empty answer".to_owned(),
-        (None, Some(word))
-            if matches!(word, b"0" | b"-1")
-                || (word.len() < 12 && word.iter().all(u8::is_ascii_alphabetic)) =>
-        {
-            format!("the answer {}", quote(word))
-        }
-        (None, Some(word)) => format!("an answer of {}+ characters", at_least(word.len())),
-    };
-    let length = Some(at_least(tokens().count()))
-        .filter(|&count| count > 1)
-        .map(|count| format!(" in {count}+ tokens"));
-    let finer =
-        format!("{answer}{}, from {}+ bytes", length.unwrap_or_default(), at_least(input.len()));
-    vec![answer, finer]
-}
-
-/// Takes up to `most` tests out of `pool`: the wanted ones, then whichever adds most, while any does.
-pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
-    let mut widest = BTreeMap::<String, (i128, i128)>::new();
-    for (name, least, greatest) in pool.iter().flat_map(|it| &it.extremes) {
-        let range = widest.entry(name.clone()).or_insert((*least, *greatest));
-        *range = (range.0.min(*least), range.1.max(*greatest));
-    }
-    // A limit counts for more than any number of kinds.
-    let merits = |candidate: &Candidate| {
-        let limits = candidate.extremes.iter().flat_map(|(name, least, greatest)| {
-            let (lo, hi) = widest[name];
-            [
-                (*least == lo).then(|| format!("the least {name}")),
-                (*greatest == hi).then(|| format!("the greatest {name}")),
-            ]
-        });
-        let limits = limits
-            .flatten()
-            .map(|merit| (merit.replace("st the ", "st ").replace("st a ", "st "), 10));
-        limits.chain(candidate.kinds.iter().map(|kind| (kind.clone(), 1))).collect::<Vec<_>>()
-    };
-    let (mut chosen, mut covered) = (Vec::new(), BTreeSet::new());
-    while !pool.is_empty() {
-        let new = |candidate: &Candidate| {
-            Vec::from_iter(merits(candidate).into_iter().filter(|it| !covered.contains(&it.0)))
-        };
-        let worth = |place: usize| {
-            if pool[place].is_wanted {
-                usize::MAX
-            } else {
-                new(&pool[place]).iter().map(|it| it.1).sum()
-            }
-        };
-        let best = (0..pool.len()).rev().max_by_key(|&place| worth(place)).unwrap_or(0);
-        if worth(best) == 0 || (chosen.len() >= most && !is_stored(&pool[best].test)) {
-            break;
-        }
-        let (new, mut candidate) = (new(&pool[best]), pool.remove(best));
-        let kind = new.iter().rfind(|it| it.1 == 1).filter(|_| !candidate.is_wanted);
-        let reasons = new.iter().filter(|it| it.1 > 1).chain(kind);
-        candidate.test.why.extend(reasons.map(|it| format!("has {}", it.0)));
-        covered.extend(new.into_iter().map(|it| it.0));
-        chosen.push(candidate.test);
-    }
-    chosen
-}
-
-/// Someone put it there, so it is never left out.
-pub(super) fn is_stored(test: &Test) -> bool {
-    test.origin.ends_with(".in")
 }

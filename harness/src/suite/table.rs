@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Verdict};
 
-use super::{Contender, Field, Role, Test, by_length};
+use super::{Arena, Contender, Role, Test, by_length};
 use crate::parallel;
 use crate::probe::Traced;
 
@@ -43,7 +43,7 @@ impl Row {
     }
 }
 
-impl Field<'_> {
+impl Arena<'_> {
     /// Short tests are run first.
     pub fn row(
         &self,

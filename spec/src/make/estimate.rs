@@ -58,12 +58,18 @@ impl Estimate<'_, '_> {
 
     /// Only an inequality is likely to hold on one side of some value and not on the other.
     fn misfit(&mut self, promise: &Expr) -> bool {
-        let is_order = matches!(promise, Expr::Compare { relation, .. } if !matches!(relation, Relation::Equal | Relation::Unequal));
+        let is_order = match promise {
+            Expr::Compare { relation, .. } => {
+                !matches!(relation, Relation::Equal | Relation::Unequal)
+            }
+            _ => false,
+        };
         is_order && self.decides(&[promise]) && self.state.holds(promise) != Ok(true)
     }
 
     fn decides(&self, formulas: &[&Expr]) -> bool {
-        matches!(self.measure, Measure::Misfits(known) if formulas.iter().all(|it| it.is_decided_by(known)))
+        matches!(self.measure, Measure::Misfits(known)
+                    if formulas.iter().all(|it| it.is_decided_by(known)))
     }
 
     fn field(&mut self, field: &Field) -> Worked<i128> {

@@ -147,7 +147,8 @@ pub fn colliding_key(values: Values, place: i128, count: i128, hi: i128) -> Opti
                 .rfind(|&buckets| buckets <= count && buckets <= hi / buckets)?;
             Some((place % buckets + 1) * buckets)
         }
-        // Other keys take the slots that a search for 1 visits, and then 1 is sought again and again.
+        // Other keys take the slots that a search for 1 visits, and then 1 is sought again and
+        // again.
         Values::CollidingInPython => {
             let slots = 1 << (count.min(hi / 2).max(1)).ilog2();
             match place {

@@ -138,7 +138,8 @@ impl<'p> Maker<'p> {
         Ok(())
     }
 
-    /// Writes a match that is at most about `spare` longer than the shortest, and gives what is left.
+    /// Writes a match that is at most about `spare` longer than the shortest, and gives what is
+    /// left.
     fn node(
         &mut self,
         node: &Node,

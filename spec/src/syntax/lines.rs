@@ -148,7 +148,8 @@ impl<'s> Parser<'s> {
     }
 
     fn array(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
-        const HINT: &str = "an array looks like `a[n]: 1..9` or `p[i in 2..n]: 1..i-1`; for a matrix, `repeat` one";
+        const HINT: &str = "an array looks like `a[n]: 1..9` or `p[i in 2..n]: 1..i-1`; for a \
+            matrix, `repeat` one";
         let start = self.tokens.span().start;
         let name = (self.tokens.text_ahead(0) != "[")
             .then(|| (self.tokens.text_ahead(0), self.tokens.take()));

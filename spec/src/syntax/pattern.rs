@@ -102,7 +102,8 @@ impl Builder {
                     .any(|&byte| byte.is_ascii_control() || (byte == b' ' && !self.ends_line))
                 {
                     return Err(
-                        "a pattern cannot match a tab or a new line, nor a space unless it ends its line",
+                        "a pattern cannot match a tab or a new line, nor a space unless it ends \
+                         its line",
                     );
                 }
                 self.has_spaces |= bytes.contains(&b' ');

@@ -232,8 +232,8 @@ impl Resolver<'_> {
             .is_some_and(|entry| self.scope.program.variables[entry.slot].kind == Type::Text)
     }
 
-    /// The name that `len(argument)` goes by, if it counts an array's elements. In an aggregate, the
-    /// name of an array of text is one element.
+    /// The name that `len(argument)` goes by, if it counts an array's elements. In an aggregate,
+    /// the name of an array of text is one element.
     fn array_length(&self, argument: &Formula) -> Option<String> {
         let Shape::Name(name) = argument.shape else { return None };
         let is_element = self.row.is_some() && self.is_text(argument);

@@ -170,7 +170,8 @@ fn number(rest: &str, at: usize) -> Parsed<(Token, usize)> {
             .filter(|_| places <= MOST_PLACES as i32)
     };
     let hint = format!(
-        "the limits are 128 bits and {MOST_PLACES} decimal places; use a pattern such as /[1-9][0-9]{{0,99}}/"
+        "the limits are 128 bits and {MOST_PLACES} decimal places; use a pattern such as \
+         /[1-9][0-9]{{0,99}}/"
     );
     Ok((
         scaled()

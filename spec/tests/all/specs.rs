@@ -32,7 +32,8 @@ pub const SPECS: &[&str] = &[
     "n: 1..1e5\na[n]: 1..1000 distinct",
     "n: 0..1e4\na[n]: -1e18..1e18 distinct sorted",
     "n: 1..1e4, k: 1..n\na[n]: 1..1e9\nrequire sum(a) <= 1e5",
-    "t: 1..100\nrepeat t {\nn: 1..1e4, m: 1..1e4\nrepeat n { a[m]: 0..9 }\n}\nrequire sum(n*m) <= 1e4",
+    "t: 1..100\nrepeat t {\nn: 1..1e4, m: 1..1e4\nrepeat n { a[m]: 0..9 }\n}\nrequire \
+     sum(n*m) <= 1e4",
     "n: 1..1e4, m: 1..1e4\nrequire n*m <= 1e4\nrepeat n { /[01]{m}/ }",
     "n: 2..1e4\np[i in 2..n]: 1..i-1 sorted\nq[n]: permutation from 0",
     "k: 0..100, t[k]: (a: 1..9, b: \"x\" | \"y z\")\n\"\"\nx: -1.50..9.99, y: x..100",
@@ -41,7 +42,8 @@ pub const SPECS: &[&str] = &[
     "n: 1..1e9, m: 0..1e3\ngraph(n, m) directed loops multi { u, v }",
     "n: 1..1e3, m: 0..1e3\ngraph(n, m) acyclic { u, v\nrequire u < v }",
     "repeat 1..20 { /[A-Za-z ]{0,30}/ } until \"END\"",
-    "repeat 0..50 { a: 0..3, b: 0..3 } until \"0 0\"\n/(0|[1-9][0-9]{0,3})([+*](0|[1-9][0-9]?)){0,50}/",
+    "repeat 0..50 { a: 0..3, b: 0..3 } until \"0 \
+     0\"\n/(0|[1-9][0-9]{0,3})([+*](0|[1-9][0-9]?)){0,50}/",
     "repeat 1..100 { a: 1..2^100, b: -2^70..a\nrequire a != b }",
     "n: 20..50\na[n]: 1..9\nrepeat i in 1..n { x: a[i]..max(a) + i }\nrequire n % 2 == 0",
     "n: 1..200\nrepeat n { k: 0..n, next[k]: 1..n distinct }\nrequire sum(k) <= 2*n",

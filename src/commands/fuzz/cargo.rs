@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use hardcase_harness::disk::entries;
 use hardcase_harness::{CargoFuzz, Failure};
 use serde_json::json;
 
-use super::{Slice, Target};
+use super::campaign::{Slice, Target};
 use crate::error::Result;
 use crate::open::suggest;
 use crate::state::findings::{self, Kept};
@@ -103,7 +104,7 @@ impl Target for Fuzzer {
             coverage: fuzzed.coverage,
             findings: Vec::from_iter(findings),
         };
-        if state::entries(&self.corpus).len() > MOST_FILES {
+        if entries(&self.corpus).len() > MOST_FILES {
             self.minimise()?;
         }
         Ok(Some(slice))

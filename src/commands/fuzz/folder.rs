@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use hardcase_core::{Answerer, Size, Subject};
+use hardcase_harness::disk::{entries, sha256, write_whole};
 use hardcase_harness::suite::{Contender, Role};
-use hardcase_harness::{Corpus, Guided, Hunt, Inputs, Probe, Program, Schedule, Shard, sha256};
+use hardcase_harness::{Corpus, Guided, Hunt, Inputs, Probe, Program, Schedule};
 
-use super::{Slice, Target};
+use super::campaign::{Slice, Target};
 use crate::args::Overrides;
 use crate::commands::findings::examine;
 use crate::error::{Error, Result};
@@ -79,15 +80,11 @@ impl Folder {
         time: Duration,
         seed: u64,
     ) -> Result<(hardcase_harness::Report, u64)> {
-        let files = state::entries(&self.corpus);
+        let files = entries(&self.corpus);
         // Another job may have just removed one.
         let entries = files.iter().filter_map(|path| state::load::<Entry>(path).ok());
         let mut corpus = Corpus::resumed(
-            entries
-                .filter_map(|it| {
-                    Some((*Size::ALL.iter().find(|size| size.name() == it.size)?, it.choices))
-                })
-                .collect(),
+            entries.filter_map(|it| Some((Size::named(&it.size)?, it.choices))).collect(),
         );
         let guided = Guided {
             subject: &self.subject,
@@ -108,10 +105,7 @@ impl Folder {
             })
             .expect("it is plain data");
             let path = self.corpus.join(format!("{}.json", &sha256(&json)[..16]));
-            (!path.exists())
-                .then(|| state::write_whole(&path, &json))
-                .transpose()
-                .map_err(unwritable)?;
+            (!path.exists()).then(|| write_whole(&path, &json)).transpose().map_err(unwritable)?;
             kept.push(path);
         }
         if report.tally.cases >= files.len() as u64 {
@@ -144,21 +138,10 @@ impl Target for Folder {
         if open.is_empty() {
             return Ok(None);
         }
-        let plain = Hunt {
-            subject: &self.subject,
-            programs: &Vec::from_iter(open.iter().map(|it| &it.0.program as &dyn Answerer)),
-            inputs: Inputs::Random {
-                seed,
-                schedule: Schedule::for_programs(open.iter().map(|it| &it.0.program)),
-            },
-            shard: Shard::default(),
-            jobs: 1,
-            most_cases: None,
-            time: Some(time / 2),
-            least_cases: 1,
-            watch: &|_| {},
-        }
-        .run()?;
+        let programs = Vec::from_iter(open.iter().map(|it| &it.0.program as &dyn Answerer));
+        let schedule = Schedule::for_programs(open.iter().map(|it| &it.0.program));
+        let hunt = Hunt::new(&self.subject, &programs, Inputs::Random { seed, schedule });
+        let plain = Hunt { time: Some(time / 2), ..hunt }.run()?;
         let (guided, edges) = self.guided(
             &Vec::from_iter(open.iter().map(|it| it.1.as_ref().unwrap_or(&it.0.program))),
             time / 2,

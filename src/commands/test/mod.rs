@@ -1,18 +1,21 @@
 //! `test`: the same quick checks on every commit.
 
+mod ci;
+
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Answerer, Finding, Shrinker, Verdict};
-use hardcase_harness::suite::{Build, Field, Role};
-use hardcase_harness::{Hunt, Inputs, Schedule, Shard};
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use hardcase_harness::disk::{cannot_write, write_whole};
+use hardcase_harness::suite::{Arena, Build, Role};
+use hardcase_harness::{Hunt, Inputs, Schedule};
+
 use serde_json::json;
 
 use super::Status;
 use crate::args::Test;
 use crate::error::{Error, Result};
 use crate::open::Opened;
-use crate::state::{findings::check_target, write_whole};
+use crate::state::findings::check_target;
 use crate::ui::{BAD, Console, GOOD, Progress, plain};
 
 /// Beyond the stored ones, where each input starts a process.
@@ -37,13 +40,12 @@ pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status
     }
     let failed: Vec<_> = checks.iter().filter(|it| it.failure.is_some()).collect();
     if let Some(path) = &args.junit {
-        write_whole(path, junit(&checks)?.as_bytes())
-            .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+        write_whole(path, ci::junit(&checks)?.as_bytes()).map_err(cannot_write(path))?;
     }
     let annotations = failed
         .iter()
         .filter(|_| std::env::var_os("GITHUB_ACTIONS").is_some_and(|it| it == "true"))
-        .map(|it| annotation(it));
+        .map(|it| ci::annotation(it));
     let seconds = started.elapsed().as_secs_f64();
     let page = || {
         let lines = checks.iter().map(|it| match &it.failure {
@@ -62,8 +64,19 @@ pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status
             + &format!("{} of {} checks failed, in {seconds:.1} s\n", failed.len(), checks.len())
     };
     console.result(page, || {
-        let checks = checks.iter().map(|it| json!({ "problem": it.problem, "name": it.name, "failure": it.failure }));
-        json!({ "seed": args.seed, "seconds": seconds, "failed": failed.len(), "checks": Vec::from_iter(checks) })
+        let checks = checks.iter().map(|it| {
+            json!({
+                "problem": it.problem,
+                "name": it.name,
+                "failure": it.failure,
+            })
+        });
+        json!({
+            "seed": args.seed,
+            "seconds": seconds,
+            "failed": failed.len(),
+            "checks": Vec::from_iter(checks),
+        })
     });
     Ok(Status::finding_if(!failed.is_empty()))
 }
@@ -101,7 +114,7 @@ fn check_problem(opened: &Opened, args: &Test, console: &Console) -> Result<Vec<
         return Ok(checks);
     }
 
-    let field = Field {
+    let arena = Arena {
         subject,
         contenders: &contenders,
         mutants: &[],
@@ -110,7 +123,7 @@ fn check_problem(opened: &Opened, args: &Test, console: &Console) -> Result<Vec<
         watch: &|_| {},
     };
     let built =
-        Build { field, most_tests: 40, search_time: SEARCH_TIME, earlier_killers: Vec::new() }
+        Build { arena, most_tests: 40, search_time: SEARCH_TIME, earlier_killers: Vec::new() }
             .run()?;
     for contender in &contenders {
         let (name, started) = (contender.program.name(), Instant::now());
@@ -118,7 +131,7 @@ fn check_problem(opened: &Opened, args: &Test, console: &Console) -> Result<Vec<
         let failure = if contender.role == Role::Right {
             built.failures.iter().find(|it| it.0 == name).map(|it| it.2.to_string())
         } else {
-            let verdicts: Vec<_> = field
+            let verdicts: Vec<_> = arena
                 .row(contender, &built.tests)?
                 .cells
                 .into_iter()
@@ -151,18 +164,11 @@ fn verify(opened: &Opened, solver: &dyn Answerer, args: &Test) -> Result<Option<
     }
     let in_process = !solver.is_program() && !opened.own_paths().any(|it| it.exists());
     let schedule = if in_process { Schedule::IN_PROCESS } else { Schedule::SLOW_START };
-    let stored = subject.examples("samples").len() + subject.examples("regressions").len();
-    let hunt = Hunt {
-        subject,
-        programs: &[solver],
-        inputs: Inputs::Random { seed: args.seed, schedule },
-        shard: Shard::default(),
-        jobs: args.jobs.count(),
-        most_cases: Some(stored as u64 + schedule.first_round().max(CASES_FOR_A_PROGRAM)),
-        time: None,
-        least_cases: 0,
-        watch: &|_| {},
-    };
+    let (programs, inputs) = ([solver], Inputs::Random { seed: args.seed, schedule });
+    let most_cases =
+        Some(subject.stored_inputs() + schedule.first_round().max(CASES_FOR_A_PROGRAM));
+    let hunt =
+        Hunt { jobs: args.jobs.count(), most_cases, ..Hunt::new(subject, &programs, inputs) };
     let found = hunt.run()?.found.pop().flatten();
     if hardcase_harness::interrupted() {
         return Err(Error::new("interrupted"));
@@ -173,46 +179,4 @@ fn verify(opened: &Opened, solver: &dyn Answerer, args: &Test) -> Result<Option<
         }
         _ => it.finding,
     }))
-}
-
-/// The start of a failure, which may hold a full-size input.
-fn brief(check: &Check) -> String {
-    plain(&check.failure.iter().flat_map(|it| it.chars()).take(4_000).collect::<String>())
-}
-
-fn junit(checks: &[Check]) -> Result<String> {
-    let suites = checks.chunk_by(|a, b| a.problem == b.problem).map(|checks| {
-        let mut suite = TestSuite::new(plain(&checks[0].problem));
-        suite.add_test_cases(checks.iter().map(|check| {
-            let mut status = if check.failure.is_some() {
-                TestCaseStatus::non_success(NonSuccessKind::Failure)
-            } else {
-                TestCaseStatus::success()
-            };
-            status
-                .set_message(brief(check).lines().next().unwrap_or_default())
-                .set_description(brief(check));
-            let mut case = TestCase::new(plain(&check.name), status);
-            case.set_classname(plain(&check.problem)).set_time(check.time);
-            case
-        }));
-        suite
-    });
-    Report::new("hardcase")
-        .add_test_suites(suites)
-        .to_string()
-        .map_err(|error| Error::new(format!("cannot write JUnit XML: {error}")))
-}
-
-/// A workflow command for GitHub Actions.
-fn annotation(check: &Check) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
-    let property = |text: &str| data(&plain(text)).replace(':', "%3A").replace(',', "%2C");
-    let file =
-        check.file.as_deref().map(|file| format!("file={},", property(file))).unwrap_or_default();
-    format!(
-        "::error {file}title={}::{}\n",
-        property(&format!("{}: {}", check.problem, check.name)),
-        data(&brief(check))
-    )
 }

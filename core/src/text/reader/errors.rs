@@ -21,6 +21,7 @@ impl Reader<'_> {
     }
 
     /// A flaw in the first line that has anything, from byte `start` on.
+    #[doc(hidden)]
     pub fn flaw_from(&self, start: usize, message: impl Into<String>) -> Flaw {
         let start = self.after_blanks(start);
         self.flaw(start..start + line_length(&self.text[start..]), message)

@@ -69,19 +69,23 @@ impl Reader<'_> {
 
 /// Lines as they are, for formats in which white space can be data.
 impl<'text> Reader<'text> {
+    #[doc(hidden)]
     pub fn position(&self) -> usize {
         self.at
     }
 
+    #[doc(hidden)]
     pub fn bytes_left(&self) -> usize {
         self.text.len() - self.at
     }
 
+    #[doc(hidden)]
     pub fn is_mid_line(&self) -> bool {
         self.mid_line
     }
 
     /// Like [`at_end`](Self::at_end), but strictly an empty line is something.
+    #[doc(hidden)]
     pub fn is_used_up(&self) -> bool {
         if self.strict { self.bytes_left() == 0 } else { self.at_end() }
     }
@@ -106,6 +110,7 @@ impl<'text> Reader<'text> {
     }
 
     /// Skips some bytes, and takes the next `length` as a token.
+    #[doc(hidden)]
     pub fn take_bytes(&mut self, skip: usize, length: usize) {
         self.token = self.at + skip;
         (self.at, self.mid_line) = (self.token + length, true);

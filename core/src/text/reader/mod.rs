@@ -70,6 +70,7 @@ impl<'text> Reader<'text> {
 
     /// Also keeps an [`Outline`] of what is read.
     #[must_use]
+    #[doc(hidden)]
     pub fn outlined(mut self) -> Self {
         self.outline = Some(Box::default());
         self
@@ -77,6 +78,7 @@ impl<'text> Reader<'text> {
 
     /// Strict about spaces even where the format is not, as a judge's own data should be.
     #[must_use]
+    #[doc(hidden)]
     pub fn single_spaced(self) -> Self {
         Self { may_allow_spaces: false, ..self }
     }
@@ -92,6 +94,7 @@ impl<'text> Reader<'text> {
         Ok(std::mem::take(&mut self.warnings))
     }
 
+    #[doc(hidden)]
     pub fn into_outline(self) -> Outline {
         self.outline.map(|outline| *outline).unwrap_or_default()
     }

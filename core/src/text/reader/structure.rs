@@ -27,11 +27,13 @@ impl Reader<'_> {
 
     /// Starts a list whose length is not known ahead, or is counted by the number called `count`.
     #[inline]
+    #[doc(hidden)]
     pub fn start_list(&self, count: &str) -> Option<List> {
         Some(List { count: self.outline.as_ref()?.latest(count), bounds: vec![self.at] })
     }
 
     #[inline(always)]
+    #[doc(hidden)]
     pub fn end_item(&self, list: &mut Option<List>) {
         if let Some(list) = list {
             list.bounds.push(self.at);
@@ -39,6 +41,7 @@ impl Reader<'_> {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn end_list(&mut self, list: Option<List>) {
         if let Some(outline) = &mut self.outline {
             outline.lists.extend(list);
@@ -65,12 +68,14 @@ impl Reader<'_> {
 
     /// Notes such a quantity in the outline, without checking it.
     #[inline]
+    #[doc(hidden)]
     pub fn measure(&mut self, name: &str, value: i128, limits: RangeInclusive<i128>) {
         if let Some(outline) = &mut self.outline {
             outline.measure(name, value, *limits.start(), *limits.end());
         }
     }
 
+    #[doc(hidden)]
     pub fn is_outlined(&self) -> bool {
         self.outline.is_some()
     }

@@ -1,0 +1,63 @@
+//! The arguments of the commands that look for a failing input.
+
+use std::path::PathBuf;
+
+use hardcase_harness::Shard;
+
+use super::{Compile, Overrides, Search, Target};
+use crate::units::shard;
+
+#[derive(Debug, clap::Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub target: Target,
+    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables
+    #[arg(required = true, value_name = "PROGRAM")]
+    pub programs: Vec<PathBuf>,
+    /// Write the failing input here
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Steer by the coverage of C and C++ programs
+    #[arg(long)]
+    pub guided: bool,
+    /// Do part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "guided")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Shrink {
+    #[command(flatten)]
+    pub target: Target,
+    /// A source file or an executable
+    pub program: PathBuf,
+    /// The input that it fails on; `-` is standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// Write the shrunk input here
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Verify {
+    /// The problems; all of the catalogue if none is named
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Try every input of a tiny domain
+    #[arg(long, conflicts_with = "size")]
+    pub exhaustive: bool,
+    /// Do part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(flatten)]
+    pub search: Search,
+}
