@@ -21,23 +21,23 @@ class Cost:
     mebibytes: float
 
 
-def run_once(command: Command, stdin: Path, stdout: Path) -> Cost:
+def run_once(command: Command, stdin: Path, stdout: Path, status: int = 0) -> Cost:
     with stdin.open("rb") as source, stdout.open("wb") as sink:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdin=source, stdout=sink)
-        _, status, usage = os.wait4(process.pid, 0)
+        _, ending, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    process.returncode = os.waitstatus_to_exitcode(ending)
+    if process.returncode != status:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def best_cost(command: Command, stdin: Path, stdout: Path) -> Cost:
+def best_cost(command: Command, stdin: Path, stdout: Path, status: int = 0) -> Cost:
     """The quickest of up to 15 runs, stopping once a second has been spent."""
-    costs = [run_once(command, stdin, stdout)]
+    costs = [run_once(command, stdin, stdout, status)]
     while len(costs) < 15 and sum(cost.seconds for cost in costs) < 1:
-        costs.append(run_once(command, stdin, stdout))
+        costs.append(run_once(command, stdin, stdout, status))
     return min(costs)
 
 

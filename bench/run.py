@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import planted
+import sizes
 import solvers
 import stress
 import suites
@@ -17,9 +19,11 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
     "verify": solvers.verify_rates,
     "stress": stress.against_bash,
     "wrong": stress.wrong_programs,
-    "spec": stress.million_values,
+    "spec": sizes.million_values,
+    "growth": sizes.growth,
     "suites": suites.strength,
     "slowest": suites.costliest,
+    "planted": planted.solvers_with_bugs,
 }
 
 

@@ -1,16 +1,20 @@
-"""`stress` beside the bash loop that it replaces, and on the catalogue's wrong programs."""
+"""`stress` beside a bash loop and online-judge-tools, and on the catalogue's wrong programs."""
 
+import itertools
+import re
+import shlex
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from measure import HARDCASE, ROOT, best_cost, compile_cpp, hardcase_json, heading, row
+from measure import ROOT, compile_cpp, hardcase_json, heading, row
 
 PARTS = ROOT / "bench" / "loop"
 DATA = ROOT / "problems" / "data"
 SECONDS = 5
+ATTEMPT = re.compile(r"\[INFO\] \d+-th attempt\n")
 
 # The parts are started by $1, which is empty for compiled ones.
 LOOP = """
@@ -30,6 +34,18 @@ def loop_rate(interpreter: str, parts: list[Path], cases: int, scratch: Path) ->
     return cases / (time.perf_counter() - started)
 
 
+def oj_rate(interpreter: str, parts: list[Path], cases: int, scratch: Path) -> float:
+    """online-judge-tools on the same parts, without its time to start."""
+    generator, brute, solution = (shlex.join(filter(None, [interpreter, str(it)])) for it in parts)
+    hack = ["oj", "generate-input", "--hack-expected", brute, "--hack-actual", solution, generator]
+    # It stops only at a failure, so its cases are counted in its log.
+    with subprocess.Popen(hack, cwd=scratch, stdout=subprocess.PIPE, text=True) as process:
+        tries = (time.perf_counter() for line in process.stdout or [] if ATTEMPT.fullmatch(line))
+        times = list(itertools.islice(tries, cases + 1))
+        process.terminate()
+    return cases / (times[cases] - times[0])
+
+
 def stress_rate(jobs: int, *arguments: str | Path) -> float:
     flags = ["--jobs", str(jobs), "--time", str(SECONDS), "--seed", "1"]
     result = hardcase_json("stress", *arguments, *flags)
@@ -39,9 +55,10 @@ def stress_rate(jobs: int, *arguments: str | Path) -> float:
 def against_bash(scratch: Path) -> None:
     cpp = [PARTS / "generator.cpp", PARTS / "brute.cpp", DATA / "expression/right/editorial.cpp"]
     python = [PARTS / "generator.py", PARTS / "brute.py", PARTS / "solution.py"]
-    cpp_loop = loop_rate("", [compile_cpp(part, scratch) for part in cpp], 600, scratch)
-    python_loop = loop_rate(sys.executable, python, 60, scratch)
-    runs: list[tuple[str, float, list[str | Path]]] = [
+    built = [compile_cpp(part, scratch) for part in cpp]
+    cpp_loop = [rate("", built, 600, scratch) for rate in (loop_rate, oj_rate)]
+    python_loop = [rate(sys.executable, python, 60, scratch) for rate in (loop_rate, oj_rate)]
+    runs: list[tuple[str, list[float], list[str | Path]]] = [
         ("Catalogue, C++", cpp_loop, ["expression", cpp[2]]),
         ("Catalogue, C++, `--size small`", cpp_loop, ["expression", cpp[2], "--size=small"]),
         ("Catalogue, Python", python_loop, ["expression", python[2]]),
@@ -49,10 +66,13 @@ def against_bash(scratch: Path) -> None:
         ("Spec, C++ oracle", cpp_loop, [PARTS / "input.spec", cpp[2], "--oracle", cpp[1]]),
         ("Own parts, all Python", python_loop, [python[0], python[2], "--oracle", python[1]]),
     ]
-    heading("Parts", "Bash loop", "One job", "Ratio", "Two jobs against one")
-    for title, loop, arguments in runs:
+    heading(
+        "Parts", "Bash loop", "oj", "One job", "Times the loop", "Times oj", "Two jobs against one"
+    )
+    for title, others, arguments in runs:
         one, two = stress_rate(1, *arguments), stress_rate(2, *arguments)
-        row(title, f"{loop:,.0f}", f"{one:,.0f}", f"{one / loop:.1f}", f"{two / one:.2f}")
+        rates = [f"{rate:,.0f}" for rate in [*others, one]]
+        row(title, *rates, *(f"{one / rate:.1f}" for rate in others), f"{two / one:.2f}")
 
 
 def wrong_programs(scratch: Path, data: Path = DATA, seeds: int = 10) -> None:
@@ -78,23 +98,3 @@ def wrong_programs(scratch: Path, data: Path = DATA, seeds: int = 10) -> None:
                 str(min(lengths, default=0)),
                 str(max(lengths, default=0)),
             )
-
-
-MILLIONS = {
-    "An array": "a[1e6]: -1e9..1e9",
-    "A permutation": "p[1e6]: permutation",
-    "Distinct and sorted": "a[1e6]: 1..1e9 distinct sorted",
-    "A tree": "tree(5e5) { u, v }",
-    "A complete graph": "graph(1000, 499500) { u, v }",
-    "100,000 cases": "repeat 1e5 { n: 1..1e6\na[n]: 1..n }\nrequire sum(n) <= 9e5",
-}
-
-
-def million_values(scratch: Path) -> None:
-    heading("A million values", "Generate ms", "Validate ms")
-    spec, given, out = scratch / "input.spec", scratch / "in", scratch / "out"
-    for title, text in MILLIONS.items():
-        spec.write_text(text)
-        made = best_cost([HARDCASE, "gen", spec, "--size=max", "--seed=1"], spec, given)
-        checked = best_cost([HARDCASE, "validate", spec, "--strict"], given, out)
-        row(title, f"{made.seconds * 1000:.0f}", f"{checked.seconds * 1000:.0f}")

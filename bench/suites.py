@@ -40,7 +40,11 @@ def strength(scratch: Path, names: list[str] | None = None) -> None:
         ours = hardcase_json("audit", problem, built, *MUTANTS, cwd=scratch)
         theirs = hardcase_json("audit", problem, uniform, *MUTANTS, "--time=1ms", cwd=scratch)
         found = {mutant["id"] for mutant in ours["mutants"] if mutant["killer"] is not None}
-        counts = [len(killed(ours)), len(killed(theirs)), len(killed(ours) | killed(theirs) | found)]
+        counts = [
+            len(killed(ours)),
+            len(killed(theirs)),
+            len(killed(ours) | killed(theirs) | found),
+        ]
         totals = [total + count for total, count in zip(totals, counts, strict=True)]
         row(
             problem,
