@@ -36,9 +36,18 @@ impl Edge {
     }
 }
 
+/// An edge in half the room, so that those which a search looks at stay in the cache.
+#[derive(Clone, Copy)]
+struct PackedEdge([i16; 4]);
+
+impl From<Edge> for PackedEdge {
+    fn from(Edge { from, to }: Edge) -> Self {
+        Self([from.x, from.y, to.x, to.y].map(|it| it as i16))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Chain {
-    edge: Edge,
     below: Id,
     above: Id,
     block: Id,
@@ -46,9 +55,13 @@ struct Chain {
 
 pub struct Line {
     chains: Vec<Chain>,
+    /// The current edge of each chain.
+    edges: Vec<PackedEdge>,
     blocks: Vec<Vec<Id>>,
     /// The blocks that are not empty, from the bottom up.
     order: Vec<Id>,
+    /// The lowest chain of each of those.
+    lowest: Vec<Id>,
     /// The chain under the latest change, which is often under the next one too.
     finger: Id,
 }
@@ -58,16 +71,20 @@ impl Line {
     pub fn new(vertices: usize) -> Self {
         let far = LARGEST_COORDINATE + 1;
         let level = |y| Edge { from: Point { x: 0, y }, to: Point { x: far, y } };
-        let mut chains = Vec::with_capacity(vertices + 2);
-        chains.extend([0, far].map(|y| Chain {
-            edge: level(y),
-            below: FLOOR,
-            above: CEILING,
-            block: 0,
-        }));
+        let (mut chains, mut edges) =
+            (Vec::with_capacity(vertices + 2), Vec::with_capacity(vertices + 2));
+        chains.extend([Chain { below: FLOOR, above: CEILING, block: 0 }; 2]);
+        edges.extend([0, far].map(level).map(PackedEdge::from));
         let mut block = Vec::with_capacity(LONGEST_BLOCK + 2);
         block.push(FLOOR);
-        Self { chains, blocks: vec![block], order: vec![0], finger: FLOOR }
+        Self {
+            chains,
+            edges,
+            blocks: vec![block],
+            order: vec![0],
+            lowest: vec![FLOOR],
+            finger: FLOOR,
+        }
     }
 
     /// Starts a chain from `from` to each of `ends`, and gives them in that order.
@@ -75,7 +92,7 @@ impl Line {
         let below = self.chain_under(from);
         let Chain { above, block, .. } = self.chain(below);
         let spread = turn(from, ends[0], ends[1]);
-        if spread == 0 || self.chain(above).edge.side(from) == 0 {
+        if spread == 0 || self.edge(above).side(from) == 0 {
             return None;
         }
         let (lower, upper) = (self.chains.len() as Id, self.chains.len() as Id + 1);
@@ -83,8 +100,9 @@ impl Line {
             true => (ends[0], ends[1], [lower, upper]),
             false => (ends[1], ends[0], [upper, lower]),
         };
-        self.chains.push(Chain { edge: Edge { from, to: low }, below, above: upper, block });
-        self.chains.push(Chain { edge: Edge { from, to: high }, below: lower, above, block });
+        self.chains.push(Chain { below, above: upper, block });
+        self.chains.push(Chain { below: lower, above, block });
+        self.edges.extend([low, high].map(|to| PackedEdge::from(Edge { from, to })));
         self.list_pair(below, lower);
         self.finger = upper;
         (self.link(below, lower) && self.link(upper, above)).then_some(ids)
@@ -92,17 +110,17 @@ impl Line {
 
     /// Replaces the edge of chain `id` by its successor, which ends at `to`.
     pub fn extend(&mut self, id: Id, to: Point) -> bool {
-        let Chain { edge, below, above, .. } = self.chain(id);
-        let edge = Edge { from: edge.to, to };
-        self.chains[usize::from(id)].edge = edge;
-        self.chain(below).edge.stays_below(edge) && edge.stays_below(self.chain(above).edge)
+        let Chain { below, above, .. } = self.chain(id);
+        let edge = Edge { from: self.edge(id).to, to };
+        self.edges[usize::from(id)] = edge.into();
+        self.edge(below).stays_below(edge) && edge.stays_below(self.edge(above))
     }
 
     /// Ends chain `id` and the one that it joins. They are neighbours, since a chain between them
     /// would have been seen to meet one.
     pub fn close(&mut self, id: Id) -> bool {
-        let Chain { edge, below, above, .. } = self.chain(id);
-        let pair = if self.chain(above).edge.to == edge.to { [id, above] } else { [below, id] };
+        let Chain { below, above, .. } = self.chain(id);
+        let pair = if self.edge(above).to == self.edge(id).to { [id, above] } else { [below, id] };
         pair.into_iter().for_each(|id| self.unlist(id));
         self.finger = self.chain(pair[0]).below;
         self.link(self.finger, self.chain(pair[1]).above)
@@ -115,22 +133,25 @@ impl Line {
         self.chains[usize::from(id)]
     }
 
+    fn edge(&self, id: Id) -> Edge {
+        let [a, b, c, d] = self.edges[usize::from(id)].0.map(i32::from);
+        Edge { from: Point { x: a, y: b }, to: Point { x: c, y: d } }
+    }
+
     /// Makes two chains neighbours, and says whether their edges stay apart.
     fn link(&mut self, lower: Id, upper: Id) -> bool {
         self.chains[usize::from(lower)].above = upper;
         self.chains[usize::from(upper)].below = lower;
-        self.chain(lower).edge.stays_below(self.chain(upper).edge)
+        self.edge(lower).stays_below(self.edge(upper))
     }
 
     /// The highest chain that is strictly below `point`.
     fn chain_under(&self, point: Point) -> Id {
-        let under = |id: Id| self.chain(id).edge.side(point) > 0;
+        let under = |id: Id| self.edge(id).side(point) > 0;
         if under(self.finger) && !under(self.chain(self.finger).above) {
             return self.finger;
         }
-        let members = |block: Id| &self.blocks[usize::from(block)];
-        let rank = count_leading(&self.order, |block| under(members(block)[0]));
-        let block = members(self.order[rank - 1]);
+        let block = &self.blocks[usize::from(self.order[count_leading(&self.lowest, under) - 1])];
         block[count_leading(block, under) - 1]
     }
 
@@ -147,17 +168,24 @@ impl Line {
             for &id in &half {
                 self.chains[usize::from(id)].block = fresh;
             }
+            let rank = position(&self.order, block) + 1;
+            self.order.insert(rank, fresh);
+            self.lowest.insert(rank, half[0]);
             self.blocks.push(half);
-            self.order.insert(position(&self.order, block) + 1, fresh);
         }
     }
 
     fn unlist(&mut self, id: Id) {
         let block = self.chain(id).block;
         let members = &mut self.blocks[usize::from(block)];
-        members.remove(position(members, id));
-        if members.is_empty() {
-            self.order.remove(position(&self.order, block));
+        let place = position(members, id);
+        members.remove(place);
+        if place == 0 {
+            let rank = position(&self.order, block);
+            match members.first() {
+                Some(&next) => self.lowest[rank] = next,
+                None => _ = (self.order.remove(rank), self.lowest.remove(rank)),
+            }
         }
     }
 }
