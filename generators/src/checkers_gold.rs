@@ -38,6 +38,26 @@ pub const FAMILIES: &[Family<CheckersGold>] = &[
         defeats: "checking degrees but not connectivity",
         generate: |source| BOARDS.island(source),
     },
+    Family {
+        name: "off-the-top",
+        defeats: "a missing bounds test: only a jump over the top edge would win",
+        generate: |source| BOARDS.overshoot(source, 0),
+    },
+    Family {
+        name: "off-the-bottom",
+        defeats: "a missing bounds test: only a jump over the bottom edge would win",
+        generate: |source| BOARDS.overshoot(source, 1),
+    },
+    Family {
+        name: "off-the-left",
+        defeats: "a missing bounds test: only a jump over the left edge would win",
+        generate: |source| BOARDS.overshoot(source, 2),
+    },
+    Family {
+        name: "off-the-right",
+        defeats: "a missing bounds test: only a jump over the right edge would win",
+        generate: |source| BOARDS.overshoot(source, 3),
+    },
 ];
 
 pub const PLANT: Option<Plant<CheckersGold>> = Some(|source| BOARDS.planted(source));

@@ -73,6 +73,27 @@ impl Variant {
         self.keep(sketch.board)
     }
 
+    /// A board that is won only by a last jump over one edge: the top, bottom, left or right.
+    pub fn overshoot(self, source: &mut Source, edge: usize) -> Option<Board> {
+        let Sketch { board: Board { side, .. }, trail } = self.longest(source, Shape::Path);
+        let rotated = |(row, column): Position| (side - 1 - row, side - 1 - column);
+        let turned = |place: Position, edge: usize| {
+            let (row, column) = if edge % 2 == 1 { rotated(place) } else { place };
+            if edge >= 2 { (column, row) } else { (row, column) }
+        };
+        // Whichever edge the trail comes near is turned to the top, and from there to `edge`.
+        let trail = (0..4).find_map(|near| {
+            let mut trail = Vec::from_iter(trail.iter().map(|&place| turned(place, near)));
+            trail.truncate(trail.iter().rposition(|place| place.0 == 1)? + 1);
+            Some(trail)
+        })?;
+        let column = trail[trail.len() - 1].1;
+        let last = (0, if column >= 2 { column - 1 } else { column + 1 });
+        let mut board = Sketch::new(side, trail.iter().map(|&it| turned(it, edge)).collect()).board;
+        board.put(turned(last, edge), Square::Opponent);
+        self.keep(board)
+    }
+
     /// The largest board, and as many jumps of `shape` as are found to fit.
     pub fn longest(self, source: &mut Source, shape: Shape) -> Sketch {
         let side = source.scale(self.sides);
