@@ -51,10 +51,11 @@ impl Labels {
 
     /// The labels are positions in a list that loses `items`: later ones move down.
     pub(super) fn close_gap(&self, items: &Range<usize>, edit: &mut Edit) {
-        let (start, dropped) = (self.base() + items.start as i128, items.len() as i128);
+        let base = self.base();
+        let (start, dropped) = (base + items.start as i128, items.len() as i128);
         for label in self.members.iter().filter(|label| label.value >= start) {
             let moved = (label.value - dropped).max(start);
-            edit.set(label, moved.min(label.hi - dropped).max(self.base()));
+            edit.set(label, moved.min(label.hi - dropped).max(base));
         }
     }
 
