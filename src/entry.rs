@@ -1,10 +1,9 @@
-//! The two ways into the harness: the whole command line, and one test.
+//! The whole command line, as a function.
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use hardcase_core::{Fault, Problem, Shrinker, printable};
-use hardcase_harness::{Hunt, Inputs, Schedule};
+use hardcase_core::Problem;
 
 use crate::commands::{self, Status};
 use crate::{args, state, ui};
@@ -53,27 +52,4 @@ pub fn main(problems: Vec<Subject>) -> ExitCode {
         if hardcase_harness::interrupted() { Status::Interrupted } else { Status::Failed }
     });
     ExitCode::from(status as u8)
-}
-
-/// The body of a `#[test]`: a short, seeded `verify` of problem `P`, from tiny up to full size.
-///
-/// # Panics
-/// With the smallest failing input, if the solver is wrong; or if another part is at fault.
-pub fn assert_verified<P: Problem>() {
-    let subject = hardcase_core::Subject::of::<P>();
-    let search = || {
-        let (solver, schedule) = (subject.require_solver()?, Schedule::IN_PROCESS);
-        let (programs, inputs) = ([solver], Inputs::Random { seed: 0, schedule });
-        let most_cases = Some(subject.stored_inputs() + schedule.first_round());
-        let hunt = Hunt { most_cases, ..Hunt::new(&subject, &programs, inputs) };
-        let found = hunt.run()?.found.pop().flatten();
-        Ok::<_, Fault>(
-            found.map(|it| Shrinker::new(&subject, solver).shrink(it.finding, it.provenance)),
-        )
-    };
-    match search() {
-        Ok(None) => {}
-        Ok(Some(shrunk)) => panic!("{}", shrunk.finding),
-        Err(fault) => panic!("{fault}\n{}", printable(&fault.input.clone().unwrap_or_default())),
-    }
 }

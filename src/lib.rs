@@ -1,13 +1,13 @@
 //! Finds the input that breaks a contest solution, and makes it as small as it can be.
 //!
-//! Implement [`Rules`] and [`Problem`], and you get the whole command line from [`main`], a test
-//! from [`assert_verified`], and inputs for cargo-fuzz and quickcheck from [`Case`].
+//! Implement [`Rules`] and [`Problem`], and you get a test from [`assert_verified`], inputs for
+//! cargo-fuzz and quickcheck from [`Case`], and the whole command line from `main`.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | None | The traits and [`Case`]: all that a fuzz target needs |
-//! | `command` | [`main`] and [`assert_verified`] |
-//! | `catalogue`, the default | Those, and the built-in problems |
+//! | None | All that tests and fuzz targets need |
+//! | `command` | `main` and `Subject` |
+//! | `catalogue`, the default | Those, and `catalogue`, the built-in problems |
 //!
 //! ```
 #![doc = include_str!("example.rs")]
@@ -39,9 +39,9 @@ mod units;
 #[cfg(feature = "catalogue")]
 pub use entry::catalogue;
 #[cfg(feature = "command")]
-pub use entry::{Subject, assert_verified, main};
+pub use entry::{Subject, main};
 pub use hardcase_core::{
     AnswerOf, Case, CaseOf, Cases, CheckFn, Family, Figure, File, Flaw, Int, Judgement, Plant,
     Problem, Reader, Relation, RelationFn, Rules, Size, Solve, Source, Strictness, Total, Writer,
-    compare_answers, compare_tokens_by, expect_same,
+    assert_verified, compare_answers, compare_tokens_by, expect_same,
 };

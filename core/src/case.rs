@@ -11,6 +11,9 @@ use crate::text::{Reader, Strictness, printable};
 use crate::witness::attend;
 
 /// A valid input file of problem `P`. Its `Debug` form is the problem text.
+///
+/// A fuzz target is `fuzz_target!(|case: Case<P>| case.assert_agrees())`, and a quickcheck
+/// property is [`agrees`](Self::agrees).
 pub struct Case<P: Problem> {
     cases: Vec<CaseOf<P>>,
 }

@@ -7,12 +7,15 @@ mod native;
 mod panics;
 mod problem;
 mod rules;
+mod schedule;
 mod shrink;
 mod source;
 mod standalone;
 mod subject;
 mod text;
 mod trial;
+mod verified;
+mod watchdog;
 mod witness;
 
 pub use case::Case;
@@ -21,6 +24,7 @@ pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
 pub use rules::{Cases, CheckFn, Figure, Rules, Total, read_cases, visit_cases, write_cases};
+pub use schedule::Schedule;
 pub use shrink::{
     Experiment, Provenance, Shrinker, Shrunk, guess_outline, shrink_choices, simplify_blindly,
     tidy_white_space,
@@ -36,4 +40,6 @@ pub use text::{
     spell_scaled, with_unix_lines,
 };
 pub use trial::{Basis, Finding, Outcome, Reference};
+pub use verified::assert_verified;
+pub use watchdog::lock;
 pub use witness::{FatalCall, Script};

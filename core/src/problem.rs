@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::path::Path;
 
 use crate::rules::Rules;
 use crate::source::{Size, Source};
+use crate::text::decode;
 
 /// How often a generator may discard a case in a row before it is blamed.
 pub(crate) const MOST_TRIES: u32 = 200;
@@ -55,16 +57,42 @@ pub struct File {
     pub contents: Cow<'static, [u8]>,
 }
 
+impl File {
+    /// The files in `samples/` and `regressions/` of `folder`, for [`Problem::files`].
+    ///
+    /// # Panics
+    /// If `folder` is missing, or a file cannot be read.
+    pub fn all_in(folder: impl AsRef<Path>) -> Vec<Self> {
+        let (folder, mut files) = (folder.as_ref(), Vec::new());
+        assert!(folder.is_dir(), "{} is not a folder", folder.display());
+        for inner in ["regressions", "samples"] {
+            let entries = std::fs::read_dir(folder.join(inner)).into_iter().flatten().flatten();
+            for entry in entries.filter(|entry| entry.path().is_file()) {
+                let path = format!("{inner}/{}", entry.file_name().display());
+                let bytes = std::fs::read(entry.path());
+                let bytes = bytes.unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
+                files.push(Self { path, contents: decode(bytes).into() });
+            }
+        }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+}
+
 /// Everything needed to fuzz and verify a problem.
 pub trait Problem: 'static {
+    /// The format. It is often `Self`.
     type Rules: Rules;
 
     /// In words, exactly what [`generate`](Self::generate) can make at [`Size::Tiny`].
     const TINY_DOMAIN: &'static str = "whatever the generator makes at size tiny";
     /// In words, how far the oracle reaches.
     const ORACLE_REACH: &'static str = "small inputs";
+    /// Hard cases by name, which are generated beside the general ones.
     const FAMILIES: &'static [Family<Self::Rules>] = &[];
+    /// Checks of the solver for inputs past the oracle's reach.
     const RELATIONS: &'static [Relation<Self::Rules>] = &[];
+    /// A generator of cases whose answers are known at any size.
     const PLANT: Option<Plant<Self::Rules>> = None;
 
     /// Makes one valid case. `None` discards the try, and should be rare.
@@ -76,10 +104,12 @@ pub trait Problem: 'static {
     /// The rules, written literally.
     fn oracle(case: &CaseOf<Self>) -> AnswerOf<Self>;
 
-    /// Roughly how many nanosecond-sized steps the oracle takes, which decides where it is used.
+    /// Roughly how many nanosecond-sized steps the oracle takes, which decides where it is used:
+    /// a search asks it up to 5 million.
     fn oracle_steps(case: &CaseOf<Self>) -> f64;
 
-    /// The statement, samples, regressions and programs.
+    /// The statement, samples, regressions and programs. Stored inputs are tried before any other,
+    /// and [`File::all_in`] reads them from the folder that `hardcase promote` writes to.
     fn files() -> Vec<File> {
         Vec::new()
     }

@@ -63,22 +63,34 @@ pub type CheckFn<Case> = fn(cases: &[Case], output: &[u8], reference: &[u8]) -> 
 
 /// The rules of a problem, written for one case. Files of several cases come for free.
 pub trait Rules: 'static {
+    /// One case, as data.
     type Case: Clone + Debug + PartialEq;
+    /// What a solver makes of one case.
     type Answer: Debug + PartialEq;
 
+    /// What commands call the problem. Give its fuzz target the same name.
     const NAME: &'static str;
+    /// How a file holds its cases. By default it holds one.
     const CASES: Cases = Cases::One;
+    /// A limit over all the cases of a file.
     const TOTAL: Option<Total<Self::Case>> = None;
+    /// For one file; 2 s by default.
     const TIME_LIMIT: Duration = Duration::from_secs(2);
+    /// For programs that solve it.
     const MEMORY_LIMIT_MIB: u64 = 256;
     /// Needed when a case has more than one right answer. Otherwise tokens are compared.
     const CHECKER: Option<CheckFn<Self::Case>> = None;
 
     /// Reads one case, and checks every limit and promise.
+    ///
+    /// Read a list with [`Reader::repeat`], so that it can be shrunk. For a list of operations,
+    /// tell them apart with [`Reader::accept`], and generate them with `Source::branch`.
     fn read(input: &mut Reader) -> Result<Self::Case, Flaw>;
 
+    /// Writes one case, exactly as [`read`](Self::read) takes it.
     fn write(case: &Self::Case, out: &mut Writer);
 
+    /// Writes an answer as a program would print it.
     fn write_answer(case: &Self::Case, answer: &Self::Answer, out: &mut Writer);
 
     /// The kind of answer, such as "impossible", for reporting the mix that a generator gives.

@@ -1,9 +1,9 @@
 //! Which kind of input has which number. It depends on the number alone, never on the clock, so
 //! the same seed gives the same finding with any number of jobs.
 
-use hardcase_core::{Fill, Method, Recipe, Size};
-
-use crate::run::Program;
+use crate::problem::Fill;
+use crate::source::Size;
+use crate::subject::{Method, Recipe};
 
 /// Rounds of inputs, each from tiny up to max. A short run already reaches the limits, and a long
 /// one is not spent on a few huge files.
@@ -28,11 +28,6 @@ impl Schedule {
     pub const SLOW_START: Self =
         Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };
 
-    pub fn for_programs<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Self {
-        let any_is_slow = programs.into_iter().any(|program| program.executable().starts_slowly());
-        if any_is_slow { Self::SLOW_START } else { Self::PROGRAM }
-    }
-
     /// Only inputs of one size.
     pub fn only(size: Size) -> Self {
         let counts = Size::ALL.map(|it| u64::from(it == size));
@@ -44,11 +39,11 @@ impl Schedule {
         self.first.iter().sum()
     }
 
-    pub(crate) fn first_small_inputs(&self) -> u64 {
+    pub fn first_small_inputs(&self) -> u64 {
         self.first[Size::Tiny as usize] + self.first[Size::Small as usize]
     }
 
-    pub(crate) fn slot(&self, index: u64, families: usize) -> (Size, Recipe) {
+    pub fn slot(&self, index: u64, families: usize) -> (Size, Recipe) {
         let (size, turn) = self.locate(index);
         let family = |every: u64| match families as u64 {
             0 => Method::General,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::check::Judgement;
-use crate::subject::{Answerer, Fault, Generated, Patience, Reply, Subject, Verdict};
+use crate::subject::{Answerer, Example, Fault, Generated, Patience, Reply, Subject, Verdict};
 use crate::text::{Strictness, printable};
 
 /// What a result rests on.
@@ -41,6 +41,13 @@ impl Generated {
     /// The planted answer, if there is one.
     pub fn reference(&self) -> Option<Reference> {
         self.planted.clone().map(|answer| Reference { answer, basis: Basis::Planted })
+    }
+}
+
+impl Example<'_> {
+    /// The stored answer, if there is one.
+    pub fn reference(&self) -> Option<Reference> {
+        self.answer.map(|answer| Reference { answer: answer.to_vec(), basis: Basis::Stored })
     }
 }
 

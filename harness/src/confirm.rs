@@ -16,9 +16,8 @@ const MOST_TIMEOUTS: u64 = 30;
 /// Each flood costs tens of milliseconds, as does each start of Java.
 const RUNS_IF_COSTLY: u64 = 120;
 
-const NO_VALIDATOR: &str = "this is the smallest failure of many seeds. It is not shrunk \
-    further, since \
-    nothing can say whether an edited input is valid: give a --validator, or use a spec";
+const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say whether an edited \
+    input is valid: give a --validator, or use a spec";
 
 #[derive(Clone, Debug)]
 pub enum Confirmation {

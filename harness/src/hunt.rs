@@ -5,14 +5,13 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{
-    Answerer, Basis, Example, Fault, Finding, Generator, Odometer, Outcome, Patience, Provenance,
-    Recipe, Reference, Reply, Size, Source, Strictness, Subject, derive_seed,
+    Answerer, Example, Fault, Finding, Generator, Method, Odometer, Outcome, Patience, Provenance,
+    Recipe, Reference, Reply, Schedule, Size, Source, Strictness, Subject, derive_seed,
 };
 use rustc_hash::FxHashSet;
 
 use crate::interrupt::interrupted;
 use crate::lock;
-use crate::schedule::Schedule;
 use crate::tally::{Tally, fingerprint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -216,9 +215,7 @@ impl Board<'_> {
         let index = self.claim()?;
         let stored_before = self.examples.partition_point(|&(number, _)| number < index);
         if let Some((_, example)) = self.examples.get(stored_before).filter(|it| it.0 == index) {
-            let stored =
-                |answer: &[u8]| Reference { answer: answer.to_vec(), basis: Basis::Stored };
-            let (known, path) = (example.answer.map(stored), Some(example.path.to_owned()));
+            let (known, path) = (example.reference(), Some(example.path.to_owned()));
             let input = example.input.to_vec();
             return Some((
                 index,
@@ -279,7 +276,13 @@ impl Board<'_> {
 
     fn judge(&self, mut job: Job, tally: &mut Tally) -> Result<(), Fault> {
         match (&job.path, &self.subject.validator) {
-            (None, _) => self.subject.require_fair(&job.input)?,
+            (None, _) => self.subject.require_fair(&job.input).map_err(|fault| {
+                let Some(Method::Family(place)) = job.provenance.map(|it| it.recipe.method) else {
+                    return fault;
+                };
+                let family = &self.generator.families()[place].name;
+                Fault { message: format!("in the family {family}, {fault}"), ..fault }
+            })?,
             (Some(path), Some(validator)) => {
                 let invalid =
                     |flaw| Fault::new(format!("{path} is invalid: {flaw}")).on(&job.input);

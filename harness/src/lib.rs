@@ -13,11 +13,11 @@ mod parallel;
 mod parts;
 mod probe;
 mod run;
-mod schedule;
+
 pub mod suite;
 mod tally;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use hardcase_core::lock;
 
 pub use build::{BuildOptions, Executable, Language, Probe, stash};
 pub use cargo_fuzz::{CargoFuzz, Failure};
@@ -31,11 +31,5 @@ pub use parts::{
     Tidied, TokenChecker, ValidatorProgram, WithFamilies,
 };
 pub use run::{Limits, Program, Request, Run, serve_if_asked};
-pub use schedule::Schedule;
 
 pub use tally::Tally;
-
-/// Nothing here is left half-changed by a panic, so a poisoned lock is still good.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

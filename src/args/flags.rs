@@ -120,7 +120,7 @@ pub struct Search {
     /// The same seed gives the same finding [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Stop after this long, such as 30s or 8h [default: a few seconds]
+    /// Search for this long, such as 30s or 8h; shrinking is extra [default: a few seconds]
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
     /// Stop after this many input files

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use hardcase_core::{Answerer, Shrinker, Subject};
+use hardcase_core::{Answerer, Shrinker, Shrunk, Subject};
 use hardcase_harness::disk::write_whole;
 use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm_and_shrink};
+use serde_json::json;
 
+use super::Status;
 use crate::args::Compile;
 use crate::error::{Error, Result};
 use crate::state::findings;
-use crate::ui::{Console, Exhibit, Progress};
+use crate::ui::{Console, Exhibit, Progress, shell_line};
 
 pub fn build(subject: &Subject, path: &Path, compile: &Compile) -> Result<Program> {
     let _progress = Progress::waiting(&format!("building {}", path.display()));
@@ -51,6 +53,25 @@ pub fn shrink<'a>(
         .shrink(found.finding, found.provenance);
     let (program, first_seen_on) = (solver.name(), found.path);
     Exhibit { subject, program, shrunk, first_seen_on, reproduce, notes: Vec::new(), saved: None }
+}
+
+/// A solver in this process cannot be stopped, so a hang is shown and ends the command.
+pub fn exit_if_hung(subject: Subject, console: &Console) -> Subject {
+    let (unguarded, console) = (subject.clone(), console.clone());
+    subject.guarded(move |finding| {
+        let mut exhibits = [Exhibit {
+            subject: &unguarded,
+            program: "the solver".to_owned(),
+            shrunk: Shrunk { original_bytes: finding.input.len(), finding, runs: 0 },
+            first_seen_on: None,
+            reproduce: shell_line(std::env::args_os().skip(1).map(|it| it.display().to_string())),
+            notes: vec!["`fuzz` can shrink a hang".to_owned()],
+            saved: None,
+        }];
+        save(&mut exhibits, None, &console);
+        console.result(|| exhibits[0].render(), || json!({ "findings": [exhibits[0].json()] }));
+        std::process::exit(Status::Finding as i32)
+    })
 }
 
 /// Stores each finding. The first input also goes to `target`, and later ones beside it.

@@ -27,6 +27,10 @@ pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
     let size = args.size.unwrap_or(usual_size);
     let source = if args.uniform { Source::uniform } else { Source::random };
     let input = generator.require(&mut source(args.seed, size), recipe)?.input;
+    // A family may be a program that nothing else has checked.
+    if args.family.is_some() {
+        subject.require_fair(&input)?;
+    }
     console.data(&input, || {
         json!({
             "seed": args.seed,

@@ -88,12 +88,12 @@ pub fn troubles(built: &Built) -> String {
             excerpt("input", &finding.input, 0)
         )
     });
-    failures
-        .chain(
-            built
-                .survivors
-                .iter()
-                .map(|program| format!("{BAD}survives{BAD:#}: {}\n", plain(program))),
-        )
-        .collect()
+    let survivors =
+        built.survivors.iter().map(|it| format!("{BAD}survives{BAD:#}: {}\n", plain(it)));
+    let advice = (!built.survivors.is_empty()).then(|| {
+        "Search for longer with --time, or write a family that defeats it. `audit` shows its \
+         times.\n"
+            .to_owned()
+    });
+    failures.chain(survivors).chain(advice).collect()
 }

@@ -65,7 +65,12 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
     let named_or_all = |names: &[String], overrides: &Overrides| {
         let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
         let names = if names.is_empty() { &all } else { names };
-        names.iter().map(|name| opener.open(name, overrides, Part::ALL)).collect::<Result<Vec<_>>>()
+        let opened = names.iter().map(|name| {
+            let mut opened = opener.open(name, overrides, Part::ALL)?;
+            opened.subject = findings::exit_if_hung(opened.subject, console);
+            Ok(opened)
+        });
+        opened.collect::<Result<Vec<_>>>()
     };
     match command {
         Command::List => Ok(list::run(catalogue, console)),
@@ -142,7 +147,7 @@ fn require_evidence(subject: &Subject, tally: &Tally, console: &Console) -> Resu
     }
     let reach = oracle.reach().map(|reach| format!(" (it answered {reach})")).unwrap_or_default();
     console.warn(&format!(
-        "{unchecked} inputs were past the reach of {name}{reach}, and could \
+        "{unchecked} of the inputs lay past the reach of {name}{reach}, and could \
         only show a crash or a limit"
     ));
     Ok(())

@@ -17,9 +17,11 @@ pub fn run(args: &Promote, console: &Console) -> Result<Status> {
         .join(findings::safe_name(finding.record["problem"].as_str().unwrap_or_default()));
     let folder: PathBuf = args.folder.clone().unwrap_or(built_in);
     if !folder.is_dir() {
+        let missing = args.folder.as_ref().map_or("say which problem it is for".to_owned(), |it| {
+            format!("{} is not a folder", it.display())
+        });
         return Err(Error::new(format!(
-            "{} is not a folder; name the problem's folder after the finding",
-            folder.display()
+            "{missing}: `promote FINDING FOLDER` writes to FOLDER/regressions"
         )));
     }
     let stem = folder.join("regressions").join(finding.name());

@@ -47,7 +47,8 @@ pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status
     if exhibits.is_empty() && known.is_none() {
         let name = &input.name;
         return Err(Error::new(format!(
-            "the oracle is too slow for {name}; give a faster right program with --solution"
+            "the oracle is too slow for {name}; `stress` needs no large input, or give a faster \
+             right program with --solution"
         )));
     }
     let seconds = started.elapsed().as_secs_f64();

@@ -3,10 +3,9 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Answerer, Basis, Size, Subject};
+use hardcase_core::{Answerer, Basis, Schedule, Size, Subject};
 use hardcase_harness::{
-    Corpus, Found, Guided, Hunt, Inputs, Probe, Program, Report, Request, Schedule, Tally,
-    interrupted,
+    Corpus, Found, Guided, Hunt, Inputs, Probe, Program, Report, Request, Tally, interrupted,
 };
 use serde_json::json;
 
@@ -16,6 +15,8 @@ use crate::error::Result;
 use crate::state::Run;
 use crate::ui::{Console, Exhibit, GOOD, Progress, grouped, plain, shell_line, tally_json};
 
+/// Many ordinary bugs take more inputs than this to show.
+const FEW_CASES: u64 = 500;
 const USUAL_TIME: Duration = Duration::from_secs(5);
 const USUAL_GUIDED_TIME: Duration = Duration::from_secs(20);
 
@@ -25,7 +26,7 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
     subject.require_reference()?;
     let programs = args.programs.iter().map(|path| findings::build(subject, path, &args.compile));
     let programs = programs.collect::<Result<Vec<_>>>()?;
-    let usual = Schedule::for_programs(&programs);
+    let usual = Program::schedule(&programs);
     let session = Session {
         subject,
         args,
@@ -65,6 +66,13 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
         let mut page: String = exhibits.iter().map(|exhibit| exhibit.render() + "\n").collect();
         for program in &passed {
             let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(&program.name()));
+        }
+        if !passed.is_empty()
+            && args.search.cases.is_none()
+            && args.search.time.is_none()
+            && tally.cases < FEW_CASES
+        {
+            page += "That is few cases; `--time 1m` tries more.\n";
         }
         let stop = if interrupted() { ", interrupted" } else { "" };
         format!("{page}{} in {seconds:.1} s, seed {seed}{stop}\n", summary(tally))

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Basis, Size, Subject};
-use hardcase_harness::{Hunt, Inputs, Report, Schedule, Tally};
+use hardcase_core::{Basis, Schedule, Size, Subject};
+use hardcase_harness::{Hunt, Inputs, Report, Tally};
 use serde_json::{Value, json};
 
 use super::{Status, findings, require_evidence};

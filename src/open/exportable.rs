@@ -4,8 +4,12 @@ use std::path::Path;
 
 use hardcase_harness::package::{Credits, Judge};
 
-use super::{Layout, Opened, spec};
+use super::{Layout, Opened, spec, suggest};
 use crate::error::{Error, Result};
+
+/// All that the package formats allow.
+const LICENSES: [&str; 7] =
+    ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
 
 pub struct Exportable {
     pub credits: Credits,
@@ -53,11 +57,15 @@ impl Opened {
             .checker
             .clone()
             .map(|path| Judge::Checker(path, settings.checker_style.unwrap_or_default()));
+        let license = settings.license.as_ref().map(|it| it.to_lowercase());
+        if let Some(license) = license.as_deref().filter(|it| !LICENSES.contains(it)) {
+            return Err(suggest::unknown("license of a package", &LICENSES, license));
+        }
         let credits = Credits {
             title: settings.name.clone(),
             author: settings.author.clone(),
             source: settings.source.clone(),
-            license: settings.license.clone(),
+            license,
             uuid: settings.uuid.clone(),
         };
         Ok(Exportable {

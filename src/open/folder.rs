@@ -11,8 +11,9 @@ use super::programs::{FOLDERS, Listed};
 use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::files::Loaded;
+use crate::ui::Console;
 
-pub fn layout(folder: &Path) -> Result<Layout> {
+pub fn layout(folder: &Path, console: &Console) -> Result<Layout> {
     let entries = list(folder)?;
     let existing = |name: &str| Some(folder.join(name)).filter(|path| path.exists());
     let settings = existing("hardcase.toml")
@@ -25,12 +26,13 @@ pub fn layout(folder: &Path) -> Result<Layout> {
     }
     for name in ["samples", "tests", "regressions"] {
         for path in existing(name).map(|path| list(&path)).transpose()?.into_iter().flatten() {
-            if path.extension().is_some_and(|ending| ending == "in" || ending == "ans") {
-                files.push(stored(
-                    &path,
-                    format!("{name}/{}", path.file_name().unwrap_or_default().display()),
-                )?);
-            }
+            let file = Path::new(name).join(path.file_name().unwrap_or_default());
+            let file = match path.extension().and_then(|ending| ending.to_str()) {
+                Some("in" | "ans") => file,
+                Some("out") if !path.with_extension("ans").exists() => file.with_extension("ans"),
+                _ => continue,
+            };
+            files.push(stored(&path, file.display().to_string())?);
         }
     }
     let mut programs = Vec::new();
@@ -68,6 +70,17 @@ pub fn layout(folder: &Path) -> Result<Layout> {
         return Err(Error::new(format!(
             "{folder} has no input.spec or generator; `hardcase init` makes a problem folder"
         )));
+    }
+    // Without any other part a command stops, but without these it goes on with less.
+    let optional =
+        [("checker", &layout.checker, "check"), ("validator", &layout.validator, "validate")];
+    for (role, _, misnomer) in optional.into_iter().filter(|it| it.1.is_none()) {
+        if let Ok(Some(path)) = program(&entries, misnomer) {
+            console.warn(&format!(
+                "{} is not used; a folder's {role} is named {role}.*",
+                path.display()
+            ));
+        }
     }
     Ok(layout)
 }

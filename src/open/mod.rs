@@ -20,7 +20,7 @@ use hardcase_harness::{
 use hardcase_spec::Spec;
 
 use crate::args::Overrides;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Loaded;
 use crate::ui::{Console, Progress};
 use programs::Listed;
@@ -84,7 +84,7 @@ impl Opener<'_> {
         let mut layout = match known {
             Some(_) => Layout::default(),
             None if path.join("problem.yaml").is_file() => package::layout(path, self.console)?,
-            None if path.is_dir() => folder::layout(path)?,
+            None if path.is_dir() => folder::layout(path, self.console)?,
             None if is_spec(path) => Layout { spec: Some(path.to_owned()), ..from_file },
             None if path.exists() || typed.contains(['/', '.']) => {
                 Layout { generator: Some(path.to_owned()), ..from_file }
@@ -106,7 +106,15 @@ impl Opener<'_> {
             oracle: None,
             checker: Arc::new(TokenChecker::default()),
         });
-        self.add_inputs(&mut subject, &layout)?;
+        self.add_inputs(&mut subject, &layout).map_err(|error| match error {
+            Error::Fault(fault) if layout.generator.as_deref() == Some(path) && path.exists() => {
+                Error::new(format!(
+                    "{fault}\nThe first argument is the problem, so a program \
+                    there is run as a generator"
+                ))
+            }
+            error => error,
+        })?;
         let solution = add_answers(&mut subject, &layout)?;
         let is_unlisted =
             |path: &&PathBuf| !layout.programs.iter().any(|it| it.path.as_ref() == Some(path));

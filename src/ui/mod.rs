@@ -31,6 +31,7 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const NOTE: Style = AnsiColor::Blue.on_default().bold();
 pub const HEADING: Style = Style::new().bold();
 
+#[derive(Clone)]
 pub struct Console {
     json: bool,
 }

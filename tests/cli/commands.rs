@@ -85,7 +85,8 @@ fn every_command_has_an_example_and_is_completed() {
     let complete = |words: &str| {
         let script = format!(
             "source completions; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n\
-             _hardcase hardcase \"${{COMP_WORDS[-1]}}\" \"${{COMP_WORDS[-2]}}\"; echo \"${{COMPREPLY[@]}}\""
+             _hardcase hardcase \"${{COMP_WORDS[-1]}}\" \"${{COMP_WORDS[-2]}}\"; echo \
+             \"${{COMPREPLY[@]}}\""
         );
         desk.run_program("bash", "", script.as_bytes()).exits(0)
     };

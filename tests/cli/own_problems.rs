@@ -73,7 +73,7 @@ fn another_generator_is_shrunk_under_a_validator_or_else_says_why_not() {
     desk.write("gen.c", GENERATOR_C.replace("SEED", "atoi(words[1])")).write("valid.py", VALIDATOR);
     let line = "stress gen.c mine.py --oracle brute.py --seed 1";
     assert_eq!(smallest(&desk, &format!("{line} --validator valid.py")), "2\n1 1\n");
-    desk.run(line).exits(1).says("| 20\n").says("smallest failure of many seeds");
+    desk.run(line).exits(1).says("| 20\n").says("only other seeds were tried");
 }
 
 #[test]
@@ -217,4 +217,21 @@ fn every_example_verifies_and_its_wrong_program_is_caught() {
             assert!(found.len() * 4 <= written * 5, "{program:?}:\n{found}");
         }
     }
+}
+
+#[test]
+fn a_newcomers_slips_in_a_folder_are_not_passed_over() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.run("init p").exits(0);
+    desk.write("p/hardcase.toml", "license = \"MIT\"\n");
+    desk.run("export p --format icpc --out q").exits(2).says("`mit`");
+    desk.write("p/check.py", "").write("p/samples/2.in", "1\n5\n").write("p/samples/2.out", "6\n");
+    desk.run("verify p --cases 2").exits(1).says("samples/2.in").says("check.py is not used");
+    desk.write("p/checker.py", "1 / 0\n")
+        .run("verify p --cases 1")
+        .exits(2)
+        .says("The output was `5");
+    desk.write("p/hardcase.toml", "[families.f]\ngenerator = \"f.spec\"\ndefeats = \"\"\n");
+    desk.write("p/f.spec", "\"x\"\n").run("gen p --family f").exits(2).says("an invalid input");
 }

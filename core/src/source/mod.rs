@@ -69,7 +69,8 @@ enum Origin {
 /// learns which of them supplies the choices.
 ///
 /// ```
-/// use hardcase_core::{Size, Source};
+/// # use hardcase_core as hardcase;
+/// use hardcase::{Size, Source};
 ///
 /// fn weights(source: &mut Source) -> Vec<u32> {
 ///     let most = source.scale([2, 6, 100, 100_000]);

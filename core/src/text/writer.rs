@@ -6,7 +6,8 @@ use super::{Int, widen};
 /// Collects lines of tokens, with one space between tokens.
 ///
 /// ```
-/// let mut out = hardcase_core::Writer::default();
+/// # use hardcase_core as hardcase;
+/// let mut out = hardcase::Writer::default();
 /// out.line([2, -7]);
 /// out.word("rate").decimal(505, 2).end_line();
 /// assert_eq!(out.into_bytes(), b"2 -7\nrate 5.05\n");

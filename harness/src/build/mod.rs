@@ -95,7 +95,9 @@ impl Executable {
     pub fn build(path: &Path, options: &BuildOptions) -> Result<Self, Fault> {
         catch_interrupts();
         let name = path.display().to_string();
-        let unreadable = |error| Fault::new(format!("cannot read {name}: {error}"));
+        let is_command = name.split_once(' ').is_some_and(|it| Path::new(it.1).is_file());
+        let hint = if is_command { "; give only the program's file, not a command" } else { "" };
+        let unreadable = |error| Fault::new(format!("cannot read {name}: {error}{hint}"));
         let (file, path) =
             (path.metadata().map_err(unreadable)?, std::path::absolute(path).map_err(unreadable)?);
         if file.is_dir() {
@@ -108,7 +110,10 @@ impl Executable {
             }
             None => {
                 let known = ".c, .cpp, .rs, .py, .java or .js";
-                return Err(Fault::new(format!("{name} is neither executable nor a {known} file")));
+                let hint = "a spec's name ends in .spec, and it comes before any program";
+                return Err(Fault::new(format!(
+                    "{name} is neither executable nor a {known} file ({hint})"
+                )));
             }
             Some(_) if file.len() > LARGEST_SOURCE => {
                 return Err(Fault::new(format!(

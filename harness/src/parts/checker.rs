@@ -1,6 +1,6 @@
 //! Judging outputs by tokens, or with a user's checker.
 
-use hardcase_core::{Checker, Fault, Judgement, Verdict, compare_tokens_by};
+use hardcase_core::{Checker, Fault, Judgement, Verdict, compare_tokens_by, quote};
 
 use super::blame;
 use crate::build::Executable;
@@ -99,7 +99,11 @@ impl Checker for CheckerProgram {
             },
         };
         let run = self.program.run(request)?;
-        let fault = |failure| Err(blame("checker", &self.program, failure).on(input));
+        let fault = |failure| {
+            let (blame, output) = (blame("checker", &self.program, failure), quote(output));
+            let hint = "a checker must refuse any malformed output without crashing";
+            Err(Fault::new(format!("{blame}\nThe output was {output}; {hint}")).on(input))
+        };
         match (self.style, run.exit.clone()) {
             (_, Err(failure)) => fault(failure),
             // Runtimes exit with 1 on an uncaught exception, which testlib takes for a verdict.

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Patience, Reply, Subject, Verdict};
+use hardcase_core::{Answerer, Fault, Patience, Reply, Schedule, Subject, Verdict};
 
 use crate::build::{BuildOptions, Executable, ForkServer, Language, Probe};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
@@ -122,6 +122,12 @@ impl Program {
         let built = Executable::build(path, &BuildOptions { probe, ..options.clone() })?
             .named(&self.executable.name);
         Ok(Some(Self::sharing(Arc::new(built), self.limits, self.uses_fork_server())))
+    }
+
+    /// The order of inputs that suits a search over all of `programs`.
+    pub fn schedule<'a>(programs: impl IntoIterator<Item = &'a Self>) -> Schedule {
+        let any_is_slow = programs.into_iter().any(|program| program.executable.starts_slowly());
+        if any_is_slow { Schedule::SLOW_START } else { Schedule::PROGRAM }
     }
 
     pub fn executable(&self) -> &Executable {

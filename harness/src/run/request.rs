@@ -70,7 +70,8 @@ impl Run {
     /// The reason that a checker or validator gave, wherever it put it.
     pub(crate) fn last_words(&self) -> Option<String> {
         const LONGEST: usize = 1_000;
-        let places = [&self.collected[..], self.stderr.as_bytes(), &self.stdout];
+        let stderr = self.stderr.rsplit("\nAssertionError: ").next().unwrap_or_default();
+        let places = [&self.collected[..], stderr.as_bytes(), &self.stdout];
         let words = places.into_iter().map(<[u8]>::trim_ascii).find(|words| !words.is_empty())?;
         Some(String::from_utf8_lossy(&words[words.len().saturating_sub(LONGEST)..]).into_owned())
     }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Size};
+use hardcase_core::{Answerer, Fault, Schedule, Size};
 
 use super::{Arena, Contender, Role};
 use crate::build::Probe;
 use crate::evolve::Slowest;
 use crate::hunt::{Found, Hunt, Inputs};
 use crate::interrupt::stop_if_interrupted;
-use crate::schedule::Schedule;
+use crate::run::Program;
 
 /// Most surviving mutants cannot be killed at all, so each gets only these many inputs.
 const FOR_A_MUTANT: [(Size, u64); 3] = [(Size::Small, 1_500), (Size::Medium, 150), (Size::Max, 2)];
@@ -70,10 +70,8 @@ impl Arena<'_> {
     ) -> Result<Option<Vec<u8>>, Fault> {
         (self.watch)(&format!("looking for an input that kills {}", program.name()));
         if *role != Role::Slow
-            && let Some(found) = self
-                .hunt(&[program], Schedule::for_programs([program]), None, time)?
-                .pop()
-                .flatten()
+            && let Some(found) =
+                self.hunt(&[program], Program::schedule([program]), None, time)?.pop().flatten()
         {
             return Ok(Some(found.finding.input));
         }

@@ -68,12 +68,9 @@ impl Arena<'_> {
                         Fault::new(format!("{} is invalid: {flaw}", example.path))
                     })?;
                 }
-                let stored = example
-                    .answer
-                    .map(|answer| Reference { answer: answer.to_vec(), basis: Basis::Stored });
                 let candidate = self.describe(
                     input,
-                    stored,
+                    example.reference(),
                     group,
                     example.path.to_owned(),
                     Some(Purpose::Stored.because(why)),

@@ -41,6 +41,7 @@ impl<'s> Tokens<'s> {
             let rest = &text[at..part.end];
             let run =
                 |goes_on: fn(char) -> bool| rest.find(|it| !goes_on(it)).unwrap_or(rest.len());
+            refuse_other_notations(&text[..at], rest)?;
             let (token, length) = match first {
                 '#' => (None, run(|it| !matches!(it, '\n' | '\r'))),
                 // A line goes on while a bracket is open.
@@ -124,6 +125,25 @@ impl<'s> Tokens<'s> {
         };
         Slip::new(self.span(), format!("expected {wanted}, found {found}"), hint)
     }
+}
+
+/// Habits from elsewhere that would be misread, or draw a misleading error.
+fn refuse_other_notations(before: &str, rest: &str) -> Parsed<()> {
+    let is_digit = |it: char| it.is_ascii_digit();
+    let (message, hint) = match rest.as_bytes() {
+        [b',', b'0', b'0'..=b'9', b'0'..=b'9', ..] if before.ends_with(is_digit) => {
+            ("a comma starts another field", "write a number as `200000`, `200_000` or `2e5`")
+        }
+        [b'*', b'*', ..] => ("unexpected `**`", "a power is written `10^9`"),
+        [b'/', b'/', ..] => ("unexpected `//`", "`#` starts a comment, and `/` divides and floors"),
+        [b'[', from, b'-', to, b']' | b'0'..=b'9' | b'A'..=b'Z', ..]
+            if from.is_ascii() && from < to && before.trim_end().ends_with(':') =>
+        {
+            ("a pattern needs slashes", "write it as `/[a-z]{1,n}/`")
+        }
+        _ => return Ok(()),
+    };
+    Err(Slip::new(before.len()..before.len() + 2, message, hint))
 }
 
 fn symbol_length(rest: &str, first: char, at: usize) -> Parsed<usize> {

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use hardcase_core::derive_seed;
-use hardcase_harness::{interrupted, lock};
+use hardcase_core::{derive_seed, lock};
+use hardcase_harness::interrupted;
 
 use crate::error::{Error, Result};
 use crate::state::findings::Kept;

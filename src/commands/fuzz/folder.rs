@@ -6,7 +6,7 @@ use std::time::Duration;
 use hardcase_core::{Answerer, Size, Subject};
 use hardcase_harness::disk::{entries, sha256, write_whole};
 use hardcase_harness::suite::{Contender, Role};
-use hardcase_harness::{Corpus, Guided, Hunt, Inputs, Probe, Program, Schedule};
+use hardcase_harness::{Corpus, Guided, Hunt, Inputs, Probe, Program};
 
 use super::campaign::{Slice, Target};
 use crate::args::Overrides;
@@ -139,7 +139,7 @@ impl Target for Folder {
             return Ok(None);
         }
         let programs = Vec::from_iter(open.iter().map(|it| &it.0.program as &dyn Answerer));
-        let schedule = Schedule::for_programs(open.iter().map(|it| &it.0.program));
+        let schedule = Program::schedule(open.iter().map(|it| &it.0.program));
         let hunt = Hunt::new(&self.subject, &programs, Inputs::Random { seed, schedule });
         let plain = Hunt { time: Some(time / 2), ..hunt }.run()?;
         let (guided, edges) = self.guided(

@@ -4,10 +4,10 @@ mod ci;
 
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Answerer, Finding, Shrinker, Verdict};
+use hardcase_core::{Answerer, Finding, Schedule, Shrinker, Verdict};
 use hardcase_harness::disk::{cannot_write, write_whole};
 use hardcase_harness::suite::{Arena, Build, Role};
-use hardcase_harness::{Hunt, Inputs, Schedule};
+use hardcase_harness::{Hunt, Inputs};
 
 use serde_json::json;
 

@@ -22,7 +22,8 @@ pub enum Strictness {
 /// description reads leniently, validates strictly and tells the shrinker where the lists are.
 ///
 /// ```
-/// use hardcase_core::{Flaw, Reader, Strictness};
+/// # use hardcase_core as hardcase;
+/// use hardcase::{Flaw, Reader, Strictness};
 ///
 /// fn weights(input: &mut Reader) -> Result<Vec<u32>, Flaw> {
 ///     let n = input.int("N", 1..=100)?;
