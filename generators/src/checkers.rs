@@ -8,7 +8,7 @@ pub(crate) mod trails;
 use hardcase_core::{Family, Plant, Relation, Source};
 use hardcase_problems::checkers::{Board, Checkers, LARGEST_SIDE};
 
-use boards::Variant;
+use boards::{Variant, off_the_edge};
 use trails::Shape;
 
 const BOARDS: Variant = Variant { sides: [6, 9, 18, LARGEST_SIDE], single_win: true };
@@ -37,26 +37,10 @@ pub const FAMILIES: &[Family<Checkers>] = &[
         defeats: "checking degrees but not connectivity",
         generate: |source| BOARDS.island(source),
     },
-    Family {
-        name: "off-the-top",
-        defeats: "a missing bounds test: only a jump over the top edge would win",
-        generate: |source| BOARDS.overshoot(source, 0),
-    },
-    Family {
-        name: "off-the-bottom",
-        defeats: "a missing bounds test: only a jump over the bottom edge would win",
-        generate: |source| BOARDS.overshoot(source, 1),
-    },
-    Family {
-        name: "off-the-left",
-        defeats: "a missing bounds test: only a jump over the left edge would win",
-        generate: |source| BOARDS.overshoot(source, 2),
-    },
-    Family {
-        name: "off-the-right",
-        defeats: "a missing bounds test: only a jump over the right edge would win",
-        generate: |source| BOARDS.overshoot(source, 3),
-    },
+    off_the_edge!(BOARDS, "top", 0),
+    off_the_edge!(BOARDS, "bottom", 1),
+    off_the_edge!(BOARDS, "left", 2),
+    off_the_edge!(BOARDS, "right", 3),
 ];
 
 pub const PLANT: Option<Plant<Checkers>> = Some(|source| BOARDS.planted(source));

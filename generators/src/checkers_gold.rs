@@ -4,7 +4,7 @@ use hardcase_core::{Family, Plant, Relation, Source};
 use hardcase_problems::checkers::Board;
 use hardcase_problems::checkers_gold::{CheckersGold, LARGEST_SIDE};
 
-use crate::checkers::boards::Variant;
+use crate::checkers::boards::{Variant, off_the_edge};
 use crate::checkers::relations::relations;
 use crate::checkers::trails::Shape;
 
@@ -38,26 +38,10 @@ pub const FAMILIES: &[Family<CheckersGold>] = &[
         defeats: "checking degrees but not connectivity",
         generate: |source| BOARDS.island(source),
     },
-    Family {
-        name: "off-the-top",
-        defeats: "a missing bounds test: only a jump over the top edge would win",
-        generate: |source| BOARDS.overshoot(source, 0),
-    },
-    Family {
-        name: "off-the-bottom",
-        defeats: "a missing bounds test: only a jump over the bottom edge would win",
-        generate: |source| BOARDS.overshoot(source, 1),
-    },
-    Family {
-        name: "off-the-left",
-        defeats: "a missing bounds test: only a jump over the left edge would win",
-        generate: |source| BOARDS.overshoot(source, 2),
-    },
-    Family {
-        name: "off-the-right",
-        defeats: "a missing bounds test: only a jump over the right edge would win",
-        generate: |source| BOARDS.overshoot(source, 3),
-    },
+    off_the_edge!(BOARDS, "top", 0),
+    off_the_edge!(BOARDS, "bottom", 1),
+    off_the_edge!(BOARDS, "left", 2),
+    off_the_edge!(BOARDS, "right", 3),
 ];
 
 pub const PLANT: Option<Plant<CheckersGold>> = Some(|source| BOARDS.planted(source));

@@ -1,7 +1,13 @@
 //! Games made by laying tiles and reading off their digits; most are then slightly spoilt.
 
-use hardcase_core::{Family, Plant, Relation, Size, Solve, Source, expect_same};
-use hardcase_problems::domino::{Domino, Game, LONGEST_SIDE, MOST_CELLS, Solution, Tilings, kind};
+mod relations;
+mod stars;
+
+use hardcase_core::{Family, Plant, Size, Source};
+use hardcase_problems::domino::{Domino, Game, LONGEST_SIDE, MOST_CELLS, kind};
+
+pub use relations::RELATIONS;
+use stars::{full_set_of_stars, late_dead_end, separate_stars, wrapped_star};
 
 pub const TINY_DOMAIN: &str = "grids of 2 or 4 cells or of 2 rows by 3 columns, with digits from \
     0 to 2 in any 2 K cells, and any K tiles of those digits in one order, each with its lower \
@@ -55,12 +61,6 @@ pub const FAMILIES: &[Family<Domino>] = &[
 
 pub const PLANT: Option<Plant<Domino>> = Some(separate_stars);
 
-pub const RELATIONS: &[Relation<Domino>] = &[
-    Relation { name: "the tiling shown is legal", holds: example_is_legal },
-    Relation { name: "transposing and renaming keep the count", holds: same_in_disguise },
-    Relation { name: "the ways to cover one cell add up to the count", holds: splits_at_a_cell },
-];
-
 /// An echo about doubles the tilings. So few leave them easy to count one by one.
 const MOST_ECHOES: usize = 8;
 
@@ -70,6 +70,9 @@ type Place = (usize, usize);
 pub fn generate(source: &mut Source) -> Option<Game> {
     if source.size() == Size::Tiny {
         return Some(tiny_game(source));
+    }
+    if source.size() < Size::Max && source.chance(1, 16) {
+        return Some(wrapped_star(source));
     }
     let area = source.scale([4, 12, 48, MOST_CELLS]);
     let rows = match source.size() {
@@ -248,112 +251,4 @@ fn relabelled(source: &mut Source, game: &Game) -> Game {
         }
     }
     game
-}
-
-/// Lays a star: two rows with `centre` on the dark cells of a chessboard, and on each light cell
-/// a different digit, up to `centre`. However it is tiled, it takes the same tiles, so a star of
-/// L columns has the (L + 1)th Fibonacci number of tilings.
-fn lay_star(source: &mut Source, game: &mut Game, corner: usize, centre: u8, length: usize) {
-    let mut rays: Vec<_> = (0..=centre).collect();
-    source.shuffle(&mut rays);
-    for (top, ray) in (corner..corner + length).zip(rays) {
-        let bottom = top + game.columns;
-        let (dark, light) = if is_dark(game, top) { (top, bottom) } else { (bottom, top) };
-        (game.cells[dark], game.cells[light]) = (Some(centre), Some(ray));
-        game.tiles.push((centre, ray));
-    }
-}
-
-fn is_dark(game: &Game, cell: usize) -> bool {
-    (cell / game.columns + cell % game.columns).is_multiple_of(2)
-}
-
-fn empty_game(rows: usize, columns: usize) -> Game {
-    Game { rows, columns, tiles: Vec::new(), cells: vec![None; rows * columns] }
-}
-
-/// Each two rows hold a long star and a short one. The star of 0, a lone double, comes last.
-fn full_set_of_stars(source: &mut Source) -> Game {
-    let digits = digits_of_full_set(source);
-    let mut game = empty_game(digits, digits + 1);
-    let mut short_stars: Vec<_> = (1..=digits / 2).rev().collect();
-    source.shuffle(&mut short_stars[..digits / 2 - 1]);
-    for (band, short) in short_stars.into_iter().enumerate() {
-        let long = game.columns - short;
-        let lengths = if source.chance(1, 2) { [short, long] } else { [long, short] };
-        let mut corner = 2 * band * game.columns;
-        for length in lengths {
-            lay_star(source, &mut game, corner, length as u8 - 1, length);
-            corner += length;
-        }
-    }
-    game
-}
-
-/// Only one 0 is on a dark cell. Moving it to a light one leaves the double 0 without a place.
-fn late_dead_end(source: &mut Source) -> Option<Game> {
-    let mut game = full_set_of_stars(source);
-    let last = |dark, zero| {
-        let fits = |&at: &usize| is_dark(&game, at) == dark && (game.cells[at] == Some(0)) == zero;
-        (0..game.cells.len()).rfind(fits)
-    };
-    let (from, to) = (last(true, true)?, last(false, false)?);
-    game.cells.swap(from, to);
-    Some(relabelled(source, &game))
-}
-
-/// Stars with covered rows between them, so that their counts multiply.
-fn separate_stars(source: &mut Source) -> Option<(Game, Solution)> {
-    let stars = source.count(1..=source.scale([1, 2, 3, 4]));
-    let columns = source.scale([2, 4, 6, 10]);
-    let (mut game, mut tilings) = (empty_game(3 * stars - 1, columns), 1);
-    for star in 0..stars {
-        let length = source.count(1..=columns.min(10 - star));
-        let corner = 3 * star * columns + source.even(0..=columns - length);
-        lay_star(source, &mut game, corner, 9 - star as u8, length);
-        tilings *= (0..length).fold((0, 1), |(a, b), _| (b, a + b)).1;
-    }
-    let mark = |at: usize| game.cells[at].map_or(b'X', |_| b"nuX"[at / columns % 3]);
-    let example = (0..game.cells.len()).map(mark).collect();
-    Some((relabelled(source, &game), Some(Tilings { example, others: tilings - 1 })))
-}
-
-fn total(solution: &Solution) -> u64 {
-    solution.as_ref().map_or(0, |tilings| tilings.others + 1)
-}
-
-fn example_is_legal(
-    game: &Game,
-    solution: &Solution,
-    _: Solve<Domino>,
-    _: &mut Source,
-) -> Result<(), String> {
-    let Some(tilings) = solution else { return Ok(()) };
-    game.check_tiling(&tilings.example).map_err(|(cell, why)| format!("cell {cell}: {why}"))
-}
-
-fn same_in_disguise(
-    game: &Game,
-    solution: &Solution,
-    solve: Solve<Domino>,
-    source: &mut Source,
-) -> Result<(), String> {
-    expect_same(&total(solution), &total(&solve(&relabelled(source, &game.transposed()))))
-}
-
-fn splits_at_a_cell(
-    game: &Game,
-    solution: &Solution,
-    solve: Solve<Domino>,
-    source: &mut Source,
-) -> Result<(), String> {
-    let from = source.even(0..=game.cells.len() - 1);
-    let cell = (from..game.cells.len()).chain(0..from).find(|&at| game.cells[at].is_some());
-    let places = game.neighbours().filter(|&(a, b)| cell == Some(a) || cell == Some(b));
-    let rests = places.filter_map(|(a, b)| game.after_covering(a, b));
-    let count = |rest: Game| match rest.tiles.len() {
-        0 => u64::from(rest.cells.iter().all(Option::is_none)),
-        _ => total(&solve(&rest)),
-    };
-    expect_same(&rests.map(count).sum(), &total(solution))
 }

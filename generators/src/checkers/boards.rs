@@ -160,3 +160,15 @@ fn tiny(source: &mut Source) -> Option<Board> {
     }
     [Square::King, Square::Opponent].iter().all(|it| board.squares.contains(it)).then_some(board)
 }
+
+/// The family of [`Variant::overshoot`] for one edge.
+macro_rules! off_the_edge {
+    ($variant:expr, $name:literal, $edge:literal) => {
+        Family {
+            name: concat!("off-the-", $name),
+            defeats: concat!("a missing bounds test: only a jump over the ", $name, " would win"),
+            generate: |source| $variant.overshoot(source, $edge),
+        }
+    };
+}
+pub(crate) use off_the_edge;
