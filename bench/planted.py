@@ -12,7 +12,7 @@ from measure import HARDCASE, ROOT, heading, row
 TEST_SECONDS = 10
 CAMPAIGN_SECONDS = 5
 # A campaign needs a build for each bug, so it is given only this share of those the tests catch.
-SAMPLED_ONE_IN = 20
+SAMPLED_ONE_IN = 40
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ use hardcase_problems::domino::{Domino, Game, LONGEST_SIDE, MOST_CELLS, kind};
 pub use relations::RELATIONS;
 use stars::{full_set_of_stars, late_dead_end, separate_stars, wrapped_star};
 
-pub const TINY_DOMAIN: &str = "grids of 2 or 4 cells or of 2 rows by 3 columns, with digits from \
-    0 to 2 in any 2 K cells, and any K tiles of those digits in one order, each with its lower \
-    digit first";
+pub const TINY_DOMAIN: &str = "grids of 2 or 4 cells or of 2 rows by 3 columns, with digits from 0 \
+    to 2 in any 2 K cells, and any K tiles of those digits in one order, each with its lower digit \
+    first";
 
 pub const FAMILIES: &[Family<Domino>] = &[
     Family {

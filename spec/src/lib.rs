@@ -152,8 +152,7 @@ impl Generator for Spec {
 
     fn tiny_domain(&self) -> Option<String> {
         let domain = "one case; counts up to 3, or one above their least; each field's three \
-            values nearest zero; \
-            two characters of each class; trees whose parents come first";
+            values nearest zero; two characters of each class; trees whose parents come first";
         Some(domain.to_owned())
     }
 }

@@ -45,9 +45,8 @@ fn rust_works() {
 fn python_works_with_threads_neighbours_and_unflushed_files() {
     needs!("python3");
     let source = "import re, threading\nout = open(1, 'w')\ndef main():\n  for line in \
-        open(0).read().split()[:-1]:\n    \
-        print(*re.findall('[0-9]+', line)[:1] * 2, file=out)\nif __name__ == \
-        '__main__':\n  threading.Thread(target=main).start()\n";
+        open(0).read().split()[:-1]:\n    print(*re.findall('[0-9]+', line)[:1] * 2, file=out)\nif \
+        __name__ == '__main__':\n  threading.Thread(target=main).start()\n";
     assert_finds_the_bug("mine.py", source);
 }
 

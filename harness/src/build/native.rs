@@ -18,11 +18,9 @@ const GETS: &str = "#ifdef __cplusplus\nextern \"C\"\n#endif\nchar *gets(char *)
 
 /// For compilers that lack GCC's `bits/stdc++.h`.
 const USUAL_HEADERS: &str = "algorithm array bitset cassert cctype cfloat chrono climits cmath \
-    complex \
-    cstdint cstdio cstdlib cstring ctime deque functional iomanip iostream iterator limits list \
-    map \
-    memory numeric queue random set sstream stack string tuple unordered_map unordered_set \
-    utility vector";
+    complex cstdint cstdio cstdlib cstring ctime deque functional iomanip iostream iterator limits \
+    list map memory numeric queue random set sstream stack string tuple unordered_map \
+    unordered_set utility vector";
 
 const SANITIZERS: [&str; 6] = [
     "-O1",

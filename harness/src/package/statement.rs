@@ -7,10 +7,9 @@ use super::{Credits, with_unix_lines};
 
 /// The only commands that pass in `$...$`. None of them reads, writes or defines anything.
 const MATH_COMMANDS: &str = "le leq ge geq ne neq lt gt cdot cdots dots ldots times div pm frac \
-    sqrt sum prod min max gcd log \
-    bmod pmod mod lfloor rfloor lceil rceil left right in notin infty to oplus equiv approx mid \
-    text mathrm texttt ell \
-    alpha beta gamma delta epsilon varepsilon theta lambda mu pi sigma phi omega Delta binom";
+    sqrt sum prod min max gcd log bmod pmod mod lfloor rfloor lceil rceil left right in notin \
+    infty to oplus equiv approx mid text mathrm texttt ell alpha beta gamma delta epsilon \
+    varepsilon theta lambda mu pi sigma phi omega Delta binom";
 
 const SYMBOLS: [(char, &str); 22] = [
     ('≤', "$\\le$"),

@@ -5,7 +5,7 @@ use hardcase_core::{Fill, Odometer, Reader, Size, Source, Strictness};
 use super::estimate::{Guess, Measure, VALUE_WEIGHT};
 use super::order::Order;
 use super::{Ceiling, MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Why, fail, graph, known};
-use crate::program::{Content, Loop, Passes, Step, TableId};
+use crate::program::{Content, Fold, Form, Loop, Passes, Step, TableId};
 use crate::read::Walker;
 
 /// A loop with more values than this is not recorded.
@@ -182,9 +182,7 @@ impl<'p> Maker<'p> {
         let places = match plan.sorted {
             Some(table) => self.sorted_places(table, passes),
             None => {
-                let is_bound = |&table: &TableId| {
-                    self.program.tables[table].fold != crate::program::Fold::Keep
-                };
+                let is_bound = |&table: &TableId| self.program.tables[table].fold != Fold::Keep;
                 let may_repeat =
                     matches!(repeat.content, Content::Rows) && !plan.tables.iter().any(is_bound);
                 let text = |row: usize| {
@@ -281,10 +279,7 @@ impl<'p> Maker<'p> {
         if let Some(failure) = failure.filter(|_| made != Some(true)) {
             return Err(failure);
         }
-        let mut numbers = repeat
-            .body
-            .fields()
-            .filter(|it| matches!(it.form, crate::program::Form::Number { .. }));
+        let mut numbers = repeat.body.fields().filter(|it| matches!(it.form, Form::Number { .. }));
         progress.rows.push((
             self.out.len(),
             numbers.next().map_or(0, |field| self.state.values[field.slot]),

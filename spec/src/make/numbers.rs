@@ -8,7 +8,7 @@ use super::estimate::{Guess, Measure, last_that_fits};
 use super::families::{Values, colliding_key};
 use super::plan::Role;
 use super::{Made, Maker, PACKED_CASES, Why, fail};
-use crate::program::{Field, Slot, Step};
+use crate::program::{Field, Slot, Step, Type};
 
 /// By size: the greatest count, and how far above its least one a count may go in any case.
 const GREATEST_COUNT: [(i128, i128); 4] = [(3, 1), (8, 3), (200, 20), (i128::MAX, 0)];
@@ -61,7 +61,7 @@ impl<'p> Maker<'p> {
     /// Whether it is no part of a sum, and has no decimal places.
     fn is_alone(&self, field: &Field) -> bool {
         let variable = &self.program.variables[field.slot];
-        variable.feeds.is_empty() && variable.kind == crate::program::Type::Number(0)
+        variable.feeds.is_empty() && variable.kind == Type::Number(0)
     }
 
     #[inline]
