@@ -82,6 +82,20 @@ fn count(scope: &mut Scope, text: &str, part: Span) -> Parsed<(Expr, Option<Expr
     Ok((least, most))
 }
 
+/// `(x+)*` and the like as one repeat. Nested, their cost would double with each level.
+fn merged(outer: &hir::Repetition) -> Option<Hir> {
+    let mut sub = &outer.sub;
+    while let HirKind::Capture(group) = sub.kind() {
+        sub = &group.sub;
+    }
+    let HirKind::Repetition(inner) = sub.kind() else { return None };
+    // Any other has a count, which stands here as a mark.
+    (outer.min.max(inner.min) <= 1).then(|| {
+        let (min, max) = (outer.min.min(inner.min), outer.max.and(inner.max));
+        Hir::repetition(hir::Repetition { min, max, ..inner.clone() })
+    })
+}
+
 struct Builder {
     counts: Vec<(Expr, Option<Expr>)>,
     ends_line: bool,
@@ -125,6 +139,7 @@ impl Builder {
                 Node::Sequence(parts.iter().map(|it| self.node(it)).collect::<Result<_, _>>()?)
             }
             HirKind::Alternation(parts) => self.choice(parts.iter().cloned())?,
+            HirKind::Repetition(repeat) if let Some(one) = merged(repeat) => self.node(&one)?,
             HirKind::Repetition(repeat) => {
                 let (least, most) = match (repeat.min as usize)
                     .checked_sub(FIRST_MARK)

@@ -248,3 +248,15 @@ fn the_tiny_domain_is_what_it_says() {
     });
     assert_eq!(inputs.collect::<std::collections::HashSet<_>>().len(), 3 + 9 + 27);
 }
+
+#[test]
+fn repeats_of_repeats_stay_within_the_limit_on_steps() {
+    let is_valid = |pattern: &str, text: &str| {
+        let spec = super::specs::parse(&format!("/{pattern}b/"));
+        spec.validate(text.as_bytes(), Strictness::Strict).unwrap().is_ok()
+    };
+    let deep = format!("a{}", "+".repeat(28));
+    assert!(is_valid(&deep, "aaaaaaaab\n") && !is_valid(&deep, "b\n"));
+    assert!(is_valid("(a+)?", "b\n") && is_valid("(a?)+", "aab\n") && !is_valid("(a?)?", "aab\n"));
+    assert!(is_valid("(a{2})+", "aaaab\n") && !is_valid("(a{2})+", "aaab\n"));
+}
