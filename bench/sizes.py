@@ -31,7 +31,9 @@ GROWTH = ROOT / "bench" / "growth"
 def costs_at(size: int, scratch: Path) -> dict[str, Cost]:
     """For an array, a tree and queries, `size` of each."""
     spec, tests, out = scratch / "input.spec", scratch / str(size), scratch / "out"
-    spec.write_text(f"n: 2..{size}\na[n]: 1..1e9\ntree(n) {{ u, v }}\nrepeat n {{ l: 1..n, r: l..n }}\n")
+    spec.write_text(
+        f"n: 2..{size}\na[n]: 1..1e9\ntree(n) {{ u, v }}\nrepeat n {{ l: 1..n, r: l..n }}\n"
+    )
     tests.mkdir()
     generate: Command = [HARDCASE, "gen", spec, "--size=max", "--uniform"]
     made = [best_cost([*generate, f"--seed={it}"], spec, tests / f"{it}.in") for it in range(5)]

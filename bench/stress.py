@@ -1,6 +1,5 @@
 """`stress` beside a bash loop and online-judge-tools, and on the catalogue's wrong programs."""
 
-import itertools
 import re
 import shlex
 import statistics
@@ -39,10 +38,18 @@ def oj_rate(interpreter: str, parts: list[Path], cases: int, scratch: Path) -> f
     generator, brute, solution = (shlex.join(filter(None, [interpreter, str(it)])) for it in parts)
     hack = ["oj", "generate-input", "--hack-expected", brute, "--hack-actual", solution, generator]
     # It stops only at a failure, so its cases are counted in its log.
-    with subprocess.Popen(hack, cwd=scratch, stdout=subprocess.PIPE, text=True) as process:
-        tries = (time.perf_counter() for line in process.stdout or [] if ATTEMPT.fullmatch(line))
-        times = list(itertools.islice(tries, cases + 1))
-        process.terminate()
+    times: list[float] = []
+    with subprocess.Popen(
+        hack, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        for line in process.stdout or []:
+            if ATTEMPT.fullmatch(line):
+                times.append(time.perf_counter())
+            if len(times) > cases or "RE: return code" in line:
+                process.terminate()
+                break
+    if len(times) <= cases:
+        sys.exit(f"oj stopped early: {shlex.join(hack)}")
     return cases / (times[cases] - times[0])
 
 

@@ -3,7 +3,8 @@
 import random
 import sys
 
-random.seed(int(sys.argv[1]))
+# online-judge-tools gives no seed.
+random.seed(int(sys.argv[1]) if sys.argv[1:] else None)
 text = str(random.randint(0, 9))
 for _ in range(random.randint(0, 5)):
     text += random.choice("+*") + str(random.randint(0, 9))

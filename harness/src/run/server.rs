@@ -23,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use super::affinity::Affinity;
 use super::janitor::Janitor;
 use super::{Limits, sys, tree};
 use crate::interrupt::interrupted;
@@ -68,6 +69,7 @@ pub(super) struct Server {
     pub(super) reusable: bool,
     scratch: TempDir,
     janitor: Arc<Janitor>,
+    affinity: Affinity,
 }
 
 impl Server {
@@ -85,8 +87,17 @@ impl Server {
         drop(theirs);
         janitor.tell(process.id(), Some(scratch.path()));
         let (stdout, stderr) = (Capture(stdout), Capture(stderr));
-        let mut server =
-            Self { process, control, stdin, stdout, stderr, reusable: true, scratch, janitor };
+        let mut server = Self {
+            process,
+            control,
+            stdin,
+            stdout,
+            stderr,
+            reusable: true,
+            scratch,
+            janitor,
+            affinity: Affinity::default(),
+        };
         let started = Instant::now();
         while server.reply()?.is_none() {
             if started.elapsed() > START_UP {
@@ -116,6 +127,14 @@ impl Server {
     }
 
     pub(super) fn run(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
+        let mut affinity = std::mem::take(&mut self.affinity);
+        let ended = affinity.around(self.process.id(), || self.exchange(argument, limits))?;
+        affinity.note_run(ended.cpu);
+        self.affinity = affinity;
+        Ok(ended)
+    }
+
+    fn exchange(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
         let mut request = [0; REQUEST];
         request[..argument.len()].copy_from_slice(argument.as_bytes());
         self.reusable = false;
