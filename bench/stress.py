@@ -45,7 +45,7 @@ def oj_rate(interpreter: str, parts: list[Path], cases: int, scratch: Path) -> f
         for line in process.stdout or []:
             if ATTEMPT.fullmatch(line):
                 times.append(time.perf_counter())
-            if len(times) > cases or "RE: return code" in line:
+            if len(times) > cases or ": return code" in line:
                 process.terminate()
                 break
     if len(times) <= cases:
