@@ -59,13 +59,14 @@ impl<P: Problem> Generator for Native<P> {
                     let mut planted = Writer::default();
                     P::Rules::write_answer(&case, &answer, &mut planted);
                     let input = write_cases::<P::Rules>(&[case]);
-                    return Some(Generated { input, planted: Some(planted.into_bytes()) });
+                    let planted = Some(planted.into_bytes());
+                    return Some(Generated { planted, ..Generated::new(input) });
                 }
                 (Method::Family(index), _) => P::FAMILIES[index].generate,
                 _ => P::generate,
             };
             let cases = generate_cases::<P::Rules>(source, generate, recipe.fill)?;
-            Some(Generated { input: write_cases::<P::Rules>(&cases), planted: None })
+            Some(Generated::new(write_cases::<P::Rules>(&cases)))
         })
     }
 

@@ -61,6 +61,14 @@ pub struct Generated {
     pub input: Vec<u8>,
     /// The answer that it was built around.
     pub planted: Option<Vec<u8>>,
+    /// In words, how it falls short of the size or the family that was asked for.
+    pub shortfall: Option<String>,
+}
+
+impl Generated {
+    pub fn new(input: Vec<u8>) -> Self {
+        Self { input, planted: None, shortfall: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -138,9 +138,7 @@ impl Generator for Spec {
             if let Method::Family(index) = recipe.method { self.families.get(index) } else { None };
         let made =
             make::make(&self.program, &self.plan, source, recipe.fill, family.map(|it| it.style));
-        Ok(made
-            .map_err(|failure| self.explain(failure))?
-            .map(|input| Generated { input, planted: None }))
+        Ok(made.map_err(|failure| self.explain(failure))?.map(Generated::new))
     }
 
     fn families(&self) -> Vec<FamilyInfo> {

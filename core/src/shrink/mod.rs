@@ -211,7 +211,7 @@ impl Experiment for Trials<'_> {
 impl Judge for Trials<'_> {
     fn take(&mut self, candidate: &[u8]) -> bool {
         is_simpler(candidate, &self.best.input)
-            && self.fails_on(&Generated { input: candidate.to_vec(), planted: None })
+            && self.fails_on(&Generated::new(candidate.to_vec()))
     }
 
     fn must_stop(&self) -> bool {

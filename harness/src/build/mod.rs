@@ -165,6 +165,12 @@ impl Executable {
         Self { name: name.to_owned(), ..self }
     }
 
+    /// The same program, started afresh for each run.
+    #[must_use]
+    pub fn plain(self) -> Self {
+        Self { fork_server: None, ..self }
+    }
+
     /// Of a Java program.
     pub(crate) fn main_class(&self) -> String {
         self.words.last().map(|class| class.display().to_string()).unwrap_or_default()

@@ -52,6 +52,13 @@ impl GeneratorProgram {
         Ok(this)
     }
 
+    /// The same generator, started afresh for each run.
+    #[must_use]
+    pub fn plain(&self) -> Self {
+        let recorder = self.recorder.as_ref().map(Program::plain);
+        Self { program: self.program.plain(), recorder, warning: None, ..*self }
+    }
+
     fn probe(&self) -> Result<Habit, Fault> {
         let output = |seed| self.output(self.run(&self.program, seed, b"")?);
         let first = output(1)?;
@@ -137,7 +144,7 @@ impl Generator for GeneratorProgram {
         };
         let input =
             self.output(run).map_err(|fault| Fault::new(format!("with seed {seed}, {fault}")))?;
-        Ok(Some(Generated { input, planted: None }))
+        Ok(Some(Generated::new(input)))
     }
 
     fn is_program(&self) -> bool {

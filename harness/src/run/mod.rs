@@ -176,10 +176,12 @@ impl Program {
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
         let stdout = if exit.is_ok() { server.stdout.tail(OUTPUT_LIMIT)? } else { Vec::new() };
         self.timeouts.fetch_add(matches!(exit, Err((Verdict::TimeLimit, _))).into(), Relaxed);
+        let ignored_its_input = code != Some(0) && server.input_is_unread()?;
         if server.reusable {
             lock(&self.idle).push(server);
         }
-        Ok(Run { stdout, stderr, collected, status, exit, cpu: ended.cpu, memory: ended.memory })
+        let (cpu, memory) = (ended.cpu, ended.memory);
+        Ok(Run { stdout, stderr, collected, status, exit, cpu, memory, ignored_its_input })
     }
 
     fn start_server(&self) -> io::Result<Server> {

@@ -38,6 +38,8 @@ pub struct Run {
     pub exit: Result<i32, (Verdict, String)>,
     pub cpu: Duration,
     pub memory: u64,
+    /// Of a run that exited with a code other than 0: whether it read none of its input.
+    pub ignored_its_input: bool,
 }
 
 impl Run {

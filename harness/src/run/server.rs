@@ -126,6 +126,11 @@ impl Server {
         Ok(())
     }
 
+    /// Runs share the file's position with this process.
+    pub(super) fn input_is_unread(&mut self) -> io::Result<bool> {
+        Ok(self.stdin.stream_position()? == 0)
+    }
+
     pub(super) fn run(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
         let mut affinity = std::mem::take(&mut self.affinity);
         let ended = affinity.around(self.process.id(), || self.exchange(argument, limits))?;
