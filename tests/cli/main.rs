@@ -6,6 +6,7 @@ mod library;
 mod own_problems;
 mod packages;
 mod readme;
+mod release;
 mod running;
 mod saved_files;
 mod stress;

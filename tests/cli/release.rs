@@ -1,0 +1,17 @@
+//! What was written for version 0.1.0, or stored by it, keeps working.
+//!
+//! The files in `tests/release` are frozen. If one of these tests fails, mend the product.
+
+mod interface;
+mod library;
+mod stored;
+
+use crate::support::{Desk, checkout};
+
+/// A copy of `tests/release`, with its state where hardcase looks for it.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.run_program("cp", &format!("-R {} .", checkout("tests/release/.")), b"").exits(0);
+    std::fs::rename(desk.path("state"), desk.path(".hardcase")).unwrap();
+    desk
+}

@@ -1,0 +1,3 @@
+int main(void) {
+    for (volatile int spins = 1; spins;) {}
+}
