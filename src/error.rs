@@ -21,6 +21,13 @@ impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self::Fault(Fault::new(message))
     }
+
+    pub fn into_fault(self) -> Fault {
+        match self {
+            Self::Fault(fault) => fault,
+            Self::InFile(at) => Fault::new(format!("{}: {}", at.file, at.flaw)),
+        }
+    }
 }
 
 impl From<Fault> for Error {

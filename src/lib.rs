@@ -26,6 +26,8 @@ mod error;
 #[cfg(feature = "command")]
 mod files;
 #[cfg(feature = "command")]
+mod guard;
+#[cfg(feature = "command")]
 mod open;
 #[cfg(feature = "command")]
 mod report;

@@ -47,7 +47,10 @@ impl<P: Problem> Case<P> {
     pub fn assert_agrees(&self) {
         let Some(subject) = attend(Subject::without_files::<P>()) else { return };
         if let (Some(finding), Some(solver)) = (self.examine(&subject), &subject.solver) {
-            panic!("{}", Shrinker::new(&subject, &**solver).shrink(finding, None).finding);
+            let finding = Shrinker::new(&subject, &**solver).shrink(finding, None).finding;
+            // With a full disk, the panic still says what was found.
+            let _ = finding.leave();
+            panic!("{finding}");
         }
     }
 

@@ -228,4 +228,8 @@ impl<P: Problem> Checker for Native<P> {
             cases_of::<P>(input).ok_or_else(|| Fault::new("the input is invalid").on(input))?;
         trusted("checker", || check(&cases, output, reference)).map_err(|fault| fault.on(input))
     }
+
+    fn compares_tokens(&self) -> bool {
+        P::Rules::CHECKER.is_none()
+    }
 }

@@ -15,23 +15,33 @@ pub struct Schedule {
     later: [u64; 4],
     /// This many files of size max hold one case, before any holds more.
     single_cases: u64,
+    /// The inputs with these numbers are of full size out of turn, for searches that end early.
+    scouts: &'static [u64],
 }
 
 impl Schedule {
     /// For a solver in this process, where a small input takes microseconds.
-    pub const IN_PROCESS: Self =
-        Self { first: [200, 4_000, 24, 2], later: [0, 20_000, 120, 1], single_cases: 10 };
+    pub const IN_PROCESS: Self = Self {
+        first: [200, 4_000, 24, 2],
+        later: [0, 20_000, 120, 1],
+        single_cases: 10,
+        scouts: &[199],
+    };
     /// For a program that takes up to a millisecond or two to start.
-    pub const PROGRAM: Self =
-        Self { first: [40, 700, 60, 2], later: [4, 380, 18, 1], single_cases: 4 };
+    pub const PROGRAM: Self = Self {
+        first: [40, 700, 60, 2],
+        later: [4, 380, 18, 1],
+        single_cases: 4,
+        scouts: &[10, 39, 250],
+    };
     /// For a program that takes tens of milliseconds to start.
     pub const SLOW_START: Self =
-        Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3 };
+        Self { first: [4, 40, 8, 2], later: [1, 24, 6, 1], single_cases: 3, scouts: &[6, 25] };
 
     /// Only inputs of one size.
     pub fn only(size: Size) -> Self {
         let counts = Size::ALL.map(|it| u64::from(it == size));
-        Self { first: counts, later: counts, single_cases: 0 }
+        Self { first: counts, later: counts, single_cases: 0, scouts: &[] }
     }
 
     /// The number of inputs that it takes to see every size.
@@ -43,7 +53,17 @@ impl Schedule {
         self.first[Size::Tiny as usize] + self.first[Size::Small as usize]
     }
 
+    /// Whether input `index` is of full size though small ones are still to come.
+    pub fn is_scout(&self, index: u64) -> bool {
+        self.scouts.contains(&index)
+    }
+
     pub fn slot(&self, index: u64, families: usize) -> (Size, Recipe) {
+        // A family is sure to be of full size, which a general input only is as a rule.
+        if let Some(scout) = self.scouts.iter().position(|&scout| scout == index) {
+            let method = if scout < families { Method::Family(scout) } else { Method::General };
+            return (Size::Max, Recipe { method, fill: Fill::One });
+        }
         let (size, turn) = self.locate(index);
         let family = |every: u64| match families as u64 {
             0 => Method::General,

@@ -101,6 +101,11 @@ pub trait Generator: Send + Sync {
         false
     }
 
+    /// Whether the source's size means anything to it.
+    fn knows_sizes(&self) -> bool {
+        true
+    }
+
     /// Whether the same choices give the same input.
     fn is_repeatable(&self) -> bool {
         true
@@ -168,6 +173,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 6] = [
+        Self::WrongAnswer,
+        Self::Crash,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::Unstable,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::WrongAnswer => "wrong answer",
@@ -236,6 +250,11 @@ pub trait Answerer: Send + Sync {
 
 pub trait Checker: Send + Sync {
     fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault>;
+
+    /// Whether it does no more than compare tokens, and so can give way to a laxer comparison.
+    fn compares_tokens(&self) -> bool {
+        false
+    }
 }
 
 /// A stored input with an answer beside it, perhaps.
@@ -270,9 +289,12 @@ impl Subject {
         self.file("statement.md").or(self.file("statement.tex"))
     }
 
-    /// How many samples and regressions there are. A search takes them first.
+    /// How many samples, regressions and tests there are. A search takes them first.
     pub fn stored_inputs(&self) -> u64 {
-        (self.examples("samples").len() + self.examples("regressions").len()) as u64
+        ["samples", "regressions", "tests"]
+            .map(|kind| self.examples(kind).len() as u64)
+            .iter()
+            .sum()
     }
 
     /// The `.in` files of `folder`, such as `samples`, with their `.ans` files.
@@ -283,13 +305,21 @@ impl Subject {
             let answer = self.file(&format!("{stem}.ans"));
             Some(Example { path: &file.path, input: &file.contents, answer })
         });
-        examples.collect()
+        let mut examples: Vec<_> = examples.collect();
+        examples.sort_by(|one, other| numeric_sort::cmp(one.path, other.path));
+        examples
     }
 
     /// Each field of `input` with its limits, if those are known.
     pub fn fields(&self, input: &[u8]) -> Vec<Field> {
         let validator = self.validator.as_ref().filter(|it| it.knows_limits());
         validator.and_then(|it| it.outline(input)).unwrap_or_default().fields
+    }
+
+    /// The fields of `input` that say how large it is: counts of lists, and lengths.
+    pub fn counts(&self, input: &[u8]) -> Vec<Field> {
+        let validator = self.validator.as_ref().filter(|validator| validator.knows_limits());
+        validator.and_then(|validator| validator.outline(input)).unwrap_or_default().into_counts()
     }
 
     pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {

@@ -75,7 +75,7 @@ impl std::fmt::Display for Finding {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    Passed { basis: Basis, label: Option<&'static str> },
+    Passed { basis: Basis, label: Option<&'static str>, is_blank: bool },
     Failed(Box<Finding>),
 }
 
@@ -198,6 +198,6 @@ impl Subject {
                 return failed(Verdict::WrongAnswer, why, expected, Some(output));
             }
         };
-        Ok(Outcome::Passed { basis, label })
+        Ok(Outcome::Passed { basis, label, is_blank: output.trim_ascii().is_empty() })
     }
 }

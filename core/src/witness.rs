@@ -13,10 +13,11 @@ use std::time::Duration;
 
 use crate::shrink::Shrinker;
 use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
-use crate::trial::Finding;
+use crate::trial::{Basis, Finding, Reference};
 
 const SCRIPT: &str = "script";
 const CALL: &str = "call";
+const FINDING: &str = "finding";
 
 /// A call of the solver that has not returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +76,36 @@ fn split_header(bytes: &[u8]) -> Option<(Vec<u64>, &[u8])> {
     let (header, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);
     let numbers = str::from_utf8(header).ok()?.split(' ').map(|word| word.parse().ok());
     Some((numbers.collect::<Option<_>>()?, &rest[1..]))
+}
+
+impl Finding {
+    /// In a campaign, leaves this where [`take`](Self::take) finds it. A panic's message would
+    /// not keep every byte.
+    pub(crate) fn leave(&self) -> std::io::Result<()> {
+        let Some(folder) = std::env::var_os(FatalCall::FOLDER_VARIABLE) else { return Ok(()) };
+        let folder = Path::new(&folder).join(FINDING);
+        let expected = self.expected.iter().map(|known| (known.basis.name(), &known.answer[..]));
+        let actual = self.actual.iter().map(|output| ("actual", &output[..]));
+        let always = [("input", &self.input[..]), (self.verdict.name(), self.reason.as_bytes())];
+        std::fs::create_dir_all(&folder)?;
+        let mut parts = expected.chain(actual).chain(always);
+        parts.try_for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes))
+    }
+
+    /// What a fuzz target that disagreed left in `folder`.
+    pub fn take(folder: &Path) -> Option<Self> {
+        let part = |name: &str| std::fs::read(folder.join(FINDING).join(name)).ok();
+        let (verdict, reason) =
+            Verdict::ALL.into_iter().find_map(|verdict| Some((verdict, part(verdict.name())?)))?;
+        let known = |basis: Basis| Some(Reference { answer: part(basis.name())?, basis });
+        Some(Self {
+            verdict,
+            reason: String::from_utf8_lossy(&reason).into_owned(),
+            input: part("input")?,
+            expected: Basis::ALL.into_iter().find_map(known),
+            actual: part("actual"),
+        })
+    }
 }
 
 struct Witness {

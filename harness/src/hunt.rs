@@ -72,6 +72,9 @@ pub struct Report {
 
 struct Job {
     index: u64,
+    /// Of a program's failures, the one of least rank is reported. It is the index, except that a
+    /// full-size input that came out of turn ranks after the first small ones.
+    rank: u64,
     input: Vec<u8>,
     known: Option<Reference>,
     size: Option<Size>,
@@ -94,7 +97,7 @@ struct Board<'a> {
     end: AtomicU64,
     deadline: Option<Instant>,
     least_cases: u64,
-    /// For each program, the number of its first failure.
+    /// For each program, the least rank of its failures.
     failed_at: Vec<AtomicU64>,
     found: Mutex<Vec<Option<Found>>>,
     fault: Mutex<Option<(u64, Fault)>>,
@@ -119,7 +122,7 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    /// Stored inputs come first. A regression that is too large for the oracle waits for the first
+    /// Stored inputs come first. A regression or test that is too large for the oracle waits for the first
     /// small inputs, so that a time limit there does not hide a plain wrong answer.
     fn numbered_examples(&self) -> Vec<(u64, Example<'_>)> {
         let Inputs::Random { schedule, .. } = self.inputs else { return Vec::new() };
@@ -128,8 +131,10 @@ impl<'a> Hunt<'a> {
                 self.subject.oracle.as_ref().map(|it| it.answer(example.input, Patience::Little));
             reply == Some(Ok(Reply::OutOfReach))
         };
-        let (large, small): (Vec<_>, _) =
-            self.subject.examples("regressions").into_iter().partition(is_large);
+        let (large, small): (Vec<_>, _) = ["regressions", "tests"]
+            .into_iter()
+            .flat_map(|kind| self.subject.examples(kind))
+            .partition(is_large);
         let early = [self.subject.examples("samples"), small].concat();
         let later = early.len() as u64 + schedule.first_small_inputs();
         (0..).zip(early).chain((later..).zip(large)).collect()
@@ -219,7 +224,7 @@ impl Board<'_> {
             let input = example.input.to_vec();
             return Some((
                 index,
-                Ok(Job { index, input, known, size: None, provenance: None, path }),
+                Ok(Job { index, rank: index, input, known, size: None, provenance: None, path }),
             ));
         }
         let place = index - stored_before as u64;
@@ -228,9 +233,11 @@ impl Board<'_> {
         let mut source = Source::random(provenance.seed, size);
         let job = self.generator.require(&mut source, recipe).map(|made| Job {
             index,
+            rank: index
+                + if schedule.is_scout(place) { schedule.first_small_inputs() - place } else { 0 },
             known: made.reference(),
             input: made.input,
-            size: Some(size),
+            size: self.generator.knows_sizes().then_some(size),
             provenance: Some(provenance),
             path: None,
         });
@@ -265,6 +272,7 @@ impl Board<'_> {
             index,
             input.map(|input| Job {
                 index,
+                rank: index,
                 input,
                 known: None,
                 size,
@@ -293,19 +301,18 @@ impl Board<'_> {
         if self.programs.len() > 1 && job.known.is_none() {
             job.known = self.subject.reference(&job.input)?;
         }
-        tally.count_input(&job.input, job.size);
+        tally.count_input(self.subject, &job.input, job.size);
         let mut counted = false;
         for (place, program) in self.programs.iter().enumerate() {
-            if self.failed_at[place].load(Relaxed) < job.index {
+            let failed_at = self.failed_at[place].load(Relaxed);
+            let failed_before =
+                || lock(&self.found)[place].as_ref().is_some_and(|best| best.index < job.index);
+            if failed_at < job.rank || (failed_at == job.rank && failed_before()) {
                 continue;
             }
             match self.subject.judge(*program, &job.input, job.known.clone())? {
-                Outcome::Passed { basis, label } if !counted => {
-                    tally.count_pass(basis, label);
-                    counted = true;
-                }
-                Outcome::Passed { .. } => {}
                 Outcome::Failed(finding) => self.record(place, &job, *finding),
+                passed => counted = counted || tally.count_pass(&passed),
             }
         }
         Ok(())
@@ -313,7 +320,8 @@ impl Board<'_> {
 
     fn record(&self, program: usize, job: &Job, finding: Finding) {
         let mut found = lock(&self.found);
-        if self.failed_at[program].fetch_min(job.index, Relaxed) > job.index {
+        let rank = self.failed_at[program].fetch_min(job.rank, Relaxed);
+        if found[program].as_ref().is_none_or(|best| (job.rank, job.index) < (rank, best.index)) {
             let (index, provenance, path) = (job.index, job.provenance, job.path.clone());
             found[program] = Some(Found { index, finding, provenance, path });
         }

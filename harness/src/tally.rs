@@ -2,11 +2,13 @@
 
 use std::hash::BuildHasher;
 
-use hardcase_core::{Basis, Size, derive_seed};
+use hardcase_core::{Basis, Field, Outcome, Size, Subject, derive_seed};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// Past this many distinct inputs their number is estimated, so that memory stays bounded.
 const MOST_HASHES: usize = 2_000_000;
+/// Later inputs of these sizes are not measured: they would add only cost.
+const MOST_MEASURED: [u64; 4] = [200, 500, 500, 40];
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
@@ -14,6 +16,13 @@ pub struct Tally {
     pub cases: u64,
     /// Tries that the generator threw away.
     pub discards: u64,
+    /// Passes with some output, and passes on generated inputs with none.
+    pub(crate) spoken: u64,
+    pub(crate) blank: u64,
+    /// The length of the longest input.
+    pub(crate) longest: usize,
+    /// The fields that count something, as far as they have been seen to go.
+    pub(crate) counts: Vec<Field>,
     by_size: [u64; Size::ALL.len()],
     by_basis: [u64; Basis::ALL.len()],
     labels: Vec<(&'static str, u64)>,
@@ -47,18 +56,44 @@ impl Tally {
         self.thinning == 0
     }
 
-    pub(crate) fn count_input(&mut self, input: &[u8], size: Option<Size>) {
-        self.cases += 1;
+    /// The counts that no input has brought near their limit.
+    pub(crate) fn short_counts(&self) -> impl Iterator<Item = &Field> {
+        self.counts.iter().filter(|count| count.greatest < count.hi - count.hi / 10)
+    }
+
+    /// `size` is `None` for a stored input, and for a generator that knows no sizes.
+    pub(crate) fn count_input(&mut self, subject: &Subject, input: &[u8], size: Option<Size>) {
+        let is_early = match size {
+            Some(size) => self.of_size(size) < MOST_MEASURED[size as usize],
+            None => self.cases < MOST_MEASURED[Size::Small as usize],
+        };
+        if input.len() > self.longest || (is_early && self.short_counts().next().is_some()) {
+            subject.counts(input).into_iter().for_each(|count| self.note_count(count));
+        }
+        (self.cases, self.longest) = (self.cases + 1, self.longest.max(input.len()));
         if let Some(size) = size {
             self.by_size[size as usize] += 1;
         }
         self.note_hash(fingerprint(input));
     }
 
-    pub(crate) fn count_pass(&mut self, basis: Basis, label: Option<&'static str>) {
+    /// Says whether it was a pass.
+    pub(crate) fn count_pass(&mut self, outcome: &Outcome) -> bool {
+        let &Outcome::Passed { basis, label, is_blank } = outcome else { return false };
         self.by_basis[basis as usize] += 1;
-        if let Some(label) = label {
-            self.count_label(label, 1);
+        self.spoken += u64::from(!is_blank);
+        self.blank += u64::from(is_blank && basis != Basis::Stored);
+        label.into_iter().for_each(|label| self.count_label(label, 1));
+        true
+    }
+
+    fn note_count(&mut self, count: Field) {
+        match self.counts.iter_mut().find(|known| known.name == count.name) {
+            Some(known) => {
+                (known.hi, known.greatest) =
+                    (known.hi.max(count.hi), known.greatest.max(count.greatest));
+            }
+            None => self.counts.push(count),
         }
     }
 
@@ -66,6 +101,9 @@ impl Tally {
     pub fn merge(mut self, other: Self) -> Self {
         self.cases += other.cases;
         self.discards += other.discards;
+        (self.spoken, self.blank) = (self.spoken + other.spoken, self.blank + other.blank);
+        self.longest = self.longest.max(other.longest);
+        other.counts.into_iter().for_each(|count| self.note_count(count));
         let ours = self.by_size.iter_mut().chain(&mut self.by_basis);
         ours.zip(other.by_size.iter().chain(&other.by_basis)).for_each(|(sum, more)| *sum += more);
         other.labels.into_iter().for_each(|(label, count)| self.count_label(label, count));

@@ -40,6 +40,12 @@ pub struct Overrides {
     /// Numbers this close count as equal, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = tolerance)]
     pub tolerance: Option<f64>,
+    /// Letter case does not count, so that `yes` passes for `YES`
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// Start every program afresh for each run
+    #[arg(long)]
+    pub no_fork_server: bool,
     /// CPU time for one run, such as 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
@@ -62,9 +68,13 @@ impl Overrides {
             ("time-limit", self.time_limit.map(|time| time.as_secs_f64().to_string())),
             ("memory-limit", self.memory_limit.map(|bytes| format!("{}K", bytes >> 10))),
         ];
+        let switches = [("ignore-case", self.ignore_case), ("no-fork-server", self.no_fork_server)];
         values
             .into_iter()
             .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
+            .chain(
+                switches.into_iter().filter_map(|(flag, is_on)| is_on.then(|| format!("--{flag}"))),
+            )
             .collect()
     }
 }
@@ -77,9 +87,6 @@ pub struct Compile {
     /// Build C and C++ with ASan, UBSan and the checked standard library
     #[arg(long)]
     sanitize: bool,
-    /// Start the program afresh for each run
-    #[arg(long)]
-    pub no_fork_server: bool,
 }
 
 impl Compile {
@@ -94,8 +101,7 @@ impl Compile {
 
     /// The flags that give this build again.
     pub fn flags(&self) -> Vec<String> {
-        let switches = [("--sanitize", self.sanitize), ("--no-fork-server", self.no_fork_server)];
-        let switches = switches.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
+        let switches = self.sanitize.then(|| "--sanitize".to_owned());
         self.flags.iter().map(|flags| format!("--flags={flags}")).chain(switches).collect()
     }
 }

@@ -112,3 +112,33 @@ pub enum Command {
         shell: clap_complete::Shell,
     },
 }
+
+impl Command {
+    /// The programs and inputs that it names, beside the problem's parts.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Stress(args) => args.programs.clone(),
+            Self::Shrink(args) => vec![args.program.clone(), args.input.clone()],
+            Self::Slowest(args) => vec![args.program.clone()],
+            Self::Audit(args) => {
+                args.opponents.against.iter().chain(&args.folder).cloned().collect()
+            }
+            Self::Build(Build { suite, out, .. }) | Self::Export(Export { suite, out, .. }) => {
+                suite.opponents.against.iter().chain([out]).cloned().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The file that the user has asked it to write.
+    pub fn output(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Stress(Stress { save, .. })
+            | Self::Shrink(Shrink { save, .. })
+            | Self::Slowest(Slowest { save, .. })
+            | Self::Test(Test { junit: save, .. })
+            | Self::Report { out: save } => save.as_ref(),
+            _ => None,
+        }
+    }
+}

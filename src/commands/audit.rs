@@ -20,7 +20,7 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
         .clone()
         .or(opened.own_tests())
         .ok_or_else(|| Error::new("say which folder of tests to audit"))?;
-    let found = discover(&folder)?;
+    let (found, _) = discover(&folder)?;
     if found.is_empty() {
         let namings =
             "`1.in` with `1.ans` or `1.out`, `01` with `01.a`, or `input1.txt` with `output1.txt`";
@@ -54,8 +54,10 @@ pub fn run(opened: &Opened, args: &args::Audit, console: &Console) -> Result<Sta
     {
         console.warn(&format!("cannot store the audit for `report`: {error}"));
     }
+    let failed_self_tests = opened.failed_self_tests()?;
+    failed_self_tests.iter().for_each(|failure| console.warn(failure));
     console.result(|| view.render(), || view.json());
-    Ok(Status::finding_if(has_finding(&audited)))
+    Ok(Status::finding_if(has_finding(&audited) || !failed_self_tests.is_empty()))
 }
 
 fn has_finding(audited: &Audited) -> bool {

@@ -1,40 +1,50 @@
-//! What the searching commands share: building a program, and presenting its failure.
+//! What the searching commands share: presenting a failure.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hardcase_core::{Answerer, Shrinker, Shrunk, Subject};
 use hardcase_harness::disk::write_whole;
-use hardcase_harness::{Confirmation, Executable, Found, Limits, Program, confirm_and_shrink};
+use hardcase_harness::{Confirmation, Found, Program, confirm_and_shrink};
 use serde_json::json;
 
 use super::Status;
-use crate::args::Compile;
 use crate::error::{Error, Result};
+use crate::guard::check_output;
 use crate::state::findings;
 use crate::ui::{Console, Exhibit, Progress, shell_line};
 
-pub fn build(subject: &Subject, path: &Path, compile: &Compile) -> Result<Program> {
-    let _progress = Progress::waiting(&format!("building {}", path.display()));
-    let program = Program::new(Executable::build(path, &compile.options()?)?, Limits::of(subject));
-    Ok(if compile.no_fork_server { program.plain() } else { program })
-}
-
 /// Confirms and shrinks a failure. `None` if plain runs do not show it.
 pub fn examine<'a>(
-    subject: &'a Subject,
+    [subject, plain]: [&'a Subject; 2],
     program: &Program,
     found: Found,
     reproduce: String,
 ) -> Result<Option<Exhibit<'a>>> {
     let progress = Progress::new("shrinking", None, None);
     let watch = |runs, bytes| progress.shrinking(runs, bytes);
-    Ok(match confirm_and_shrink(subject, program, found.finding, found.provenance, &watch)? {
-        Confirmation::Unconfirmed => None,
-        Confirmation::Confirmed { shrunk, notes } => {
-            let (program, first_seen_on) = (program.name(), found.path);
-            Some(Exhibit { subject, program, shrunk, first_seen_on, reproduce, notes, saved: None })
-        }
-    })
+    Ok(
+        match confirm_and_shrink(
+            [subject, plain],
+            program,
+            found.finding,
+            found.provenance,
+            &watch,
+        )? {
+            Confirmation::Unconfirmed => None,
+            Confirmation::Confirmed { shrunk, notes } => {
+                let (program, first_seen_on) = (program.name(), found.path);
+                Some(Exhibit {
+                    subject,
+                    program,
+                    shrunk,
+                    first_seen_on,
+                    reproduce,
+                    notes,
+                    saved: None,
+                })
+            }
+        },
+    )
 }
 
 /// Shrinks the failure of a solver in this process, which needs no confirming.
@@ -79,19 +89,26 @@ pub fn exit_if_hung(subject: Subject, console: &Console) -> Subject {
 /// Trouble is only reported here, so that the findings are still shown. The result says whether
 /// all that the user asked for was written.
 pub fn save(exhibits: &mut [Exhibit], target: Option<&Path>, console: &Console) -> bool {
-    let mut all_written = true;
+    let (mut all_written, mut numbers) = (true, 2..);
     for (index, exhibit) in exhibits.iter_mut().enumerate() {
         match findings::store(exhibit) {
             Ok(path) => exhibit.saved = Some(path.display().to_string()),
             Err(error) => console.warn(&format!("cannot store the finding: {error}")),
         }
         let Some(target) = target else { continue };
-        let path = match (index, target.extension()) {
-            (0, _) => target.to_owned(),
-            (_, None) => target.with_extension((index + 1).to_string()),
-            (_, Some(ending)) => {
-                target.with_extension(format!("{}.{}", index + 1, ending.display()))
-            }
+        let mut beside = numbers.by_ref().map(|number| match target.extension() {
+            None => target.with_extension(number.to_string()),
+            Some(ending) => target.with_extension(format!("{number}.{}", ending.display())),
+        });
+        // The user has not named these, so one that is taken must hold an earlier finding.
+        let is_free = |path: &PathBuf| {
+            let is_ours = || std::fs::read(path).is_ok_and(|held| findings::holds(&held));
+            path.symlink_metadata().is_err() || (check_output(path, &[]).is_ok() && is_ours())
+        };
+        let path = if index == 0 {
+            target.to_owned()
+        } else {
+            beside.find(is_free).expect("there is no last")
         };
         match write_whole(&path, &exhibit.shrunk.finding.input) {
             Ok(()) => exhibit.saved = Some(path.display().to_string()),

@@ -42,6 +42,7 @@ impl Lineup {
             (&opened.subject, &self.contenders[..], &self.mutants[..]);
         work(Arena {
             subject,
+            plain: &opened.plain,
             contenders,
             mutants,
             seed: opponents.seed,

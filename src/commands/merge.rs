@@ -69,7 +69,8 @@ fn join(from: &Path) -> Result<()> {
         copy(&path, "audits", &|ours| Ok(Loaded::raw(&path)?.bytes > Loaded::raw(ours)?.bytes))?;
     }
     for kept in findings::all(from)? {
-        findings::keep(&kept.name(), &kept.input, kept.record).map_err(unwritable)?;
+        findings::keep(&kept.name(), &kept.input, kept.expected.as_deref(), kept.record)
+            .map_err(unwritable)?;
     }
     for target in ["corpus", "choices"].iter().flat_map(|kind| entries(&from.join(kind))) {
         let folder = target.strip_prefix(from).unwrap_or(&target).to_string_lossy();

@@ -23,13 +23,15 @@ mod test;
 mod validate;
 mod verify;
 
-use hardcase_core::{Basis, Strictness, Subject};
-use hardcase_harness::Tally;
+use hardcase_core::{Strictness, Subject};
+use hardcase_harness::disk::{clear_litter, folder_of};
+use hardcase_harness::{Caveat, Report, interrupted};
 
 use crate::args::{Command, Overrides, Target};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Loaded;
-use crate::open::{Opener, Part};
+use crate::guard::check_output;
+use crate::open::{Opened, Opener, Part};
 use crate::ui::Console;
 
 /// How a command ends, as its exit status.
@@ -48,7 +50,7 @@ impl Status {
     }
 
     fn after_search(found: bool, saved: bool) -> Self {
-        match (saved, found, hardcase_harness::interrupted()) {
+        match (saved, found, interrupted()) {
             (false, ..) => Self::Failed,
             (true, false, true) => Self::Interrupted,
             _ => Self::finding_if(found),
@@ -57,7 +59,18 @@ impl Status {
 }
 
 pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result<Status> {
-    let opener = Opener { catalogue, console };
+    let named = command.named_files();
+    if let Some(path) = command.output() {
+        check_output(path, &named)?;
+        clear_litter(folder_of(path));
+    }
+    if !matches!(
+        command,
+        Command::Solve(_) | Command::Gen(_) | Command::Validate(_) | Command::Check(_)
+    ) {
+        crate::state::clear_all_litter();
+    }
+    let opener = Opener { catalogue, console, named: &named };
     let whole = |target: &Target| opener.open(&target.problem, &target.overrides, Part::ALL);
     let open = |target: &Target, needs: &[Part]| {
         opener.open(&target.problem, &target.overrides, needs).map(|opened| opened.subject)
@@ -92,10 +105,12 @@ pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result
         Command::Gen(args) => {
             generate::run(&open(&args.target, &[Part::Generator, Part::Validator])?, &args, console)
         }
-        Command::Stress(args) => stress::run(&open(&args.target, Part::ALL)?, &args, console),
-        Command::Shrink(args) => shrink::run(&open(&args.target, Part::ALL)?, &args, console),
+        Command::Stress(args) => stress::run(&whole(&args.target)?, &args, console),
+        Command::Shrink(args) => shrink::run(&whole(&args.target)?, &args, console),
         Command::Slowest(args) => {
-            slowest::run(&open(&args.target, &[Part::Generator, Part::Validator])?, &args, console)
+            let Target { problem, overrides } = &args.target;
+            let needs = [Part::Generator, Part::Validator];
+            slowest::run(&opener.open(problem, overrides, &needs)?, &args, console)
         }
         Command::Build(args) => build::run(&whole(&args.target)?, &args, console),
         Command::Audit(args) => audit::run(&whole(&args.target)?, &args, console),
@@ -133,22 +148,10 @@ fn valid_input(subject: &Subject, path: &std::path::Path, console: &Console) -> 
     Ok(input)
 }
 
-/// A pass must not rest on less than it seems to.
-fn require_evidence(subject: &Subject, tally: &Tally, console: &Console) -> Result<()> {
-    let unchecked = tally.resting_on(Basis::Nothing);
-    let checked = [Basis::Oracle, Basis::Planted, Basis::Solver, Basis::Relations];
-    let Some(oracle) = subject.oracle.as_ref().filter(|_| unchecked > 0) else { return Ok(()) };
-    let name = oracle.name();
-    if checked.iter().all(|&basis| tally.resting_on(basis) == 0) && !hardcase_harness::interrupted()
-    {
-        return Err(Error::new(format!(
-            "{name} was too slow for every generated input, so no answer was checked"
-        )));
+/// What a search's pass does not cover. It is an error if that is everything.
+fn caveats_of(opened: &Opened, report: &Report) -> Result<Vec<Caveat>> {
+    if !interrupted() {
+        report.tally.require_evidence(&opened.subject)?;
     }
-    let reach = oracle.reach().map(|reach| format!(" (it answered {reach})")).unwrap_or_default();
-    console.warn(&format!(
-        "{unchecked} of the inputs lay past the reach of {name}{reach}, and could \
-        only show a crash or a limit"
-    ));
-    Ok(())
+    Ok([report.tally.caveats(&opened.subject, report.finished), opened.caveats.clone()].concat())
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_harness::disk::{cannot_write, write_whole};
+use hardcase_harness::disk::{cannot_write, clear_litter, write_whole};
 use serde_json::json;
 
 use super::Status;
@@ -25,14 +25,19 @@ pub fn run(args: &Promote, console: &Console) -> Result<Status> {
         )));
     }
     let stem = folder.join("regressions").join(finding.name());
-    let answer = finding.record["expected"].as_str().map(str::as_bytes);
-    let files: Vec<_> = [("in", Some(&finding.input[..])), ("ans", answer)]
+    let input = std::fs::read(&finding.path).unwrap_or_else(|_| finding.input.clone());
+    let answer = finding.expected.as_deref().filter(|_| input == finding.input);
+    if answer.is_none() && finding.record["expected"].is_string() {
+        console.warn("the stored answer is not exactly that of this input, so it is left out");
+    }
+    clear_litter(&folder.join("regressions"));
+    let files: Vec<_> = [("in", Some(&input[..])), ("ans", answer)]
         .into_iter()
         .filter_map(|(ending, bytes)| Some((stem.with_added_extension(ending), bytes?)))
         .collect();
-    if let Some((path, _)) =
-        files.iter().find(|(path, bytes)| std::fs::read(path).is_ok_and(|held| held != *bytes))
-    {
+    if let Some((path, _)) = files.iter().find(|(path, bytes)| {
+        path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|held| held == *bytes)
+    }) {
         return Err(Error::new(format!("{} exists already, and differs", path.display())));
     }
     for (path, bytes) in &files {

@@ -10,7 +10,7 @@ use super::Status;
 use crate::error::{Error, Result};
 use crate::report::Page;
 use crate::state::{self, Run, findings};
-use crate::ui::{Console, plain};
+use crate::ui::{Console, plain, text};
 
 pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Result<Status> {
     let root = state::root();
@@ -27,6 +27,11 @@ pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Resu
         )));
     }
     let path = out.map_or_else(|| root.join("report.html"), Path::to_owned);
+    let is_foreign = |held: String| !held.contains("<title>hardcase report</title>");
+    if out.is_none() && std::fs::read(&path).is_ok_and(|held| is_foreign(text(&held))) {
+        let path = path.display();
+        return Err(Error::new(format!("{path} is not a report; name a file with --out")));
+    }
     write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
     console.result(|| plain(&format!("wrote {path}\n")), || json!({ "files": [path] }));

@@ -2,20 +2,21 @@
 
 use std::time::Instant;
 
-use hardcase_core::{Answerer, Subject};
+use hardcase_core::{Answerer, Outcome};
 use hardcase_harness::Found;
 use serde_json::json;
 
 use super::{Status, findings, valid_input};
 use crate::args::Shrink;
 use crate::error::{Error, Result};
+use crate::open::Opened;
 use crate::ui::{Console, Exhibit, GOOD, plain, shell_line};
 
-pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status> {
-    args.save.as_deref().map(crate::state::findings::check_target).transpose()?;
+pub fn run(opened: &Opened, args: &Shrink, console: &Console) -> Result<Status> {
+    let (subject, plain_subject) = (&opened.subject, &opened.plain);
     subject.require_reference()?;
     let input = valid_input(subject, &args.input, console)?;
-    let program = findings::build(subject, &args.program, &args.compile)?;
+    let (program, _) = opened.program(&args.program, &args.compile)?;
 
     let started = Instant::now();
     let words = [
@@ -33,13 +34,22 @@ pub fn run(subject: &Subject, args: &Shrink, console: &Console) -> Result<Status
     let subject = patient.as_ref().unwrap_or(subject);
     known = patient.as_ref().map_or(Ok(known), |patient| patient.reference(&input.bytes))?;
     let mut exhibits = Vec::new();
-    for program in [&program, &program.plain()] {
-        let Some(finding) = subject.judge(program, &input.bytes, known.clone())?.into_finding()
-        else {
-            break;
+    let patient_and_plain = plain_subject.patient();
+    // The second round is for a failure that only plain runs show, or only warm ones.
+    for (subject, program) in [(subject, &program), (&patient_and_plain, &program.plain())] {
+        let finding = match subject.judge(program, &input.bytes, None)? {
+            Outcome::Failed(finding) => *finding,
+            Outcome::Passed { is_blank, .. } => {
+                if is_blank {
+                    console.warn("the output is empty; programs must print to standard output");
+                }
+                continue;
+            }
         };
         let found = Found { index: 0, finding, provenance: None, path: None };
-        if let Some(exhibit) = findings::examine(subject, program, found, reproduce.clone())? {
+        if let Some(exhibit) =
+            findings::examine([subject, plain_subject], program, found, reproduce.clone())?
+        {
             exhibits.push(exhibit);
             break;
         }

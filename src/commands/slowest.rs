@@ -3,24 +3,25 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Answerer, Size, Subject};
+use hardcase_core::{Answerer, Size};
 use hardcase_harness::disk::{sha256, write_whole};
 use hardcase_harness::{Cost, Costliest, Probe, Slowest};
 use serde_json::json;
 
-use super::{Status, findings};
+use super::Status;
 use crate::args;
 use crate::error::{Error, Result};
-use crate::state::{self, findings::check_target};
+use crate::open::Opened;
+use crate::state;
 use crate::ui::{BAD, Console, HEADING, Progress, grouped, plain};
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
 
-pub fn run(subject: &Subject, args: &args::Slowest, console: &Console) -> Result<Status> {
-    args.save.as_deref().map(check_target).transpose()?;
-    let program = findings::build(subject, &args.program, &args.compile)?;
+pub fn run(opened: &Opened, args: &args::Slowest, console: &Console) -> Result<Status> {
+    let (subject, (program, path)) =
+        (&opened.subject, opened.program(&args.program, &args.compile)?);
     let counting = program
-        .with_probe(&args.program, Probe::Blocks, &args.compile.options()?)
+        .with_probe(&path, Probe::Blocks, &args.compile.options()?)
         .unwrap_or_else(|fault| {
             console.warn(&format!("blocks cannot be counted, so the cost is CPU time: {fault}"));
             None

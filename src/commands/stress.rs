@@ -1,49 +1,54 @@
 //! `stress`: find an input on which a program fails, and shrink it.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Answerer, Basis, Schedule, Size, Subject};
 use hardcase_harness::{
-    Corpus, Found, Guided, Hunt, Inputs, Probe, Program, Report, Request, Tally, interrupted,
+    Corpus, Found, Guided, Hunt, Inputs, Probe, Program, Report, Request, Tally, Uncovered,
+    interrupted,
 };
 use serde_json::json;
 
 use super::{Status, findings};
 use crate::args::Stress;
 use crate::error::Result;
+use crate::open::Opened;
 use crate::state::Run;
-use crate::ui::{Console, Exhibit, GOOD, Progress, grouped, plain, shell_line, tally_json};
+use crate::ui::{
+    Console, Exhibit, GOOD, Progress, caveat_lines, caveats_in_brief, caveats_json, grouped, plain,
+    shell_line, tally_json,
+};
 
-/// Many ordinary bugs take more inputs than this to show.
-const FEW_CASES: u64 = 500;
 const USUAL_TIME: Duration = Duration::from_secs(5);
 const USUAL_GUIDED_TIME: Duration = Duration::from_secs(20);
 
-pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status> {
-    args.save.as_deref().map(crate::state::findings::check_target).transpose()?;
+pub fn run(opened: &Opened, args: &Stress, console: &Console) -> Result<Status> {
+    let subject = &opened.subject;
     subject.require_generator()?;
     subject.require_reference()?;
-    let programs = args.programs.iter().map(|path| findings::build(subject, path, &args.compile));
-    let programs = programs.collect::<Result<Vec<_>>>()?;
+    let built = args.programs.iter().map(|path| opened.program(path, &args.compile));
+    let (programs, paths): (Vec<_>, Vec<_>) = built.collect::<Result<_>>()?;
     let usual = Program::schedule(&programs);
     let session = Session {
         subject,
+        plain: &opened.plain,
         args,
         seed: args.search.choose_seed(),
         schedule: args.search.size.map_or(usual, Schedule::only),
         console,
     };
 
-    let watched = args.guided.then(|| session.with_probes(&programs)).transpose()?;
+    let watched = args.guided.then(|| session.with_probes(&programs, &paths)).transpose()?;
 
     let started = Instant::now();
-    let report = watched.map_or_else(
+    let mut report = watched.map_or_else(
         || session.hunt(&programs),
         |watched| session.guided_hunt(&programs, &watched),
     )?;
     let (mut exhibits, mut passed) = (Vec::new(), Vec::new());
-    for (program, found) in programs.iter().zip(report.found) {
+    for (program, found) in programs.iter().zip(std::mem::take(&mut report.found)) {
         let exhibit = found.map(|found| session.settle(program, found)).transpose()?.flatten();
         match exhibit {
             Some(exhibit) => exhibits.push(exhibit),
@@ -57,8 +62,14 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
         exhibits.iter_mut().for_each(|exhibit| session.reproduce_from_file(exhibit));
     }
     Run::note_shard("stress", args.shard, [(&*subject.name, report.tally.cases, seconds)])?;
-    if !passed.is_empty() {
-        super::require_evidence(subject, &report.tally, console)?;
+    let mut caveats =
+        if passed.is_empty() { Vec::new() } else { super::caveats_of(opened, &report)? };
+    for program in &passed {
+        let basis = opened.own_basis(program.name().as_ref());
+        let count = basis.map_or(0, |basis| report.tally.resting_on(basis));
+        let message =
+            format!("on {count} of the inputs, {} was compared only with itself", program.name());
+        caveats.extend((count > 0).then(|| Uncovered::UncheckedAnswers.because(message)));
     }
 
     let (tally, seed) = (&report.tally, session.seed);
@@ -67,15 +78,13 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
         for program in &passed {
             let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(&program.name()));
         }
-        if !passed.is_empty()
-            && args.search.cases.is_none()
-            && args.search.time.is_none()
-            && tally.cases < FEW_CASES
-        {
-            page += "That is few cases; `--time 1m` tries more.\n";
-        }
+        page += &caveat_lines(&caveats);
         let stop = if interrupted() { ", interrupted" } else { "" };
-        format!("{page}{} in {seconds:.1} s, seed {seed}{stop}\n", summary(tally))
+        format!(
+            "{page}{} in {seconds:.1} s, seed {seed}{stop}{}\n",
+            summary(tally),
+            caveats_in_brief(&caveats)
+        )
     };
     console.result(page, || {
         let mut json = tally_json(tally);
@@ -83,6 +92,7 @@ pub fn run(subject: &Subject, args: &Stress, console: &Console) -> Result<Status
         json["seconds"] = seconds.into();
         json["interrupted"] = interrupted().into();
         json["passed"] = json!(Vec::from_iter(passed.iter().map(|program| program.name())));
+        json["caveats"] = caveats_json(&caveats);
         json["findings"] = exhibits.iter().map(Exhibit::json).collect();
         json
     });
@@ -105,6 +115,7 @@ fn summary(tally: &Tally) -> String {
 
 struct Session<'a> {
     subject: &'a Subject,
+    plain: &'a Subject,
     args: &'a Stress,
     seed: u64,
     schedule: Schedule,
@@ -139,9 +150,9 @@ impl<'a> Session<'a> {
         Ok(hunt.run()?)
     }
 
-    fn with_probes(&self, programs: &[Program]) -> Result<Vec<Program>> {
+    fn with_probes(&self, programs: &[Program], paths: &[PathBuf]) -> Result<Vec<Program>> {
         let options = self.args.compile.options()?;
-        let watched = programs.iter().zip(&self.args.programs).map(|(program, path)| {
+        let watched = programs.iter().zip(paths).map(|(program, path)| {
             Ok(program.with_probe(path, Probe::Coverage, &options)?.unwrap_or_else(|| {
                 self.console.warn(&format!(
                     "only C and C++ can guide a search, so {} does not",
@@ -185,9 +196,12 @@ impl<'a> Session<'a> {
 
     fn settle(&self, program: &Program, found: Found) -> Result<Option<Exhibit<'a>>> {
         let (verdict, index) = (found.finding.verdict.name(), found.index);
-        if let Some(exhibit) =
-            findings::examine(self.subject, program, found, self.command(program, index))?
-        {
+        if let Some(exhibit) = findings::examine(
+            [self.subject, self.plain],
+            program,
+            found,
+            self.command(program, index),
+        )? {
             return Ok(Some(exhibit));
         }
         let name = program.name();
@@ -195,13 +209,13 @@ impl<'a> Session<'a> {
             "{name} got `{verdict}` on input {}, but not in a plain run",
             index + 1
         ));
-        if !program.uses_fork_server() {
+        if std::ptr::eq(self.subject, self.plain) {
             return Ok(None);
         }
         self.console.warn(&format!("trying {name} again, without the fork server"));
-        let plain = [program.plain()];
-        let found = self.hunt(&plain)?.found.pop().flatten();
-        found.map_or(Ok(None), |found| self.settle(&plain[0], found))
+        let (session, plain) = (Session { subject: self.plain, ..*self }, [program.plain()]);
+        let found = session.hunt(&plain)?.found.pop().flatten();
+        found.map_or(Ok(None), |found| session.settle(&plain[0], found))
     }
 
     fn command(&self, program: &Program, index: u64) -> String {

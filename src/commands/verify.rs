@@ -4,16 +4,17 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Schedule, Size, Subject};
-use hardcase_harness::{Hunt, Inputs, Report, Tally};
+use hardcase_harness::{Caveat, Hunt, Inputs, Report, Tally};
 use serde_json::{Value, json};
 
-use super::{Status, findings, require_evidence};
+use super::{Status, caveats_of, findings};
 use crate::args::Verify;
 use crate::error::{Error, Result};
 use crate::open::Opened;
 use crate::state::Run;
 use crate::ui::{
-    BAD, Console, Exhibit, GOOD, Progress, Table, grouped, plain, shell_line, tally_json,
+    BAD, Console, Exhibit, GOOD, Progress, Table, caveat_lines, caveats_in_brief, caveats_json,
+    grouped, plain, shell_line, tally_json,
 };
 
 /// Shared among the problems.
@@ -27,12 +28,14 @@ struct Verified<'a> {
     /// Stated when the run was exhaustive.
     domain: Option<String>,
     exhibit: Option<Exhibit<'a>>,
+    caveats: Vec<Caveat>,
 }
 
 pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Status> {
     let (seed, started) = (args.search.choose_seed(), Instant::now());
-    let verified =
-        subjects.iter().map(|subject| verify(subject, args, seed, subjects.len() as u32, console));
+    let verified = subjects
+        .iter()
+        .map(|opened| verify(opened, &opened.subject, args, seed, subjects.len() as u32, console));
     let mut verified = verified.collect::<Result<Vec<_>>>()?;
     for exhibit in verified.iter_mut().filter_map(|it| it.exhibit.as_mut()) {
         findings::save(std::slice::from_mut(exhibit), None, console);
@@ -44,16 +47,26 @@ pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Stat
     let seconds = started.elapsed().as_secs_f64();
     let cases: u64 = verified.iter().map(|it| it.report.tally.cases).sum();
     let exhibits = || verified.iter().filter_map(|it| it.exhibit.as_ref());
+    let caveats = Vec::from_iter(verified.iter().flat_map(|one| {
+        one.caveats
+            .iter()
+            .map(|caveat| caveat.kind.because(format!("{}: {}", one.subject.name, caveat.message)))
+    }));
 
     let page = || {
         let mut page = if args.exhaustive { exhaustive_table(&verified) } else { table(&verified) };
+        page += &caveat_lines(&caveats);
         page.extend(exhibits().map(|exhibit| format!("\n{}", exhibit.render())));
         let _ = match exhibits().count() {
             0 => write!(page, "\n{GOOD}no disagreement{GOOD:#}"),
             failed => write!(page, "\n{BAD}{failed} of {} failed{BAD:#}", verified.len()),
         };
         let seed = if args.exhaustive { String::new() } else { format!(", seed {seed}") };
-        format!("{page} in {} cases, {seconds:.1} s{seed}\n", grouped(cases))
+        format!(
+            "{page} in {} cases, {seconds:.1} s{seed}{}\n",
+            grouped(cases),
+            caveats_in_brief(&caveats)
+        )
     };
     console.result(page, || {
         json!({
@@ -62,19 +75,22 @@ pub fn run(subjects: &[Opened], args: &Verify, console: &Console) -> Result<Stat
             "seconds": seconds,
             "finished": args.exhaustive.then(|| verified.iter().all(|it| it.report.finished)),
             "problems": Vec::from_iter(verified.iter().map(as_json)),
+            "caveats": caveats_json(&caveats),
             "findings": Vec::from_iter(exhibits().map(Exhibit::json)),
         })
     });
-    Ok(Status::finding_if(exhibits().next().is_some()))
+    Ok(Status::after_search(exhibits().next().is_some(), true))
 }
 
 fn verify<'a>(
-    Opened { subject, typed, solution, .. }: &'a Opened,
+    opened: &'a Opened,
+    subject: &'a Subject,
     args: &Verify,
     seed: u64,
     sharers: u32,
     console: &Console,
 ) -> Result<Verified<'a>> {
+    let Opened { typed, solution, plain: plain_subject, .. } = opened;
     let (search, solver) = (&args.search, subject.require_solver()?);
     let generator = subject.require_generator()?;
     let oracle = subject.require_oracle()?;
@@ -112,8 +128,8 @@ fn verify<'a>(
     drop(progress);
 
     let Some(found) = report.found.pop().flatten() else {
-        require_evidence(subject, &report.tally, console)?;
-        return Ok(Verified { subject, report, domain, exhibit: None });
+        let caveats = caveats_of(opened, &report)?;
+        return Ok(Verified { subject, report, domain, exhibit: None, caveats });
     };
     let mut words = vec!["verify".to_owned(), typed.clone()];
     if args.exhaustive {
@@ -129,16 +145,18 @@ fn verify<'a>(
     }
     let reproduce = shell_line(words.into_iter().chain(args.overrides.flags()));
     let exhibit = match solution {
-        Some(program) => findings::examine(subject, program, found, reproduce)?,
+        Some(program) => findings::examine([subject, plain_subject], program, found, reproduce)?,
         None => Some(findings::shrink(subject, solver, found, reproduce)),
     };
-    if exhibit.is_none() {
+    if exhibit.is_none() && !std::ptr::eq(subject, plain_subject) {
         console.warn(&format!(
-            "{} failed once but not in a plain run, which cut the search short",
+            "{} failed, but not in a plain run; trying again with those",
             solver.name()
         ));
+        return verify(opened, plain_subject, args, seed, sharers, console);
     }
-    Ok(Verified { subject, report, domain, exhibit })
+    let caveats = if exhibit.is_none() { caveats_of(opened, &report)? } else { Vec::new() };
+    Ok(Verified { subject, report, domain, exhibit, caveats })
 }
 
 fn rate(report: &Report) -> f64 {
@@ -182,12 +200,13 @@ fn exhaustive_table(verified: &[Verified]) -> String {
     table.render()
 }
 
-fn as_json(Verified { subject, report, domain, exhibit }: &Verified) -> Value {
+fn as_json(Verified { subject, report, domain, exhibit, caveats }: &Verified) -> Value {
     let mut json = tally_json(&report.tally);
     json["name"] = subject.name.clone().into();
     json["passed"] = exhibit.is_none().into();
     json["seconds"] = report.elapsed.as_secs_f64().into();
     json["cases_per_second"] = rate(report).into();
+    json["caveats"] = caveats_json(caveats);
     json["domain"] = domain.clone().into();
     json["finished"] = domain.as_ref().map(|_| report.finished).into();
     json

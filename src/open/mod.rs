@@ -3,7 +3,9 @@
 mod exportable;
 mod folder;
 mod package;
+mod parts;
 mod programs;
+mod self_tests;
 mod settings;
 pub mod suggest;
 
@@ -11,18 +13,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hardcase_core::{FamilyInfo, File, Generator, Strictness, Subject, Validator};
+use hardcase_core::{File, Strictness, Subject, Validator};
 use hardcase_harness::suite::Role;
-use hardcase_harness::{
-    Approved, BothValidators, BuildOptions, CheckerProgram, Executable, GeneratorProgram, Limits,
-    OracleProgram, Program, Tidied, TokenChecker, ValidatorProgram, WithFamilies,
-};
+use hardcase_harness::{Caveat, Comparison, Limits, Program, TokenChecker, Uncovered, lax_checker};
 use hardcase_spec::Spec;
 
-use crate::args::Overrides;
-use crate::error::{Error, Result};
+use crate::args::{Compile, Overrides};
+use crate::error::Result;
 use crate::files::Loaded;
-use crate::ui::{Console, Progress};
+use crate::ui::Console;
+use parts::Parts;
 use programs::Listed;
 use settings::Settings;
 
@@ -46,6 +46,10 @@ impl Part {
 
 pub struct Opened {
     pub subject: Subject,
+    /// The same, with no warm starts.
+    pub plain: Subject,
+    /// What no pass on this problem covers.
+    pub caveats: Vec<Caveat>,
     /// What the user called it.
     pub typed: String,
     /// The subject's solver, if that is a program.
@@ -69,11 +73,20 @@ struct Layout {
     solution: Option<PathBuf>,
     oracle: Option<PathBuf>,
     checker: Option<PathBuf>,
+    starts_plainly: bool,
+    /// What should have played a part and cannot, each with the reason.
+    left_out: Vec<String>,
+    /// Files that seem meant for a role that nothing fills.
+    misnamed: Vec<(PathBuf, &'static str)>,
+    /// What else the folder holds.
+    unused: Vec<PathBuf>,
 }
 
 pub struct Opener<'a> {
     pub catalogue: &'a [Subject],
     pub console: &'a Console,
+    /// The files that the command line names, beside the problem's parts.
+    pub named: &'a [PathBuf],
 }
 
 impl Opener<'_> {
@@ -83,8 +96,8 @@ impl Opener<'_> {
         let from_file = Layout { name: name_of(path), ..Layout::default() };
         let mut layout = match known {
             Some(_) => Layout::default(),
-            None if path.join("problem.yaml").is_file() => package::layout(path, self.console)?,
-            None if path.is_dir() => folder::layout(path, self.console)?,
+            None if path.join("problem.yaml").is_file() => package::layout(path)?,
+            None if path.is_dir() => folder::layout(path)?,
             None if is_spec(path) => Layout { spec: Some(path.to_owned()), ..from_file },
             None if path.exists() || typed.contains(['/', '.']) => {
                 Layout { generator: Some(path.to_owned()), ..from_file }
@@ -95,7 +108,8 @@ impl Opener<'_> {
             }
         };
         layout.apply(overrides, needs);
-        let mut subject = known.cloned().unwrap_or_else(|| Subject {
+        let parts = Parts::build(&mut layout, needs, self.console)?;
+        let mut bare = known.cloned().unwrap_or_else(|| Subject {
             name: layout.name.clone(),
             time_limit: USUAL_TIME_LIMIT,
             memory_limit: USUAL_MEMORY_LIMIT,
@@ -104,18 +118,24 @@ impl Opener<'_> {
             validator: None,
             solver: None,
             oracle: None,
-            checker: Arc::new(TokenChecker::default()),
+            checker: Arc::new(TokenChecker::new(Comparison::default(), Arc::new(|_| {}))),
         });
-        self.add_inputs(&mut subject, &layout).map_err(|error| match error {
-            Error::Fault(fault) if layout.generator.as_deref() == Some(path) && path.exists() => {
-                Error::new(format!(
-                    "{fault}\nThe first argument is the problem, so a program \
-                    there is run as a generator"
-                ))
+        bare.memory_limit = layout.settings.memory_limit.unwrap_or(bare.memory_limit);
+        bare.time_limit = match (layout.settings.time_limit, &layout.package) {
+            (None, Some(package)) if layout.solution.is_some() => {
+                package.time_limit_for(layout.slowest_accepted(bare.memory_limit)?)
             }
-            error => error,
-        })?;
-        let solution = add_answers(&mut subject, &layout)?;
+            (stated, _) => stated.unwrap_or(bare.time_limit),
+        };
+        let (mut subject, solution) = parts.fill(bare.clone(), &layout, false);
+        if let Some(validator) = &subject.validator {
+            tidy_stored_inputs(&mut subject.files, &**validator, &layout.folder)?;
+        }
+        let plain = Subject { files: subject.files.clone(), ..parts.fill(bare, &layout, true).0 };
+        let mut caveats = self.leftovers(&layout, overrides, needs);
+        let checker = parts.checker_names().filter(|_| needs == Part::ALL);
+        caveats.extend(checker.and_then(|name| lax_checker(&subject, &name)));
+        caveats.iter().for_each(|caveat| self.console.warn(&caveat.message));
         let is_unlisted =
             |path: &&PathBuf| !layout.programs.iter().any(|it| it.path.as_ref() == Some(path));
         let first = layout.solution.iter().filter(is_unlisted).map(|path| {
@@ -126,107 +146,54 @@ impl Opener<'_> {
             .chain(layout.programs.clone())
             .chain(known.iter().flat_map(|it| programs::built_in(it)))
             .collect();
-        Ok(Opened { subject, typed: typed.to_owned(), solution, programs, layout })
+        Ok(Opened { subject, plain, caveats, typed: typed.to_owned(), solution, programs, layout })
     }
 
-    fn add_inputs(&self, subject: &mut Subject, layout: &Layout) -> Result<()> {
-        if let Some(path) = &layout.spec {
-            let spec = Arc::new(spec(path)?);
-            subject.generator = Some(spec.clone());
-            subject.validator = Some(spec);
-        }
-        let format = subject.validator.clone();
-        let mut programs = Vec::from_iter(
-            layout.validator.as_deref().map(build).transpose()?.map(ValidatorProgram::new),
+    /// Says what of the folder plays no part. The caveats are what should have.
+    fn leftovers(&self, layout: &Layout, overrides: &Overrides, needs: &[Part]) -> Vec<Caveat> {
+        let Overrides { solution, oracle, checker, validator, .. } = overrides;
+        let named = [solution, oracle, checker, validator].into_iter().flatten().chain(self.named);
+        let named = Vec::from_iter(named.filter_map(|path| path.canonicalize().ok()));
+        let is_unnamed = |path: &PathBuf| {
+            !path
+                .canonicalize()
+                .is_ok_and(|path| named.iter().any(|named| named.starts_with(&path)))
+        };
+        let unused = layout.unused.iter().filter(|path| is_unnamed(path));
+        let unused = Vec::from_iter(
+            unused.map(|path| path.file_name().unwrap_or_default().display().to_string()),
         );
-        for (package, path) in
-            layout.package.iter().flat_map(|it| it.validators.iter().map(move |path| (it, path)))
-        {
-            programs
-                .push(ValidatorProgram::of_a_package(build(path)?, &package.validator_arguments));
+        if !unused.is_empty() && needs == Part::ALL {
+            let folder = layout.folder.display();
+            self.console.warn(&format!("in {folder}, these play no part: {}", unused.join(", ")));
         }
-        for program in programs {
-            let extra: Arc<dyn Validator> = Arc::new(program);
-            let approved = |inner| {
-                Arc::new(Approved { inner, validator: extra.clone() }) as Arc<dyn Generator>
-            };
-            subject.generator = subject.generator.take().map(approved);
-            subject.validator = Some(match subject.validator.take() {
-                Some(format) => Arc::new(BothValidators { format, extra }),
-                None => extra,
-            });
-        }
-        if let Some(path) = &layout.generator {
-            subject.generator = Some(self.generator(path, format.as_ref())?);
-        }
-        if let Some(inner) = subject.generator.take_if(|_| !layout.settings.families.is_empty()) {
-            let more = layout.settings.families.iter().map(|(name, family)| {
-                let info = FamilyInfo { name: name.clone(), defeats: family.defeats.clone() };
-                Ok((info, self.generator(&layout.folder.join(&family.generator), format.as_ref())?))
-            });
-            subject.generator =
-                Some(Arc::new(WithFamilies { inner, more: more.collect::<Result<_>>()? }));
-        }
-        if let Some(validator) = &subject.validator {
-            tidy_stored_inputs(&mut subject.files, &**validator, &layout.folder)?;
-        }
-        Ok(())
+        let misnamed = layout.misnamed.iter().filter(|(path, _)| is_unnamed(path)).map(|(path, role)| {
+            format!(
+                "{} is not used; a folder's {role} is named {role}.*, in a language that hardcase knows",
+                path.display()
+            )
+        });
+        let left_out = layout.left_out.iter().cloned().chain(misnamed);
+        left_out.map(|message| Uncovered::FilesLeftOut.because(message)).collect()
     }
-
-    fn generator(
-        &self,
-        path: &Path,
-        format: Option<&Arc<dyn Validator>>,
-    ) -> Result<Arc<dyn Generator>> {
-        if is_spec(path) {
-            return Ok(Arc::new(spec(path)?));
-        }
-        let program = GeneratorProgram::new(build(path)?)?;
-        program.warning.iter().for_each(|warning| self.console.warn(warning));
-        Ok(match format.cloned() {
-            Some(format) => Arc::new(Tidied { inner: Arc::new(program), format }),
-            None => Arc::new(program),
-        })
-    }
-}
-
-/// Gives the solution.
-fn add_answers(subject: &mut Subject, layout: &Layout) -> Result<Option<Arc<Program>>> {
-    let (settings, package) = (&layout.settings, layout.package.as_ref());
-    subject.memory_limit = settings.memory_limit.unwrap_or(subject.memory_limit);
-    subject.time_limit = match (settings.time_limit, package.filter(|_| layout.solution.is_some()))
-    {
-        (None, Some(package)) => package.derived_time_limit(layout, subject)?,
-        (stated, _) => stated.unwrap_or(subject.time_limit),
-    };
-    let solution = layout
-        .solution
-        .as_deref()
-        .map(build)
-        .transpose()?
-        .map(|it| Arc::new(Program::new(it, Limits::of(subject))));
-    if let Some(program) = &solution {
-        subject.solver = Some(program.clone());
-    }
-    if let Some(path) = &layout.oracle {
-        subject.oracle = Some(Arc::new(OracleProgram::new(build(path)?, settings.oracle_reach())));
-    }
-    if let Some(path) = &layout.checker {
-        let arguments = package.map_or(&[][..], |it| &it.checker_arguments);
-        subject.checker = Arc::new(CheckerProgram::new(
-            build(path)?,
-            settings.checker_style.unwrap_or_default(),
-            arguments,
-        ));
-    } else if settings.tolerance.is_some() {
-        subject.checker = Arc::new(TokenChecker::within(settings.tolerance));
-    } else if let Some(package) = package {
-        subject.checker = Arc::new(package.comparison());
-    }
-    Ok(solution)
 }
 
 impl Opened {
+    /// Builds a program that answers the problem. Gives the path that it was built from too.
+    pub fn program(&self, path: &Path, compile: &Compile) -> Result<(Program, PathBuf)> {
+        let built = self.layout.build_submission(path, &compile.options()?)?;
+        Ok((Program::new(built, Limits::of(&self.subject)), self.layout.staged(path)?))
+    }
+
+    /// What a program at `path` would be compared with itself on, as it is that part too.
+    pub fn own_basis(&self, path: &Path) -> Option<hardcase_core::Basis> {
+        let is_same = |part: &Option<PathBuf>| {
+            part.as_ref().is_some_and(|part| part.canonicalize().ok() == path.canonicalize().ok())
+        };
+        let oracle = is_same(&self.layout.oracle).then_some(hardcase_core::Basis::Oracle);
+        oracle.or(is_same(&self.layout.solution).then_some(hardcase_core::Basis::Solver))
+    }
+
     /// A package's own tests.
     pub fn own_tests(&self) -> Option<PathBuf> {
         self.layout.package.as_ref().map(|_| self.layout.folder.join("data"))
@@ -250,6 +217,8 @@ impl Layout {
         settings.time_limit = overrides.time_limit.or(settings.time_limit);
         settings.memory_limit = overrides.memory_limit.or(settings.memory_limit);
         settings.tolerance = overrides.tolerance.or(settings.tolerance);
+        settings.ignore_case |= overrides.ignore_case;
+        self.starts_plainly = overrides.no_fork_server;
         settings.checker_style = overrides.checker_style.or(settings.checker_style);
     }
 }
@@ -277,11 +246,6 @@ fn spec(path: &Path) -> Result<Spec> {
     let file = Loaded::text(path)?;
     Spec::parse(&file.name, &file.bytes)
         .map_err(|mistake| file.error_with_hint(mistake.flaw, Some(mistake.hint)))
-}
-
-fn build(path: &Path) -> Result<Executable> {
-    let _progress = Progress::waiting(&format!("building {}", path.display()));
-    Ok(Executable::build(path, &BuildOptions::default())?)
 }
 
 fn name_of(path: &Path) -> String {

@@ -7,7 +7,7 @@ use hardcase_harness::suite::{Contender, Role};
 use hardcase_harness::{BuildOptions, Executable, Language, Limits, Program, in_parallel, stash};
 
 use super::Opened;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ui::{Console, Progress};
 
 pub const FOLDERS: [(&str, Role); 3] =
@@ -57,15 +57,19 @@ impl Opened {
                 || stash(file_name, self.subject.file(name).unwrap_or_default()),
                 Ok,
             )?;
-            Ok(match Executable::build(&path, &BuildOptions::default()) {
+            let built = self.layout.build_submission(&path, &BuildOptions::default());
+            Ok(match built.map_err(Error::into_fault) {
                 Ok(built) => Some(Contender {
                     role: *role,
-                    path,
+                    path: self.layout.staged(&path).map_err(Error::into_fault)?,
                     program: Program::new(built.named(name), Limits::of(&self.subject)),
                 }),
                 // Someone else's package may well hold Python 2, or need a toolchain that is not
                 // here.
-                Err(fault) if self.layout.package.is_some() && *role != Role::Against => {
+                Err(fault)
+                    if (self.layout.package.is_some() || Executable::lacks_python_2(&fault))
+                        && *role != Role::Against =>
+                {
                     console.warn(&format!("{name} is left out: {fault}"));
                     None
                 }

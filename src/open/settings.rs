@@ -31,6 +31,7 @@ pub struct Settings {
     pub memory_limit: Option<u64>,
     #[serde(deserialize_with = "tolerance")]
     pub tolerance: Option<f64>,
+    pub ignore_case: bool,
     #[serde(deserialize_with = "checker_style")]
     pub checker_style: Option<CheckerStyle>,
     oracle_reach: OracleReach,

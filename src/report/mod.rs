@@ -105,7 +105,7 @@ impl Page<'_> {
         }
     }
 
-    fn finding(&self, Kept { input, record, path }: &Kept) -> Markup {
+    fn finding(&self, Kept { input, record, path, .. }: &Kept) -> Markup {
         // A fuzz target gives only text, which can be drawn if its problem is built in.
         let pictures = match self.catalogue.iter().find(|it| record["problem"] == it.name) {
             Some(subject) if record["pictures"].is_null() => Picture::all_of(subject, input),

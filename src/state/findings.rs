@@ -3,11 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hardcase_harness::disk::{entries, folder_of, sha256, write_whole};
+use hardcase_harness::disk::{entries, sha256, write_whole};
 use serde_json::{Value, json};
 
 use super::{FORMAT_VERSION, folder, root};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Loaded;
 use crate::ui::{Exhibit, Picture};
 
@@ -16,6 +16,8 @@ pub struct Kept {
     /// Of its input.
     pub path: PathBuf,
     pub input: Vec<u8>,
+    /// `None` also if its bytes were not kept.
+    pub expected: Option<Vec<u8>>,
     pub record: Value,
 }
 
@@ -23,16 +25,6 @@ impl Kept {
     pub fn name(&self) -> String {
         self.path.file_stem().unwrap_or_default().display().to_string()
     }
-}
-
-/// Refuses a `--save` path before any work is done for it.
-pub fn check_target(path: &Path) -> Result<()> {
-    let problem = match () {
-        () if path.is_dir() => "it is a folder",
-        () if !folder_of(path).is_dir() => "its folder does not exist",
-        () => return Ok(()),
-    };
-    Err(Error::new(format!("cannot save to {}: {problem}", path.display())))
 }
 
 pub fn prefix(problem: &str, program: &str) -> String {
@@ -67,15 +59,21 @@ pub fn load(path: &Path) -> Result<Kept> {
     let (record, path) =
         (super::load::<Value>(&path.with_extension("json"))?, path.with_extension("in"));
     // The record is written first and holds the input too, so a kill between the two loses nothing.
-    let input = record["input"]
-        .as_str()
-        .filter(|it| !it.contains(char::REPLACEMENT_CHARACTER))
-        .map(Vec::from);
-    Ok(Kept {
-        input: input.map_or_else(|| Loaded::raw(&path).map(|it| it.bytes), Ok)?,
-        path,
-        record,
-    })
+    let exact = |field: &str| {
+        record[field]
+            .as_str()
+            .filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
+            .map(Vec::from)
+    };
+    let input = exact("input").map_or_else(|| Loaded::raw(&path).map(|file| file.bytes), Ok)?;
+    let beside = std::fs::read(path.with_extension("ans")).ok();
+    let beside = beside.filter(|answer| record["expected"] == *String::from_utf8_lossy(answer));
+    Ok(Kept { input, expected: exact("expected").or(beside), path, record })
+}
+
+/// Whether hardcase has stored an input with these bytes, so that a copy of it is nobody's work.
+pub fn holds(input: &[u8]) -> bool {
+    all(root()).is_ok_and(|all| all.iter().any(|kept| kept.input == input))
 }
 
 pub fn all(root: &Path) -> Result<Vec<Kept>> {
@@ -92,18 +90,32 @@ pub fn stored(name: &str) -> Option<Kept> {
 }
 
 /// Stores a finding, unless one of that name has a simpler input. Gives whichever is kept.
-pub fn keep(name: &str, input: &[u8], mut record: Value) -> io::Result<Kept> {
+pub fn keep(
+    name: &str,
+    input: &[u8],
+    expected: Option<&[u8]>,
+    mut record: Value,
+) -> io::Result<Kept> {
     let lock = std::fs::File::open(folder("findings")?)?;
     // Some network file systems have no locks, and the worst outcome is a longer input.
     let _ = lock.lock();
     (record["version"], record["saved"]) =
         (FORMAT_VERSION.into(), path(name).display().to_string().into());
-    let new = Kept { path: path(name), input: input.to_vec(), record };
+    let new =
+        Kept { path: path(name), input: input.to_vec(), expected: expected.map(Vec::from), record };
     let kept = stored(name)
         .into_iter()
         .chain([new])
         .min_by_key(|it| (it.input.len(), it.input.clone(), it.record.to_string()))
         .expect("there is the new one");
+    // JSON holds only text.
+    if let Some(answer) = kept
+        .expected
+        .as_ref()
+        .filter(|answer| String::from_utf8_lossy(answer).contains(char::REPLACEMENT_CHARACTER))
+    {
+        write_whole(&kept.path.with_extension("ans"), answer)?;
+    }
     write_whole(&kept.path.with_extension("json"), format!("{:#}\n", kept.record).as_bytes())?;
     write_whole(&kept.path, &kept.input).map(|()| kept)
 }
@@ -113,7 +125,7 @@ pub fn store(exhibit: &Exhibit) -> io::Result<PathBuf> {
     let input = &exhibit.shrunk.finding.input;
     let name =
         format!("{}-{}", prefix(&exhibit.subject.name, &exhibit.program), &sha256(input)[..8]);
-    keep(&name, input, record_of(exhibit)).map(|kept| kept.path)
+    keep(&name, input, exhibit.expected(), record_of(exhibit)).map(|kept| kept.path)
 }
 
 pub fn record_of(exhibit: &Exhibit) -> Value {

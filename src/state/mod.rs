@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use hardcase_harness::disk::write_whole;
+use hardcase_harness::disk::{clear_litter, entries, write_whole};
 pub use runs::{Record, Run, totals};
 
 use crate::error::{Error, Result};
@@ -25,6 +25,17 @@ pub fn keep_in(folder: PathBuf) {
 
 pub fn root() -> &'static Path {
     ROOT.get().map_or(Path::new(".hardcase"), PathBuf::as_path)
+}
+
+/// Removes what a killed run left in the state, and among temporary files.
+pub fn clear_all_litter() {
+    let targets = ["corpus", "choices"].into_iter().flat_map(|kind| entries(&root().join(kind)));
+    let kinds = ["", "findings", "runs", "audits", "slowest"].map(|kind| root().join(kind));
+    kinds
+        .into_iter()
+        .chain(targets)
+        .chain([std::env::temp_dir()])
+        .for_each(|folder| clear_litter(&folder));
 }
 
 /// A folder of the state, made if need be.

@@ -61,6 +61,10 @@ impl Exhibit<'_> {
         shown
     }
 
+    pub fn expected(&self) -> Option<&[u8]> {
+        self.shrunk.finding.expected.as_ref().map(|expected| &expected.answer[..])
+    }
+
     pub fn json(&self) -> Value {
         let Shrunk { finding, original_bytes, runs } = &self.shrunk;
         json!({

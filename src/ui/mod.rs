@@ -9,10 +9,11 @@ mod shell;
 mod table;
 
 use std::io::{ErrorKind, Write};
+use std::sync::{Arc, Mutex};
 
 use anstyle::{AnsiColor, Style};
-use hardcase_core::{Basis, Flaw, Size, printable};
-use hardcase_harness::Tally;
+use hardcase_core::{Basis, Flaw, Size, lock, printable};
+use hardcase_harness::{Caveat, Tally};
 use serde_json::{Value, json};
 
 use crate::error::Error;
@@ -34,17 +35,21 @@ pub const HEADING: Style = Style::new().bold();
 #[derive(Clone)]
 pub struct Console {
     json: bool,
+    /// Each is shown once, and goes into the JSON result too.
+    warnings: Arc<Mutex<Vec<String>>>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json }
+        Self { json, warnings: Arc::default() }
     }
 
     /// Prints a command's result in the form that was asked for.
     pub fn result(&self, text: impl FnOnce() -> String, json: impl FnOnce() -> Value) {
         if self.json {
-            emit(std::io::stdout(), format!("{}\n", json()).as_bytes());
+            let mut json = json();
+            json["warnings"] = lock(&self.warnings).clone().into();
+            emit(std::io::stdout(), format!("{json}\n").as_bytes());
         } else {
             emit(anstream::stdout(), text().as_bytes());
         }
@@ -64,7 +69,11 @@ impl Console {
     }
 
     pub fn warn(&self, message: &str) {
-        note(&format!("{WARNING}warning{WARNING:#}: {}\n", plain(message)));
+        let mut warnings = lock(&self.warnings);
+        if !warnings.iter().any(|said| said == message) {
+            warnings.push(message.to_owned());
+            note(&format!("{WARNING}warning{WARNING:#}: {}\n", plain(message)));
+        }
     }
 
     /// Shows an error on stderr.
@@ -110,6 +119,27 @@ pub fn tally_json(tally: &Tally) -> Value {
         "bases": object(&Basis::ALL.map(|it| (it.name(), tally.resting_on(it)))),
         "sizes": object(&Size::ALL.map(|it| (it.name(), tally.of_size(it)))),
     })
+}
+
+/// A line for each caveat.
+pub fn caveat_lines(caveats: &[Caveat]) -> String {
+    let line =
+        |caveat: &Caveat| format!("{WARNING}not covered{WARNING:#}: {}\n", plain(&caveat.message));
+    caveats.iter().map(line).collect()
+}
+
+/// For the end of a result's last line, which may be all that is read.
+pub fn caveats_in_brief(caveats: &[Caveat]) -> String {
+    let kinds = std::collections::BTreeSet::from_iter(caveats.iter().map(|caveat| caveat.kind));
+    let names = Vec::from_iter(kinds.into_iter().map(|kind| kind.name())).join(", ");
+    if names.is_empty() { names } else { format!("; {WARNING}{names}{WARNING:#}") }
+}
+
+pub fn caveats_json(caveats: &[Caveat]) -> Value {
+    caveats
+        .iter()
+        .map(|caveat| json!({ "kind": caveat.kind.name(), "message": caveat.message }))
+        .collect()
 }
 
 fn note(text: &str) {

@@ -42,6 +42,19 @@ impl Desk {
         Self(tempfile::Builder::new().prefix("a desk ").tempdir().unwrap())
     }
 
+    /// With the problem "add two numbers" in `p`, and a wrong program `times.py`.
+    pub fn adding() -> Self {
+        let (desk, add) = (Self::new(), "print(sum(map(int, input().split())))\n");
+        desk.write("p/input.spec", "a: 1..100, b: 1..100\n")
+            .write("p/solution.py", add)
+            .write("p/oracle.py", add)
+            .write("p/samples/1.in", "1 2\n")
+            .write("p/samples/1.ans", "3\n")
+            .write("add.py", add)
+            .write("times.py", "a, b = map(int, input().split())\nprint(a * b)\n");
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -9,7 +9,7 @@ fn a_run_rests_on_every_kind_of_evidence_and_reaches_full_size() {
         assert!(problem["bases"][basis].as_u64().unwrap() > 0, "{problem}");
     }
     assert_eq!(problem["bases"]["unchecked"], 0);
-    assert_eq!(problem["sizes"]["max"], 2);
+    assert_eq!(problem["sizes"]["max"], 3);
 }
 
 #[test]

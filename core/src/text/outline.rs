@@ -55,6 +55,20 @@ impl Outline {
         self.fields.iter().find(|field| field.name == name)
     }
 
+    /// The fields that count a list, and the lengths, which are no number in the text.
+    pub fn into_counts(self) -> Vec<Field> {
+        let mut is_count = Vec::from_iter(self.fields.iter().map(|field| field.latest.is_none()));
+        self.lists
+            .iter()
+            .flat_map(|list| &list.count)
+            .for_each(|count| is_count[count.field] = true);
+        self.fields
+            .into_iter()
+            .zip(is_count)
+            .filter_map(|(field, is)| is.then_some(field))
+            .collect()
+    }
+
     /// Notes a value that has limits but is not a number in the text, such as a length.
     pub(crate) fn measure(&mut self, name: &str, value: i128, lo: i128, hi: i128) -> usize {
         let Some(index) = self.fields.iter().position(|field| field.name == name) else {

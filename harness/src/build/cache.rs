@@ -59,3 +59,21 @@ pub fn stash(name: &str, contents: &[u8]) -> Result<PathBuf, Fault> {
     let write = |folder: &Path| std::fs::write(folder.join(name), contents).map_err(unwritable);
     Ok(Key::default().add(name).add(contents).folder(write)?.join(name))
 }
+
+/// Likewise a folder of files, each by its path within it.
+pub fn stash_folder(
+    files: &std::collections::BTreeMap<PathBuf, Vec<u8>>,
+) -> Result<PathBuf, Fault> {
+    let mut key = Key::default();
+    files
+        .iter()
+        .for_each(|(name, text)| _ = key.add(name.as_os_str().as_encoded_bytes()).add(text));
+    key.add("folder").folder(|folder| {
+        let mut paths = files.iter().map(|(name, text)| (folder.join(name), text));
+        let written = paths.try_for_each(|(path, text)| {
+            std::fs::create_dir_all(crate::disk::folder_of(&path))?;
+            std::fs::write(path, text)
+        });
+        written.map_err(unwritable)
+    })
+}

@@ -16,7 +16,7 @@ use hardcase_core::{Fault, decode};
 use crate::interrupt::catch_interrupts;
 use crate::run::{Limits, placeholder};
 
-pub use cache::stash;
+pub use cache::{stash, stash_folder};
 pub(crate) use source::named_files;
 use source::{Source, Start};
 
@@ -163,6 +163,10 @@ impl Executable {
     #[must_use]
     pub fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
+    }
+
+    pub fn lacks_python_2(fault: &Fault) -> bool {
+        fault.message.contains("Python 2")
     }
 
     /// The same program, started afresh for each run.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{FatalCall, Script, Verdict};
+use hardcase_core::{FatalCall, Finding, Script, Verdict};
 
 use super::watch::Log;
 use crate::disk::entries;
@@ -21,16 +21,12 @@ const LAST_WORDS: [(&str, Verdict); 5] = [
 
 #[derive(Debug)]
 pub struct Failure {
-    pub verdict: Verdict,
-    pub reason: String,
-    /// Problem text.
-    pub input: Option<String>,
-    /// With its basis.
-    pub expected: Option<(String, String)>,
-    pub actual: Option<String>,
+    pub finding: Finding,
     /// The solver's call, if that killed the target before it could shrink the input.
     pub fatal_call: Option<FatalCall>,
     pub(super) artifact: Option<PathBuf>,
+    /// Whether the finding has its input as problem text yet.
+    pub(super) has_input: bool,
 }
 
 impl Failure {
@@ -44,6 +40,9 @@ impl Failure {
         if artifact.is_none() && (fatal_call.is_none() || log.ended_well || interrupted()) {
             return None;
         }
+        if let Some(finding) = Finding::take(scratch) {
+            return Some(Self { finding, fatal_call: None, artifact, has_input: true });
+        }
         let verdict =
             LAST_WORDS.iter().find(|it| log.tail.contains(it.0)).map_or(Verdict::Crash, |it| it.1);
         let reason = match verdict {
@@ -52,47 +51,16 @@ impl Failure {
             _ => (log.tail.lines().find_map(|line| line.strip_prefix("SUMMARY: ")))
                 .unwrap_or("it died without a word, as of a stack overflow"),
         };
-        let input = fatal_call.as_ref().map(|call| String::from_utf8_lossy(&call.input).into());
-        let mut failure = Self {
-            verdict,
-            reason: reason.to_owned(),
-            input,
-            expected: None,
-            actual: None,
-            fatal_call,
-            artifact,
-        };
-        if let Some((_, panic)) = log.tail.split_once(" panicked at ") {
-            let ends = ["note: run with `RUST_BACKTRACE", "\n=="];
-            failure.read_panic(
-                ends.iter().fold(panic, |rest, end| rest.split(end).next().unwrap_or(rest)),
-            );
-        }
-        Some(failure)
+        let reason = panic_in(&log.tail).unwrap_or_else(|| reason.to_owned());
+        let input = fatal_call.as_ref().map(|call| call.input.clone()).unwrap_or_default();
+        let finding = Finding { verdict, reason, input, expected: None, actual: None };
+        Some(Self { finding, has_input: fatal_call.is_some(), fatal_call, artifact })
     }
+}
 
-    /// A target that disagrees panics with the plain form of a [`Finding`](hardcase_core::Finding).
-    fn read_panic(&mut self, panic: &str) {
-        let message = panic.split_once('\n').map_or("", |it| it.1);
-        let Some((head, rest)) = message.split_once("\ninput:\n") else {
-            self.reason = format!("panicked at {}", panic.trim_end());
-            return;
-        };
-        let (verdict, reason) = head.split_once(": ").unwrap_or(("", head));
-        self.reason = reason.to_owned();
-        if verdict == Verdict::WrongAnswer.name() {
-            self.verdict = Verdict::WrongAnswer;
-        }
-        let mut rest = rest.strip_suffix('\n').unwrap_or(rest);
-        let mut cut = |mark: &str| {
-            let at = rest.rfind(&format!("\n{mark}"))?;
-            let after = &rest[at + 1 + mark.len()..];
-            rest = &rest[..=at];
-            Some(after)
-        };
-        self.actual = cut("actual:\n").map(str::to_owned);
-        let expected = cut("expected (").and_then(|it| it.split_once("):\n"));
-        self.expected = expected.map(|(basis, answer)| (basis.to_owned(), answer.to_owned()));
-        self.input = Some(rest.to_owned());
-    }
+fn panic_in(stderr: &str) -> Option<String> {
+    let (_, panic) = stderr.split_once(" panicked at ")?;
+    let ends = ["note: run with `RUST_BACKTRACE", "\n=="];
+    let panic = ends.iter().fold(panic, |rest, end| rest.split(end).next().unwrap_or(rest));
+    Some(format!("panicked at {}", panic.trim_end()))
 }

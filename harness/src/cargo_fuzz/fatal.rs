@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Fault, Script, Verdict};
+use hardcase_core::{Fault, Finding, Script, Verdict};
 
 use super::{CargoFuzz, Failure};
 use crate::disk::{cannot_write, scratch_folder};
@@ -25,8 +25,9 @@ impl CargoFuzz {
             Script { input: input.to_vec(), patience: Some(PATIENCE), ..Script::default() };
         let mut simpler = Vec::new();
         for _ in 0..MOST_DEATHS {
-            let Some(Failure { verdict: met, fatal_call: Some(call), .. }) =
-                self.play(target, &script)?
+            let Some(Failure {
+                finding: Finding { verdict: met, .. }, fatal_call: Some(call), ..
+            }) = self.play(target, &script)?
             else {
                 break;
             };
@@ -41,7 +42,7 @@ impl CargoFuzz {
         simpler.sort_by_key(|it| std::cmp::Reverse(it.len()));
         let is_confirmed = |input: &Vec<u8>| {
             let alone = Script { input: input.clone(), ..Script::default() };
-            matches!(self.play(target, &alone), Ok(Some(failure)) if failure.verdict == verdict)
+            matches!(self.play(target, &alone), Ok(Some(failure)) if failure.finding.verdict == verdict)
         };
         let confirmed = match simpler.split_last() {
             Some((last, others)) if !is_confirmed(last) => {

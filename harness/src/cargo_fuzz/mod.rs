@@ -132,12 +132,12 @@ impl CargoFuzz {
         if !log.ended_well && failure.is_none() && !interrupted() {
             return Err(Fault::new(format!("the fuzz target {target} stopped:\n{}", log.end())));
         }
-        if let Some(Failure { artifact: Some(artifact), input, .. }) = &mut failure {
+        if let Some(Failure { artifact: Some(artifact), finding, has_input, .. }) = &mut failure {
             // After a change to the code, an old input may fail, and would end every later stretch.
             let hash = artifact.to_str().and_then(|name| name.rsplit('-').next());
             hash.into_iter().for_each(|hash| _ = std::fs::remove_file(corpus.join(hash)));
-            if input.is_none() {
-                *input = Some(self.text_of(target, artifact, scratch)?);
+            if !*has_input {
+                finding.input = self.text_of(target, artifact, scratch)?.into();
             }
         }
         Ok(Fuzzed { cases: log.cases, coverage: log.coverage, failure })

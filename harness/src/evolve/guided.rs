@@ -113,13 +113,10 @@ impl Guided<'_> {
                 round.or_else(|fault| if interrupted() { Ok(Vec::new()) } else { Err(fault) })?,
             ) {
                 let Some((genome, made, runs)) = tried else { continue };
-                tally.count_input(&made.input, Some(genome.size));
+                let knows_sizes = subject.require_generator()?.knows_sizes();
+                tally.count_input(subject, &made.input, knows_sizes.then_some(genome.size));
                 let (outcomes, traces): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-                if let Some(&Outcome::Passed { basis, label }) =
-                    outcomes.iter().flatten().find(|it| matches!(it, Outcome::Passed { .. }))
-                {
-                    tally.count_pass(basis, label);
-                }
+                outcomes.iter().flatten().any(|outcome| tally.count_pass(outcome));
                 for (found, outcome) in found.iter_mut().zip(outcomes).filter(|it| it.0.is_none()) {
                     *found = outcome.and_then(Outcome::into_finding).map(|finding| Found {
                         index,

@@ -1,59 +1,11 @@
-//! Judging outputs by tokens, or with a user's checker.
+//! Judging outputs with a user's checker.
 
-use hardcase_core::{Checker, Fault, Judgement, Verdict, compare_tokens_by, quote};
+use hardcase_core::{Checker, Fault, Judgement, Verdict, quote};
 
 use super::blame;
+use super::exception::uncaught_exception;
 use crate::build::Executable;
 use crate::run::{Limits, Program, Request, Run};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TokenChecker {
-    /// Two numbers match if they are within either of these.
-    pub absolute: Option<f64>,
-    pub relative: Option<f64>,
-    pub ignores_case: bool,
-    pub minds_spaces: bool,
-}
-
-impl TokenChecker {
-    pub fn within(tolerance: Option<f64>) -> Self {
-        Self { absolute: tolerance, relative: tolerance, ..Self::default() }
-    }
-
-    fn are_close(&self, found: &[u8], expected: &[u8]) -> Option<bool> {
-        self.absolute.or(self.relative)?;
-        let number = |token: &[u8]| {
-            str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|it| it.is_finite())
-        };
-        let (found, expected) = (number(found)?, number(expected)?);
-        let allowed =
-            self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * expected.abs());
-        // The slack keeps an error of exactly the tolerance from failing by rounding.
-        Some((found - expected).abs() <= allowed + 4.0 * f64::EPSILON * expected.abs().max(1.0))
-    }
-}
-
-impl Checker for TokenChecker {
-    fn check(&self, _: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {
-        if output == reference {
-            return Ok(Judgement::Right);
-        }
-        let judgement = compare_tokens_by(output, reference, |found, expected| {
-            found == expected
-                || (self.ignores_case && found.eq_ignore_ascii_case(expected))
-                || self.are_close(found, expected) == Some(true)
-        });
-        let spaces = |text| {
-            <[u8]>::split(text, |byte| !byte.is_ascii_whitespace()).filter(|it| !it.is_empty())
-        };
-        Ok(match judgement {
-            Judgement::Right if self.minds_spaces && spaces(output).ne(spaces(reference)) => {
-                Judgement::Wrong("its white space differs".to_owned())
-            }
-            judgement => judgement,
-        })
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CheckerStyle {
@@ -107,8 +59,11 @@ impl Checker for CheckerProgram {
         match (self.style, run.exit.clone()) {
             (_, Err(failure)) => fault(failure),
             // Runtimes exit with 1 on an uncaught exception, which testlib takes for a verdict.
-            (_, Ok(code)) if run.died_of_exception() => {
-                fault((Verdict::Crash, run.describe_exit(code)))
+            (_, Ok(1))
+                if uncaught_exception(&self.program, request, &run)?
+                    .is_some_and(|exception| !exception.is_assertion()) =>
+            {
+                fault((Verdict::Crash, run.describe_exit(1)))
             }
             (CheckerStyle::Testlib, Ok(0)) | (CheckerStyle::Kattis, Ok(42)) => Ok(Judgement::Right),
             (CheckerStyle::Testlib, Ok(1 | 2 | 4 | 8)) | (CheckerStyle::Kattis, Ok(43)) => {

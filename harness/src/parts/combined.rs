@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Source, Strictness,
-    Validator, Validity,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Size, Source,
+    Strictness, Validator, Validity,
 };
 
 /// How many inputs in a row a validator may refuse before the generator is blamed.
@@ -64,6 +64,10 @@ macro_rules! as_inner {
             self.inner.tiny_domain()
         }
 
+        fn knows_sizes(&self) -> bool {
+            self.inner.knows_sizes()
+        }
+
         fn is_repeatable(&self) -> bool {
             self.inner.is_repeatable()
         }
@@ -89,15 +93,22 @@ impl Generator for Approved {
             Ok(refusal.is_none().then_some(made))
         };
         // Large inputs rarely keep a promise by luck, so a smaller one stands in for them.
-        let sizes =
-            hardcase_core::Size::ALL.into_iter().rev().filter(|&size| size <= source.size());
+        let sizes = Size::ALL.into_iter().rev().filter(|&size| size <= source.size());
         for size in sizes.collect::<Vec<_>>() {
-            let tries = if size > hardcase_core::Size::Small { 4 } else { MOST_REFUSALS };
+            let tries = if size > Size::Small { 4 } else { MOST_REFUSALS };
             let made = source.at_size(size, |source| {
                 source.attempt(tries, |source| attempt(source).transpose())
             });
             if made.is_some() || !source.is_random() {
-                return made.transpose();
+                let shortfall = (size < source.size() && source.size() == Size::Max).then(|| {
+                    format!(
+                        "the validator refuses full-size inputs, so one of size {} stands in",
+                        size.name()
+                    )
+                });
+                let noted =
+                    |made: Generated| Generated { shortfall: shortfall.or(made.shortfall), ..made };
+                return Ok(made.transpose()?.map(noted));
             }
         }
         let why = refusal.map(|flaw| format!(": {}", flaw.message())).unwrap_or_default();
@@ -130,6 +141,31 @@ impl Generator for Tidied {
             input: self.format.tidy(&made.input).unwrap_or(made.input),
             ..made
         }))
+    }
+
+    fn is_program(&self) -> bool {
+        self.inner.is_program()
+    }
+
+    as_inner!();
+}
+
+/// Passes on what a generator says of inputs that fall short of their size or family.
+pub struct Candid {
+    pub inner: Arc<dyn Generator>,
+    pub warn: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Generator for Candid {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let made = self.inner.generate(source, recipe)?;
+        let shortfall = made.as_ref().and_then(|made| made.shortfall.as_deref());
+        shortfall.filter(|_| source.is_random()).into_iter().for_each(&*self.warn);
+        Ok(made)
+    }
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        self.inner.families()
     }
 
     fn is_program(&self) -> bool {

@@ -151,6 +151,10 @@ impl Generator for GeneratorProgram {
         true
     }
 
+    fn knows_sizes(&self) -> bool {
+        false
+    }
+
     fn is_repeatable(&self) -> bool {
         self.repeatable
     }

@@ -2,14 +2,19 @@
 
 mod checker;
 mod combined;
+mod exception;
 mod generator;
 mod oracle;
+mod per_test;
+mod tokens;
 mod validator;
 
-pub use checker::{CheckerProgram, CheckerStyle, TokenChecker};
-pub use combined::{Approved, BothValidators, Tidied, WithFamilies};
+pub use checker::{CheckerProgram, CheckerStyle};
+pub use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
 pub use generator::GeneratorProgram;
 pub use oracle::{OracleProgram, Reach};
+pub use per_test::{AllCheckers, PerTest};
+pub use tokens::{Comparison, TokenChecker};
 pub use validator::ValidatorProgram;
 
 use hardcase_core::{Fault, Verdict};

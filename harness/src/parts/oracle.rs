@@ -15,7 +15,7 @@ const TIME_FOR_A_BYTE: Duration = Duration::from_nanos(250);
 /// Before the first answer, nobody knows how long starting takes.
 const FIRST_TIME: Duration = Duration::from_secs(2);
 /// After this many overruns, the search for the edge of its reach ends.
-const MOST_OVERRUNS: u32 = 4;
+const MOST_OVERRUNS: u32 = 5;
 
 /// How large an input is, or may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,8 @@ impl Reach {
 }
 
 struct Knowledge {
-    limit: Reach,
+    /// The least of each that it has been too slow for.
+    overrun: Reach,
     /// The most of each that it has answered in time.
     answered: Reach,
     /// Inputs that it was too slow for, although neither measure was new.
@@ -53,7 +54,17 @@ struct Knowledge {
 
 impl Knowledge {
     fn allows(&self, size: Reach) -> bool {
-        self.limit.covers(size) && !self.too_slow.iter().any(|&known| size.covers(known))
+        // The edge is bisected by orders of magnitude, and moves up with each answer.
+        let edge = |good: u64, bad: u64| match bad {
+            u64::MAX => bad,
+            _ if self.overruns >= MOST_OVERRUNS => good,
+            _ => (u128::from(good.max(1)) * u128::from(bad - 1)).isqrt() as u64,
+        };
+        let limit = Reach {
+            bytes: edge(self.answered.bytes, self.overrun.bytes),
+            value: edge(self.answered.value, self.overrun.value),
+        };
+        limit.covers(size) && !self.too_slow.iter().any(|&known| size.covers(known))
     }
 
     fn note_answer(&mut self, size: Reach, time: Duration) {
@@ -64,16 +75,12 @@ impl Knowledge {
         self.quickest = Some(self.quickest.unwrap_or(time).min(time));
     }
 
-    /// Blames whichever measure has grown more, and bisects it by orders of magnitude.
+    /// Blames whichever measure has grown more.
     fn note_overrun(&mut self, size: Reach) {
         self.overruns += 1;
         let growth = |now: u64, before: u64| now as f64 / before.max(1) as f64;
         let (longer, greater) =
             (growth(size.bytes, self.answered.bytes), growth(size.value, self.answered.value));
-        let edge = |good: u64, bad: u64| match self.overruns < MOST_OVERRUNS {
-            true => (u128::from(good.max(1)) * u128::from(bad - 1)).isqrt() as u64,
-            false => good,
-        };
         if self.quickest.is_none() || longer.max(greater) <= 1.0 {
             let slack = |measure: u64| measure - measure / 4;
             self.too_slow.push(Reach {
@@ -81,9 +88,9 @@ impl Knowledge {
                 value: if longer > 1.0 { size.value } else { size.value / 4 },
             });
         } else if longer > 2.0 || longer >= greater {
-            self.limit.bytes = self.limit.bytes.min(edge(self.answered.bytes, size.bytes));
+            self.overrun.bytes = self.overrun.bytes.min(size.bytes);
         } else {
-            self.limit.value = self.limit.value.min(edge(self.answered.value, size.value));
+            self.overrun.value = self.overrun.value.min(size.value);
         }
     }
 }
@@ -99,7 +106,7 @@ impl OracleProgram {
     pub fn new(executable: Executable, stated: Reach) -> Self {
         let answered = Reach { bytes: 0, value: 0 };
         let knowledge = Knowledge {
-            limit: stated,
+            overrun: Reach { bytes: u64::MAX, value: u64::MAX },
             answered,
             too_slow: Vec::new(),
             overruns: 0,
@@ -122,7 +129,7 @@ impl Answerer for OracleProgram {
         let size = Reach::of(input);
         let (allowed, quickest) = {
             let knowledge = lock(&self.knowledge);
-            (knowledge.allows(size), knowledge.quickest)
+            (self.stated.covers(size) && knowledge.allows(size), knowledge.quickest)
         };
         let time = match patience {
             Patience::Much if self.stated.covers(size) => None,

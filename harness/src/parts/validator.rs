@@ -3,45 +3,92 @@
 use std::os::unix::process::ExitStatusExt;
 
 use hardcase_core::{
-    Fault, Flaw, Outline, Strictness, Validator, Validity, guess_outline, simplify_blindly,
-    tidy_white_space,
+    Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline,
+    simplify_blindly, tidy_white_space,
 };
 
-use super::blame;
+use super::exception::{Exception, uncaught_exception};
+use super::{PerTest, blame};
 use crate::build::Executable;
-use crate::run::{Limits, Program, Request};
+use crate::run::{Limits, Program, Request, Run};
+
+const REFUSED: i32 = 43;
+/// What a shell or the loader exits with when it cannot start a program.
+const CANNOT_RUN: i32 = 126;
+const NOT_FOUND: i32 = 127;
 
 pub struct ValidatorProgram {
-    program: Program,
+    programs: PerTest<Program>,
     /// In a package, only 42 accepts.
     accepts_with_0: bool,
+    /// Inputs that ought to be valid.
+    samples: Vec<Vec<u8>>,
 }
 
 impl ValidatorProgram {
-    pub fn new(executable: Executable) -> Self {
-        Self { program: Program::new(executable, Limits::TRUSTED), accepts_with_0: true }
-    }
-
-    pub fn of_a_package(executable: Executable, arguments: &[String]) -> Self {
-        Self { accepts_with_0: false, ..Self::new(executable.with_arguments(arguments)) }
+    pub fn new(
+        executable: &Executable,
+        arguments: &PerTest<Vec<String>>,
+        accepts_with_0: bool,
+        samples: Vec<Vec<u8>>,
+    ) -> Self {
+        let programs = arguments.map(|arguments| {
+            Program::new(executable.clone().with_arguments(arguments), Limits::TRUSTED)
+        });
+        Self { programs, accepts_with_0, samples }
     }
 
     fn ask(&self, input: &[u8]) -> Result<Validity, Fault> {
-        let run = self.program.run(Request::reading(input))?;
+        let program = self.programs.of(input);
+        let run = program.run(Request::reading(input))?;
         // A failed `assert` is how many C and C++ validators refuse.
         let aborted = run.status.and_then(|status| status.signal()) == Some(libc::SIGABRT);
-        match run.exit.clone() {
-            Ok(code) if code == 42 || (code == 0 && self.accepts_with_0) => Ok(Ok(Vec::new())),
-            Err(failure) if !aborted => Err(blame("validator", &self.program, failure).on(input)),
+        let failure = match run.exit.clone() {
+            Ok(code) if code == 42 || (code == 0 && self.accepts_with_0) => {
+                return Ok(Ok(Vec::new()));
+            }
+            Ok(code) if self.is_broken(program, input, &run)? => {
+                (Verdict::Crash, run.describe_exit(code))
+            }
+            Err(failure) if !aborted || self.is_broken(program, input, &run)? => failure,
             _ => {
                 let words = run.last_words().unwrap_or_default();
                 let why = words.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
-                Ok(Err(Flaw::new(
-                    input,
-                    0..0,
-                    format!("{} refuses the file{why}", self.program.executable().name),
-                )))
+                let name = &program.executable().name;
+                return Ok(Err(Flaw::new(input, 0..0, format!("{name} refuses the file{why}"))));
             }
+        };
+        Err(blame("validator", program, failure).on(input))
+    }
+
+    /// Whether a `run` that did not accept `input` failed for some other reason than the input.
+    fn is_broken(&self, program: &Program, input: &[u8], run: &Run) -> Result<bool, Fault> {
+        let ends_alike = |other: &[u8]| {
+            let again = program.run(Request::reading(other))?;
+            Ok(again.exit == run.exit && again.stderr == run.stderr)
+        };
+        match run.exit {
+            Ok(0 | REFUSED) => return Ok(false),
+            Ok(CANNOT_RUN | NOT_FOUND) => return Ok(true),
+            _ => {}
+        }
+        let is_assertion = run.stderr.contains("Assertion") || run.stderr.starts_with("FAIL ");
+        let exception = (!is_assertion)
+            .then(|| uncaught_exception(program, Request::reading(input), run))
+            .transpose()?
+            .flatten();
+        if exception.as_ref().is_some_and(Exception::is_own_fault) {
+            return Ok(true);
+        }
+        // One that maps its input or opens it again seems not to read it, but takes some sample.
+        let never_looked = run.ignored_its_input && !input.is_empty() && !is_assertion;
+        if !never_looked && exception.is_none() {
+            return Ok(false);
+        }
+        let mut others = self.samples.iter().filter(|sample| *sample != input).peekable();
+        match others.peek() {
+            Some(_) => others.try_fold(true, |alike, sample| Ok(alike && ends_alike(sample)?)),
+            None => Ok(never_looked && !run.stderr.is_empty() && ends_alike(b"")?),
         }
     }
 }

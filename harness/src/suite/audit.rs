@@ -75,6 +75,7 @@ impl Audit<'_> {
             }
             reports.push(report);
         }
+        super::require_some_answer(&tests)?;
         let rows =
             arena.contenders.iter().map(|it| arena.row(it, &tests)).collect::<Result<_, _>>()?;
         let survivors = self.survivors(&tests)?;

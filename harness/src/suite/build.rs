@@ -63,6 +63,7 @@ impl Build<'_> {
         (arena.watch)("making inputs");
         let (mut pool, unanswered) = arena.pool()?;
         let mut tests = choose(&mut pool, self.most_tests);
+        super::require_some_answer(&tests)?;
         let contenders = arena.contenders.iter().filter(|it| it.role != Role::Right);
         let targets = contenders.map(|it| Target { program: &it.program, contender: Some(it) });
         let targets: Vec<_> = targets
@@ -256,10 +257,9 @@ impl Build<'_> {
             .flat_map(|it| by_length(tests).into_iter().map(|place| (&it.program, &tests[place])))
             .collect();
         let failures = parallel::map(self.arena.jobs, &runs, |&(program, test)| {
-            Ok(self
-                .arena
-                .failure(program, test)?
-                .map(|finding| (program.name(), test.name.clone(), finding)))
+            let failure = self.arena.failure(program, test)?;
+            let failure = failure.map(|_| self.arena.fails_plainly(program, test)).transpose()?;
+            Ok(failure.flatten().map(|finding| (program.name(), test.name.clone(), finding)))
         })?;
         let mut failures: Vec<_> = failures.into_iter().flatten().collect();
         failures.dedup_by(|later, first| later.0 == first.0);

@@ -1,13 +1,22 @@
 //! Finds the tests in someone's folder, under any of the usual namings.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 
-use crate::disk::cannot_read;
+use crate::disk::{by_number, files_below};
 
 const ANSWER_ENDINGS: [&str; 6] = ["ans", "out", "a", "sol", "ok", "diff"];
+/// An archive's litter, and what a package keeps to test its validators.
+const NO_TESTS: [&str; 6] = [
+    "__MACOSX",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_output",
+    "valid_output",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TestFiles {
@@ -17,28 +26,14 @@ pub struct TestFiles {
     pub answer: Option<PathBuf>,
 }
 
-/// In order of name. Hidden files and folders are passed over.
-pub fn discover(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
-    let (mut files, mut waiting, mut seen) =
-        (BTreeSet::new(), vec![folder.to_owned()], HashSet::new());
-    while let Some(next) = waiting.pop() {
-        let unreadable = cannot_read(&next);
-        // Links may lead round in a circle.
-        if !seen.insert(next.canonicalize().map_err(unreadable)?) {
-            continue;
-        }
-        for entry in std::fs::read_dir(&next).map_err(unreadable)? {
-            let path = entry.map_err(unreadable)?.path();
-            match path.file_name().unwrap_or_default().as_encoded_bytes() {
-                [b'.', ..] | b"__MACOSX" => {}
-                // A package keeps these to test its validators.
-                b"invalid_input" | b"invalid_inputs" | b"invalid_answer" | b"invalid_output"
-                | b"valid_output" => {}
-                _ if path.is_dir() => waiting.push(path),
-                _ => _ = files.insert(path),
-            }
-        }
-    }
+/// The tests in order of name, with 2 before 10, and the files that are no part of one. Hidden files and folders are passed over.
+pub fn discover(folder: &Path) -> Result<(Vec<TestFiles>, Vec<PathBuf>), Fault> {
+    let is_aside = |path: &PathBuf| {
+        let within = path.strip_prefix(folder).unwrap_or(path);
+        within.iter().any(|part| NO_TESTS.iter().any(|name| part == *name))
+    };
+    let mut files =
+        BTreeSet::from_iter(files_below(folder)?.into_iter().filter(|path| !is_aside(path)));
     let tests = files.iter().filter_map(|input| {
         let name = input.strip_prefix(folder).ok()?.to_string_lossy().into_owned();
         let (is_surely_input, answers) = answer_names(&name);
@@ -52,7 +47,12 @@ pub fn discover(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
             answer,
         })
     });
-    Ok(tests.collect())
+    let mut tests: Vec<_> = tests.collect();
+    tests.sort_by(|one, other| by_number(&one.input, &other.input));
+    for path in tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
+        files.remove(path);
+    }
+    Ok((tests, files.into_iter().collect()))
 }
 
 /// Whether the name alone makes it an input, and what its answer may be called.

@@ -12,7 +12,7 @@ use hardcase_core::Fault;
 use serde::{Deserialize, Serialize};
 
 use super::{KILLER, Test};
-use crate::disk::{cannot_write, sha256};
+use crate::disk::{cannot_write, folder_of, sha256};
 use crate::interrupt::stop_if_interrupted;
 
 const FORMAT_VERSION: u32 = 1;
@@ -75,6 +75,17 @@ impl Manifest {
     }
 }
 
+/// Whether a build wrote the test file at `path`, and nobody has changed it since.
+pub fn is_built(path: &Path) -> bool {
+    let (folder, name) = (folder_of(path), path.file_name().unwrap_or_default().to_string_lossy());
+    // A build that was cut short has moved in files that only its new manifest lists.
+    let manifests = [folder.to_owned(), folder.join(READY)].map(|place| Manifest::load(&place));
+    manifests.iter().flatten().flatten().any(|manifest| {
+        let hash = manifest.files().get(&*name).copied();
+        hash.is_some_and(|hash| fs::read(path).is_ok_and(|bytes| sha256(&bytes) == hash))
+    })
+}
+
 /// A folder that a suite is to be written to. No other build can use it meanwhile.
 pub struct Shelf {
     folder: PathBuf,
@@ -93,6 +104,11 @@ impl Shelf {
             Self { folder: folder.to_owned(), old: Manifest::load(folder)?, _lock: lock };
         if let Some(new) = Manifest::load(&folder.join(READY))? {
             shelf.move_into_place(new).map_err(trouble)?;
+        }
+        for litter in
+            [DRAFT, READY].map(|name| folder.join(name)).iter().filter(|path| path.exists())
+        {
+            fs::remove_dir_all(litter).map_err(trouble)?;
         }
         Ok(shelf)
     }
@@ -168,9 +184,6 @@ impl Shelf {
 }
 
 fn write_draft(draft: &Path, manifest: &Manifest, tests: &[Test]) -> io::Result<()> {
-    if draft.exists() {
-        fs::remove_dir_all(draft)?;
-    }
     fs::create_dir(draft)?;
     for test in tests {
         fs::write(draft.join(format!("{}.in", test.name)), &test.input)?;

@@ -17,11 +17,12 @@ pub use audit::{Audit, Audited, Given, Survivor, TestReport};
 pub use build::{Build, Built};
 pub use discover::{TestFiles, discover};
 pub use gaps::Gap;
-use hardcase_core::{Answerer, Fault, Finding, Outcome, Reference, Subject};
-pub use manifest::Shelf;
+use hardcase_core::{Answerer, Basis, Fault, Finding, Outcome, Reference, Subject};
+pub use manifest::{Shelf, is_built};
 pub use mutants::{Mutant, make_mutants};
 pub use table::{Cell, Row};
 
+use crate::caveat::only_silence;
 use crate::run::Program;
 
 #[derive(Clone, Debug)]
@@ -98,6 +99,8 @@ pub struct Contender {
 #[derive(Clone, Copy)]
 pub struct Arena<'a> {
     pub subject: &'a Subject,
+    /// The same, with no warm starts.
+    pub plain: &'a Subject,
     pub contenders: &'a [Contender],
     pub mutants: &'a [Mutant],
     pub seed: u64,
@@ -111,6 +114,11 @@ impl Arena<'_> {
         self.subject
             .judge(program, &test.input, Some(test.answer.clone()))
             .map(Outcome::into_finding)
+    }
+
+    /// Whether a plain run, judged plainly, fails too. A right program is not blamed on less.
+    fn fails_plainly(&self, program: &Program, test: &Test) -> Result<Option<Finding>, Fault> {
+        Arena { subject: self.plain, ..*self }.failure(&program.plain(), test)
     }
 
     /// The place in `tests` of the first that `program` fails, trying them in the given order.
@@ -127,6 +135,12 @@ impl Arena<'_> {
         }
         Ok(None)
     }
+}
+
+fn require_some_answer(tests: &[Test]) -> Result<(), Fault> {
+    let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
+    let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
+    if are_computed && tests.iter().all(is_blank) { Err(only_silence()) } else { Ok(()) }
 }
 
 /// The places of `tests`, shortest first.

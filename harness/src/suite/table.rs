@@ -62,7 +62,11 @@ impl Arena<'_> {
                 input,
                 Some(answer.clone()),
             )?;
-            let verdict = outcome.into_finding().map(|finding| finding.verdict);
+            let mut failure = outcome.into_finding();
+            if failure.is_some() && *role == Role::Right {
+                failure = self.fails_plainly(program, &tests[place])?;
+            }
+            let verdict = failure.map(|finding| finding.verdict);
             timeouts.fetch_add((verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
             Ok((place, Some(Cell { verdict, cpu: trace.cpu })))
         })?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use hardcase_core::Finding;
 use hardcase_harness::disk::entries;
 use hardcase_harness::{CargoFuzz, Failure};
 use serde_json::json;
@@ -13,7 +14,7 @@ use crate::error::Result;
 use crate::open::suggest;
 use crate::state::findings::{self, Kept};
 use crate::state::{self, Record, unwritable};
-use crate::ui::Progress;
+use crate::ui::{Progress, text};
 
 /// A corpus that outgrows this is minimised at once, rather than at the end.
 const MOST_FILES: usize = 5_000;
@@ -61,31 +62,30 @@ pub(super) fn targets<'a>(
 
 impl Fuzzer {
     fn keep(&self, failure: Failure, earlier: &Record) -> Result<Kept> {
-        let (basis, expected) = failure.expected.unzip();
+        let Finding { verdict, reason, input, expected, actual } = &failure.finding;
+        let answer = expected.as_ref().map(|known| &known.answer[..]);
         let record = json!({
             "problem": self.name,
             "program": "the solver",
-            "verdict": failure.verdict.name(),
-            "reason": failure.reason,
-            "expected": expected,
-            "basis": basis,
-            "actual": failure.actual,
+            "verdict": verdict.name(),
+            "reason": reason,
+            "expected": answer.map(text),
+            "basis": expected.as_ref().map(|known| known.basis.name()),
+            "actual": actual.as_deref().map(text),
         });
         let cause = findings::cause(&record);
         let keep = |input: &[u8]| {
             let mut record = record.clone();
             record["input"] = String::from_utf8_lossy(input).into();
-            findings::keep(&cause, input, record).map_err(unwritable)
+            findings::keep(&cause, input, answer, record).map_err(unwritable)
         };
         // It is stored first, so that a kill while it is being shrunk does not lose it.
-        let kept = keep(failure.input.unwrap_or_default().as_bytes())?;
+        let kept = keep(input)?;
         match failure
             .fatal_call
             .filter(|_| earlier.hits.get(&cause).is_none_or(|&hits| hits < MOST_SHRUNK))
         {
-            Some(call) => {
-                keep(&self.cargo.shrink_fatal(&self.name, &call.input, failure.verdict)?)
-            }
+            Some(call) => keep(&self.cargo.shrink_fatal(&self.name, &call.input, *verdict)?),
             None => Ok(kept),
         }
     }

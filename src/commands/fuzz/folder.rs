@@ -21,6 +21,7 @@ const MOST_FAILURES: u64 = 3;
 
 struct Folder {
     subject: Subject,
+    plain: Subject,
     /// The command that shrinks a saved input again, up to the program.
     shrink: Vec<String>,
     /// Each with its build for guiding, if it has one.
@@ -69,7 +70,7 @@ pub(super) fn target<'a>(
         .map_err(unwritable)?;
     let shrink =
         ["shrink".to_owned(), typed.to_owned()].into_iter().chain(overrides.flags()).collect();
-    Ok(Box::new(Folder { subject: opened.subject, shrink, programs, corpus }))
+    Ok(Box::new(Folder { subject: opened.subject, plain: opened.plain, shrink, programs, corpus }))
 }
 
 impl Folder {
@@ -142,6 +143,9 @@ impl Target for Folder {
         let schedule = Program::schedule(open.iter().map(|it| &it.0.program));
         let hunt = Hunt::new(&self.subject, &programs, Inputs::Random { seed, schedule });
         let plain = Hunt { time: Some(time / 2), ..hunt }.run()?;
+        if plain.found.iter().all(Option::is_none) && !hardcase_harness::interrupted() {
+            plain.tally.require_evidence(&self.subject)?;
+        }
         let (guided, edges) = self.guided(
             &Vec::from_iter(open.iter().map(|it| it.1.as_ref().unwrap_or(&it.0.program))),
             time / 2,
@@ -154,7 +158,8 @@ impl Target for Folder {
             open.into_iter().zip(plain.found.into_iter().zip(guided.found))
         {
             let Some(found) = one.or(other) else { continue };
-            let Some(exhibit) = examine(&self.subject, &contender.program, found, String::new())?
+            let Some(exhibit) =
+                examine([&self.subject, &self.plain], &contender.program, found, String::new())?
             else {
                 continue;
             };
@@ -165,7 +170,7 @@ impl Target for Folder {
             record["reproduce"] = shell_line(self.shrink.iter().cloned().chain(paths)).into();
             record["meant_to_fail"] = (contender.role != Role::Right).into();
             slice.findings.push(
-                findings::keep(&cause, &exhibit.shrunk.finding.input, record)
+                findings::keep(&cause, &exhibit.shrunk.finding.input, exhibit.expected(), record)
                     .map_err(unwritable)?,
             );
         }

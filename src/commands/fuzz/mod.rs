@@ -101,7 +101,7 @@ fn table(run: &Run, totals: &BTreeMap<String, Record>) -> String {
     table.render()
 }
 
-fn render(Kept { path, input, record }: &Kept) -> String {
+fn render(Kept { path, input, record, .. }: &Kept) -> String {
     let [verdict, program, problem, reason] = ["verdict", "program", "problem", "reason"]
         .map(|name| plain(record[name].as_str().unwrap_or_default()));
     let answers = ["expected", "actual"]

@@ -4,19 +4,18 @@ mod ci;
 
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Answerer, Finding, Schedule, Shrinker, Verdict};
+use hardcase_core::{Answerer, Finding, Schedule, Verdict};
 use hardcase_harness::disk::{cannot_write, write_whole};
 use hardcase_harness::suite::{Arena, Build, Role};
-use hardcase_harness::{Hunt, Inputs};
+use hardcase_harness::{Hunt, Inputs, Uncovered};
 
 use serde_json::json;
 
-use super::Status;
+use super::{Status, findings};
 use crate::args::Test;
 use crate::error::{Error, Result};
 use crate::open::Opened;
-use crate::state::findings::check_target;
-use crate::ui::{BAD, Console, GOOD, Progress, plain};
+use crate::ui::{BAD, Console, GOOD, Progress, caveats_in_brief, caveats_json, plain};
 
 /// Beyond the stored ones, where each input starts a process.
 const CASES_FOR_A_PROGRAM: u64 = 300;
@@ -32,7 +31,6 @@ struct Check {
 }
 
 pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status> {
-    args.junit.as_deref().map(check_target).transpose()?;
     let (mut checks, started) = (Vec::new(), Instant::now());
     for opened in problems {
         let _progress = Progress::waiting(&opened.subject.name);
@@ -47,6 +45,7 @@ pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status
         .filter(|_| std::env::var_os("GITHUB_ACTIONS").is_some_and(|it| it == "true"))
         .map(|it| ci::annotation(it));
     let seconds = started.elapsed().as_secs_f64();
+    let caveats = Vec::from_iter(problems.iter().flat_map(|opened| opened.caveats.clone()));
     let page = || {
         let lines = checks.iter().map(|it| match &it.failure {
             None => format!(
@@ -61,7 +60,12 @@ pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status
             ),
         });
         String::from_iter(lines.chain(annotations))
-            + &format!("{} of {} checks failed, in {seconds:.1} s\n", failed.len(), checks.len())
+            + &format!(
+                "{} of {} checks failed, in {seconds:.1} s{}\n",
+                failed.len(),
+                checks.len(),
+                caveats_in_brief(&caveats)
+            )
     };
     console.result(page, || {
         let checks = checks.iter().map(|it| {
@@ -75,6 +79,7 @@ pub fn run(problems: &[Opened], args: &Test, console: &Console) -> Result<Status
             "seed": args.seed,
             "seconds": seconds,
             "failed": failed.len(),
+            "caveats": caveats_json(&caveats),
             "checks": Vec::from_iter(checks),
         })
     });
@@ -110,12 +115,22 @@ fn check_problem(opened: &Opened, args: &Test, console: &Console) -> Result<Vec<
         started,
         failure.map(|it| it.to_string()),
     )];
+    let lax = opened.caveats.iter().filter(|caveat| caveat.kind == Uncovered::LaxChecker);
+    for failure in lax.map(|caveat| caveat.message.clone()).chain(opened.failed_self_tests()?) {
+        checks.push(check(
+            "validators and checkers".to_owned(),
+            None,
+            Instant::now(),
+            Some(failure),
+        ));
+    }
     if contenders.is_empty() || checks[0].failure.is_some() {
         return Ok(checks);
     }
 
     let arena = Arena {
         subject,
+        plain: &opened.plain,
         contenders: &contenders,
         mutants: &[],
         seed: args.seed,
@@ -169,14 +184,18 @@ fn verify(opened: &Opened, solver: &dyn Answerer, args: &Test) -> Result<Option<
         Some(subject.stored_inputs() + schedule.first_round().max(CASES_FOR_A_PROGRAM));
     let hunt =
         Hunt { jobs: args.jobs.count(), most_cases, ..Hunt::new(subject, &programs, inputs) };
-    let found = hunt.run()?.found.pop().flatten();
+    let mut report = hunt.run()?;
     if hardcase_harness::interrupted() {
         return Err(Error::new("interrupted"));
     }
-    Ok(found.map(|it| match it.finding.verdict {
-        Verdict::WrongAnswer | Verdict::Crash => {
-            Shrinker::new(subject, solver).shrink(it.finding, it.provenance).finding
+    let Some(found) = report.found.pop().flatten() else {
+        return Ok(report.tally.require_evidence(subject).map(|()| None)?);
+    };
+    let exhibit = match &opened.solution {
+        Some(program) => {
+            findings::examine([subject, &opened.plain], program, found, String::new())?
         }
-        _ => it.finding,
-    }))
+        None => Some(findings::shrink(subject, solver, found, String::new())),
+    };
+    Ok(exhibit.map(|exhibit| exhibit.shrunk.finding))
 }
