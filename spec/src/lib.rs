@@ -25,7 +25,7 @@ use hardcase_core::{
     Strictness, Validator, Validity, Writer, printable, quote, with_unix_lines,
 };
 
-use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Why};
+use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Shortfall, Why};
 use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
@@ -109,6 +109,29 @@ impl Spec {
         }
     }
 
+    fn admit(&self, shortfall: Shortfall) -> String {
+        let (span, words) = match shortfall {
+            Shortfall::Smaller(span) => {
+                (span, "was not kept at full size, so the input is smaller".into())
+            }
+            Shortfall::HeldDown(span, values) => {
+                (span, format!("was held down, to keep the file to about {values} values"))
+            }
+            Shortfall::Values(span) => {
+                (span, "rules out the family's values, so it has others".into())
+            }
+            Shortfall::Family(span) => {
+                (span, "rules out the family, so the input is a random one".into())
+            }
+        };
+        let (part, line) = (&self.text[span.clone()], Flaw::new(&self.text, span, "").line());
+        format!(
+            "{}, line {line}: {} {words}",
+            self.name,
+            quote(part.strip_suffix(b":").unwrap_or(part))
+        )
+    }
+
     fn explain(&self, Failure { span, why }: Failure) -> Fault {
         let (part, line) =
             (quote(&self.text[span.clone()]), Flaw::new(&self.text, span, "").line());
@@ -138,7 +161,10 @@ impl Generator for Spec {
             if let Method::Family(index) = recipe.method { self.families.get(index) } else { None };
         let made =
             make::make(&self.program, &self.plan, source, recipe.fill, family.map(|it| it.style));
-        Ok(made.map_err(|failure| self.explain(failure))?.map(Generated::new))
+        Ok(made.map_err(|failure| self.explain(failure))?.map(|(input, shortfall)| Generated {
+            shortfall: shortfall.map(|shortfall| self.admit(shortfall)),
+            ..Generated::new(input)
+        }))
     }
 
     fn families(&self) -> Vec<FamilyInfo> {

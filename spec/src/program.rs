@@ -256,6 +256,10 @@ impl Expr {
         if let Self::Variable { slot, .. } = *self { Some(slot) } else { None }
     }
 
+    pub fn as_table(&self) -> Option<TableId> {
+        if let Self::Aggregate(table) = *self { Some(table) } else { None }
+    }
+
     /// Calls `see` on this and on every formula inside it.
     pub fn visit<'a>(&'a self, see: &mut impl FnMut(&'a Self)) {
         see(self);

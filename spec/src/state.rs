@@ -1,5 +1,7 @@
 //! The values seen so far, and what formulas come to.
 
+mod edit;
+
 use std::cmp::Ordering;
 
 use crate::program::{Block, Column, Expr, Feed, Fold, Loop, Program, Slot, Table, TableId, Type};
@@ -15,7 +17,8 @@ pub struct State<'p> {
     pub values: Vec<i128>,
     rows: Vec<Rows>,
     texts: Vec<u8>,
-    steps_left: u64,
+    pub steps_left: u64,
+    counts: Option<edit::Counts>,
 }
 
 #[derive(Default)]
@@ -25,6 +28,8 @@ struct Rows {
     folded: usize,
     total: Option<Ratio>,
     seen: Seen,
+    /// While rows are edited: their terms, as the leaves of a tree whose node 1 is the total.
+    tree: Vec<Ratio>,
 }
 
 /// Recording values.
@@ -36,6 +41,7 @@ impl<'p> State<'p> {
             rows: program.tables.iter().map(|_| Rows::default()).collect(),
             texts: program.literals.clone(),
             steps_left: MOST_STEPS + STEPS_FOR_A_BYTE * bytes as u64,
+            counts: None,
         }
     }
 
@@ -205,12 +211,7 @@ impl State<'_> {
             }
             Expr::Occurrences(sides) => {
                 let (text, part) = self.both(sides)?;
-                self.spend(
-                    self.text(text)?.len() as u64 * (1 + self.text(part)?.len() as u64 / 64),
-                )?;
-                let (text, part) = (self.text(text)?, self.text(part)?);
-                let places = text.windows(part.len().max(1)).filter(|&it| it == part);
-                (places.count() as i128).into()
+                self.count_in(text, part)?.into()
             }
         })
     }
@@ -251,6 +252,9 @@ impl State<'_> {
 
     pub fn aggregate(&mut self, id: TableId) -> Worked {
         let table = &self.program.tables[id];
+        if let Some(&total) = self.rows[id].tree.get(1) {
+            return Ok(total);
+        }
         if !table.pure {
             self.unfold_all(id);
         }

@@ -84,23 +84,36 @@ impl Estimate<'_, '_> {
                     (Guess::Greatest, Role::Cases) => 1.min(most).max(least),
                     (Guess::Greatest, _) => most,
                     (Guess::Near(size), Role::Size) => size.min(most).max(least),
+                    (_, Role::Value) if matches!(self.measure, Measure::Sum(_)) => {
+                        self.cheapest(field.slot, least, most.max(least))
+                    }
                     _ => least,
                 };
                 (value, VALUE_WEIGHT)
             }
-            Form::Words(options) => {
-                (options.iter().map(String::len).min().unwrap_or(0) as i128, VALUE_WEIGHT)
-            }
+            Form::Words(options) => (
+                unknown_text(options.iter().map(String::len).min().unwrap_or(0) as i128),
+                VALUE_WEIGHT,
+            ),
             Form::Pattern(pattern) => {
                 let length = text_length(&pattern.root, self.state, self.guess == Guess::Greatest)?;
-                (
-                    Text { start: 0, length: length.min(isize::MAX as i128) as usize }.pack(),
-                    length.max(VALUE_WEIGHT),
-                )
+                (unknown_text(length), length.max(VALUE_WEIGHT))
             }
         };
         self.state.values[field.slot] = value;
         Ok(if self.measure == Measure::Weight { weight } else { self.term(field.slot) })
+    }
+
+    /// The least value does not always add the least, as in `count(a, 0)` or `sum(abs(a))`.
+    fn cheapest(&mut self, slot: Slot, lo: i128, hi: i128) -> i128 {
+        let cost = |&value: &i128| {
+            self.state.values[slot] = value;
+            self.term(slot)
+        };
+        [lo, hi, 0.clamp(lo, hi), hi.min(lo.saturating_add(1))]
+            .into_iter()
+            .min_by_key(cost)
+            .unwrap_or(lo)
     }
 
     /// What the variable's value adds to the sum that is measured.
@@ -181,6 +194,11 @@ impl Plan {
         let (least, most) = rules.edge_counts(state.whole(vertices)?);
         Ok((lo.max(least), hi.min(most)))
     }
+}
+
+/// It lies outside the store, so that it has a length but no characters to count.
+fn unknown_text(length: i128) -> i128 {
+    Text { start: usize::MAX / 4, length: length.min(isize::MAX as i128) as usize }.pack()
 }
 
 /// The least or the greatest length of a match.

@@ -20,7 +20,7 @@ pub enum Values {
     Smallest,
     Largest,
     Equal,
-    /// Low where a later field starts from it, and high where it starts from an earlier one.
+    /// Low where a range starts, and high where one ends.
     Widest,
     CollidingInGcc,
     CollidingInPython,
@@ -46,7 +46,7 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
                     && let Form::Number { hi, places: 0, .. } = &field.form
                 {
                     has_keys |= matches!(hi, Expr::Constant(hi) if hi.over >= 1_000_000);
-                    has_ranges |= plan.lower_bounds.contains(&field.slot);
+                    has_ranges |= plan.follows.iter().any(|&(start, _)| start == field.slot);
                 }
             });
         }
@@ -60,6 +60,9 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         |order| Style { order, ..plain },
         |shape| Style { tree: Some(shape), ..plain },
     );
+    let has_other_ranges = plan.leanings.iter().any(|field| field.starts && field.in_row);
+    let widest =
+        |applies| (applies, "widest-ranges", "walking through each range", values(Values::Widest));
     let all = [
         (
             true,
@@ -99,7 +102,7 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
             order(Order::Reversed),
         ),
         (has_lists, "rise-and-fall", "a pivot from the middle", order(Order::Peak)),
-        (has_ranges, "widest-ranges", "walking through each range", values(Values::Widest)),
+        widest(has_ranges),
         (has_edges, "path", "deep recursion, and walking up to the root", tree(TreeShape::Path)),
         (has_edges, "star", "work for each pair of a vertex's neighbours", tree(TreeShape::Star)),
         (
@@ -126,6 +129,8 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
             "hash tables that take a key's low bits",
             values(Values::PowerOfTwoApart),
         ),
+        // Last, since stored recipes go by a family's place.
+        widest(has_other_ranges && !has_ranges),
     ];
     all.into_iter()
         .filter(|it| it.0)

@@ -4,12 +4,17 @@ use hardcase_core::{Fill, Odometer, Reader, Size, Source, Strictness};
 
 use super::estimate::{Guess, Measure, VALUE_WEIGHT};
 use super::order::Order;
-use super::{Ceiling, MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Why, fail, graph, known};
+use super::{
+    Ceiling, MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Shortfall, Why, fail, graph, known,
+};
 use crate::program::{Content, Fold, Form, Loop, Passes, Step, TableId};
 use crate::read::Walker;
 
 /// A loop with more values than this is not recorded.
 const MOST_RECORDED: i128 = 2_048 * VALUE_WEIGHT;
+
+/// At full size, a pass that is made in the end may waste this many times its own values.
+const FORGIVEN_WASTE: i128 = 32;
 
 /// How the passes divide what room there is beyond the least that each needs.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +52,8 @@ struct Progress<'p> {
     rows: Vec<(usize, i128)>,
     before_pass: Mark,
     ends_were_swapped: bool,
+    /// How many passes were not kept as first drawn.
+    redrawn: usize,
 }
 
 impl<'p> Maker<'p> {
@@ -107,7 +114,9 @@ impl<'p> Maker<'p> {
             let mut estimate = self.estimate(measure, Guess::Least);
             let (each, after) = (estimate.pass(repeat), estimate.of(rest));
             if let Some(room) = self.room(index, repeat.first).filter(|_| each > 0) {
-                hi = (room.saturating_sub(after) / each).clamp(lo, hi);
+                let most = room.saturating_sub(after) / each;
+                self.hold_down(index == 0 && most < hi, &repeat.span);
+                hi = most.clamp(lo, hi);
             }
         }
         Ok(self.count(lo, hi, holds_cases, source))
@@ -170,6 +179,7 @@ impl<'p> Maker<'p> {
             rows: Vec::with_capacity(passes),
             before_pass: self.mark(repeat),
             ends_were_swapped: false,
+            redrawn: 0,
         };
         let mut made = Ok(());
         source.repeat(passes, |source| {
@@ -178,6 +188,12 @@ impl<'p> Maker<'p> {
             }
         });
         made?;
+        if progress.redrawn > passes.max(2) / 2
+            && self.has_own_values()
+            && progress.given.is_empty()
+        {
+            self.shortfall.get_or_insert(Shortfall::Values(repeat.span.clone()));
+        }
 
         let places = match plan.sorted {
             Some(table) => self.sorted_places(table, passes),
@@ -260,15 +276,17 @@ impl<'p> Maker<'p> {
         let tables = self.plan.loops[repeat.index].tables.iter();
         tables.zip(&mut mark.rows).for_each(|(&table, rows)| *rows = self.state.row_count(table));
 
-        let (mut tries, mut failure) = (0, None);
+        let (mut tries, mut failure, waste, outer_tries) = (0, None, self.waste, self.tries);
         let made = source.attempt(MOST_PASS_TRIES, |source| {
             let draws = self.draws;
             // A family's own values would only fail again.
             let spread = self.spread || (tries > 0 && self.style.is_some());
             let outer = std::mem::replace(&mut self.spread, spread);
+            self.tries = outer_tries.max(tries);
             let made = self.distinct_row(progress, tries, source);
-            self.spread = outer;
+            (self.spread, self.tries) = (outer, outer_tries);
             let Err(why) = made else { return Some(true) };
+            self.note_loss(self.weight - progress.before_pass.weight, &why);
             self.go_back(repeat, &progress.before_pass);
             let may_swap = tries == 0 && matches!(repeat.content, Content::Edges(_));
             let is_hopeless = (self.draws == draws && !may_swap)
@@ -278,6 +296,11 @@ impl<'p> Maker<'p> {
         });
         if let Some(failure) = failure.filter(|_| made != Some(true)) {
             return Err(failure);
+        }
+        progress.redrawn += usize::from(tries > 0);
+        if tries > 0 && self.size == Size::Max {
+            let values = (self.weight - progress.before_pass.weight) / VALUE_WEIGHT;
+            self.waste = waste.max(self.waste - FORGIVEN_WASTE * values);
         }
         let mut numbers = repeat.body.fields().filter(|it| matches!(it.form, Form::Number { .. }));
         progress.rows.push((
@@ -339,6 +362,7 @@ impl<'p> Maker<'p> {
                 return Ok(());
             }
             self.pass_over(progress);
+            progress.redrawn += usize::from(!spread);
         }
         let (mut odometer, mut restarts) = (std::mem::take(&mut self.odometers[table]), 0);
         while restarts < 2 && !self.state.is_exhausted() && !self.has_wasted_too_much() {

@@ -1,12 +1,18 @@
 //! Makes an input as a spec describes it.
 
+mod draft;
 mod estimate;
 mod families;
+mod gap;
 mod graph;
+mod leaning;
 mod loops;
 mod numbers;
 mod order;
 mod plan;
+mod repair;
+mod search;
+mod shortfall;
 mod text;
 
 use hardcase_core::{Fill, Odometer, Size, Source};
@@ -17,6 +23,7 @@ use crate::value::{Trouble, Worked};
 use estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 pub use families::{Family, Style, families};
 pub use plan::Plan;
+pub use shortfall::Shortfall;
 
 /// No file is made with more values than this, where 8 characters of text count as one.
 pub const MOST_VALUES: i128 = 16_000_000;
@@ -29,6 +36,11 @@ const USUAL_VALUES: [i128; 4] = [100, 120, 3_000, 2_000_000];
 const PACKED_CASES: i128 = 100;
 /// By size: the values that may be thrown away before that size is given up.
 const MOST_WASTE: [i128; 4] = [2_000, 500_000, 200_000, 4_000_000];
+
+/// By size: after how many tries numbers are moved to keep a promise.
+const STUCK_AFTER: [u32; 4] = [u32::MAX, MOST_FILE_TRIES / 2, 100, 8];
+/// Sizes are chosen to stay this far below the limit on a file's values, as estimates are rough.
+const MARGIN: i128 = 10_000;
 
 /// Why a pass must be drawn again.
 #[derive(Clone, Debug)]
@@ -57,6 +69,14 @@ fn fail<T>(span: &Span, why: Why) -> Made<T> {
 #[inline]
 fn known<T>(worked: Worked<T>, span: &Span) -> Made<T> {
     worked.or_else(|trouble| fail(span, Why::NoValue(trouble)))
+}
+
+#[inline]
+fn spell(out: &mut Vec<u8>, value: i128, places: usize) {
+    match (places, i64::try_from(value)) {
+        (0, Ok(value)) => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+        _ => out.extend_from_slice(hardcase_core::spell_scaled(value, places).as_bytes()),
+    }
 }
 
 /// The most that a measure may have reached when the current pass ends.
@@ -93,6 +113,14 @@ struct Maker<'p> {
     /// How many real choices have been made: with none, drawing again is no use.
     draws: u64,
     waste: i128,
+    /// Earlier tries at the file, and the most at any pass that is being made.
+    file_tries: u32,
+    tries: u32,
+    shortfall: Option<Shortfall>,
+    /// The first size that there was no room for.
+    held_down: Option<Span>,
+    /// The weight of the most that a failure has thrown away, and its cause.
+    loss: Option<(i128, Span)>,
 }
 
 /// `Ok(None)` if these choices make no input.
@@ -102,7 +130,7 @@ pub fn make(
     source: &mut Source,
     fill: Fill,
     style: Option<Style>,
-) -> Made<Option<Vec<u8>>> {
+) -> Made<Option<(Vec<u8>, Option<Shortfall>)>> {
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
     let smaller = Size::ALL.into_iter().rev().filter(|&size| size < wanted && size > Size::Tiny);
@@ -110,27 +138,33 @@ pub fn make(
         .into_iter()
         .chain(smaller)
         .chain(Size::ALL.into_iter().filter(|&size| size > wanted));
-    let mut failure = None;
+    let (mut failure, mut loss, mut cause) = (None::<Failure>, None, None);
     for size in sizes {
-        let mut waste = 0;
+        let (mut waste, mut tries, mut cap) = (0, 0, None);
         let made = source.at_size(size, |source| {
             source.attempt(MOST_FILE_TRIES, |source| {
                 let mut maker = Maker::new(program, plan, source, fill, waste);
-                // A promise may rule the family's values out, and then only its sizes are kept.
-                maker.style = style.map(|style| {
-                    if failure.is_some() {
-                        Style { values: families::Values::Spread, ..style }
-                    } else {
-                        style
-                    }
-                });
-                maker.style.take_if(|_| waste > MOST_WASTE[size as usize] / 2);
+                (maker.style, maker.file_tries, maker.loss) = (style, tries, loss.take());
+                maker.ceilings[0].most = cap.unwrap_or(maker.ceilings[0].most);
+                if let Some(span) = &cause {
+                    maker.give_way(span);
+                }
                 let Err(why) = maker.block(&program.body, source) else {
-                    return Some(Some(maker.out));
+                    let shortfall = match cause.clone() {
+                        Some(span) if size < wanted || cap.is_some() => {
+                            Some(Shortfall::Smaller(span))
+                        }
+                        _ => maker.shortfall(),
+                    };
+                    let is_owed = wanted == Size::Max || style.is_some();
+                    return Some(Some((maker.out, shortfall.filter(|_| is_owed))));
                 };
+                maker.note_loss(maker.weight, &why);
+                cause = Some(why.span.clone());
                 failure = Some(why);
+                cap = maker.halved().or(cap);
                 maker.discard(0, 0);
-                waste = maker.waste;
+                (waste, tries, loss) = (maker.waste, tries + 1, maker.loss.take());
                 (maker.draws == 0 || maker.has_wasted_too_much()).then_some(None)
             })
         });
@@ -157,7 +191,7 @@ impl<'p> Maker<'p> {
         }
         if size == Size::Max {
             most = USUAL_VALUES[size as usize] * VALUE_WEIGHT;
-            most = plan.largest_case.clamp(most, MOST_VALUES * VALUE_WEIGHT);
+            most = plan.largest_case.clamp(most, (MOST_VALUES - MARGIN) * VALUE_WEIGHT);
         }
         Self {
             program,
@@ -178,6 +212,11 @@ impl<'p> Maker<'p> {
             alphabets: vec![None; program.variables.len()],
             draws: 0,
             waste,
+            file_tries: 0,
+            tries: 0,
+            shortfall: None,
+            held_down: None,
+            loss: None,
         }
     }
 
@@ -193,8 +232,13 @@ impl<'p> Maker<'p> {
                     .map(|_| Ceiling { measure: Measure::Sum(table), most: i128::MAX }),
             );
         }
-        let made = (0..block.steps.len())
-            .try_for_each(|at| self.step(&block.steps[at], &block.steps[at + 1..], source));
+        let start = self.start(block, source);
+        let made = (0..block.steps.len()).try_for_each(|at| {
+            match (self.step(&block.steps[at], &block.steps[at + 1..], source), &start) {
+                (Err(_), Some(start)) if self.repair(block, at, start, source) => Ok(()),
+                (made, _) => made,
+            }
+        });
         self.ceilings.truncate(outer);
         made
     }
@@ -213,7 +257,10 @@ impl<'p> Maker<'p> {
             Step::Loop(repeat) => self.repeat(repeat, rest, source),
             Step::Either(branches) => {
                 self.draws += 1;
-                self.block(&branches[source.branch(branches.len())], source)
+                let drawn = source.branch(branches.len());
+                let mut in_turn = branches[drawn..].iter().chain(&branches[..drawn]);
+                let branch = in_turn.find(|branch| self.size < Size::Max || self.affords(branch));
+                self.block(branch.unwrap_or(&branches[drawn]), source)
             }
             Step::Require(require) => {
                 match known(self.state.holds(&require.promise), &require.span)? {
@@ -265,12 +312,7 @@ impl<'p> Maker<'p> {
 
     #[inline]
     fn write_number(&mut self, field: &Field, value: i128, places: usize) -> Made {
-        match (places, i64::try_from(value)) {
-            (0, Ok(value)) => {
-                self.out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes())
-            }
-            _ => self.out.extend_from_slice(hardcase_core::spell_scaled(value, places).as_bytes()),
-        }
+        spell(&mut self.out, value, places);
         self.out.push(b' ');
         self.weight += VALUE_WEIGHT;
         known(self.state.set(field.slot, value), &field.span)
@@ -299,11 +341,29 @@ impl<'p> Maker<'p> {
         Some(most.saturating_sub(self.state.aggregate(table).ok()?.ceiling(scale).ok()?))
     }
 
+    /// Whether the sums that are limited have room for the branch.
+    fn affords(&mut self, branch: &'p Block) -> bool {
+        let known = branch.fields().next().map_or(0, |first| first.slot.saturating_sub(1));
+        (1..self.ceilings.len()).all(|index| {
+            let least = self.estimate(self.ceilings[index].measure, Guess::Least).of(&branch.steps);
+            least <= 0 || self.room(index, known).is_none_or(|room| least <= room)
+        })
+    }
+
     /// Goes back to an earlier length and weight.
     fn discard(&mut self, length: usize, weight: i128) {
         self.waste += 2 + (self.weight - weight) / VALUE_WEIGHT;
         self.out.truncate(length);
         self.weight = weight;
+    }
+
+    /// Whether drawing again has been tried enough. Only a random source can draw again.
+    fn is_stuck(&self, source: &Source) -> bool {
+        let size = self.size as usize;
+        self.size > Size::Tiny
+            && (!source.is_random()
+                || self.tries.max(self.file_tries) >= STUCK_AFTER[size]
+                || self.size == Size::Small && self.waste > MOST_WASTE[size] / 2)
     }
 
     fn has_wasted_too_much(&self) -> bool {

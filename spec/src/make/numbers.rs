@@ -6,9 +6,10 @@ use hardcase_core::{Fill, Size, Source};
 
 use super::estimate::{Guess, Measure, last_that_fits};
 use super::families::{Values, colliding_key};
+use super::leaning::Leaning;
 use super::plan::Role;
 use super::{Made, Maker, PACKED_CASES, Why, fail};
-use crate::program::{Field, Slot, Step, Type};
+use crate::program::{Expr, Field, Slot, Step, TableId, Type};
 
 /// By size: the greatest count, and how far above its least one a count may go in any case.
 const GREATEST_COUNT: [(i128, i128); 4] = [(3, 1), (8, 3), (200, 20), (i128::MAX, 0)];
@@ -45,8 +46,22 @@ impl<'p> Maker<'p> {
             return fail(&field.span, Why::EmptyRange);
         }
         self.draws += u64::from(lo < hi);
-        Ok(match self.plan.roles[field.slot] {
-            Role::Size | Role::Cases => self.size(field.slot, (lo, hi), rest, source),
+        let (slot, is_full) = (field.slot, self.size == Size::Max);
+        let role = match is_full {
+            true => self.plan.role_at_full_size(slot, self.style.is_some()),
+            false => self.plan.roles[slot],
+        };
+        let (leaning, is_whole) =
+            (self.plan.leanings[slot], self.program.variables[slot].kind == Type::Number(0));
+        let value = match role {
+            // As `k` is in `a[n-k]`.
+            Role::Size if is_full && !leaning.adds && leaning.subtracts => {
+                lo.saturating_add(hi.saturating_sub(self.count(lo, hi, false, source)))
+            }
+            Role::Size | Role::Cases => self.size(field, (lo, hi), rest, source),
+            Role::Bound if is_full && is_whole && !leaning.in_row && !self.is_alone(field) => {
+                self.size(field, (lo, hi), rest, source)
+            }
             // Labels from a short range collide, and from a long one overflow.
             Role::Bound if self.style.is_some() && self.is_alone(field) => self.scaled(lo, hi),
             Role::Bound
@@ -54,8 +69,9 @@ impl<'p> Maker<'p> {
             {
                 self.count(lo, self.scaled(lo, hi), false, source)
             }
-            _ => self.value(field.slot, (lo, hi), rest, source),
-        })
+            _ => self.value(slot, (lo, hi), rest, source),
+        };
+        Ok(self.settled(slot, value, (lo, hi), rest, source))
     }
 
     /// Whether it is no part of a sum, and has no decimal places.
@@ -68,7 +84,7 @@ impl<'p> Maker<'p> {
     fn value(
         &mut self,
         slot: Slot,
-        (lo, mut hi): (i128, i128),
+        (mut lo, mut hi): (i128, i128),
         rest: &'p [Step],
         source: &mut Source,
     ) -> i128 {
@@ -76,7 +92,7 @@ impl<'p> Maker<'p> {
             if let Measure::Sum(table) = self.ceilings[index].measure
                 && self.program.is_column(slot, table)
             {
-                hi = self.greatest_within(index, slot, (lo, hi), rest, false);
+                (lo, hi) = self.within_budget(index, table, slot, (lo, hi), rest);
             }
         }
         if let Some(style) = self.style.filter(|_| !self.spread) {
@@ -98,6 +114,31 @@ impl<'p> Maker<'p> {
         }
     }
 
+    fn within_budget(
+        &mut self,
+        index: usize,
+        table: TableId,
+        slot: Slot,
+        (lo, hi): (i128, i128),
+        rest: &'p [Step],
+    ) -> (i128, i128) {
+        match self.program.tables[table].terms[0].0 {
+            // A count is mended afterwards, which spreads what it counts over the rows.
+            Expr::Compare { .. } if self.size == Size::Max => (lo, hi),
+            Expr::Abs(_) if lo < 0 && hi > 0 => {
+                let most = self.greatest_within(
+                    index,
+                    slot,
+                    (0, hi.max(lo.saturating_neg())),
+                    rest,
+                    false,
+                );
+                (lo.max(-most), hi.min(most))
+            }
+            _ => (lo, self.greatest_within(index, slot, (lo, hi), rest, false)),
+        }
+    }
+
     fn styled(
         &self,
         values: Values,
@@ -105,16 +146,17 @@ impl<'p> Maker<'p> {
         (lo, hi): (i128, i128),
         spread: i128,
     ) -> Option<i128> {
+        let Leaning { starts, ends, .. } = self.plan.leanings[slot];
+        // The ends of a short range need more of it, for rows to differ.
+        let part =
+            if self.size == Size::Max { (lo.abs_diff(hi) / 50).clamp(10, 1_000) } else { 1_000 };
         match values {
             Values::Smallest => Some(lo),
             Values::Largest => Some(hi),
             Values::Equal => Some(lo + (lo.abs_diff(hi) / 3 * 2) as i128),
-            Values::Widest if self.plan.lower_bounds.contains(&slot) => {
-                Some(lo + (spread.abs_diff(lo) / 1_000) as i128)
-            }
-            Values::Widest if self.plan.upper_ends.contains(&slot) => {
-                Some(hi - (spread.abs_diff(hi) / 1_000) as i128)
-            }
+            Values::Widest if starts && ends && self.size == Size::Max => None,
+            Values::Widest if starts => Some(lo + (spread.abs_diff(lo) / part) as i128),
+            Values::Widest if ends => Some(hi - (spread.abs_diff(hi) / part) as i128),
             _ => colliding_key(values, self.place.0, self.place.1, hi)
                 .filter(|_| hi >= 1_000_000 && self.place.1 > 1),
         }
@@ -136,7 +178,11 @@ impl<'p> Maker<'p> {
         self.draws += u64::from(lo < hi);
         let cases = match (self.fill, self.size) {
             _ if let Some(style) = self.style => {
-                return if of_cases && !style.most_cases { 1.clamp(lo, hi) } else { hi };
+                // The greatest sizes may break a promise together, as in `n*m % 2 == 1`.
+                let slack = if self.size == Size::Max { (self.file_tries / 2).min(8) } else { 0 };
+                let slack = if slack > 0 { source.even(0..=slack) } else { 0 };
+                let most = hi.saturating_sub(slack.into()).max(lo);
+                return if of_cases && !style.most_cases { 1.clamp(lo, hi) } else { most };
             }
             _ if !of_cases => return draw(lo, hi, |range| source.count(range)),
             (Fill::Full, Size::Max) => hi,
@@ -151,11 +197,12 @@ impl<'p> Maker<'p> {
 
     fn size(
         &mut self,
-        slot: Slot,
+        field: &Field,
         range: (i128, i128),
         rest: &'p [Step],
         source: &mut Source,
     ) -> i128 {
+        let slot = field.slot;
         let (lo, mut hi) = self.workable(slot, range, rest);
         if self.plan.roles[slot] != Role::Cases || self.fill != Fill::Full {
             hi = self.scaled(lo, hi);
@@ -181,7 +228,9 @@ impl<'p> Maker<'p> {
             && self.size > Size::Tiny
             && source.chance(1, 2);
         for index in 0..self.ceilings.len() {
-            hi = self.greatest_within(index, slot, (lo, hi), rest, balanced);
+            let most = self.greatest_within(index, slot, (lo, hi), rest, balanced);
+            self.hold_down(index == 0 && most < hi, &field.span);
+            hi = most;
         }
         self.count(lo, hi, self.plan.roles[slot] == Role::Cases, source)
     }

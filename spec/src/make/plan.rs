@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
+use super::leaning::Leaning;
 use crate::program::{
     Block, Content, Expr, Fold, Form, GraphRules, Loop, Passes, Program, Slot, Step, TableId,
 };
@@ -50,9 +51,9 @@ pub struct Plan {
     pub roles: Vec<Role>,
     /// For a number of edges: the graph's number of vertices and its rules.
     pub edge_counts: FxHashMap<Slot, (Expr, GraphRules)>,
-    /// The fields that another's range starts from, and those others.
-    pub lower_bounds: Vec<Slot>,
-    pub upper_ends: Vec<Slot>,
+    /// Each variable that a field's range starts from, and that field.
+    pub follows: Vec<(Slot, Slot)>,
+    pub leanings: Vec<Leaning>,
     /// By the table that they limit.
     pub budgets: Vec<Option<Budget>>,
     /// By the slot of their index.
@@ -65,6 +66,7 @@ impl Plan {
     pub fn new(program: &Program) -> Self {
         let mut plan = Self {
             roles: vec![Role::Value; program.variables.len()],
+            leanings: vec![Leaning::default(); program.variables.len()],
             budgets: program.tables.iter().map(|_| None).collect(),
             loops: program.variables.iter().map(|_| LoopPlan::default()).collect(),
             ..Self::default()
@@ -87,6 +89,7 @@ impl Plan {
             }
         });
         plan.find_cases(program);
+        plan.find_leanings(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
         plan
     }
@@ -100,8 +103,11 @@ impl Plan {
             Step::Field(field) => match &field.form {
                 Form::Number { lo, hi, .. } => {
                     self.raise(hi, Role::Bound);
-                    self.lower_bounds.extend(lo.slots());
-                    self.upper_ends.extend(lo.slots().first().map(|_| field.slot));
+                    for start in lo.slots() {
+                        self.follows.push((start, field.slot));
+                        (self.leanings[start].starts, self.leanings[field.slot].ends) =
+                            (true, true);
+                    }
                 }
                 Form::Pattern(pattern) => pattern
                     .root

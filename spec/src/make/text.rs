@@ -191,7 +191,9 @@ impl<'p> Maker<'p> {
         source: &mut Source,
     ) -> Made<i128> {
         let each = known(text_length(node, &mut self.state, false), manner.span)?;
-        let hi = hi.min(lo.saturating_add(spare / each.max(1)));
+        let most = lo.saturating_add(spare / each.max(1));
+        self.hold_down(most < hi, manner.span);
+        let hi = hi.min(most);
         if lo > MOST_VALUES * VALUE_WEIGHT {
             return fail(manner.span, Why::TooLarge);
         }

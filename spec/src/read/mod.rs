@@ -15,6 +15,17 @@ use crate::value::{Relation, Trouble, Worked};
 
 type Read<T = ()> = Result<T, Flaw>;
 
+/// No more sites than this are noted, to spare memory.
+const MOST_SITES: usize = 1 << 22;
+
+/// A value that some formula needs. A number's span may start with the space before it.
+pub struct Site<'p> {
+    pub field: &'p Field,
+    pub span: Span,
+    pub value: i128,
+    pub range: (i128, i128),
+}
+
 pub struct Walker<'p, 'a, 't> {
     program: &'p Program,
     state: &'a mut State<'p>,
@@ -25,11 +36,12 @@ pub struct Walker<'p, 'a, 't> {
     pub texts: Option<Vec<(&'p Field, Span)>>,
     /// Each loop that is small enough to draw.
     pub sketches: Option<Vec<Sketch<'p>>>,
+    pub sites: Option<Vec<Site<'p>>>,
 }
 
 impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     pub fn new(program: &'p Program, state: &'a mut State<'p>, input: Reader<'t>) -> Self {
-        Self { program, state, input, copy: None, texts: None, sketches: None }
+        Self { program, state, input, copy: None, texts: None, sketches: None, sites: None }
     }
 
     /// Gives the warnings.
@@ -41,13 +53,29 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     #[inline]
     pub fn block(&mut self, block: &'p Block) -> Read {
         self.state.start_pass(block);
-        block.steps.iter().try_for_each(|step| match step {
+        block.steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    #[inline]
+    pub fn step(&mut self, step: &'p Step) -> Read {
+        match step {
             Step::Field(field) => self.field(field),
             Step::EndLine => self.end_line(),
             Step::Loop(repeat) => self.repeat(repeat),
             Step::Either(branches) => self.either(branches),
             Step::Require(require) => self.require(require),
-        })
+        }
+    }
+
+    #[inline]
+    fn note_site(&mut self, field: &'p Field, start: usize, range: (i128, i128)) {
+        if let Some(sites) = &mut self.sites
+            && self.program.variables[field.slot].used
+            && sites.len() < MOST_SITES
+        {
+            let (span, value) = (start..self.input.position(), self.state.values[field.slot]);
+            sites.push(Site { field, span, value, range });
+        }
     }
 
     fn name(&self, slot: Slot) -> &'p str {
@@ -74,7 +102,7 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
 
     #[inline]
     fn field(&mut self, field: &'p Field) -> Read {
-        let name = self.name(field.slot);
+        let (name, start) = (self.name(field.slot), self.input.position());
         let text = match &field.form {
             Form::Number { lo, hi, places } => {
                 let bounds = self.state.bounds(lo, hi, *places);
@@ -92,6 +120,7 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
                     copy.decimal(value, *places);
                 }
                 let set = self.state.set(field.slot, value);
+                self.note_site(field, start, (lo, hi));
                 return self.known(set, name);
             }
             Form::Words(options) => self.words(options)?.as_bytes(),
@@ -103,6 +132,7 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             self.texts.iter_mut().for_each(|texts| texts.push((field, end - text.len()..end)));
         }
         let set = self.state.set_text(field.slot, text);
+        self.note_site(field, self.input.position() - text.len(), (0, 0));
         self.known(set, name)
     }
 

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use hardcase_core::{
     Fill, Generator, Method, Odometer, Recipe, Size, Source, Strictness, Validator,
 };
@@ -84,6 +86,7 @@ fn every_family_is_valid_and_is_what_it_says() {
 fn any_choices_give_a_valid_input_or_none() {
     for text in SPECS {
         let spec = parse(text);
+        let mut generated = 0;
         for seed in 0..200 {
             let mut random = Source::uniform(seed, Size::Small);
             let bytes = random.list(0..=200, |source| source.int(0..=255_u8));
@@ -96,8 +99,10 @@ fn any_choices_give_a_valid_input_or_none() {
                     Ok(vec![]),
                     "{text}"
                 );
+                generated += 1;
             }
         }
+        assert!(generated >= 10, "{text}: {generated}");
     }
 }
 
@@ -107,7 +112,7 @@ fn damaged_specs_never_panic_and_still_keep_their_word() {
         .iter()
         .flat_map(|text| text.split_inclusive([' ', '\n', '(', '[', '.', ',']))
         .collect();
-    let mut parsed = 0;
+    let mut generated = 0;
     for seed in 0..6_000 {
         let mut source = Source::uniform(seed, Size::Small);
         let mut parts: Vec<_> =
@@ -115,7 +120,6 @@ fn damaged_specs_never_panic_and_still_keep_their_word() {
         let at = source.even(0..=parts.len() - 1);
         parts.splice(at..at + source.even(0..=1), source.list(0..=1, |source| source.pick(&words)));
         let Ok(spec) = Spec::parse("damaged", parts.concat().as_bytes()) else { continue };
-        parsed += 1;
         let bytes = source.list(0..=60, |source| source.int(0..=255_u8));
         if let Ok(Some(made)) =
             spec.generate(&mut Source::from_bytes(&bytes, Size::Small), Recipe::default())
@@ -126,9 +130,10 @@ fn damaged_specs_never_panic_and_still_keep_their_word() {
                 "{}",
                 parts.concat()
             );
+            generated += 1;
         }
     }
-    assert!(parsed > 1_000, "{parsed}");
+    assert!(generated > 1_000, "{generated}");
 }
 
 #[test]
@@ -196,7 +201,8 @@ fn what_cannot_be_made_is_refused_by_line() {
 
 #[test]
 fn full_size_inputs_reach_every_limit() {
-    for text in &SPECS[..2] {
+    let limits = [&["t", "n", "q", "sum(n)"][..], &["n", "m", "the number of repeats"]];
+    for (text, names) in SPECS.iter().zip(limits) {
         let spec = parse(text);
         let outlines: Vec<_> = (0..24)
             .map(|seed| {
@@ -210,11 +216,11 @@ fn full_size_inputs_reach_every_limit() {
                 .unwrap()
             })
             .collect();
-        for name in ["t", "n", "q", "m", "sum(n)", "the number of repeats"] {
+        for name in names {
             let fields = || outlines.iter().filter_map(|outline| outline.field(name));
             assert_eq!(
-                fields().map(|it| it.greatest).max(),
-                fields().map(|it| it.hi).max(),
+                fields().map(|field| field.greatest).max().expect(name),
+                fields().map(|field| field.hi).max().expect(name),
                 "{name} of {text}"
             );
         }
@@ -246,7 +252,7 @@ fn the_tiny_domain_is_what_it_says() {
     let inputs = std::iter::from_fn(|| {
         odometer.turn(|source| spec.require(source, Recipe::default()).unwrap().input)
     });
-    assert_eq!(inputs.collect::<std::collections::HashSet<_>>().len(), 3 + 9 + 27);
+    assert_eq!(inputs.collect::<HashSet<_>>().len(), 3 + 9 + 27);
 }
 
 #[test]

@@ -48,6 +48,8 @@ pub const SPECS: &[&str] = &[
     "n: 20..50\na[n]: 1..9\nrepeat i in 1..n { x: a[i]..max(a) + i }\nrequire n % 2 == 0",
     "n: 1..200\nrepeat n { k: 0..n, next[k]: 1..n distinct }\nrequire sum(k) <= 2*n",
     "n: 1..100\nx[n]: 0.0..1.0\nrequire sum(x) < 5",
+    "n: 2..99\nc[n]: 0..3\ntree(n) { u, v\nrequire c[u] + c[v] > 0 }",
+    "n: 2..99, s: /[ab]{n}/, k: 0..n\nrequire s[1] == \"b\" and count(s, \"a\") <= k",
 ];
 
 /// A spec, an input that it takes, one that it refuses, and part of the reason.

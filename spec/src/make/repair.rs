@@ -1,0 +1,124 @@
+//! Mends a pass that breaks a promise over its rows or its text, and reads it back.
+
+use hardcase_core::{Reader, Size, Source, Strictness};
+
+use super::draft::Draft;
+use super::gap::promises;
+use super::search::{Search, freedom};
+use super::{Maker, Shortfall};
+use crate::program::{Block, Expr, Step};
+use crate::read::{Site, Walker};
+
+/// Where a pass of a block began.
+pub struct Start {
+    length: usize,
+    rows: Vec<usize>,
+}
+
+/// `distinct` and `sorted` alone are kept by construction, and numbers alone by `settled`.
+pub fn is_mendable(promise: &Expr) -> bool {
+    let mut has_parts = false;
+    promise.visit(&mut |part| {
+        has_parts |= matches!(
+            part,
+            Expr::Aggregate(_)
+                | Expr::Element { .. }
+                | Expr::Occurrences(_)
+                | Expr::Compare { of_text: true, .. }
+        );
+    });
+    has_parts && promise.as_table().is_none()
+}
+
+impl<'p> Maker<'p> {
+    #[inline]
+    pub(super) fn start(&self, block: &Block, source: &Source) -> Option<Start> {
+        let mends =
+            |step: &Step| matches!(step, Step::Require(require) if is_mendable(&require.promise));
+        // The ends of an edge must stay as the graph has them.
+        let may_mend = (self.size > Size::Small || self.is_stuck(source)) && self.given.is_empty();
+        (may_mend && block.steps.iter().any(mends)).then(|| {
+            let rows = (0..self.program.tables.len()).map(|table| self.state.row_count(table));
+            Start { length: self.out.len(), rows: rows.collect() }
+        })
+    }
+
+    /// Whether the promise that is step `at` of the block, and all before it, now hold.
+    pub(super) fn repair(
+        &mut self,
+        block: &'p Block,
+        at: usize,
+        start: &Start,
+        source: &mut Source,
+    ) -> bool {
+        let Step::Require(broken) = &block.steps[at] else { return false };
+        if !is_mendable(&broken.promise) {
+            return false;
+        }
+        let steps = &block.steps[..at + promises(&block.steps[at..]).count()];
+        let mut all = Vec::from_iter(steps.chunks(1).flat_map(promises));
+        all.retain(|require| require.promise.as_table().is_none());
+        all.sort_by_key(|require| freedom(self.program, &require.promise));
+
+        let mut text = self.out[start.length..].to_vec();
+        let is_mid_line = text.pop_if(|last| *last == b' ').is_some();
+        text.extend(is_mid_line.then_some(b'\n'));
+        let fields = steps.iter().filter(|step| !matches!(step, Step::Require(_)));
+        let Some(sites) = self.read_back(block, fields, start, &text) else { return false };
+        let (program, plan) = (self.program, self.plan);
+        let scale = sites.iter().map(|site| program.variables[site.field.slot].kind.scale()).max();
+        let (mut trials, mut overhauled) = (0, None);
+        let mended = source.bulk(|source| {
+            self.state.editing(&block.tables, |state| {
+                let draft = Draft::new(program, state, block, sites);
+                let spots: usize =
+                    (0..draft.sites.len()).map(|site| draft.spots(site).count()).sum();
+                let (kept, scale) = (Vec::new(), scale.unwrap_or(1));
+                let mut search = Search { draft, plan, source, kept, scale, edits: 0, trials: 0 };
+                let holds = all.iter().all(|require| {
+                    search.edits = 0;
+                    let holds = search.mend(&require.promise);
+                    overhauled =
+                        overhauled.or((search.edits > (spots / 3).max(2)).then_some(&require.span));
+                    holds
+                });
+                trials = search.trials;
+                let sorted = plan.loops.iter().filter_map(|repeat| repeat.sorted);
+                holds.then(|| search.draft.write(&text, sorted))
+            })
+        });
+        let mended =
+            mended.filter(|text| self.read_back(block, steps.iter(), start, text).is_some());
+        let Some(mut text) = mended else {
+            self.waste += trials as i128 / 4;
+            return false;
+        };
+        if is_mid_line {
+            text.splice(text.len() - 1.., *b" ");
+        }
+        self.out.splice(start.length.., text);
+        if let Some(span) = overhauled.filter(|_| self.has_own_values()) {
+            self.shortfall.get_or_insert(Shortfall::Values(span.clone()));
+        }
+        true
+    }
+
+    /// Makes the state agree with `text`. `None` if it is not valid.
+    fn read_back(
+        &mut self,
+        block: &'p Block,
+        mut steps: impl Iterator<Item = &'p Step>,
+        start: &Start,
+        text: &[u8],
+    ) -> Option<Vec<Site<'p>>> {
+        self.state.start_pass(block);
+        start.rows.iter().enumerate().for_each(|(table, &rows)| self.state.keep_rows(table, rows));
+        let steps_left = self.state.steps_left;
+        let mut walker =
+            Walker::new(self.program, &mut self.state, Reader::new(text, Strictness::Strict));
+        walker.sites = Some(Vec::new());
+        let sites = steps.try_for_each(|step| walker.step(step)).ok().and(walker.sites);
+        self.state.steps_left = steps_left;
+        sites
+    }
+}
