@@ -108,9 +108,10 @@ impl Plan {
 
     /// At full size a field is held high only if that makes the file or its values larger.
     pub fn role_at_full_size(&self, slot: Slot, is_family: bool) -> Role {
-        let Leaning { in_row, allows_size, adds, .. } = self.leanings[slot];
+        let Leaning { in_row, allows_size, adds, subtracts, .. } = self.leanings[slot];
         match self.roles[slot] {
             Role::Bound if !allows_size && (in_row || !adds) => Role::Value,
+            Role::Size if in_row && subtracts && !adds => Role::Value,
             Role::Value if allows_size && is_family => Role::Bound,
             role => role,
         }

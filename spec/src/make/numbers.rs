@@ -62,6 +62,9 @@ impl<'p> Maker<'p> {
             Role::Bound if is_full && is_whole && !leaning.in_row && !self.is_alone(field) => {
                 self.size(field, (lo, hi), rest, source)
             }
+            Role::Bound if self.style.is_some() && self.frees_bounds() && !leaning.allows_size => {
+                self.value(slot, (lo, hi), rest, source)
+            }
             // Labels from a short range collide, and from a long one overflow.
             Role::Bound if self.style.is_some() && self.is_alone(field) => self.scaled(lo, hi),
             Role::Bound

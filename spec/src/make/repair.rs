@@ -74,7 +74,8 @@ impl<'p> Maker<'p> {
                 let spots: usize =
                     (0..draft.sites.len()).map(|site| draft.spots(site).count()).sum();
                 let (kept, scale) = (Vec::new(), scale.unwrap_or(1));
-                let mut search = Search { draft, plan, source, kept, scale, edits: 0, trials: 0 };
+                let mut search =
+                    Search { draft, plan, source, kept, scale, edits: 0, trials: 0, vetoes: 0 };
                 let holds = all.iter().all(|require| {
                     search.edits = 0;
                     let holds = search.mend(&require.promise);
@@ -90,7 +91,7 @@ impl<'p> Maker<'p> {
         let mended =
             mended.filter(|text| self.read_back(block, steps.iter(), start, text).is_some());
         let Some(mut text) = mended else {
-            self.waste += trials as i128 / 4;
+            self.waste += trials as i128;
             return false;
         };
         if is_mid_line {

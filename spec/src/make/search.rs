@@ -16,6 +16,8 @@ const MOST_SWEEPS: usize = 8;
 const BOLD_SWEEP: usize = 2;
 /// The first sweep passes over a character that has been left alone this often in a row.
 const PATIENCE: u32 = 50;
+/// A promise is given up once this many edits in a row would have helped, but broke another.
+const MOST_VETOES: usize = 5_000;
 
 #[derive(Clone, Copy)]
 enum Aim<'p> {
@@ -32,6 +34,7 @@ pub struct Search<'a, 'p> {
     pub scale: i128,
     pub edits: usize,
     pub trials: usize,
+    pub vetoes: usize,
 }
 
 /// Calls `see` on each part of the promise, and of its aggregates' terms.
@@ -198,6 +201,7 @@ impl<'p> Search<'_, 'p> {
                 continue;
             }
             let miss = match (self.miss(aim, spot), aim) {
+                _ if self.vetoes > MOST_VETOES => break,
                 (0, Aim::Keep(_)) => break,
                 (0, _) => continue,
                 (miss, _) => miss,
@@ -228,8 +232,13 @@ impl<'p> Search<'_, 'p> {
             .then(|| self.gap(promise));
         let helps = self.draft.set(spot, new)
             && self.miss(aim, spot) < miss
-            && before.is_none_or(|before| self.gap(promise) <= before)
-            && self.kept.iter().all(|promise| self.draft.state.holds(promise) == Ok(true));
+            && before.is_none_or(|before| self.gap(promise) <= before);
+        let is_vetoed =
+            helps && !self.kept.iter().all(|promise| self.draft.state.holds(promise) == Ok(true));
+        if helps {
+            self.vetoes = if is_vetoed { self.vetoes + 1 } else { 0 };
+        }
+        let helps = helps && !is_vetoed;
         if !helps {
             self.draft.set(spot, old);
         }

@@ -10,6 +10,8 @@ use crate::program::Span;
 /// Failures that waste no more than this came early, and so were not due to a family's values.
 const EARLY_WASTE: i128 = 200;
 
+/// However costly they are.
+const FULL_SIZE_TRIES: u32 = 4;
 /// A file that must weigh less than this is left to the medium size.
 const LIGHTEST: i128 = 200 * VALUE_WEIGHT;
 
@@ -41,12 +43,18 @@ impl Maker<'_> {
 
     /// Once a file has failed at full size for long enough, each try may weigh half of the last.
     pub(super) fn halved(&mut self) -> Option<i128> {
-        let (patience, half) =
-            (MOST_WASTE[Size::Max as usize] / 4, self.weight.min(self.ceilings[0].most) / 2);
-        (self.size == Size::Max && self.waste >= patience && half > LIGHTEST).then(|| {
-            self.waste = patience;
-            half
-        })
+        let patience = MOST_WASTE[Size::Max as usize] / 4;
+        let half = self.weight.min(self.ceilings[0].most) / 2;
+        if self.size < Size::Max || self.waste < patience || half <= LIGHTEST {
+            return None;
+        }
+        self.waste = patience;
+        (self.file_tries >= FULL_SIZE_TRIES).then_some(half)
+    }
+
+    /// Whether a family's bounds, once held at their greatest, may be what keeps failing.
+    pub(super) fn frees_bounds(&self) -> bool {
+        self.size == Size::Max && self.file_tries >= 2
     }
 
     pub(super) fn hold_down(&mut self, lacks_room: bool, span: &Span) {

@@ -47,6 +47,7 @@ const SELDOM_KEPT: &[(&str, &[&str])] = &[
     ("a[n]: -1e9..1e9", &["sum(a) == 0", "sum(abs(a)) <= 1e6", "count(a > 0) == 1"]),
     ("a[n]: 1..1e9\nb[n]: 1..1e9", &["sum(a) == sum(b)", "count(a < b) == 0"]),
     ("a[n]: 0..1e9 distinct sorted", &["a[1] == 0 and a[n] == 1e9"]),
+    ("k: 1..n\na[n]: 1..k", &["count(a, k) >= 1 and count(a, 1) == k"]),
     ("p[n]: permutation", &["p[1] == 1 and p[n] == n"]),
     ("x[n]: 0.000..9.999", &["sum(x) == 9*n"]),
     ("c[n]: \".\" | \"wall\" | \"S\"", &["count(c, \"S\") == 1"]),
