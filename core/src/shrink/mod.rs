@@ -161,6 +161,8 @@ impl Trials<'_> {
         let Shrinker { subject, program, .. } = *self.shrinker;
         let input = &generated.input;
         if self.out_of_budget() || !self.tried.insert(self.hasher.hash_one(input)) {
+            // A long list of equal items gives the same candidate once for each of them.
+            self.spent += checking_cost(input) / 8;
             return false;
         }
         let validator_is_program = subject.validator.as_ref().is_some_and(|it| it.is_program());

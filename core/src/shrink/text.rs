@@ -272,9 +272,12 @@ impl Shrinker<'_> {
                     let same = |it: &Number| {
                         it.value == first.value && (across_fields || it.field == first.field)
                     };
+                    if this.numbers().iter().position(same) != Some(index) {
+                        continue;
+                    }
                     let group: Vec<_> =
                         (0..this.numbers().len()).filter(|&at| same(&this.numbers()[at])).collect();
-                    if group.len() > 1 && group[0] == index {
+                    if group.len() > 1 {
                         this.lower_together(&group);
                     }
                 }
