@@ -1,5 +1,6 @@
 //! The command as users run it.
 
+mod builds;
 mod canary;
 mod commands;
 mod library;
@@ -16,4 +17,5 @@ mod support;
 mod unattended;
 mod verdicts;
 mod verify;
+mod warm_starts;
 mod writes;

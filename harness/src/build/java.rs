@@ -1,18 +1,25 @@
 //! Java, whose classes are often named unlike their file.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 
 use super::cache::unwritable;
-use super::tool::{Tool, call};
+use super::inputs::Inputs;
+use super::source::Start;
+use super::tool::{Said, Tool, call_with};
 use super::{BuildOptions, Source};
 
-/// The class path, and the class with `main`.
-pub(super) fn compile(source: &Source, options: &BuildOptions) -> Result<(PathBuf, String), Fault> {
+/// In a build: where javac found classes that are not the program's own, a line each.
+const CLASS_PATH: &str = "class-path";
+
+pub(super) fn compile(source: &Source, options: &BuildOptions) -> Result<Start, Fault> {
     let tool = Tool::find("JAVAC", &["javac"])?;
     let text = String::from_utf8_lossy(&source.text);
-    let folder = source.key(options).add(tool.stamp()).folder(|folder| {
+    // javac looks for classes in the working folder, not beside the source.
+    let here = std::env::current_dir().unwrap_or_default();
+    let folder = source.key(options, &tool).build(&here, |folder| {
         let attempt = |class: &str| {
             let file = folder.join(format!("{class}.java"));
             std::fs::write(&file, text.as_bytes()).map_err(unwritable)?;
@@ -20,12 +27,19 @@ pub(super) fn compile(source: &Source, options: &BuildOptions) -> Result<(PathBu
             command
                 .args(["-J-XX:-UsePerfData", "-J-Duser.language=en", "-encoding", "UTF-8", "-d"])
                 .arg(folder);
-            call(command.args(&options.flags).arg(&file)).map(drop).map_err(|error| {
-                Fault::new(error.message.replace(&file.display().to_string(), &source.name))
-            })
+            command.args(["-verbose", "-Xprefer:source"]).args(&options.flags).arg(&file);
+            let complaint = |said: Said| {
+                let lines = said.errors.split_inclusive('\n').filter(|line| !line.starts_with('['));
+                said.out
+                    + &lines.collect::<String>().replace(&*file.to_string_lossy(), &source.name)
+            };
+            let mut inputs =
+                read_report(&call_with(&mut command, complaint)?.errors, options, folder)?;
+            inputs.read.insert(tool.path.clone());
+            Ok(inputs)
         };
         // The compiler itself says what the file must be called, which beats parsing Java here.
-        attempt("Main").or_else(|error| {
+        attempt("Main").or_else(|error: Fault| {
             let named = error
                 .message
                 .split_once("in a file named ")
@@ -46,7 +60,47 @@ pub(super) fn compile(source: &Source, options: &BuildOptions) -> Result<(PathBu
     let class = classes.into_iter().min_by_key(|class| {
         (!is_public(class), class.contains('$'), class != "Main", class.clone())
     });
-    Ok((folder.clone(), class.ok_or_else(|| Fault::new("no class has a `main` method"))?))
+    let class = class.ok_or_else(|| Fault::new("no class has a `main` method"))?;
+    let mut class_path = OsString::from(&folder);
+    for entry in std::fs::read_to_string(folder.join(CLASS_PATH)).unwrap_or_default().lines() {
+        class_path.extend([":".as_ref(), here.join(entry).as_os_str()]);
+    }
+    let java = Tool::find("JAVA", &["java"])?.path;
+    Ok(Start::plain([java.into(), "-cp".into(), class_path, class.into()]))
+}
+
+/// Reads what `-verbose` says of the places searched and the files loaded.
+fn read_report(report: &str, options: &BuildOptions, folder: &Path) -> Result<Inputs, Fault> {
+    let mut inputs = Inputs::named_by(&options.flags);
+    let mut class_path = Vec::new();
+    let mut loaded = Vec::new();
+    for line in report.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')) {
+        if let Some((_, list)) =
+            line.strip_prefix("search path").and_then(|rest| rest.split_once(": "))
+        {
+            class_path.extend(list.split(',').filter(|entry| !entry.ends_with("/lib/modules")));
+        } else if let Some(file) =
+            line.strip_prefix("parsing started ").or(line.strip_prefix("loading "))
+        {
+            // A source is shown as `SimpleFileObject[PATH]` or `DirectoryFileObject[FOLDER:PATH]`.
+            let inner = file.strip_suffix(']').and_then(|file| file.split_once('['));
+            loaded.push(inner.map_or(file.to_owned(), |(_, path)| path.replace(':', "/")));
+        }
+    }
+    loaded.retain(|file| !Path::new(file).starts_with(folder));
+    inputs.searched.extend(class_path.iter().map(PathBuf::from));
+    inputs.watched.extend(class_path.iter().map(PathBuf::from).filter(|entry| entry.is_file()));
+    inputs.read.extend(loaded.iter().map(PathBuf::from).filter(|file| file.is_file()));
+    // A new source or class may hide one that was loaded, whatever package that was in.
+    for file in &loaded {
+        let file = Path::new(file.trim_end_matches(')'));
+        for name in file.ancestors().skip(1).filter_map(|above| file.strip_prefix(above).ok()) {
+            inputs.names.extend(["java", "class"].map(|ending| name.with_extension(ending)));
+        }
+    }
+    inputs.names.retain(|name| name.is_relative());
+    std::fs::write(folder.join(CLASS_PATH), class_path.join("\n")).map_err(unwritable)?;
+    Ok(inputs)
 }
 
 fn find_mains(folder: &Path, package: &str, classes: &mut Vec<String>) {

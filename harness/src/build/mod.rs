@@ -2,12 +2,15 @@
 
 mod cache;
 mod folder;
+mod inputs;
 mod java;
 mod native;
+mod python;
 mod source;
 mod tool;
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +25,12 @@ use source::{Source, Start};
 
 /// What a runtime takes for itself, beyond the heap that it is told to keep to.
 const RUNTIME_MEMORY: u64 = 160 << 20;
+/// Each new thread reserves as much as the limit on the stack, and the system refuses too much.
+const LARGEST_STACK: u64 = 4 << 30;
+/// The same for Java and Node, which start many threads.
+const LARGEST_RUNTIME_STACK: u64 = 1 << 30;
+/// They reserve tables in proportion to their heap.
+const LARGEST_HEAP: u64 = 64 << 30;
 const LARGEST_SOURCE: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +45,26 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
+        let ending = path.extension()?.to_str()?;
+        Some(match ending.to_ascii_lowercase().as_str() {
+            "c" if ending == "C" => Self::Cpp,
             "c" => Self::C,
-            "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Cpp,
+            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
             "rs" => Self::Rust,
-            "py" | "py3" => Self::Python,
+            "py" | "py2" | "py3" => Self::Python,
             "java" => Self::Java,
             "js" | "mjs" | "cjs" => Self::JavaScript,
             _ => return None,
+        })
+    }
+
+    /// A Python 2 script needs no ending, since its shebang may name an interpreter that is gone.
+    fn of_file(path: &Path) -> Option<Self> {
+        Self::of(path).or_else(|| {
+            let mut head = [0; 128];
+            let length =
+                path.is_file().then(|| std::fs::File::open(path)?.read(&mut head))?.ok()?;
+            python::asks_for(&head[..length], 2).then_some(Self::Python)
         })
     }
 }
@@ -69,9 +90,10 @@ pub enum Probe {
     Switch,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ForkServer {
-    Linked,
+    /// The library that holds it.
+    Preloaded(PathBuf),
     Python,
 }
 
@@ -86,7 +108,10 @@ pub struct Executable {
     pub(crate) has_probe: bool,
     /// Where a Python program's own modules are, if not beside it.
     pub(crate) modules: Option<PathBuf>,
+    /// Python code whose `start` is called before each run.
+    pub(crate) hook: Option<&'static str>,
     words: Vec<OsString>,
+    is_python_2: bool,
     sanitized: bool,
 }
 
@@ -103,10 +128,10 @@ impl Executable {
         if file.is_dir() {
             return folder::build(&path, options).map(|built| built.named(&name));
         }
-        let language = Language::of(&path);
-        let (words, fork_server) = match language {
+        let language = Language::of_file(&path);
+        let start = match language {
             None if file.is_file() && file.permissions().mode() & 0o111 != 0 => {
-                (vec![path.into()], None)
+                Start::plain([path])
             }
             None => {
                 let known = ".c, .cpp, .rs, .py, .java or .js";
@@ -129,19 +154,29 @@ impl Executable {
                     .map_err(|error| Fault::new(format!("cannot build {name}: {error}")))?
             }
         };
-        Ok(Self::new(name, language, (words, fork_server), options))
+        Ok(Self::new(name, language, start, options))
     }
 
     fn new(
         name: String,
         language: Option<Language>,
-        (words, fork_server): Start,
+        Start { words, fork_server, is_python_2 }: Start,
         options: &BuildOptions,
     ) -> Self {
         let is_c = matches!(language, Some(Language::C | Language::Cpp));
         let (sanitized, has_probe) =
             (is_c && options.sanitize, is_c && options.probe != Probe::None);
-        Self { name, language, fork_server, has_probe, modules: None, words, sanitized }
+        Self {
+            name,
+            language,
+            fork_server,
+            has_probe,
+            modules: None,
+            hook: None,
+            words,
+            is_python_2,
+            sanitized,
+        }
     }
 
     /// The C, C++ or Python at `path`, as if it held `text`.
@@ -151,11 +186,12 @@ impl Executable {
         options: &BuildOptions,
     ) -> Result<Self, Fault> {
         let (name, language) =
-            (path.display().to_string(), Language::of(path).unwrap_or(Language::Cpp));
+            (path.display().to_string(), Language::of_file(path).unwrap_or(Language::Cpp));
         let path = std::path::absolute(path)
             .map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
         let modules = path.parent().filter(|_| language == Language::Python).map(Path::to_owned);
-        let path = if modules.is_some() { stash("mutant.py", &text)? } else { path };
+        let mutant = Path::new("mutant").with_extension(path.extension().unwrap_or_default());
+        let path = if modules.is_some() { stash(&mutant.to_string_lossy(), &text)? } else { path };
         let start = Source { name: name.clone(), path, language, text }.build(options)?;
         Ok(Self { modules, ..Self::new(name, Some(language), start, options) })
     }
@@ -193,13 +229,10 @@ impl Executable {
         self.with_arguments([placeholder()])
     }
 
-    /// For a Python program: `script` runs in its place, with each run's argument and then the
-    /// program's path.
-    pub(crate) fn run_by_script(&self, script: &str) -> Result<Self, Fault> {
-        let mut wrapped = self.clone();
-        let wrapper = stash("hardcase_wrapper.py", script.as_bytes())?;
-        let program = std::mem::replace(&mut wrapped.words[1], wrapper.into());
-        Ok(wrapped.taking_an_argument().with_arguments([program]))
+    /// `None` unless it is Python 3.
+    pub(crate) fn with_hook(&self, hook: &'static str) -> Option<Self> {
+        let takes_one = self.language == Some(Language::Python) && !self.is_python_2;
+        takes_one.then(|| Self { hook: Some(hook), ..self.clone() })
     }
 
     /// Whether each run takes tens of milliseconds before it does anything.
@@ -210,18 +243,25 @@ impl Executable {
     /// The limits that a run is held to, with room for what is not the program's own use.
     pub(crate) fn allowance(&self, Limits { time, memory }: Limits) -> Limits {
         match self.language {
-            _ if self.sanitized => {
-                Limits { time: time.saturating_mul(10), memory: 3 * memory + 2 * RUNTIME_MEMORY }
-            }
+            _ if self.sanitized => Limits {
+                time: time.saturating_mul(10),
+                memory: memory.saturating_mul(3).saturating_add(2 * RUNTIME_MEMORY),
+            },
             Some(Language::Java | Language::JavaScript) => {
-                Limits { time, memory: memory + RUNTIME_MEMORY }
+                Limits { time, memory: memory.saturating_add(RUNTIME_MEMORY) }
             }
             _ => Limits { time, memory },
         }
     }
 
+    /// The system's limit on the stack.
+    pub(crate) fn stack(&self, limits: Limits) -> u64 {
+        let most = if self.starts_slowly() { LARGEST_RUNTIME_STACK } else { LARGEST_STACK };
+        self.allowance(limits).memory.min(most)
+    }
+
     pub(crate) fn command_line(&self, limits: Limits) -> Vec<OsString> {
-        let mebibytes = (limits.memory >> 20).max(16);
+        let mebibytes = (limits.memory.min(LARGEST_HEAP) >> 20).max(16);
         let options = match self.language {
             Some(Language::Java) => {
                 let stack = mebibytes.min(512);
@@ -231,7 +271,9 @@ impl Executable {
                 )
             }
             Some(Language::JavaScript) => {
-                format!("--max-old-space-size={mebibytes} --stack-size={}", mebibytes * 512)
+                // Node must notice an overflow before the system does.
+                let stack = (self.stack(limits) >> 10) / 2;
+                format!("--max-old-space-size={mebibytes} --stack-size={stack}")
             }
             _ => String::new(),
         };
@@ -246,8 +288,8 @@ impl Executable {
             // The order of a set must not depend on which job ran it.
             ("PYTHONHASHSEED", "0"),
             ("PYTHONDONTWRITEBYTECODE", "1"),
-            // Contest programs free nothing.
-            ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0"),
+            // Contest programs free nothing, and the fork server is loaded first.
+            ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:verify_asan_link_order=0"),
         ];
         let unset = settings.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
         // A backtrace would push the panic's own message out of the end of stderr.

@@ -1,13 +1,17 @@
-//! C, C++ and Rust: compiled to one file, with the fork server linked in.
+//! C, C++ and Rust: compiled to one file, just as the documented command would.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use hardcase_core::Fault;
 use hardcase_mutants::SWITCH;
 
 use super::cache::{Key, unwritable};
-use super::tool::{Tool, call};
-use super::{BuildOptions, Language, Probe, Source};
+use super::inputs::Inputs;
+use super::source::Start;
+use super::tool::{Tool, call, call_with};
+use super::{BuildOptions, ForkServer, Language, Probe, Source};
 use crate::run::FORK_SERVER_C;
 
 const PROBE_C: &str = include_str!("probe.c");
@@ -31,104 +35,140 @@ const SANITIZERS: [&str; 6] = [
     "-D_GLIBCXX_DEBUG",
 ];
 
-/// The program, and whether it has a fork server.
-pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<(PathBuf, bool), Fault> {
+const C_COMPILERS: [&str; 3] = ["gcc", "cc", "clang"];
+
+pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<PathBuf, Fault> {
     let (tool, dialect, standards) = match source.language {
-        Language::C => (Tool::find("CC", &["gcc", "cc", "clang"])?, "c", ["gnu17", "gnu89"]),
+        Language::C => (Tool::find("CC", &C_COMPILERS)?, "c", ["gnu17", "gnu89"]),
         _ => (Tool::find("CXX", &["g++", "c++", "clang++"])?, "c++", ["gnu++20", "gnu++14"]),
     };
-    let mut key = source.key(options);
-    key.add(tool.stamp()).add(tool.ask(&["--version".as_ref()])?);
-    // A constructor with a priority would run once, in the server, instead of once for each input.
-    let runs_early = ["constructor(", "init_priority", "preinit_array"]
-        .iter()
-        .any(|words| source.text.windows(words.len()).any(|window| window == words.as_bytes()));
-    let server = fork_server_object(&tool).filter(|_| !runs_early);
     let mode = if options.probe == Probe::Blocks { "#define ONLY_COUNT\n" } else { "" };
     let probe = (options.probe != Probe::None)
-        .then(|| object(&tool, &[mode, PROBE_C].concat()))
+        .then(|| own_c(&tool, &[mode, PROBE_C].concat(), &["-c"]))
         .transpose()?;
-    key.add(format!("{probe:?}"));
-    let folder = key.add([u8::from(server.is_some())]).folder(|folder| {
+    let mut key = source.key(options, &tool);
+    key.add(tool.ask(&["--version".as_ref()])?).add(format!("{probe:?}"));
+    let folder = key.build(source.folder(), |folder| {
         write_sources(source, folder).map_err(unwritable)?;
-        let attempt = |standard: &str, is_static: bool| {
-            let mut command = tool.command();
-            command.args(["-O2", "-DONLINE_JUDGE", "-pthread", &format!("-std={standard}")]);
-            command
-                .args(SANITIZERS.iter().filter(|_| options.sanitize))
-                .args(is_static.then_some("-static"));
-            command.arg("-iquote").arg(source.folder()).arg("-idirafter").arg(folder);
-            command.arg("-idirafter").arg(source.folder());
-            if contains_word(&source.text, "gets") {
-                command.arg("-include").arg(folder.join("gets.h"));
-            }
-            match options.probe {
-                Probe::None => &mut command,
-                Probe::Blocks => command.arg("-fsanitize-coverage=trace-pc"),
-                Probe::Coverage => command.arg("-fsanitize-coverage=trace-pc,trace-cmp"),
-                Probe::Switch => command.args(["-w", "-include"]).arg(folder.join("switch.h")),
-            };
-            command
-                .args(&server)
-                .args(&probe)
-                .args(["-x", dialect])
-                .arg(folder.join("source"))
-                .args(["-x", "none"]);
+        let attempt = |standard: &str| {
+            let mut command = c_command(&tool, source, options, folder);
+            command.arg(format!("-std={standard}")).args(&probe);
+            command.args(["-x", dialect]).arg(folder.join("source")).args(["-x", "none"]);
             command.args(&options.flags).arg("-lm").arg("-o").arg(folder.join("program"));
-            call(command.env("TMPDIR", folder)).map(drop)
+            // The preprocessor and the linker both list what they read on standard output.
+            call_with(command.args(["-MD", "-MF", "-", "-Wl,-t"]), |said| said.errors)
         };
-        // Static programs start twice as fast, but not every system or flag allows them.
-        let is_static = HAS_FORK_SERVER && !options.sanitize;
-        attempt(standards[0], is_static).or_else(|error| {
-            let retry = match is_static
-                && ["-static", "ld"].iter().any(|it| contains_word(error.message.as_bytes(), it))
-            {
-                true => attempt(standards[0], false),
-                // Old code may use names that a newer standard has taken.
-                false => attempt(standards[1], is_static),
-            };
-            retry.map_err(|_| error)
-        })
+        // Old code may use names that a newer standard has taken.
+        let said =
+            attempt(standards[0]).or_else(|error| attempt(standards[1]).map_err(|_| error))?;
+        let mut inputs = Inputs::named_by(&options.flags);
+        inputs.read_rules(&said.out);
+        inputs.read.retain(|file| !file.starts_with(folder));
+        inputs.searched.extend(header_folders(&tool, dialect, options, folder));
+        inputs.searched.insert(source.folder().to_owned());
+        inputs.watch_headers(&source.text);
+        inputs.read.extend(said.out.lines().map(PathBuf::from).filter(|file| file.is_file()));
+        Ok(inputs)
     })?;
-    Ok((folder.join("program"), server.is_some()))
+    Ok(folder.join("program"))
 }
 
-pub(super) fn compile_rust(
-    source: &Source,
+fn c_command(tool: &Tool, source: &Source, options: &BuildOptions, folder: &Path) -> Command {
+    let mut command = tool.command();
+    command.env("TMPDIR", folder).args(["-O2", "-DONLINE_JUDGE", "-pthread"]);
+    command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+    command.arg("-iquote").arg(source.folder()).arg("-idirafter").arg(folder.join("fallback"));
+    command.arg("-idirafter").arg(source.folder());
+    if contains_word(&source.text, "gets") {
+        command.arg("-include").arg(folder.join("fallback/hardcase-gets.h"));
+    }
+    match options.probe {
+        Probe::None => &mut command,
+        Probe::Blocks => command.arg("-fsanitize-coverage=trace-pc"),
+        Probe::Coverage => command.arg("-fsanitize-coverage=trace-pc,trace-cmp"),
+        Probe::Switch => {
+            command.args(["-w", "-include"]).arg(folder.join("fallback/hardcase-switch.h"))
+        }
+    };
+    command
+}
+
+/// Where the compiler says that it looks for headers, or would if the folder were there.
+fn header_folders(
+    tool: &Tool,
+    dialect: &str,
     options: &BuildOptions,
-) -> Result<(PathBuf, bool), Fault> {
+    draft: &Path,
+) -> Vec<PathBuf> {
+    let mut command = tool.command();
+    command.args(&options.flags).args(["-E", "-Wp,-v", "-x", dialect, "/dev/null"]);
+    let said = command.env("LC_ALL", "C").env("TMPDIR", draft).output().map(|said| said.stderr);
+    let folder = |line: &str| {
+        let missing = line.strip_prefix("ignoring nonexistent directory ");
+        missing.map(|quoted| quoted.trim_matches('"')).or(line.strip_prefix(' ')).map(PathBuf::from)
+    };
+    let said = String::from_utf8_lossy(&said.unwrap_or_default()).into_owned();
+    // Headers that were found in `./lib` are reported as being in `lib`.
+    let bare = |path: PathBuf| path.strip_prefix(".").unwrap_or(&path).to_owned();
+    let folders = said.lines().filter_map(folder);
+    folders.flat_map(|path| [bare(path.clone()), path]).collect()
+}
+
+pub(super) fn compile_rust(source: &Source, options: &BuildOptions) -> Result<PathBuf, Fault> {
     let tool = Tool::find("RUSTC", &["rustc"])?;
-    let server =
-        Tool::find("CC", &["gcc", "cc", "clang"]).ok().and_then(|cc| fork_server_object(&cc));
-    let mut key = source.key(options);
-    let folder = key.add(tool.ask(&["-vV".as_ref()])?).add([u8::from(server.is_some())]).folder(
-        |folder| {
-            let mut command = tool.command();
-            command.args(["-Copt-level=3", "--crate-name=program", "--cfg=online_judge"]);
-            if !options.flags.iter().any(|flag| flag.starts_with("--edition")) {
-                command.arg("--edition=2021");
-            }
-            command.args(options.sanitize.then_some("-Cdebug-assertions"));
-            command.args(server.iter().map(|object| format!("-Clink-arg={}", object.display())));
-            command.args(&options.flags).arg("-o").arg(folder.join("program")).arg(&source.path);
-            call(command.env("TMPDIR", folder)).map(drop)
-        },
-    )?;
-    Ok((folder.join("program"), server.is_some()))
+    let mut key = source.key(options, &tool);
+    let folder = key.add(tool.ask(&["-vV".as_ref()])?).build(source.folder(), |folder| {
+        let mut command = tool.command();
+        command.args(["-Copt-level=3", "--crate-name=program", "--cfg=online_judge"]);
+        if !options.flags.iter().any(|flag| flag.starts_with("--edition")) {
+            command.arg("--edition=2021");
+        }
+        command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
+        command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(&source.path);
+        call(command.env("TMPDIR", folder))?;
+        let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
+        let mut inputs = Inputs::named_by(&options.flags);
+        inputs.read_rules(&rules);
+        let variables =
+            rules.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+        inputs.variables.extend(variables.map(str::to_owned));
+        // A module in both `a.rs` and `a/mod.rs` is an error.
+        inputs.watched.extend(inputs.read.iter().map(|file| match file.ends_with("mod.rs") {
+            true => crate::disk::folder_of(file).with_extension("rs"),
+            false => file.with_extension("").join("mod.rs"),
+        }));
+        Ok(inputs)
+    })?;
+    Ok(folder.join("program"))
 }
 
-/// `None` where it cannot be built. Programs then get a plain start.
-fn fork_server_object(compiler: &Tool) -> Option<PathBuf> {
-    HAS_FORK_SERVER.then(|| object(compiler, FORK_SERVER_C).ok())?
+/// With a fork server, where that can be built and loaded.
+pub(super) fn start(program: PathBuf) -> Start {
+    let library = || {
+        let names = [&C_COMPILERS[..], &["g++"]].concat();
+        own_c(&Tool::find("CC", &names)?, FORK_SERVER_C, &["-shared", "-Wl,-z,initfirst"])
+    };
+    let library = (HAS_FORK_SERVER && takes_a_preload(&program)).then(library).and_then(Result::ok);
+    Start { fork_server: library.map(ForkServer::Preloaded), ..Start::plain([program]) }
 }
 
-fn object(compiler: &Tool, text: &str) -> Result<PathBuf, Fault> {
-    let folder = Key::default().add(text).add(compiler.stamp()).add("object").folder(|folder| {
-        std::fs::write(folder.join("hardcase.c"), text).map_err(unwritable)?;
-        let mut command = compiler.command();
-        command.args(["-O2", "-fPIC", "-c", "-x", "c", "hardcase.c"]).current_dir(folder);
-        call(command.env("TMPDIR", folder)).map(drop)
-    });
+/// Whether it is a 64-bit ELF file that names glibc's loader, as flags like `-static` prevent.
+fn takes_a_preload(program: &Path) -> bool {
+    let mut head = [0; 2048];
+    std::fs::File::open(program).and_then(|mut file| file.read(&mut head)).is_ok()
+        && head.starts_with(b"\x7fELF\x02")
+        && head.windows(9).any(|window| window == b"/ld-linux")
+}
+
+/// Compiles a piece of hardcase's own C.
+fn own_c(compiler: &Tool, text: &str, flags: &[&str]) -> Result<PathBuf, Fault> {
+    let folder =
+        Key::default().add(text).add(compiler.stamp()).add(flags.concat()).folder(|folder| {
+            std::fs::write(folder.join("hardcase.c"), text).map_err(unwritable)?;
+            let mut command = compiler.command();
+            command.args(["-O2", "-fPIC", "-x", "c", "hardcase.c", "-o", "hardcase.o"]).args(flags);
+            call(command.current_dir(folder).env("TMPDIR", folder)).map(drop)
+        });
     Ok(folder?.join("hardcase.o"))
 }
 
@@ -144,9 +184,10 @@ fn write_sources(source: &Source, folder: &Path) -> std::io::Result<()> {
         folder.join("source"),
         [format!("#line 1 \"{name}\"\n").as_bytes(), &text].concat(),
     )?;
-    std::fs::write(folder.join("gets.h"), GETS)?;
-    std::fs::write(folder.join("switch.h"), format!("extern int {SWITCH};\n"))?;
-    std::fs::create_dir(folder.join("bits"))?;
+    let folder = folder.join("fallback");
+    std::fs::create_dir_all(folder.join("bits"))?;
+    std::fs::write(folder.join("hardcase-gets.h"), GETS)?;
+    std::fs::write(folder.join("hardcase-switch.h"), format!("extern int {SWITCH};\n"))?;
     let includes = USUAL_HEADERS.split_whitespace().map(|header| format!("#include <{header}>\n"));
     std::fs::write(folder.join("bits/stdc++.h"), includes.collect::<String>())
 }

@@ -1,4 +1,4 @@
-/* Linked into programs that hardcase looks inside, just after the fork server.
+/* Linked into programs that hardcase looks inside, ahead of their own code.
  *
  * The file is shared memory, so what was counted survives a crash or a kill. Its layout is mirrored
  * in probe.rs. */

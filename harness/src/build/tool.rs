@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use hardcase_core::Fault;
 
+use super::inputs::stamp;
 use crate::interrupt::stop_if_interrupted;
 
 /// A compiler's words are cut here. Its first errors are the ones that matter.
@@ -16,15 +17,17 @@ pub(super) struct Tool {
 }
 
 impl Tool {
-    /// The tool named by the environment `variable`, or else the first of `names` on the PATH.
+    /// The tools that the environment `variable` names, or else all of `names` on the PATH.
+    pub(super) fn all(variable: &str, names: &[&str]) -> impl Iterator<Item = Self> {
+        let found = candidates(variable, names).into_iter().flat_map(which::which_all);
+        found.flatten().map(|path| Self { path })
+    }
+
     pub(super) fn find(variable: &str, names: &[&str]) -> Result<Self, Fault> {
-        let chosen = std::env::var(variable).ok().filter(|name| !name.is_empty());
-        let names = chosen.as_deref().map_or(names.to_vec(), |name| vec![name]);
-        let found = names.iter().find_map(|name| which::which(name).ok());
-        found.map(|path| Self { path }).ok_or_else(|| {
+        Self::all(variable, names).next().ok_or_else(|| {
             Fault::new(format!(
                 "`{}` is not installed or not on the PATH; {variable} can name another",
-                names[0]
+                candidates(variable, names)[0]
             ))
         })
     }
@@ -35,9 +38,7 @@ impl Tool {
 
     /// Something that changes when the tool does, without starting it.
     pub(super) fn stamp(&self) -> String {
-        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let file = path.metadata().ok();
-        format!("{path:?} {:?}", file.map(|file| (file.len(), file.modified().ok())))
+        format!("{:?} {:?}", self.path, self.path.metadata().ok().as_ref().map(stamp))
     }
 
     pub(super) fn ask(&self, arguments: &[&OsStr]) -> Result<String, Fault> {
@@ -45,16 +46,37 @@ impl Tool {
     }
 }
 
+fn candidates(variable: &str, names: &[&str]) -> Vec<String> {
+    let chosen = std::env::var(variable).ok().filter(|name| !name.is_empty());
+    chosen.map_or_else(|| names.iter().map(|&name| name.to_owned()).collect(), |name| vec![name])
+}
+
+/// What a command wrote.
+pub(super) struct Said {
+    pub(super) out: String,
+    pub(super) errors: String,
+}
+
 /// Runs `command` to its end, and gives its output, or its own words if it fails.
 pub(super) fn call(command: &mut Command) -> Result<String, Fault> {
+    Ok(call_with(command, |said| said.out + &said.errors)?.out)
+}
+
+/// The same, where only the `complaint` in what it said is for the user.
+pub(super) fn call_with(
+    command: &mut Command,
+    complaint: impl FnOnce(Said) -> String,
+) -> Result<Said, Fault> {
     let output = command.stdin(Stdio::null()).output();
     stop_if_interrupted()?;
     let name = Path::new(command.get_program()).display();
     let output = output.map_err(|error| Fault::new(format!("cannot run {name}: {error}")))?;
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+        return Ok(Said { out, errors });
     }
-    let words = [output.stdout, output.stderr].concat();
-    let words = String::from_utf8_lossy(&words[..words.len().min(MOST_WORDS)]);
+    let words = complaint(Said { out, errors });
+    let words = &words[..words.floor_char_boundary(MOST_WORDS)];
     Err(Fault::new(format!("{name} says:\n{}", words.trim_end())))
 }

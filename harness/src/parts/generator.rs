@@ -3,11 +3,15 @@
 use hardcase_core::{Fault, Foreign, Generated, Generator, Recipe, Source};
 
 use super::blame;
-use crate::build::{Executable, Language};
+use crate::build::Executable;
 use crate::run::{Limits, Program, Request, Run};
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
 const PROBES: u64 = 6;
+/// The recorder finds its mode in this file, and leaves the draws there.
+const DRAWS: &str = "draws";
+/// Warm and plain runs do not agree on this much output by chance.
+const ENOUGH_BYTES: usize = 32;
 
 pub struct GeneratorProgram {
     program: Program,
@@ -23,13 +27,20 @@ pub struct GeneratorProgram {
 impl GeneratorProgram {
     /// Runs it a few times, to see what it does with its seed.
     pub fn new(executable: Executable) -> Result<Self, Fault> {
-        let recorder = match executable.language {
-            Some(Language::Python) => {
-                Some(Program::new(executable.run_by_script(RECORD_DRAWS)?, Limits::TRUSTED))
+        let executable = executable.taking_an_argument();
+        match Self::examine(executable.clone()) {
+            Ok(this) if !this.program.uses_fork_server() || this.agrees_with_plain_runs() => {
+                Ok(this)
             }
-            _ => None,
-        };
-        let program = Program::new(executable.taking_an_argument(), Limits::TRUSTED);
+            Err(fault) if executable.fork_server.is_none() => Err(fault),
+            _ => Self::examine(executable.plain()),
+        }
+    }
+
+    fn examine(executable: Executable) -> Result<Self, Fault> {
+        let trusted = |executable| Program::new(executable, Limits::TRUSTED);
+        let recorder = executable.with_hook(RECORD_DRAWS).map(trusted);
+        let program = trusted(executable);
         let mut this = Self { program, recorder, reseed: false, repeatable: true, warning: None };
         let name = this.program.executable().name.clone();
         let complaint = match this.probe()? {
@@ -59,6 +70,27 @@ impl GeneratorProgram {
         Self { program: self.program.plain(), recorder, warning: None, ..*self }
     }
 
+    /// A seed taken from an address or the clock varies less between warm runs, or not at all.
+    fn agrees_with_plain_runs(&self) -> bool {
+        let (warm, mode) = match self.recorder.as_ref().filter(|_| self.reseed) {
+            Some(recorder) => (recorder, self.recording_mode()),
+            None => (&self.program, &b""[..]),
+        };
+        let (plain, mut agreed) = (warm.plain(), 0);
+        for seed in 1..=2 * PROBES {
+            let output = |program| self.run(program, seed, mode).map(Run::into_output).ok()?.ok();
+            let expected = output(&plain);
+            if output(warm) != expected {
+                return false;
+            }
+            agreed += expected.map_or(0, |bytes| bytes.len().min(ENOUGH_BYTES / 2));
+            if agreed >= ENOUGH_BYTES {
+                break;
+            }
+        }
+        true
+    }
+
     fn probe(&self) -> Result<Habit, Fault> {
         let output = |seed| self.output(self.run(&self.program, seed, b"")?);
         let first = output(1)?;
@@ -84,7 +116,13 @@ impl GeneratorProgram {
             let recorded = self.run(recorder, seed, self.recording_mode()).ok()?;
             let values: Vec<_> = draws(&recorded).map(|[value, ..]| value).collect();
             let replayed = self.run(recorder, 0, &replay_mode(&values)).ok()?;
-            Some(!values.is_empty() && recorded.exit == Ok(0) && recorded.stdout == replayed.stdout)
+            let replays =
+                !values.is_empty() && recorded.exit == Ok(0) && recorded.stdout == replayed.stdout;
+            Some(
+                replays
+                    && (self.reseed
+                        || self.run(&self.program, seed, b"").ok()?.stdout == recorded.stdout),
+            )
         };
         (1..=2).any(|seed| faithful(seed) == Some(true))
     }
@@ -93,9 +131,11 @@ impl GeneratorProgram {
         if self.reseed { b"reseed" } else { b"record" }
     }
 
-    fn run(&self, program: &Program, seed: u64, stdin: &[u8]) -> Result<Run, Fault> {
-        let collect = if stdin.is_empty() { "" } else { "draws" };
-        program.run(Request { argument: &seed.to_string(), collect, ..Request::reading(stdin) })
+    /// `mode` is for the recorder.
+    fn run(&self, program: &Program, seed: u64, mode: &[u8]) -> Result<Run, Fault> {
+        let (argument, file) = (&seed.to_string(), (!mode.is_empty()).then_some((DRAWS, mode)));
+        let collect = if mode.is_empty() { "" } else { DRAWS };
+        program.run(Request { argument, files: file.as_slice(), collect, ..Request::default() })
     }
 
     fn output(&self, run: Run) -> Result<Vec<u8>, Fault> {

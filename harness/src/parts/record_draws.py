@@ -1,20 +1,27 @@
-"""Runs a generator while recording, or replaying, what it draws from `random`.
+"""Records, or replays, what a generator draws from `random`. It is a hook for fork_server.py.
 
-Arguments: the seed, then the generator. Standard input is one of:
+The file `draws` holds one of these at the start:
 
     record            draw as usual
     reseed            the same, but seed with the argument whatever the generator seeds with
     replay V V ...    give these values, each clamped to the range asked for, then the simplest
 
-Each draw goes to the file `draws` as three native 64-bit integers: value, least, greatest.
+The draws then replace that, each as three native 64-bit integers: value, least, greatest.
 """
 
+from __future__ import annotations
+
 import array
+import atexit
 import os
 import random
 import sys
-from collections.abc import Callable
-from typing import Any
+
+# Importing `typing` would slow the end of every run.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 LIMB = 1 << 62
 FRACTION = 1 << 53
@@ -22,11 +29,15 @@ FRACTION = 1 << 53
 MOST_EXTRA_DRAWS = 2000
 GAVE_UP = 77
 
-mode, *words = sys.stdin.read().split()
-waiting = [int(word) for word in reversed(words)]
-most_draws = 3 * (len(waiting) + MOST_EXTRA_DRAWS)
+mode = ""
+waiting: list[int] = []
+most_draws = 0
 draws = array.array("q")
+log = -1
 inside = False
+exiting = False
+write, real_exit, real_seed = os.write, os._exit, random.Random.seed
+shared = random._inst
 
 
 def choose(least: int, greatest: int, value: int) -> int:
@@ -36,10 +47,25 @@ def choose(least: int, greatest: int, value: int) -> int:
         return min(least + high * LIMB + choose(0, LIMB - 1, low), greatest)
     if mode == "replay":
         if len(draws) > most_draws:
-            os._exit(GAVE_UP)
+            leave(GAVE_UP)
         value = min(max(waiting.pop() if waiting else 0, least), greatest)
     draws.extend((value, least, greatest))
+    if exiting:
+        write(log, draws[-3:])
     return value
+
+
+def save() -> None:
+    """Destructors may draw later still. Those draws are written one by one."""
+    global exiting
+    if not exiting:
+        exiting = True
+        write(log, draws)
+
+
+def leave(status: int) -> NoReturn:
+    save()
+    real_exit(status)
 
 
 def intercept(name: str, convert: Callable[..., Any]) -> None:
@@ -69,26 +95,23 @@ def in_range(result: int, *bounds: int) -> int:
     return values[choose(0, values.index(values[-1]), values.index(result))]
 
 
-seed, path = sys.argv[1:]
-shared = random._inst
+def start() -> None:
+    global mode, most_draws, log
+    with open("draws", "rb") as file:
+        mode, *words = file.read().decode().split()
+    waiting.extend(int(word) for word in reversed(words))
+    most_draws = 3 * (len(waiting) + MOST_EXTRA_DRAWS)
+    log = os.open("draws", os.O_WRONLY | os.O_TRUNC)
+    atexit.register(save)
+    os._exit = leave
+    if mode == "reseed":
+        seed = int(sys.argv[1])
+        random.Random.seed = lambda self, *_, **__: real_seed(self, seed)  # type: ignore[method-assign]
+        random.seed = shared.seed
+        random.seed()
+
+
 intercept("randrange", in_range)
 intercept("_randbelow", lambda result, count: choose(0, count - 1, result))
 intercept("getrandbits", lambda result, bits: choose(0, (1 << bits) - 1, result))
 intercept("random", lambda result: choose(0, FRACTION - 1, int(result * FRACTION)) / FRACTION)
-if mode == "reseed":
-    real_seed = random.Random.seed
-    random.Random.seed = lambda self, *_, **__: real_seed(self, int(seed))  # type: ignore[method-assign]
-    random.seed = shared.seed
-    random.seed()
-
-sys.argv = [path, seed]
-sys.path[0] = os.path.dirname(path)
-try:
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
-    main = sys.modules["__main__"] = type(sys)("__main__")
-    main.__file__ = path
-    exec(code, main.__dict__)  # noqa: S102
-finally:
-    with open("draws", "wb") as log:
-        draws.tofile(log)

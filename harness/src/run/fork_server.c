@@ -1,11 +1,10 @@
-/* Linked into compiled programs. When hardcase asks for it, the process stops here and forks a
- * fresh copy for each request. Otherwise it does nothing. The protocol is described in server.rs.
+/* Preloaded into a compiled program, so that its file is just what the compiler makes of it. The
+ * process stops here, and forks a fresh copy for each request. The protocol is described in
+ * server.rs.
  *
- * It is linked first, so it runs before the program's own global constructors.
- *
- * It calls the system directly, since a program may well define its own `read` or `close`. */
+ * It is linked with `-z initfirst`, so every constructor runs after the fork, those of shared
+ * libraries too. It calls the system directly, since a program may define its own `read`. */
 #define _GNU_SOURCE
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -13,15 +12,39 @@
 
 enum { CONTROL = 198, REQUEST = 24 };
 
+void __asan_init(void) __attribute__((weak));
+
 static long long microseconds(struct timeval time) {
     return time.tv_sec * 1000000LL + time.tv_usec;
 }
 
-__attribute__((constructor)) static void serve(int argc, char **argv) {
+static char *after(const char *prefix, char *text) {
+    while (*prefix)
+        if (*prefix++ != *text++) return 0;
+    return text;
+}
+
+/* Takes this library out of the environment, and leaves any others that are preloaded. */
+static void hide(char **variable) {
+    char **kept = variable;
+    for (; *variable; variable++) {
+        char *to = after("LD_PRELOAD=", *variable), *others = to;
+        if (to) {
+            while (*others && *others++ != ':') {}
+            if (!*others) continue;
+            while ((*to++ = *others++)) {}
+        }
+        if (!after("LD_BIND_NOW=", *variable)) *kept++ = *variable;
+    }
+    while (kept < variable) *kept++ = 0;
+}
+
+__attribute__((constructor)) static void serve(int argc, char **argv, char **environment) {
     long long reply[4] = {0};
     char request[REQUEST];
-    if (!getenv("HARDCASE_FORK_SERVER")) return;
-    unsetenv("HARDCASE_FORK_SERVER");
+    /* It takes several times as long as a run. */
+    if (__asan_init) __asan_init();
+    hide(environment);
     while (syscall(SYS_write, CONTROL, reply, sizeof reply) == sizeof reply &&
            syscall(SYS_read, CONTROL, request, REQUEST) == REQUEST) {
         struct rusage usage;

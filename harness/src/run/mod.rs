@@ -9,6 +9,7 @@ mod sys;
 mod tree;
 mod verdict;
 
+use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -18,7 +19,7 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Patience, Reply, Schedule, Subject, Verdict};
 
-use crate::build::{BuildOptions, Executable, ForkServer, Language, Probe};
+use crate::build::{BuildOptions, Executable, ForkServer, Language, Probe, stash};
 use crate::interrupt::{catch_interrupts, stop_if_interrupted};
 use crate::lock;
 pub(crate) use janitor::Janitor;
@@ -52,6 +53,12 @@ fn helper_command(role: &str) -> io::Result<Command> {
     Ok(command)
 }
 
+/// The list of paths in an environment `variable`, with `paths` put first.
+fn ahead_of<'a>(variable: &str, paths: impl IntoIterator<Item = &'a Path>) -> OsString {
+    let all = paths.into_iter().map(OsString::from).chain(std::env::var_os(variable));
+    all.collect::<Vec<_>>().join(":".as_ref())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// Of CPU time, and also of time spent asleep.
@@ -74,7 +81,9 @@ pub struct Program {
     executable: Arc<Executable>,
     limits: Limits,
     fork_server: AtomicBool,
-    idle: Mutex<Vec<Server>>,
+    idle_warm: Mutex<Vec<Server>>,
+    idle_plain: Mutex<Vec<Server>>,
+    answers: AtomicU64,
     timeouts: AtomicU64,
 }
 
@@ -90,7 +99,9 @@ impl Program {
             executable,
             limits,
             fork_server: fork_server.into(),
-            idle: Mutex::default(),
+            idle_warm: Mutex::default(),
+            idle_plain: Mutex::default(),
+            answers: 0.into(),
             timeouts: 0.into(),
         }
     }
@@ -149,14 +160,33 @@ impl Program {
     }
 
     pub fn run(&self, request: Request) -> Result<Run, Fault> {
-        let run = self.try_run(request);
+        self.run_as(request, self.uses_fork_server())
+    }
+
+    /// Warm runs share an address layout, which could hide a failure. So the answers whose number
+    /// is a square come from plain runs: many at first, and too few later to slow the search.
+    fn is_due_a_plain_run(&self) -> bool {
+        let number = self.answers.fetch_add(1, Relaxed) + 1;
+        let step = if self.executable.language == Some(Language::Python) { 4 } else { 1 };
+        number.isqrt().pow(2) == number && number.isqrt().is_multiple_of(step)
+    }
+
+    fn run_as(&self, request: Request, warm: bool) -> Result<Run, Fault> {
+        let run = self.try_run(request, warm);
         stop_if_interrupted()?;
         run.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
-    fn try_run(&self, request: Request) -> io::Result<Run> {
-        let idle = lock(&self.idle).pop();
-        let mut server = idle.map_or_else(|| self.start_server(), Ok)?;
+    fn try_run(&self, request: Request, warm: bool) -> io::Result<Run> {
+        let pool = if warm { &self.idle_warm } else { &self.idle_plain };
+        let idle = lock(pool).pop();
+        let mut server = match idle.map_or_else(|| self.start_server(warm), Ok) {
+            Err(_) if warm => {
+                self.fork_server.store(false, Relaxed);
+                return self.try_run(request, false);
+            }
+            server => server?,
+        };
         let time = request.time.unwrap_or(self.limits.time);
         let allowed = self.executable.allowance(Limits { time, ..self.limits });
         server.prepare(request.stdin)?;
@@ -178,34 +208,32 @@ impl Program {
         self.timeouts.fetch_add(matches!(exit, Err((Verdict::TimeLimit, _))).into(), Relaxed);
         let ignored_its_input = code != Some(0) && server.input_is_unread()?;
         if server.reusable {
-            lock(&self.idle).push(server);
+            lock(pool).push(server);
         }
         let (cpu, memory) = (ended.cpu, ended.memory);
         Ok(Run { stdout, stderr, collected, status, exit, cpu, memory, ignored_its_input })
     }
 
-    fn start_server(&self) -> io::Result<Server> {
-        let words = self.executable.command_line(self.limits);
-        let start = |mut command: Command| {
-            command.envs(self.executable.environment());
-            command.envs(self.executable.modules.iter().map(|folder| ("PYTHONPATH", folder)));
-            Server::start(command, self.executable.allowance(self.limits))
+    fn start_server(&self, warm: bool) -> io::Result<Server> {
+        let executable = &self.executable;
+        let words = executable.command_line(self.limits);
+        let mut command = if warm { Command::new(&words[0]) } else { helper_command(LAUNCHER)? };
+        command.args(&words[warm.into()..]).envs(executable.environment());
+        let (preload, forks_python) = match executable.fork_server.as_ref().filter(|_| warm) {
+            Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), false),
+            kind => (None, kind.is_some()),
         };
-        if let Some(kind) = self.executable.fork_server.filter(|_| self.uses_fork_server()) {
-            let mut command = Command::new(&words[0]);
-            match kind {
-                ForkServer::Linked => command.env("HARDCASE_FORK_SERVER", "1"),
-                ForkServer::Python => command.args(["-c", FORK_SERVER_PY]),
-            };
-            command.args(&words[1..]);
-            match start(command) {
-                Ok(server) => return Ok(server),
-                Err(_) => self.fork_server.store(false, Relaxed),
-            }
+        command.envs(forks_python.then_some(("HARDCASE_FORK_SERVER", "1")));
+        command.envs(executable.hook.map(|hook| ("HARDCASE_HOOK", hook)));
+        let customize = (forks_python || executable.hook.is_some())
+            .then(|| stash("sitecustomize.py", FORK_SERVER_PY.as_bytes()))
+            .transpose()
+            .map_err(|fault| io::Error::other(fault.message))?;
+        let folders = [customize.as_deref().and_then(Path::parent), executable.modules.as_deref()];
+        if folders != [None, None] {
+            command.env("PYTHONPATH", ahead_of("PYTHONPATH", folders.into_iter().flatten()));
         }
-        let mut command = helper_command(LAUNCHER)?;
-        command.args(words);
-        start(command)
+        Server::start(command, executable.stack(self.limits), preload)
     }
 }
 
@@ -219,6 +247,7 @@ impl Answerer for Program {
     }
 
     fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
-        self.run(Request::reading(input)).map(Run::into_reply)
+        let warm = self.uses_fork_server() && !self.is_due_a_plain_run();
+        self.run_as(Request::reading(input), warm).map(Run::into_reply)
     }
 }

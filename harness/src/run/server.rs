@@ -1,6 +1,6 @@
 //! One process that runs a program again and again, each time as a fresh child.
 //!
-//! There are three kinds: `fork_server.c` inside a compiled program, `fork_server.py`, and the
+//! There are three kinds: `fork_server.c` preloaded into a compiled program, `fork_server.py`, and the
 //! [`launcher`](super::launcher) for anything else. All speak one protocol on a socket:
 //!
 //! - A request is 24 bytes: the run's first argument, padded with zeros.
@@ -25,7 +25,7 @@ use tempfile::TempDir;
 
 use super::affinity::Affinity;
 use super::janitor::Janitor;
-use super::{Limits, sys, tree};
+use super::{Limits, ahead_of, sys, tree};
 use crate::interrupt::interrupted;
 
 pub(super) const REQUEST: usize = 24;
@@ -33,6 +33,7 @@ pub(super) const OUTPUT_LIMIT: u64 = 64 << 20;
 pub(super) const MOST_PROCESSES: usize = 200;
 /// How often a long run is looked at.
 const POLL: Duration = Duration::from_millis(20);
+const PRELOAD: &str = "./fork-server.so";
 const START_UP: Duration = Duration::from_secs(30);
 
 /// Stands for the argument that each request supplies, and leaves room for it.
@@ -73,7 +74,11 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start(mut command: Command, limits: Limits) -> io::Result<Self> {
+    pub(super) fn start(
+        mut command: Command,
+        stack: u64,
+        preload: Option<&Path>,
+    ) -> io::Result<Self> {
         tree::adopt_orphans();
         let janitor = Janitor::shared()?;
         let scratch = tempfile::Builder::new().prefix("hardcase-").tempdir()?;
@@ -82,7 +87,14 @@ impl Server {
         control.set_read_timeout(Some(POLL))?;
         command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         command.current_dir(scratch.path()).env("TMPDIR", scratch.path());
-        sys::prepare_server(&mut command, &theirs, limits.memory, OUTPUT_LIMIT + 1);
+        if let Some(library) = preload {
+            // The loader would split the library's own path at a space.
+            std::os::unix::fs::symlink(library, scratch.path().join(PRELOAD))?;
+            command.env("LD_PRELOAD", ahead_of("LD_PRELOAD", [Path::new(PRELOAD)]));
+            // Otherwise each run would look up its symbols anew.
+            command.env("LD_BIND_NOW", "1");
+        }
+        sys::prepare_server(&mut command, &theirs, stack, OUTPUT_LIMIT + 1);
         let process = command.spawn()?;
         drop(theirs);
         janitor.tell(process.id(), Some(scratch.path()));
@@ -231,7 +243,7 @@ impl Watch {
         }
         let Limits { time, memory } = self.limits;
         // The margin lets a stack overflow end in its own signal, just past the limit.
-        if self.usage.memory > memory + memory / 8 {
+        if self.usage.memory > memory.saturating_add(memory / 8) {
             Some(End::UsedTooMuchMemory)
         } else if self.usage.processes > MOST_PROCESSES {
             Some(End::ForkedTooMuch)
