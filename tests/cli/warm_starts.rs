@@ -91,17 +91,25 @@ fn python_ends_as_it_does_alone() {
     for (number, text) in PYTHON.split("---").enumerate() {
         let name = format!("case{number}.py");
         desk.write(&name, format!("import os, sys{text}"));
-        let mut alone = desk.command(python.trim(), &format!("-B {name}"));
-        alone.stdin(std::fs::File::open(desk.path("1.in")).unwrap());
-        let alone = alone.output().unwrap();
+        let mut alone = desk.command(python.trim(), "-B");
+        alone
+            .arg(desk.path(&name).canonicalize().unwrap())
+            .stdin(std::fs::File::open(desk.path("1.in")).unwrap());
+        let alone = alone.env_remove("PYTHONUNBUFFERED").output().unwrap();
         cases.push((name, alone.status.code().unwrap(), String::from_utf8(alone.stdout).unwrap()));
     }
     assert_eq!(cases.iter().filter(|(_, code, _)| *code != 0).count(), 4);
+    // An oracle's runs are all warm, as this one shows.
+    desk.write(
+        "warm.py",
+        "import os; print(os.path.samefile('/proc/self/exe', f'/proc/{os.getppid()}/exe'))",
+    );
+    cases.push(("warm.py".into(), 0, "True".into()));
     for (name, code, output) in cases {
-        // An oracle's runs are all warm.
         desk.write_executable("alone", &format!("#!/bin/sh\ncat <<'END'\n{output}\nEND\n"));
         let mut command =
             desk.command(HARDCASE, &format!("shrink input.spec alone 1.in --oracle {name}"));
+        command.env_remove("PYTHONUNBUFFERED");
         let said = command.env("PYTHON", python.trim()).output().unwrap();
         let words = String::from_utf8([said.stdout, said.stderr].concat()).unwrap();
         let agrees = if code == 0 {

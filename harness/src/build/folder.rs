@@ -14,12 +14,19 @@ use crate::disk::{cannot_read, folder_of};
 
 /// What `make` and scripts commonly take from the environment.
 const SCRIPT_SETTINGS: &str = "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS RUSTFLAGS";
+const MOST_FILES: usize = 20_000;
 
 pub(super) fn build(folder: &Path, options: &BuildOptions) -> Result<Executable, Fault> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
     // A broken link is no part of the program.
     let all = walk.into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let mut files: Vec<_> = all.collect();
+    let mut files: Vec<_> = all.take(MOST_FILES + 1).collect();
+    if files.len() > MOST_FILES {
+        let name = folder.display();
+        return Err(Fault::new(format!(
+            "{name} holds over {MOST_FILES} files, too many for a program"
+        )));
+    }
     if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
         return Executable::build(&run_scripts(folder, &files)?, options);
     }
