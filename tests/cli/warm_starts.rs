@@ -206,13 +206,13 @@ fn node_recurses_deeply_under_any_memory_limit() {
     needs!("gcc", "node");
     let desk = desk_for_sums();
     desk.write(
-        "a.js",
+        "a.JS",
         "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);
         const depth = n => n ? depth(n - 1) + 1 : 0; console.log(a + b + depth(50000) - 50000);",
     );
     for limit in ["1M", "2G", "8G", "1T"] {
         desk.run(&format!(
-            "stress input.spec a.js --oracle sum.c --cases 1 --memory-limit {limit}"
+            "stress input.spec a.JS --oracle sum.c --cases 1 --memory-limit {limit}"
         ))
         .exits(0);
     }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
+use std::time::Duration;
 
 use hardcase_core::Fault;
 use sha2::{Digest, Sha256};
@@ -16,6 +17,8 @@ use crate::disk::{entries, write_whole};
 const DRAFT: &str = "draft-";
 /// How many lists of inputs are remembered for one key.
 const MOST_LISTS: usize = 8;
+/// Files' times advance in steps of up to this.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Default)]
 pub(super) struct Key(Sha256);
@@ -63,6 +66,8 @@ impl Key {
                 return Ok(folder);
             }
         }
+        // A file that was saved just now must not seem to have changed during the build.
+        std::thread::sleep(CLOCK_TICK);
         let draft = Draft::new()?;
         let started = draft.lock.metadata().map_err(unwritable)?;
         let inputs = fill(draft.folder.path())?.portable(base, draft.folder.path());

@@ -54,7 +54,9 @@ pub(super) fn compile_c(source: &Source, options: &BuildOptions) -> Result<PathB
             let mut command = c_command(&tool, source, options, folder);
             command.arg(format!("-std={standard}")).args(&probe);
             command.args(["-x", dialect]).arg(folder.join("source")).args(["-x", "none"]);
-            command.args(&options.flags).arg("-lm").arg("-o").arg(folder.join("program"));
+            // That one would leave system folders out of the report.
+            command.args(options.flags.iter().filter(|flag| *flag != "-MMD"));
+            command.arg("-lm").arg("-o").arg(folder.join("program"));
             // The preprocessor and the linker both list what they read on standard output.
             call_with(command.args(["-MD", "-MF", "-", "-Wl,-t"]), |said| said.errors)
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 
-use super::cache::Key;
+use super::cache::{Key, stash};
 use super::inputs::settings;
 use super::tool::Tool;
 use super::{BuildOptions, ForkServer, Language, java, native, python};
@@ -36,7 +36,6 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn build(&self, options: &BuildOptions) -> Result<Start, Fault> {
-        let script = self.path.as_os_str();
         match self.language {
             Language::C | Language::Cpp => native::compile_c(self, options).map(native::start),
             Language::Rust => native::compile_rust(self, options).map(native::start),
@@ -44,8 +43,15 @@ impl Source {
             Language::Python => python::build(self),
             Language::JavaScript => {
                 let node = Tool::find("NODE", &["node", "nodejs"])?;
-                node.ask(&["--check".as_ref(), script])?;
-                Ok(Start::plain([node.path.as_os_str(), script]))
+                // Node checks a file, or takes it for a module, only by an ending in lower case.
+                let ending = self.path.extension().unwrap_or_default().to_string_lossy();
+                let known = match ending.to_lowercase() {
+                    lower if lower == ending => self.path.clone(),
+                    lower => stash(&format!("program.{lower}"), &self.text)?,
+                };
+                node.ask(&["--check".as_ref(), known.as_os_str()])?;
+                let is_module = ending.eq_ignore_ascii_case("mjs");
+                Ok(Start::plain([&node.path, if is_module { &known } else { &self.path }]))
             }
         }
     }
