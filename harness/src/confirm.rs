@@ -135,6 +135,7 @@ impl Inquiry<'_> {
             return Ok(false);
         }
         let is_cheap = matches!(original.verdict, Verdict::WrongAnswer | Verdict::Crash);
+        let mut is_hidden_when_warm = false;
         if is_cheap {
             let reruns = [self.program, self.program, &self.plain_program, &self.plain_program]
                 .map(|program| self.rerun(program, &original));
@@ -149,6 +150,9 @@ impl Inquiry<'_> {
                     return Ok(false);
                 }
                 [None, None, None, None] if warm_checker()? && warm_checker()? => return Ok(false),
+                [None, None, Some(_), Some(_)] if self.program.uses_fork_server() => {
+                    is_hidden_when_warm = true
+                }
                 _ if reruns.contains(&None) => {
                     best.finding.verdict = Verdict::Unstable;
                     best.finding.reason = format!(
@@ -162,7 +166,8 @@ impl Inquiry<'_> {
             }
         }
 
-        let shrunk = self.shrink(original.clone(), provenance, watch);
+        let program = if is_hidden_when_warm { &self.plain_program } else { self.program };
+        let shrunk = self.shrink(program, original.clone(), provenance, watch);
         best.runs = shrunk.runs;
         if original.verdict != Verdict::TimeLimit {
             best.finding = shrunk.finding.clone();
@@ -206,6 +211,7 @@ impl Inquiry<'_> {
 
     fn shrink(
         &self,
+        program: &Program,
         finding: Finding,
         provenance: Option<Provenance>,
         watch: &dyn Fn(u64, usize),
@@ -213,9 +219,9 @@ impl Inquiry<'_> {
         let slow_start = self.program.executable().starts_slowly();
         let hurried = (finding.verdict == Verdict::TimeLimit).then(|| {
             let short = if slow_start { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
-            self.program.with_time_limit(short.min(self.program.limits().time))
+            program.with_time_limit(short.min(program.limits().time))
         });
-        let program = hurried.as_ref().unwrap_or(self.program);
+        let program = hurried.as_ref().unwrap_or(program);
         let timeouts_before = program.timeouts();
         // A candidate that hangs costs a whole time limit, so few are put up with.
         let most_timeouts = if hurried.is_some() { MOST_TIMEOUTS } else { 2 };

@@ -65,6 +65,12 @@ pub fn run(opened: &Opened, args: &Stress, console: &Console) -> Result<Status> 
     let mut caveats =
         if passed.is_empty() { Vec::new() } else { super::caveats_of(opened, &report)? };
     for program in &passed {
+        if program.printed_a_bom() {
+            console.warn(&format!(
+                "{} prints a byte-order mark, which a judge may not forgive",
+                program.name()
+            ));
+        }
         let basis = opened.own_basis(program.name().as_ref());
         let count = basis.map_or(0, |basis| report.tally.resting_on(basis));
         let message =

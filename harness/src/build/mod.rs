@@ -202,7 +202,7 @@ impl Executable {
     }
 
     pub fn lacks_python_2(fault: &Fault) -> bool {
-        fault.message.contains("Python 2")
+        fault.message.contains("this is Python 2")
     }
 
     /// The same program, started afresh for each run.

@@ -44,9 +44,11 @@ pub(super) fn uncaught_exception(
     let words = match program.executable().language.filter(|_| run.exit == Ok(1)) {
         // A trace that the program printed itself looks just the same, so Python must be asked.
         Some(Language::Python) if run.stderr.contains("Traceback (most recent call last)") => {
-            let watched = program.executable().run_by_script(WATCHER)?;
+            let Some(watched) = program.executable().with_hook(WATCHER) else {
+                return Ok(lines.next_back().map(|last| Exception(last.to_owned())));
+            };
             let request = Request { collect: "uncaught", ..request };
-            let words = Program::new(watched, program.limits()).plain().run(request)?.collected;
+            let words = Program::new(watched.plain(), program.limits()).run(request)?.collected;
             (!words.is_empty()).then(|| String::from_utf8_lossy(&words).into_owned())
         }
         Some(Language::Java) => {

@@ -1,18 +1,14 @@
-"""Runs a program, and writes any exception that it does not catch to the file `uncaught`.
-
-Arguments: one that is not used, the program, and then the program's own.
-"""
+"""Writes any exception that the program does not catch to the file `uncaught`."""
 
 import os
-import runpy
 import sys
 
-del sys.argv[:2]
-sys.path[0] = os.path.dirname(sys.argv[0])
-record = os.path.abspath("uncaught")
-try:
-    runpy.run_path(sys.argv[0], run_name="__main__")
-except Exception as error:
-    with open(record, "w") as out:
-        out.write(type(error).__name__ + ": " + repr(str(error))[1:-1])
-    raise
+
+def start() -> None:
+    path = os.path.abspath("uncaught")
+
+    def record(kind: type, error: BaseException, _: object) -> None:
+        with open(path, "w", encoding="utf-8", errors="replace") as out:
+            out.write(f"{kind.__name__}: {error}")
+
+    sys.excepthook = record

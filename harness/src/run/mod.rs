@@ -85,6 +85,7 @@ pub struct Program {
     idle_plain: Mutex<Vec<Server>>,
     answers: AtomicU64,
     timeouts: AtomicU64,
+    printed_a_bom: AtomicBool,
 }
 
 impl Program {
@@ -103,6 +104,7 @@ impl Program {
             idle_plain: Mutex::default(),
             answers: 0.into(),
             timeouts: 0.into(),
+            printed_a_bom: false.into(),
         }
     }
 
@@ -159,6 +161,11 @@ impl Program {
         self.timeouts.load(Relaxed)
     }
 
+    /// Whether any output has begun with a byte-order mark.
+    pub fn printed_a_bom(&self) -> bool {
+        self.printed_a_bom.load(Relaxed)
+    }
+
     pub fn run(&self, request: Request) -> Result<Run, Fault> {
         self.run_as(request, self.uses_fork_server())
     }
@@ -206,6 +213,9 @@ impl Program {
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
         let stdout = if exit.is_ok() { server.stdout.tail(OUTPUT_LIMIT)? } else { Vec::new() };
         self.timeouts.fetch_add(matches!(exit, Err((Verdict::TimeLimit, _))).into(), Relaxed);
+        let has_bom =
+            matches!(stdout[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        self.printed_a_bom.fetch_or(has_bom, Relaxed);
         let ignored_its_input = code != Some(0) && server.input_is_unread()?;
         if server.reusable {
             lock(pool).push(server);

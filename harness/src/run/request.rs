@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use hardcase_core::{Reply, Verdict};
+use hardcase_core::{Reply, Verdict, decode};
 
 use super::verdict::with_stderr;
 
@@ -43,10 +43,10 @@ pub struct Run {
 }
 
 impl Run {
-    /// The output of a run that exited with 0.
+    /// The output of a run that exited with 0, read as a file of it would be.
     pub fn into_output(self) -> Result<Vec<u8>, (Verdict, String)> {
         match self.exit.clone()? {
-            0 => Ok(self.stdout),
+            0 => Ok(decode(self.stdout)),
             code => Err((Verdict::Crash, self.describe_exit(code))),
         }
     }
@@ -60,13 +60,6 @@ impl Run {
 
     pub(crate) fn describe_exit(&self, code: i32) -> String {
         with_stderr(format!("exit code {code}"), &self.stderr)
-    }
-
-    /// A failed assertion is a verdict, however loudly it is given.
-    pub(crate) fn died_of_exception(&self) -> bool {
-        let traces = ["Traceback (most recent call last)", "Exception in thread", "\n    at "];
-        traces.iter().any(|trace| self.stderr.contains(trace))
-            && !self.stderr.contains("AssertionError")
     }
 
     /// The reason that a checker or validator gave, wherever it put it.

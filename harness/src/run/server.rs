@@ -21,11 +21,10 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
-
 use super::affinity::Affinity;
 use super::janitor::Janitor;
 use super::{Limits, ahead_of, sys, tree};
+use crate::disk::Scratch;
 use crate::interrupt::interrupted;
 
 pub(super) const REQUEST: usize = 24;
@@ -68,7 +67,7 @@ pub(super) struct Server {
     pub(super) stderr: Capture,
     /// False once something may still be running.
     pub(super) reusable: bool,
-    scratch: TempDir,
+    scratch: Scratch,
     janitor: Arc<Janitor>,
     affinity: Affinity,
 }
@@ -81,7 +80,7 @@ impl Server {
     ) -> io::Result<Self> {
         tree::adopt_orphans();
         let janitor = Janitor::shared()?;
-        let scratch = tempfile::Builder::new().prefix("hardcase-").tempdir()?;
+        let scratch = Scratch::new()?;
         let (stdin, stdout, stderr) = (stream_file()?, stream_file()?, stream_file()?);
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(POLL))?;
