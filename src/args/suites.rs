@@ -97,7 +97,7 @@ pub struct Export {
     /// The package's folder, or its zip
     #[arg(long, value_name = "PATH")]
     pub out: PathBuf,
-    /// Replace whatever is there
+    /// Replace a package that is there
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]

@@ -1,9 +1,11 @@
 //! A problem's parts as source code that can leave hardcase.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use hardcase_harness::package::{Credits, Judge};
+use hardcase_harness::disk::entries;
+use hardcase_harness::package::{Credits, Judge, Protected};
 
+use super::programs::FOLDERS;
 use super::{Layout, Opened, spec, suggest};
 use crate::error::{Error, Result};
 
@@ -16,6 +18,7 @@ pub struct Exportable {
     pub validators: Vec<Judge>,
     pub checker: Option<Judge>,
     pub tolerance: Option<f64>,
+    pub ignores_case: bool,
 }
 
 impl Opened {
@@ -28,6 +31,20 @@ impl Opened {
             .flatten()
             .chain([folder])
             .map(|it| it.as_path())
+    }
+
+    /// What the problem is made of, with `more` programs and the working folder.
+    pub fn protected(&self, more: &[PathBuf]) -> Protected {
+        let folder = &self.layout.folder;
+        let names = FOLDERS.map(|(name, _)| name).into_iter();
+        let names = names.chain(["samples", "tests", "regressions"]).filter(|_| folder.is_dir());
+        let folders = Vec::from_iter(names.map(|name| folder.join(name)));
+        let mut paths = Vec::from_iter(self.own_paths().chain([Path::new(".")]).map(PathBuf::from));
+        paths.extend_from_slice(more);
+        // Any of them may be a link to somewhere else.
+        paths.extend(folders.iter().flat_map(|folder| entries(folder)));
+        paths.extend(entries(folder).into_iter().filter(|entry| entry.is_symlink()));
+        Protected { paths, folders }
     }
 
     pub fn for_export(&self) -> Result<Exportable> {
@@ -61,18 +78,26 @@ impl Opened {
         if let Some(license) = license.as_deref().filter(|it| !LICENSES.contains(it)) {
             return Err(suggest::unknown("license of a package", &LICENSES, license));
         }
+        let filled = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         let credits = Credits {
             title: settings.name.clone(),
-            author: settings.author.clone(),
-            source: settings.source.clone(),
+            author: filled(&settings.author),
+            source: filled(&settings.source),
             license,
             uuid: settings.uuid.clone(),
         };
+        if credits.needs_an_owner() && credits.owner().is_none() {
+            return Err(Error::new(
+                "a package with this license needs a rights owner; set `author` or `source` in \
+                 hardcase.toml",
+            ));
+        }
         Ok(Exportable {
             credits,
             validators,
             checker: checker.or(own_checker.flatten()),
             tolerance: settings.tolerance,
+            ignores_case: false,
         })
     }
 }

@@ -84,7 +84,7 @@ fn a_package_stands_alone_and_is_read_back() {
 fn a_built_in_problem_exports_its_own_rules() {
     needs!("g++", "rustc");
     let desk = Desk::new();
-    desk.write("checkers/old", "")
+    desk.write("checkers/problem.yaml", "name: Old\n")
         .run(
             "export checkers --format icpc --out checkers --force \
         --time-limit 200ms --most-tests 10",
@@ -104,7 +104,9 @@ fn an_export_is_repeatable_and_overwrites_only_by_force() {
     desk.write("b.zip", "mine");
     export("a.zip").exits(0);
     export("b.zip").exits(2).says("--force");
+    export("b.zip --force").exits(2).says("only a package");
     assert_eq!(desk.read("b.zip"), "mine");
+    std::fs::copy(desk.path("a.zip"), desk.path("b.zip")).unwrap();
     export("b.zip --force").exits(0);
     assert_eq!(
         std::fs::read(desk.path("a.zip")).unwrap(),

@@ -38,6 +38,11 @@ pub struct Test {
 }
 
 impl Test {
+    /// Whether it is one of the problem's own samples. A family may have any name.
+    pub fn is_sample(&self) -> bool {
+        self.serves(Purpose::Stored) && std::path::Path::new(&self.origin).starts_with("samples")
+    }
+
     fn serves(&self, purpose: Purpose) -> bool {
         self.why.iter().any(|reason| reason.purpose == purpose)
     }
