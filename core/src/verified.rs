@@ -45,7 +45,8 @@ fn first_failure(subject: &Subject) -> Result<Option<String>, Fault> {
         }
     }
     let (schedule, families) = (Schedule::IN_PROCESS, generator.families().len());
-    for index in 0..schedule.first_round() {
+    // The round is always finished, so nothing need come out of turn.
+    for index in (0..schedule.first_round()).filter(|&index| !schedule.is_scout(index)) {
         let (seed, (size, recipe)) = (derive_seed(0, index), schedule.slot(index, families));
         let made = generator.require(&mut Source::random(seed, size), recipe)?;
         subject.require_fair(&made.input)?;

@@ -16,11 +16,7 @@ use crate::ui::{Console, GOOD, Progress, plain};
 pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<Status> {
     let (subject, opponents, out) = (&opened.subject, &args.suite.opponents, args.out.as_path());
     let destination = Destination::claim(out, args.force, opened.protected(&opponents.against))?;
-    let mut warnings = Vec::new();
-    let mut warn = |warning: &str| {
-        console.warn(warning);
-        warnings.push(warning.to_owned());
-    };
+    let warn = |warning: &str| console.warn(warning);
     let parts = opened.for_export()?;
     let name = out.file_name().unwrap_or_default().to_string_lossy();
     if args.format != Format::Domjudge
@@ -108,7 +104,6 @@ pub fn run(opened: &Opened, args: &args::Export, console: &Console) -> Result<St
             "written": !files.is_empty(),
             "files": files,
             "survivors": built.survivors,
-            "warnings": warnings,
         })
     });
     Ok(Status::finding_if(files.is_empty() || !built.survivors.is_empty()))

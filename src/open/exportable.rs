@@ -97,7 +97,7 @@ impl Opened {
             validators,
             checker: checker.or(own_checker.flatten()),
             tolerance: settings.tolerance,
-            ignores_case: false,
+            ignores_case: settings.ignore_case,
         })
     }
 }

@@ -141,7 +141,9 @@ fn a_program_that_needs_hardcase_is_named() {
         .write("p/helper.py", "")
         .write("p/solution.py", format!("__import__('hel' + 'per')\n{ADD}"));
     let warnings = list(&export(&desk, "kattis", "a").exits(0), "warnings");
-    let named = Vec::from_iter(warnings.iter().filter_map(|warning| warning.split(' ').next()));
+    assert!(warnings[0].ends_with("no part: helper.py"), "{warnings:?}");
+    let named =
+        Vec::from_iter(warnings[1..].iter().filter_map(|warning| warning.split(' ').next()));
     assert_eq!(named, ["solution.py", "wrong/old.c", "wrong/windows.c"], "{warnings:?}");
 
     fs::remove_dir_all(desk.path("p/wrong")).unwrap();

@@ -20,7 +20,6 @@ use crate::interrupt::catch_interrupts;
 use crate::run::{Limits, placeholder};
 
 pub use cache::{stash, stash_folder};
-pub(crate) use source::named_files;
 use source::{Source, Start};
 
 /// What a runtime takes for itself, beyond the heap that it is told to keep to.

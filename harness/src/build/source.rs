@@ -77,17 +77,3 @@ impl Source {
         key
     }
 }
-
-/// The files that a line of C, C++ or Rust may pull in.
-pub(crate) fn named_files(line: &str) -> Vec<String> {
-    let line = line.trim();
-    let module =
-        line.strip_suffix(';').and_then(|line| line.rsplit_once("mod ")).map(|(_, name)| name);
-    let included = line
-        .split(['"', '<', '>'])
-        .nth(1)
-        .filter(|_| line.contains("include") || line.contains("#[path"));
-    let module_files =
-        module.into_iter().flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")]);
-    module_files.chain(included.map(str::to_owned)).collect()
-}

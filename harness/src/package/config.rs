@@ -62,9 +62,6 @@ impl Export<'_> {
             "time_safety_margin": is_legacy.then_some(1.5),
             "time_limit": seconds,
             "time_resolution": seconds.filter(|seconds| seconds.fract() != 0.0),
-            // A margin is a promise about the submissions, and they were held to the limit itself.
-            "time_multipliers":
-                seconds.map(|_| json!({"ac_to_time_limit": 1.0, "time_limit_to_tle": 1.0})),
         })
     }
 
