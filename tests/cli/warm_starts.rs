@@ -99,21 +99,20 @@ fn python_ends_as_it_does_alone() {
         cases.push((name, alone.status.code().unwrap(), String::from_utf8(alone.stdout).unwrap()));
     }
     assert_eq!(cases.iter().filter(|(_, code, _)| *code != 0).count(), 4);
-    // An oracle's runs are all warm, as this one shows.
+    // The oracle's run is warm, as this one shows.
     desk.write(
         "warm.py",
         "import os; print(os.path.samefile('/proc/self/exe', f'/proc/{os.getppid()}/exe'))",
     );
     cases.push(("warm.py".into(), 0, "True".into()));
     for (name, code, output) in cases {
-        desk.write_executable("alone", &format!("#!/bin/sh\ncat <<'END'\n{output}\nEND\n"));
         let mut command =
-            desk.command(HARDCASE, &format!("shrink input.spec alone 1.in --oracle {name}"));
+            desk.command(HARDCASE, &format!("solve input.spec 1.in --brute --oracle {name}"));
         command.env_remove("PYTHONUNBUFFERED");
         let said = command.env("PYTHON", python.trim()).output().unwrap();
         let words = String::from_utf8([said.stdout, said.stderr].concat()).unwrap();
         let agrees = if code == 0 {
-            said.status.success()
+            said.status.success() && words.trim_end() == output.trim_end()
         } else {
             words.contains(&format!("exit code {code}"))
         };
