@@ -1,33 +1,40 @@
 //! The whole command line, as a function.
 
 use std::process::ExitCode;
+use std::sync::{Arc, mpsc};
 
 use clap::Parser;
-use hardcase_core::Problem;
+use hardcase_core::{BuiltIn, Problem};
 
-use crate::commands::{self, Status};
-use crate::{args, state, ui};
+use crate::args::Args;
+use crate::commands::{App, Status};
+use crate::ui::Console;
+
+/// As a main thread has, for a solver's recursion.
+const STACK_BYTES: usize = 8 << 20;
+/// What Rust's own `main` exits with after a panic.
+const PANICKED: u8 = 101;
 
 /// A problem, ready for [`main`].
 #[derive(Clone)]
-pub struct Subject(hardcase_core::Subject);
+pub struct Subject(BuiltIn);
 
 impl Subject {
     pub fn of<P: Problem>() -> Self {
-        Self(hardcase_core::Subject::of::<P>())
+        Self(BuiltIn::of::<P>())
     }
 
     /// Under another name than its rules', as for a second solver of one problem.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
-        Self(hardcase_core::Subject { name: name.to_owned(), ..self.0 })
+        Self(BuiltIn { name: name.to_owned(), ..self.0 })
     }
 }
 
 /// The twelve built-in problems.
 #[cfg(feature = "catalogue")]
 pub fn catalogue() -> Vec<Subject> {
-    hardcase_catalogue::subjects().into_iter().map(Subject).collect()
+    hardcase_catalogue::built_ins().into_iter().map(Subject).collect()
 }
 
 /// Runs the whole command line with `problems` as its catalogue, and gives its exit status.
@@ -42,14 +49,17 @@ pub fn catalogue() -> Vec<Subject> {
 /// }
 /// ```
 pub fn main(problems: Vec<Subject>) -> ExitCode {
-    hardcase_harness::serve_if_asked();
-    let problems: Vec<_> = problems.into_iter().map(|it| it.0).collect();
-    let args = args::Args::parse();
-    args.state.into_iter().for_each(state::keep_in);
-    let console = ui::Console::new(args.json);
-    let status = commands::run(args.command, &problems, &console).unwrap_or_else(|error| {
-        console.fail(&error);
-        if hardcase_harness::interrupted() { Status::Interrupted } else { Status::Failed }
-    });
-    ExitCode::from(status as u8)
+    if let Some(status) = hardcase_run::serve_if_asked() {
+        return status;
+    }
+    let args = Args::parse();
+    let (console, (ended, ending)) = (Arc::new(Console::new(args.json)), mpsc::channel());
+    let catalogue = problems.into_iter().map(|Subject(built_in)| built_in).collect();
+    let app = App::new(catalogue, console.clone(), &args, ended.clone());
+    // A solver in this process cannot be stopped, so if one hangs, its thread is left behind.
+    let command = move || _ = ended.send(app.run(&args.command));
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command).expect("a thread starts");
+    let status =
+        ending.recv().map(|status| if console.lost_a_result() { Status::Failed } else { status });
+    ExitCode::from(status.map_or(PANICKED, |status| status as u8))
 }

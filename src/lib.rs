@@ -22,21 +22,9 @@ mod commands;
 #[cfg(feature = "command")]
 mod entry;
 #[cfg(feature = "command")]
-mod error;
-#[cfg(feature = "command")]
-mod files;
-#[cfg(feature = "command")]
-mod guard;
-#[cfg(feature = "command")]
-mod open;
-#[cfg(feature = "command")]
 mod report;
 #[cfg(feature = "command")]
-mod state;
-#[cfg(feature = "command")]
 mod ui;
-#[cfg(feature = "command")]
-mod units;
 
 #[cfg(feature = "catalogue")]
 pub use entry::catalogue;

@@ -3,16 +3,9 @@
 //! It is a crate of its own so that fuzz targets can use it without instrumenting the command.
 
 use hardcase_core::{
-    AnswerOf, CaseOf, Family, File, Plant, Problem, Relation, Rules, Source, Subject,
+    AnswerOf, BuiltIn, CaseOf, Family, File, Plant, Problem, Relation, Rules, RulesSource, Source,
+    Subject,
 };
-
-/// With the source of the rules, from which `export` makes the validator and the checker.
-fn files<R: Rules>(module: &str, type_path: &'static str) -> Vec<File> {
-    let note = |path: &str| File { path: path.to_owned(), contents: type_path.as_bytes().into() };
-    let notes = [Some(note("rules/type")), R::CHECKER.map(|_| note("rules/checker"))];
-    let files = [hardcase_problems::files(R::NAME), hardcase_problems::sources(module)];
-    files.into_iter().flatten().chain(notes.into_iter().flatten()).collect()
-}
 
 macro_rules! catalogue {
     ($($module:ident::$name:ident,)*) => {
@@ -48,13 +41,24 @@ macro_rules! catalogue {
                 }
 
                 fn files() -> Vec<File> {
-                    let type_path = concat!(stringify!($module), "::", stringify!($name));
-                    files::<Self::Rules>(stringify!($module), type_path)
+                    hardcase_problems::files(Self::Rules::NAME)
                 }
             }
         )*
 
-        /// Every problem of the catalogue.
+        /// Every problem of the catalogue, with the source of its rules for `export`.
+        pub fn built_ins() -> Vec<BuiltIn> {
+            vec![$(BuiltIn {
+                rules: Some(|| RulesSource {
+                    type_path: concat!(stringify!($module), "::", stringify!($name)),
+                    modules: hardcase_problems::sources(stringify!($module)),
+                    has_checker: hardcase_problems::$module::$name::CHECKER.is_some(),
+                }),
+                ..BuiltIn::of::<$name>()
+            }),*]
+        }
+
+        /// The same, ready to be judged.
         pub fn subjects() -> Vec<Subject> {
             vec![$(Subject::of::<$name>()),*]
         }

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hardcase_core::{Fault, Size};
-use hardcase_harness::{BuildOptions, CheckerStyle};
-
-use crate::units::{checker_style, duration, memory, tolerance};
+use hardcase_harness::search::{Budget, Shard};
+use hardcase_package::units::{checker_style, duration, memory, tolerance};
+use hardcase_package::{CheckerStyle, Edits};
+use hardcase_run::BuildOptions;
 
 #[derive(Debug, clap::Args)]
-pub struct Target {
+pub struct Choice {
     /// A catalogue name, a problem folder, a .spec file or a generator program
     pub problem: String,
     #[command(flatten)]
@@ -55,6 +56,26 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    pub fn edits(&self) -> Edits {
+        let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
+        let [solution, oracle, checker, validator] = self.programs();
+        Edits {
+            solution,
+            oracle,
+            checker,
+            validator,
+            checker_style,
+            tolerance,
+            ignore_case,
+            time_limit,
+            memory_limit,
+        }
+    }
+
+    pub fn programs(&self) -> [Option<PathBuf>; 4] {
+        [&self.solution, &self.oracle, &self.checker, &self.validator].map(Clone::clone)
+    }
+
     /// The flags that give these again.
     pub fn flags(&self) -> Vec<String> {
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
@@ -68,13 +89,12 @@ impl Overrides {
             ("time-limit", self.time_limit.map(|time| time.as_secs_f64().to_string())),
             ("memory-limit", self.memory_limit.map(|bytes| format!("{}K", bytes >> 10))),
         ];
-        let switches = [("ignore-case", self.ignore_case), ("no-fork-server", self.no_fork_server)];
-        values
-            .into_iter()
-            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
-            .chain(
-                switches.into_iter().filter_map(|(flag, is_on)| is_on.then(|| format!("--{flag}"))),
-            )
+        let valued =
+            values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
+        let ignore_case = self.ignore_case.then(|| "--ignore-case".to_owned());
+        valued
+            .chain(ignore_case)
+            .chain(self.no_fork_server.then(|| "--no-fork-server".to_owned()))
             .collect()
     }
 }
@@ -126,7 +146,7 @@ pub struct Search {
     /// The same seed gives the same finding [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Search for this long, such as 30s or 8h; shrinking is extra [default: a few seconds]
+    /// Search for this long, such as 30s or 8h; shrinking may add half as much [default: a few seconds]
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
     /// Stop after this many input files
@@ -144,9 +164,16 @@ impl Search {
         seed_or_fresh(self.seed)
     }
 
-    /// The time to search for: `usual`, unless the user set a budget.
-    pub fn time_or(&self, usual: Duration) -> Option<Duration> {
-        self.time.or(self.cases.is_none().then_some(usual))
+    /// `usual`, unless the user set a budget. Only a time that was asked for bounds shrinking.
+    pub fn budget(&self, usual: Duration) -> Budget {
+        let time = self.time.or(self.cases.is_none().then_some(usual));
+        Budget { cases: self.cases, time, least_cases: 1, bounds_shrinking: self.time.is_some() }
+    }
+
+    /// The flags that give the same inputs again, up to the one numbered `index`.
+    pub fn flags(&self, seed: u64, index: u64) -> Vec<String> {
+        let words = ["--seed".into(), seed.to_string(), "--cases".into(), (index + 1).to_string()];
+        words.into_iter().chain(self.size.map(|size| format!("--size={}", size.name()))).collect()
     }
 }
 
@@ -158,4 +185,15 @@ pub(super) fn size() -> impl TypedValueParser<Value = Size> {
 /// Fresh seeds are short enough to type, and to survive JSON readers that use doubles.
 pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
     seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32)
+}
+
+/// `2/8` is the second of eight.
+pub(super) fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text.split_once('/').and_then(|(index, count)| {
+        Some((index.trim().parse::<u64>().ok()?, count.trim().parse().ok()?))
+    });
+    let (index, count) = numbers
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .ok_or("write I/N, with I from 1 to N")?;
+    Ok(Shard { index: index - 1, count })
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use hardcase_core::Size;
 
-use super::flags::{Target, size};
+use super::flags::{Choice, size};
 
 #[derive(Debug, clap::Args)]
 pub struct Solve {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// The input; `-` is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
@@ -24,7 +24,7 @@ pub struct Solve {
 #[derive(Debug, clap::Args)]
 pub struct Validate {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// The inputs; `-` is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Validate {
 #[derive(Debug, clap::Args)]
 pub struct Check {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// The input that was answered
     pub input: PathBuf,
     /// The output to judge; `-` is standard input
@@ -50,7 +50,7 @@ pub struct Check {
 #[derive(Debug, clap::Args)]
 pub struct Gen {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// A named kind of hard input; `show` lists them
     #[arg(long, value_name = "NAME")]
     pub family: Option<String>,

@@ -9,10 +9,10 @@ mod unattended;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-pub use flags::{Compile, Jobs, Overrides, Search, Target, seed_or_fresh};
+pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
 pub use searches::{Shrink, Stress, Verify};
-pub use suites::{Audit, Build, Export, Opponents, Slowest, Suite};
+pub use suites::{Audit, Build, Export, Opponents, Slowest};
 pub use unattended::{Fuzz, Promote, Test};
 
 #[derive(Debug, Parser)]
@@ -39,7 +39,7 @@ pub enum Command {
     List,
     /// Show a problem's rules, limits, families and samples
     #[command(after_help = "Example: hardcase show checkers")]
-    Show(Target),
+    Show(Choice),
     /// Print the answer to an input
     #[command(after_help = "Example: echo '1+1*0' | hardcase solve expression")]
     Solve(Solve),
@@ -127,6 +127,23 @@ impl Command {
                 suite.opponents.against.iter().chain([out]).cloned().collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// Of a command that searches, and so has something to show after Ctrl-C.
+    pub fn jobs(&self) -> Option<&Jobs> {
+        match self {
+            Self::Verify(Verify { search, .. })
+            | Self::Stress(Stress { search, .. })
+            | Self::Slowest(Slowest { search, .. }) => Some(&search.jobs),
+            Self::Build(Build { suite, .. }) | Self::Export(Export { suite, .. }) => {
+                Some(&suite.opponents.jobs)
+            }
+            Self::Audit(args) => Some(&args.opponents.jobs),
+            Self::Shrink(Shrink { jobs, .. })
+            | Self::Fuzz(Fuzz { jobs, .. })
+            | Self::Test(Test { jobs, .. }) => Some(jobs),
+            _ => None,
         }
     }
 

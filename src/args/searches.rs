@@ -1,16 +1,18 @@
 //! The arguments of the commands that look for a failing input.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use hardcase_harness::Shard;
+use hardcase_harness::search::Shard;
+use hardcase_package::units::duration;
 
-use super::{Compile, Overrides, Search, Target};
-use crate::units::shard;
+use super::flags::shard;
+use super::{Choice, Compile, Jobs, Overrides, Search};
 
 #[derive(Debug, clap::Args)]
 pub struct Stress {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables
     #[arg(required = true, value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
@@ -32,7 +34,7 @@ pub struct Stress {
 #[derive(Debug, clap::Args)]
 pub struct Shrink {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// A source file or an executable
     pub program: PathBuf,
     /// The input that it fails on; `-` is standard input
@@ -41,6 +43,11 @@ pub struct Shrink {
     /// Write the shrunk input here
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Stop shrinking after this long, such as 30s
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    #[command(flatten)]
+    pub jobs: Jobs,
     #[command(flatten)]
     pub compile: Compile,
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hardcase_harness::package::Format;
+use hardcase_package::Format;
+use hardcase_package::units::duration;
 
-use super::{Compile, Jobs, Search, Target};
-use crate::units::duration;
+use super::{Choice, Compile, Jobs, Search};
 
 #[derive(Debug, clap::Args)]
 pub struct Slowest {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// A source file or an executable
     pub program: PathBuf,
     /// Write the costliest input here
@@ -62,7 +62,7 @@ pub struct Suite {
 #[derive(Debug, clap::Args)]
 pub struct Build {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// The folder for the tests and their manifest
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
@@ -73,7 +73,7 @@ pub struct Build {
 #[derive(Debug, clap::Args)]
 pub struct Audit {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// The tests, at any depth [default for a package: its data]
     #[arg(value_name = "DIR")]
     pub folder: Option<PathBuf>,
@@ -90,7 +90,7 @@ pub struct Audit {
 #[derive(Debug, clap::Args)]
 pub struct Export {
     #[command(flatten)]
-    pub target: Target,
+    pub choice: Choice,
     /// kattis is the legacy format, icpc is version 2025-09, and domjudge is a zip
     #[arg(long, value_parser = format())]
     pub format: Format,
@@ -105,9 +105,7 @@ pub struct Export {
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["kattis", "icpc", "domjudge"]).map(|name| match name.as_str() {
-        "kattis" => Format::Kattis,
-        "icpc" => Format::Icpc,
-        _ => Format::Domjudge,
-    })
+    let names = Vec::from_iter(Format::ALL.iter().map(|format| format.name()));
+    let named = |name: String| Format::ALL.iter().copied().find(|format| format.name() == name);
+    PossibleValuesParser::new(names).try_map(move |name| named(name).ok_or("no such format"))
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hardcase_harness::Shard;
+use hardcase_harness::search::Shard;
+use hardcase_package::units::duration;
 
+use super::flags::shard;
 use super::{Jobs, Overrides};
-use crate::units::{duration, shard};
 
 #[derive(Debug, clap::Args)]
 pub struct Fuzz {
@@ -39,6 +40,9 @@ pub struct Test {
     /// Also write the results here, as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// The most that each search may take [default: as long as its fixed inputs need]
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
     /// The same seed gives the same checks
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,

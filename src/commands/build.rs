@@ -3,89 +3,96 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use hardcase_harness::suite::Shelf;
+use hardcase_harness::Part;
+use hardcase_harness::suite::{Built, RightFailure};
+use hardcase_package::{Shelf, SuiteTest};
 use serde_json::json;
 
-use super::Status;
-use super::lineup::{Lineup, troubles};
-use crate::args;
-use crate::error::Result;
-use crate::open::Opened;
-use crate::ui::{Console, GOOD, Table, grouped, plain};
+use super::{App, Result, Status};
+use crate::args::Build;
+use crate::ui::{BAD, GOOD, Table, excerpt, grouped, plain};
 
-pub fn run(opened: &Opened, args: &args::Build, console: &Console) -> Result<Status> {
-    opened.subject.require_reference()?;
-    let opponents = &args.suite.opponents;
-    let lineup = Lineup::new(opened, opponents, args.suite.mutants, console)?;
+pub fn run(app: &App, args: &Build) -> Result<Status> {
+    let assembly = app.open(&args.choice, Part::ALL)?;
+    assembly.rig.subject.require_reference()?;
+    let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants)?;
     let (shelf, started) = (Shelf::open(&args.out)?, Instant::now());
-    let built = lineup.build(opened, &args.suite, shelf.earlier_killers(), console)?;
-    let written = built.failures.is_empty();
+    let mut built = arena.build(args.suite.most_tests, &shelf.earlier_killers())?;
+    let (tests, written) =
+        (Vec::from_iter(built.tests.drain(..).map(SuiteTest::from)), built.failures.is_empty());
     if written {
-        shelf.write(&opened.subject.name, opponents.seed, &built.tests)?;
+        shelf.write(&assembly.blueprint.name, arena.seed, &tests, app.context.cancel())?;
     }
     let seconds = started.elapsed().as_secs_f64();
 
     let page = || {
-        let mut table = Table::new(&["test", "bytes", "answered by", "why"]);
-        for test in &built.tests {
-            let more = test
-                .why
-                .get(2..)
-                .filter(|it| !it.is_empty())
-                .map(|rest| format!("{} more", rest.len()));
-            let why = test
-                .why
-                .iter()
-                .take(2)
-                .map(|it| it.words.clone())
-                .chain(more)
-                .collect::<Vec<_>>()
-                .join("; ");
-            table.row([
-                test.name.clone(),
-                grouped(test.input.len() as u64),
-                test.answer.basis.name().to_owned(),
-                why,
-            ]);
-        }
-        let mut page = table.render() + "\n" + &troubles(&built);
-        if !lineup.mutants.is_empty() {
+        let mut page = table(&tests) + "\n" + &troubles(&built);
+        if !arena.mutants.is_empty() {
             let _ = writeln!(
                 page,
                 "{} of {} mutants are killed; `audit` shows the rest",
-                lineup.mutants.len() - built.surviving_mutants.len(),
-                lineup.mutants.len()
+                arena.mutants.len() - built.surviving_mutants.len(),
+                arena.mutants.len()
             );
         }
         let out = plain(&args.out.display().to_string());
         page + &match written {
             true => format!(
                 "{GOOD}wrote {} tests{GOOD:#} to {out} in {seconds:.1} s, seed {}\n",
-                built.tests.len(),
-                opponents.seed
+                tests.len(),
+                arena.seed
             ),
             false => "nothing was written\n".to_owned(),
         }
     };
-    console.result(page, || {
-        let failures = built.failures.iter().map(|(program, test, it)| {
+    app.console.result(page, || {
+        let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
             json!({
                 "program": program,
                 "test": test,
-                "verdict": it.verdict.name(),
-                "reason": it.reason,
+                "verdict": finding.verdict.name(),
+                "reason": finding.reason,
             })
         });
         json!({
-            "seed": opponents.seed,
+            "seed": arena.seed,
             "seconds": seconds,
             "written": written,
-            "tests": Vec::from_iter(built.tests.iter().map(|it| &it.name)),
+            "tests": Vec::from_iter(tests.iter().map(|test| &test.name)),
             "survivors": built.survivors,
             "failures": Vec::from_iter(failures),
-            "mutants": Vec::from_iter(lineup.mutants.iter().map(|it| &it.id)),
+            "mutants": Vec::from_iter(arena.mutants.iter().map(|mutant| &mutant.id)),
             "surviving_mutants": built.surviving_mutants,
         })
     });
-    Ok(Status::finding_if(!written || !built.survivors.is_empty()))
+    Ok(app.status(!written || !built.survivors.is_empty()))
+}
+
+fn table(tests: &[SuiteTest]) -> String {
+    let mut table = Table::new(&["test", "bytes", "answered by", "why"]);
+    for SuiteTest { name, input, answer, why, .. } in tests {
+        let more = (why.len() > 2).then(|| format!("{} more", why.len() - 2));
+        let why = Vec::from_iter(why.iter().take(2).cloned().chain(more)).join("; ");
+        table.row([name.clone(), grouped(input.len() as u64), answer.basis.name().to_owned(), why]);
+    }
+    table.render()
+}
+
+/// Right programs that fail, and others that do not.
+pub(super) fn troubles(built: &Built) -> String {
+    let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
+        let what = plain(&format!("{program} should pass, but on {test}: {}", finding.reason));
+        format!(
+            "{BAD}{}{BAD:#}: {what}\n{}",
+            finding.verdict.name(),
+            excerpt("input", &finding.input, 0)
+        )
+    });
+    let survivors =
+        built.survivors.iter().map(|name| format!("{BAD}survives{BAD:#}: {}\n", plain(name)));
+    let advice = "Search for longer with --time, or write a family that defeats it. `audit` shows its times.\n";
+    failures
+        .chain(survivors)
+        .chain((!built.survivors.is_empty()).then(|| advice.to_owned()))
+        .collect()
 }

@@ -1,15 +1,16 @@
 //! `gen`: one input.
 
-use hardcase_core::{Fill, Method, Recipe, Size, Source, Subject};
+use hardcase_core::{Fill, Method, Recipe, Size, Source};
+use hardcase_harness::Part;
+use hardcase_package::suggest;
 use serde_json::json;
 
-use super::Status;
+use super::{App, Result, Status};
 use crate::args::Gen;
-use crate::error::Result;
-use crate::open::suggest;
-use crate::ui::{Console, text};
+use crate::ui::text;
 
-pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
+pub fn run(app: &App, args: &Gen) -> Result<Status> {
+    let subject = app.open(&args.choice, &[Part::Generator, Part::Validator])?.rig.subject;
     let generator = subject.require_generator()?;
     let (recipe, usual_size) = match &args.family {
         None => (Recipe::default(), Size::Small),
@@ -31,7 +32,7 @@ pub fn run(subject: &Subject, args: &Gen, console: &Console) -> Result<Status> {
     if args.family.is_some() {
         subject.require_fair(&input)?;
     }
-    console.data(&input, || {
+    app.console.data(&input, || {
         json!({
             "seed": args.seed,
             "size": size.name(),

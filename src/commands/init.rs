@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use hardcase_harness::disk::cannot_write;
+use hardcase_core::Fault;
+use hardcase_disk::cannot_write;
 use serde_json::json;
 
-use super::Status;
-use crate::error::{Error, Result};
+use super::{Result, Status};
 use crate::ui::{Console, plain, shell_line};
 
 const WRONG: &str = "wrong/allows_empty.py";
@@ -25,7 +25,7 @@ const FILES: [(&str, &str); 8] = [
 pub fn run(folder: &Path, console: &Console) -> Result<Status> {
     let paths = FILES.map(|(name, _)| folder.join(name));
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::new(format!(
+        return Err(Fault::new(format!(
             "{} exists already, so nothing was written",
             taken.display()
         )));

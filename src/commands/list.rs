@@ -1,42 +1,50 @@
 //! `list`: the catalogue.
 
-use hardcase_core::Subject;
+use std::time::Duration;
+
+use hardcase_package::{Blueprint, TimeLimit, USUAL_TIME_LIMIT};
 use serde_json::{Value, json};
 
-use super::Status;
-use crate::ui::{Console, Table, text};
+use super::{App, Result, Status};
+use crate::ui::{Table, text};
 
-pub fn run(catalogue: &[Subject], console: &Console) -> Status {
+pub fn run(app: &App) -> Result<Status> {
+    let read = |name: String| hardcase_package::read(&name, &app.catalogue);
+    let all = app.named_or_all(&[]).into_iter().map(read).collect::<Result<Vec<_>>>()?;
     let table = || {
         let mut table = Table::new(&["problem", "time", "memory", "title"]);
-        for subject in catalogue {
-            let [time, memory] = limits(subject);
-            table.row([subject.name.clone(), time, memory, title(subject)]);
+        for blueprint in &all {
+            let [time, memory] = limits(blueprint);
+            table.row([blueprint.name.clone(), time, memory, title(blueprint)]);
         }
         table.render()
     };
-    console.result(table, || json!({ "problems": Vec::from_iter(catalogue.iter().map(summary)) }));
-    Status::Clean
+    app.console.result(table, || json!({ "problems": Vec::from_iter(all.iter().map(summary)) }));
+    Ok(Status::Clean)
 }
 
-pub fn limits(subject: &Subject) -> [String; 2] {
+fn time_limit(blueprint: &Blueprint) -> Duration {
+    if let TimeLimit::Stated(time) = blueprint.time_limit { time } else { USUAL_TIME_LIMIT }
+}
+
+pub fn limits(blueprint: &Blueprint) -> [String; 2] {
     [
-        format!("{} s", subject.time_limit.as_secs_f64()),
-        format!("{} MiB", subject.memory_limit >> 20),
+        format!("{} s", time_limit(blueprint).as_secs_f64()),
+        format!("{} MiB", blueprint.memory_limit >> 20),
     ]
 }
 
-pub fn summary(subject: &Subject) -> Value {
+pub fn summary(blueprint: &Blueprint) -> Value {
     json!({
-        "name": subject.name,
-        "title": title(subject),
-        "time_limit_seconds": subject.time_limit.as_secs_f64(),
-        "memory_limit_bytes": subject.memory_limit,
+        "name": blueprint.name,
+        "title": title(blueprint),
+        "time_limit_seconds": time_limit(blueprint).as_secs_f64(),
+        "memory_limit_bytes": blueprint.memory_limit,
     })
 }
 
 /// The statement's first heading.
-fn title(subject: &Subject) -> String {
-    let statement = text(subject.file("statement.md").unwrap_or_default());
-    statement.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or(&subject.name).to_owned()
+fn title(blueprint: &Blueprint) -> String {
+    let statement = text(blueprint.statement.markdown.as_deref().unwrap_or_default());
+    statement.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or(&blueprint.name).to_owned()
 }

@@ -9,7 +9,6 @@ mod findings;
 mod fuzz;
 mod generate;
 mod init;
-mod lineup;
 mod list;
 mod merge;
 mod promote;
@@ -23,16 +22,22 @@ mod test;
 mod validate;
 mod verify;
 
-use hardcase_core::{Strictness, Subject};
-use hardcase_harness::disk::{clear_litter, folder_of};
-use hardcase_harness::{Caveat, Report, interrupted};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
 
-use crate::args::{Command, Overrides, Target};
-use crate::error::Result;
-use crate::files::Loaded;
-use crate::guard::check_output;
-use crate::open::{Opened, Opener, Part};
+use hardcase_core::{BuiltIn, Cancel, Fault, Strictness, Subject};
+use hardcase_disk::{Loaded, clear_litter, folder_of};
+use hardcase_harness::store::Store;
+use hardcase_harness::suite::{Arena, make_mutants};
+use hardcase_harness::{Assembly, Context, Needs, Part};
+use hardcase_package::check_output;
+use hardcase_run::Host;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::args::{Args, Choice, Command, Jobs, Opponents, Overrides};
 use crate::ui::Console;
+
+type Result<T> = std::result::Result<T, Fault>;
 
 /// How a command ends, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,114 +49,152 @@ pub enum Status {
     Interrupted = 130,
 }
 
-impl Status {
-    fn finding_if(found: bool) -> Self {
-        if found { Self::Finding } else { Self::Clean }
-    }
-
-    fn after_search(found: bool, saved: bool) -> Self {
-        match (saved, found, interrupted()) {
-            (false, ..) => Self::Failed,
-            (true, false, true) => Self::Interrupted,
-            _ => Self::finding_if(found),
-        }
-    }
+/// What every command works with.
+#[derive(Clone)]
+pub struct App {
+    catalogue: Vec<BuiltIn>,
+    console: Arc<Console>,
+    context: Context,
+    store: Store,
+    /// The files that the command line names, beside the problem's parts.
+    named: Vec<PathBuf>,
+    /// Ends the command from another thread.
+    ended: mpsc::Sender<Status>,
 }
 
-pub fn run(command: Command, catalogue: &[Subject], console: &Console) -> Result<Status> {
-    let named = command.named_files();
-    if let Some(path) = command.output() {
-        check_output(path, &named)?;
-        clear_litter(folder_of(path));
+impl App {
+    pub fn new(
+        catalogue: Vec<BuiltIn>,
+        console: Arc<Console>,
+        args: &Args,
+        ended: mpsc::Sender<Status>,
+    ) -> Self {
+        let jobs = args.command.jobs().map_or(1, Jobs::count);
+        let context = Context { host: Host::new(Cancel::default()), sink: console.clone(), jobs };
+        let store = Store { root: args.state.clone().unwrap_or(".hardcase".into()) };
+        Self { catalogue, console, context, store, named: args.command.named_files(), ended }
     }
-    if !matches!(
-        command,
-        Command::Solve(_) | Command::Gen(_) | Command::Validate(_) | Command::Check(_)
-    ) {
-        crate::state::clear_all_litter();
-    }
-    let opener = Opener { catalogue, console, named: &named };
-    let whole = |target: &Target| opener.open(&target.problem, &target.overrides, Part::ALL);
-    let open = |target: &Target, needs: &[Part]| {
-        opener.open(&target.problem, &target.overrides, needs).map(|opened| opened.subject)
-    };
-    let named_or_all = |names: &[String], overrides: &Overrides| {
-        let all: Vec<_> = catalogue.iter().map(|subject| subject.name.clone()).collect();
-        let names = if names.is_empty() { &all } else { names };
-        let opened = names.iter().map(|name| {
-            let mut opened = opener.open(name, overrides, Part::ALL)?;
-            opened.subject = findings::exit_if_hung(opened.subject, console);
-            Ok(opened)
-        });
-        opened.collect::<Result<Vec<_>>>()
-    };
-    match command {
-        Command::List => Ok(list::run(catalogue, console)),
-        Command::Completions { shell } => Ok(completions::run(shell, console)),
-        Command::Init { folder } => init::run(&folder, console),
-        Command::Show(target) => Ok(show::run(&open(&target, &[Part::Generator])?, console)),
-        Command::Solve(args) => {
-            let answerer = if args.brute { Part::Oracle } else { Part::Solution };
-            solve::run(&open(&args.target, &[Part::Validator, answerer])?, &args, console)
-        }
-        Command::Validate(args) => {
-            validate::run(&open(&args.target, &[Part::Validator])?, &args, console)
-        }
-        Command::Check(args) => {
-            let needs = [Part::Validator, Part::Checker, Part::Solution, Part::Oracle];
-            let needs = if args.answer.is_some() { &needs[..2] } else { &needs };
-            check::run(&open(&args.target, needs)?.patient(), &args, console)
-        }
-        Command::Gen(args) => {
-            generate::run(&open(&args.target, &[Part::Generator, Part::Validator])?, &args, console)
-        }
-        Command::Stress(args) => stress::run(&whole(&args.target)?, &args, console),
-        Command::Shrink(args) => shrink::run(&whole(&args.target)?, &args, console),
-        Command::Slowest(args) => {
-            let Target { problem, overrides } = &args.target;
-            let needs = [Part::Generator, Part::Validator];
-            slowest::run(&opener.open(problem, overrides, &needs)?, &args, console)
-        }
-        Command::Build(args) => build::run(&whole(&args.target)?, &args, console),
-        Command::Audit(args) => audit::run(&whole(&args.target)?, &args, console),
-        Command::Export(args) => export::run(&whole(&args.target)?, &args, console),
-        Command::Verify(args) => {
-            verify::run(&named_or_all(&args.problems, &args.overrides)?, &args, console)
-        }
-        Command::Test(args) => {
-            test::run(&named_or_all(&args.problems, &args.overrides)?, &args, console)
-        }
-        Command::Fuzz(args) => fuzz::run(&opener, &args, console),
-        Command::Promote(args) => promote::run(&args, console),
-        Command::Report { out } => report::run(catalogue, out.as_deref(), console),
-        Command::Merge { folders } => merge::run(&folders, console),
-    }
-}
 
-/// Reads an input that must be valid, and shows its warnings. Programs are to get it as a judge
-/// would give it, so it comes back in the exact layout, however it was saved.
-fn valid_input(subject: &Subject, path: &std::path::Path, console: &Console) -> Result<Loaded> {
-    let mut input = Loaded::text(path)?;
-    let Some(validator) = &subject.validator else {
-        input.bytes.retain(|&byte| byte != b'\r');
-        return Ok(input);
-    };
-    if let Ok(warnings) = validator.validate(&input.bytes, Strictness::Strict)? {
-        console.warnings(&input, &warnings);
-        return Ok(input);
+    pub fn run(&self, command: &Command) -> Status {
+        self.dispatch(command).unwrap_or_else(|fault| {
+            self.console.fail(&fault);
+            if self.context.is_cancelled() { Status::Interrupted } else { Status::Failed }
+        })
     }
-    match validator.validate(&input.bytes, Strictness::Lenient)? {
-        Ok(warnings) => console.warnings(&input, &warnings),
-        Err(flaw) => return Err(input.error(flaw)),
-    }
-    input.bytes = validator.tidy(&input.bytes).unwrap_or(input.bytes);
-    Ok(input)
-}
 
-/// What a search's pass does not cover. It is an error if that is everything.
-fn caveats_of(opened: &Opened, report: &Report) -> Result<Vec<Caveat>> {
-    if !interrupted() {
-        report.tally.require_evidence(&opened.subject)?;
+    fn dispatch(&self, command: &Command) -> Result<Status> {
+        if let Some(path) = command.output() {
+            check_output(path, &self.named)?;
+            clear_litter(folder_of(path));
+        }
+        if command.jobs().is_some()
+            || matches!(command, Command::Report { .. } | Command::Merge { .. })
+        {
+            self.store.clear_litter();
+        }
+        // `shrink` may first have to wait for its input.
+        if command.jobs().is_some() && !matches!(command, Command::Shrink(_)) {
+            self.catch_interrupts();
+        }
+        match command {
+            Command::List => list::run(self),
+            Command::Completions { shell } => Ok(completions::run(*shell, &self.console)),
+            Command::Init { folder } => init::run(folder, &self.console),
+            Command::Show(choice) => show::run(self, choice),
+            Command::Solve(args) => solve::run(self, args),
+            Command::Validate(args) => validate::run(self, args),
+            Command::Check(args) => check::run(self, args),
+            Command::Gen(args) => generate::run(self, args),
+            Command::Stress(args) => stress::run(self, args),
+            Command::Shrink(args) => shrink::run(self, args),
+            Command::Slowest(args) => slowest::run(self, args),
+            Command::Build(args) => build::run(self, args),
+            Command::Audit(args) => audit::run(self, args),
+            Command::Export(args) => export::run(self, args),
+            Command::Verify(args) => verify::run(self, args),
+            Command::Test(args) => test::run(self, args),
+            Command::Fuzz(args) => fuzz::run(self, args),
+            Command::Promote(args) => promote::run(args, &self.console),
+            Command::Report { out } => report::run(self, out.as_deref()),
+            Command::Merge { folders } => merge::run(self, folders),
+        }
     }
-    Ok([report.tally.caveats(&opened.subject, report.finished), opened.caveats.clone()].concat())
+
+    /// Ctrl-C asks for an orderly stop. A second one ends the process, and the janitor cleans up.
+    fn catch_interrupts(&self) {
+        let cancel = self.context.cancel();
+        let _ = signal_hook::flag::register_conditional_default(SIGINT, cancel.flag());
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            let _ = signal_hook::flag::register(signal, cancel.flag());
+        }
+    }
+
+    fn built_in(&self, name: &str) -> Option<&BuiltIn> {
+        self.catalogue.iter().find(|built_in| built_in.name == name)
+    }
+
+    fn open(&self, choice: &Choice, parts: &[Part]) -> Result<Assembly> {
+        self.open_named(&choice.problem, &choice.overrides, parts)
+    }
+
+    fn open_named(&self, typed: &str, overrides: &Overrides, parts: &[Part]) -> Result<Assembly> {
+        let mut blueprint = hardcase_package::read(typed, &self.catalogue)?;
+        blueprint.edit(&overrides.edits())?;
+        let named =
+            Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
+        let needs = Needs { parts, starts_plainly: overrides.no_fork_server, named: &named };
+        Assembly::new(
+            &self.context,
+            blueprint,
+            self.built_in(typed).map(|built_in| (built_in.subject)()),
+            needs,
+        )
+    }
+
+    /// `names`, or the whole catalogue if there are none.
+    fn named_or_all(&self, names: &[String]) -> Vec<String> {
+        let all = self.catalogue.iter().map(|built_in| built_in.name.clone());
+        if names.is_empty() { all.collect() } else { names.to_vec() }
+    }
+
+    /// The programs that a suite is held against.
+    fn arena<'a>(
+        &self,
+        assembly: &'a Assembly,
+        opponents: &Opponents,
+        with_mutants: bool,
+    ) -> Result<Arena<'a>> {
+        let (contenders, seed) = (assembly.contenders(&opponents.against)?, opponents.seed);
+        let most = if with_mutants { opponents.most_mutants } else { 0 };
+        let mutants = make_mutants(&self.context, &contenders, most, seed)?;
+        Ok(Arena { rig: &assembly.rig, contenders, mutants, seed, search_time: opponents.time })
+    }
+
+    fn status(&self, has_finding: bool) -> Status {
+        match (has_finding, self.context.is_cancelled()) {
+            (true, _) => Status::Finding,
+            (false, true) => Status::Interrupted,
+            (false, false) => Status::Clean,
+        }
+    }
+
+    /// Reads an input that must be valid, and shows its warnings. Programs are to get it as a judge
+    /// would give it, so it comes back in the exact layout, however it was saved.
+    fn valid_input(&self, subject: &Subject, path: &Path) -> Result<Loaded> {
+        let mut input = Loaded::text(path)?;
+        let Some(validator) = &subject.validator else {
+            input.bytes.retain(|&byte| byte != b'\r');
+            return Ok(input);
+        };
+        if let Ok(warnings) = validator.validate(&input.bytes, Strictness::Strict)? {
+            self.console.warnings(&input, &warnings);
+            return Ok(input);
+        }
+        match validator.validate(&input.bytes, Strictness::Lenient)? {
+            Ok(warnings) => self.console.warnings(&input, &warnings),
+            Err(flaw) => return Err(input.fault(flaw, None)),
+        }
+        input.bytes = validator.tidy(&input.bytes).unwrap_or(input.bytes);
+        Ok(input)
+    }
 }

@@ -2,26 +2,22 @@
 
 use std::path::Path;
 
-use hardcase_core::Subject;
-use hardcase_harness::disk::{cannot_write, entries, write_whole};
+use hardcase_core::Fault;
+use hardcase_disk::{cannot_write, write_whole};
+use hardcase_harness::store::totals;
 use serde_json::json;
 
-use super::Status;
-use crate::error::{Error, Result};
+use super::{App, Result, Status};
 use crate::report::Page;
-use crate::state::{self, Run, findings};
-use crate::ui::{Console, plain, text};
+use crate::ui::{plain, text};
 
-pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Result<Status> {
-    let root = state::root();
-    let findings = findings::all(root)?;
-    let audits = entries(&root.join("audits"))
-        .iter()
-        .map(|path| state::load(path))
-        .collect::<Result<Vec<_>>>()?;
-    let page = Page { catalogue, totals: state::totals(&Run::all(root)?), findings, audits };
+pub fn run(app: &App, out: Option<&Path>) -> Result<Status> {
+    let (store, root) = (&app.store, &app.store.root);
+    let (findings, audits) = (store.findings()?, store.audits()?);
+    let page =
+        Page { catalogue: &app.catalogue, totals: totals(&store.ledgers()?), findings, audits };
     if page.totals.is_empty() && page.findings.is_empty() && page.audits.is_empty() {
-        return Err(Error::new(format!(
+        return Err(Fault::new(format!(
             "there is nothing to report in {}; run `fuzz`, `stress` or `audit` first",
             root.display()
         )));
@@ -30,10 +26,10 @@ pub fn run(catalogue: &[Subject], out: Option<&Path>, console: &Console) -> Resu
     let is_foreign = |held: String| !held.contains("<title>hardcase report</title>");
     if out.is_none() && std::fs::read(&path).is_ok_and(|held| is_foreign(text(&held))) {
         let path = path.display();
-        return Err(Error::new(format!("{path} is not a report; name a file with --out")));
+        return Err(Fault::new(format!("{path} is not a report; name a file with --out")));
     }
     write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
-    console.result(|| plain(&format!("wrote {path}\n")), || json!({ "files": [path] }));
+    app.console.result(|| plain(&format!("wrote {path}\n")), || json!({ "files": [path] }));
     Ok(Status::Clean)
 }

@@ -3,21 +3,26 @@
 use std::fmt::Write;
 
 use hardcase_core::{Subject, printable};
+use hardcase_harness::{Assembly, Part};
+use hardcase_package::Blueprint;
 use serde_json::{Value, json};
 
-use super::{Status, list};
-use crate::ui::{Console, HEADING, Table, plain, text};
+use super::{App, Result, Status, list};
+use crate::args::Choice;
+use crate::ui::{HEADING, Table, plain, text};
 
-pub fn run(subject: &Subject, console: &Console) -> Status {
-    console.result(|| page(subject), || as_json(subject));
-    Status::Clean
+pub fn run(app: &App, choice: &Choice) -> Result<Status> {
+    let Assembly { blueprint, rig, .. } = app.open(choice, &[Part::Generator])?;
+    app.console.result(|| page(&blueprint, &rig.subject), || as_json(&blueprint, &rig.subject));
+    Ok(Status::Clean)
 }
 
-fn page(subject: &Subject) -> String {
-    let mut page = subject.statement().map(|it| printable(it) + "\n").unwrap_or_default();
+fn page(blueprint: &Blueprint, subject: &Subject) -> String {
+    let mut page =
+        blueprint.statement.text().map(|text| printable(text) + "\n").unwrap_or_default();
     let heading = |title: &str| format!("{HEADING}## {}{HEADING:#}\n\n", plain(title));
 
-    let [time, memory] = list::limits(subject);
+    let [time, memory] = list::limits(blueprint);
     let _ = writeln!(page, "{}Time: {time}. Memory: {memory}.", heading("Limits"));
     if let Some(reach) = subject.oracle.as_ref().and_then(|oracle| oracle.reach()) {
         let _ = writeln!(page, "The oracle's reach: {}.", plain(&reach));
@@ -33,13 +38,15 @@ fn page(subject: &Subject) -> String {
         let _ = write!(page, "\n{}{}", heading("Families"), table.render());
     }
 
-    for (index, sample) in subject.examples("samples").into_iter().enumerate() {
+    for (index, sample) in subject.samples().enumerate() {
         let _ = write!(page, "\n{}", heading(&format!("Sample {}", index + 1)));
-        let picture = subject.validator.as_ref().and_then(|it| it.draw(sample.input));
+        let picture = subject.validator.as_ref().and_then(|it| it.draw(&sample.input));
         let picture = picture.as_ref().map(String::as_bytes);
-        for (title, block) in
-            [("Input", Some(sample.input)), ("Drawn", picture), ("Output", sample.answer)]
-        {
+        for (title, block) in [
+            ("Input", Some(&*sample.input)),
+            ("Drawn", picture),
+            ("Output", sample.answer.as_deref()),
+        ] {
             let Some(block) = block.map(printable) else { continue };
             let _ = writeln!(page, "{title}:{}", if block.is_empty() { " nothing" } else { "" });
             page.extend(
@@ -50,18 +57,18 @@ fn page(subject: &Subject) -> String {
     page
 }
 
-fn as_json(subject: &Subject) -> Value {
+fn as_json(blueprint: &Blueprint, subject: &Subject) -> Value {
     let generator = subject.generator.as_ref();
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
-    let samples = subject.examples("samples").into_iter();
-    let mut json = list::summary(subject);
-    json["statement"] = subject.statement().map(text).into();
+    let samples = subject.samples();
+    let mut json = list::summary(blueprint);
+    json["statement"] = blueprint.statement.text().map(text).into();
     json["oracle_reach"] = subject.oracle.as_ref().and_then(|oracle| oracle.reach()).into();
     json["tiny_domain"] = generator.and_then(|it| it.tiny_domain()).into();
     json["families"] =
         families.map(|it| json!({ "name": it.name, "defeats": it.defeats })).collect();
     json["samples"] = samples
-        .map(|it| json!({ "input": text(it.input), "answer": it.answer.map(text) }))
+        .map(|sample| json!({ "input": text(&sample.input), "answer": sample.answer.as_deref().map(text) }))
         .collect();
     json
 }

@@ -3,62 +3,38 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Answerer, Size};
-use hardcase_harness::disk::{sha256, write_whole};
-use hardcase_harness::{Cost, Costliest, Probe, Slowest};
+use hardcase_core::{Finding, Size};
+use hardcase_disk::{cannot_write, write_whole};
+use hardcase_harness::Part;
+use hardcase_harness::search::{Cost, Costliest, Leader};
+use hardcase_run::Probe;
 use serde_json::json;
 
-use super::Status;
-use crate::args;
-use crate::error::{Error, Result};
-use crate::open::Opened;
-use crate::state;
-use crate::ui::{BAD, Console, HEADING, Progress, grouped, plain};
+use super::{App, Result, Status};
+use crate::args::Slowest;
+use crate::ui::{BAD, HEADING, grouped, plain};
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
 
-pub fn run(opened: &Opened, args: &args::Slowest, console: &Console) -> Result<Status> {
-    let (subject, (program, path)) =
-        (&opened.subject, opened.program(&args.program, &args.compile)?);
-    let counting = program
-        .with_probe(&path, Probe::Blocks, &args.compile.options()?)
-        .unwrap_or_else(|fault| {
-            console.warn(&format!("blocks cannot be counted, so the cost is CPU time: {fault}"));
-            None
-        });
-    let (search, started) = (&args.search, Instant::now());
-    let (seed, time) = (search.choose_seed(), search.time_or(USUAL_TIME));
-    let progress = Progress::new("slowest", time, search.cases);
-    let found = Slowest {
-        subject,
-        program: &program,
-        counting: counting.as_ref(),
-        seed,
-        jobs: search.jobs.count(),
-        size: search.size.unwrap_or(Size::Max),
-        time,
-        most_cases: search.cases,
-        only_uniform: args.uniform,
-        watch: &|cases, cost| {
-            progress.update(cases, || format!("{} after {} inputs", spell(cost), grouped(cases)))
-        },
-    }
-    .run()?;
-    drop(progress);
+pub fn run(app: &App, args: &Slowest) -> Result<Status> {
+    let assembly = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
+    let program = assembly.entrant(&args.program, &args.compile.options()?)?;
+    let program = program.with_probe(Probe::Blocks).unwrap_or_else(|fault| {
+        app.console.warn(&format!("blocks cannot be counted, so the cost is CPU time: {fault}"));
+        program
+    });
+    let (seed, started) = (args.search.choose_seed(), Instant::now());
+    let strategy = Costliest::new(seed, args.search.size.unwrap_or(Size::Max), args.uniform);
+    let found = strategy.run(&assembly.rig, &program, args.search.budget(USUAL_TIME))?;
     let seconds = started.elapsed().as_secs_f64();
-
-    let own_place =
-        || Ok(state::folder("slowest")?.join(format!("{}.in", &sha256(&found.input)[..12])));
-    let saved = args
-        .save
-        .clone()
-        .map_or_else(own_place, Ok)
-        .and_then(|path| write_whole(&path, &found.input).map(|()| path));
-    let saved = saved
-        .map_err(|error| Error::new(format!("cannot save the input: {error}")))?
-        .display()
-        .to_string();
-    console.result(
+    let saved = match &args.save {
+        Some(path) => {
+            write_whole(path, &found.input).map(|()| path.clone()).map_err(cannot_write(path))?
+        }
+        None => app.store.keep_slowest(&found.input)?,
+    };
+    let saved = saved.display().to_string();
+    app.console.result(
         || {
             page(&program.name(), &found, &saved)
                 + &format!("{} inputs in {seconds:.1} s, seed {seed}\n", grouped(found.cases))
@@ -79,12 +55,12 @@ pub fn run(opened: &Opened, args: &args::Slowest, console: &Console) -> Result<S
                 "mutations": found.generation,
                 "bytes": found.input.len(),
                 "cpu_seconds": found.cpu.as_secs_f64(),
-                "verdict": found.failure.as_ref().map(|it| it.0.name()),
+                "verdict": found.failure.as_ref().map(|failure| failure.verdict.name()),
                 "saved": saved,
             })
         },
     );
-    Ok(Status::after_search(found.failure.is_some(), true))
+    Ok(app.status(found.failure.is_some()))
 }
 
 fn spell(cost: Cost) -> String {
@@ -94,7 +70,7 @@ fn spell(cost: Cost) -> String {
     }
 }
 
-fn page(program: &str, found: &Costliest, saved: &str) -> String {
+fn page(program: &str, found: &Leader, saved: &str) -> String {
     let more = if found.cut_off { "at least " } else { "" };
     let mut page = format!(
         "{HEADING}costliest input for {}{HEADING:#}: {more}{}\n",
@@ -112,7 +88,7 @@ fn page(program: &str, found: &Costliest, saved: &str) -> String {
         found.generation
     );
     let _ = match &found.failure {
-        Some((verdict, reason)) => {
+        Some(Finding { verdict, reason, .. }) => {
             writeln!(page, "  plain build: {BAD}{}{BAD:#}: {}", verdict.name(), plain(reason))
         }
         None => writeln!(page, "  plain build: {:.3} s", found.cpu.as_secs_f64()),

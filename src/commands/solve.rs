@@ -1,15 +1,17 @@
 //! `solve`: the answer to one input.
 
-use hardcase_core::{Fault, Patience, Reply, Subject};
+use hardcase_core::{Fault, Patience, Reply};
+use hardcase_disk::Loaded;
+use hardcase_harness::Part;
 use serde_json::json;
 
-use super::{Status, valid_input};
+use super::{App, Result, Status};
 use crate::args::Solve;
-use crate::error::{Error, Result};
-use crate::files::Loaded;
-use crate::ui::{Console, text};
+use crate::ui::text;
 
-pub fn run(subject: &Subject, args: &Solve, console: &Console) -> Result<Status> {
+pub fn run(app: &App, args: &Solve) -> Result<Status> {
+    let part = if args.brute { Part::Oracle } else { Part::Solution };
+    let subject = &app.open(&args.choice, &[Part::Validator, part])?.rig.subject;
     let answerer = if args.brute { subject.require_oracle()? } else { subject.require_solver()? };
     // A built-in answerer checks its input as it reads, which saves a pass over a large file.
     let checks_input =
@@ -17,31 +19,31 @@ pub fn run(subject: &Subject, args: &Solve, console: &Console) -> Result<Status>
     let input = if checks_input {
         Loaded::text(&args.file)?
     } else {
-        valid_input(subject, &args.file, console)?
+        app.valid_input(subject, &args.file)?
     };
     let name = answerer.name();
     let mut output = match answerer.answer(&input.bytes, Patience::Much)? {
         Reply::Answered { output, warnings, .. } => {
-            console.warnings(&input, &warnings);
+            app.console.warnings(&input, &warnings);
             output
         }
-        Reply::Unreadable(flaw) => return Err(input.error(flaw)),
+        Reply::Unreadable(flaw) => return Err(input.fault(flaw, None)),
         Reply::OutOfReach => {
             let reach =
                 answerer.reach().map(|it| format!("; it is quick on {it}")).unwrap_or_default();
-            return Err(Error::new(format!("{} is past the reach of {name}{reach}", input.name)));
+            return Err(Fault::new(format!("{} is past the reach of {name}{reach}", input.name)));
         }
         Reply::Failed { verdict, reason } => {
-            return Err(Fault::new(format!("{name} failed ({}): {reason}", verdict.name())).into());
+            return Err(Fault::new(format!("{name} failed ({}): {reason}", verdict.name())));
         }
     };
-    let no_account = || Error::new(format!("{} has no account of its answers", subject.name));
+    let no_account = || Fault::new(format!("{} has no account of its answers", subject.name));
     let explanation = args.explain.then(|| answerer.explain(&input.bytes).ok_or_else(no_account));
     let explanation = explanation.transpose()?;
 
     let answer_length = output.len();
     output.extend(explanation.iter().flat_map(|account| format!("\n{account}").into_bytes()));
-    console.data(&output, || {
+    app.console.data(&output, || {
         let basis = if args.brute { "oracle" } else { "solver" };
         json!({
             "answer": text(&output[..answer_length]),

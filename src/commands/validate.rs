@@ -1,15 +1,16 @@
 //! `validate`: limits and promises, and on request the exact layout.
 
-use hardcase_core::{Strictness, Subject};
+use hardcase_core::Strictness;
+use hardcase_disk::Loaded;
+use hardcase_harness::Part;
 use serde_json::json;
 
-use super::Status;
+use super::{App, Result, Status};
 use crate::args::Validate;
-use crate::error::Result;
-use crate::files::Loaded;
-use crate::ui::{BAD, Console, GOOD, Severity, flaw_json, plain};
+use crate::ui::{BAD, GOOD, Severity, flaw_json, plain};
 
-pub fn run(subject: &Subject, args: &Validate, console: &Console) -> Result<Status> {
+pub fn run(app: &App, args: &Validate) -> Result<Status> {
+    let subject = app.open(&args.choice, &[Part::Validator])?.rig.subject;
     let validator = subject.require_validator()?;
     let (mut lines, mut files, mut all_valid) = (String::new(), Vec::new(), true);
     for path in &args.files {
@@ -21,11 +22,11 @@ pub fn run(subject: &Subject, args: &Validate, console: &Console) -> Result<Stat
         let name = plain(&file.name);
         match &validity {
             Ok(warnings) => {
-                console.warnings(&file, warnings);
+                app.console.warnings(&file, warnings);
                 lines += &format!("{name}: {GOOD}valid{GOOD:#}\n");
             }
             Err(flaw) => {
-                console.flaw(Severity::Error, &file, flaw);
+                app.console.flaw(Severity::Error, &file, flaw);
                 lines += &format!("{name}: {BAD}invalid{BAD:#}: {}\n", plain(&flaw.to_string()));
             }
         }
@@ -38,6 +39,6 @@ pub fn run(subject: &Subject, args: &Validate, console: &Console) -> Result<Stat
             "warnings": Vec::from_iter(warnings),
         }));
     }
-    console.result(|| lines, || json!({ "valid": all_valid, "files": files }));
-    Ok(Status::finding_if(!all_valid))
+    app.console.result(|| lines, || json!({ "valid": all_valid, "files": files }));
+    Ok(app.status(!all_valid))
 }

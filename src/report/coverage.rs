@@ -1,8 +1,7 @@
 //! A target's coverage against the time spent on it.
 
+use hardcase_harness::store::Record;
 use maud::{Markup, html};
-
-use crate::state::Record;
 
 const WIDTH: f64 = 200.0;
 const HEIGHT: f64 = 22.0;

@@ -6,18 +6,17 @@ mod pictures;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hardcase_core::Subject;
+use hardcase_core::BuiltIn;
+use hardcase_harness::store::{Exhibit, Kept, Picture, Record};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
-use crate::state::Record;
-use crate::state::findings::Kept;
-use crate::ui::{Picture, grouped, plain};
+use crate::ui::{grouped, plain, text};
 
 const LONGEST_TEXT: usize = 4_000;
 
 pub struct Page<'a> {
-    pub catalogue: &'a [Subject],
+    pub catalogue: &'a [BuiltIn],
     pub totals: BTreeMap<String, Record>,
     pub findings: Vec<Kept>,
     pub audits: Vec<Value>,
@@ -63,12 +62,8 @@ impl Page<'_> {
     }
 
     fn problems(&self) -> Markup {
-        let named = self
-            .findings
-            .iter()
-            .map(|it| &it.record)
-            .chain(&self.audits)
-            .filter_map(|it| it["problem"].as_str());
+        let audited = self.audits.iter().filter_map(|audit| audit["problem"].as_str());
+        let named = self.findings.iter().map(|kept| &*kept.exhibit.problem).chain(audited);
         let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
         html! {
             table {
@@ -82,8 +77,8 @@ impl Page<'_> {
     }
 
     fn problem(&self, name: &str) -> Markup {
-        let own = self.findings.iter().filter(|it| it.record["problem"] == name);
-        let failures = own.filter(|it| it.record["meant_to_fail"] != true).count();
+        let own = self.findings.iter().filter(|kept| kept.exhibit.problem == name);
+        let failures = own.filter(|kept| kept.exhibit.meant_to_fail != Some(true)).count();
         let record = self.totals.get(name);
         html! {
             tr {
@@ -105,24 +100,23 @@ impl Page<'_> {
         }
     }
 
-    fn finding(&self, Kept { input, record, path, .. }: &Kept) -> Markup {
+    fn finding(&self, Kept { exhibit, path, .. }: &Kept) -> Markup {
+        let Exhibit { problem, program, finding, pictures, .. } = exhibit;
         // A fuzz target gives only text, which can be drawn if its problem is built in.
-        let pictures = match self.catalogue.iter().find(|it| record["problem"] == it.name) {
-            Some(subject) if record["pictures"].is_null() => Picture::all_of(subject, input),
-            _ => serde_json::from_value(record["pictures"].clone()).unwrap_or_default(),
-        };
+        let pictures = pictures.clone().or_else(|| {
+            let built_in = self.catalogue.iter().find(|built_in| built_in.name == *problem)?;
+            Some(Picture::all_of(&(built_in.subject)(), &finding.input))
+        });
+        let expected = finding.expected.as_ref().map(|known| text(&known.answer));
         html! {
             section {
-                h3 {
-                    span.bad { (words(&record["verdict"])) }
-                    ": " (words(&record["program"])) ", on " (words(&record["problem"]))
-                }
-                p { (words(&record["reason"])) }
+                h3 { span.bad { (finding.verdict.name()) } ": " (plain(program)) ", on " (plain(problem)) }
+                p { (plain(&finding.reason)) }
                 .row {
-                    @for picture in &pictures { (pictures::render(picture)) }
-                    (block("Input", Some(&String::from_utf8_lossy(input))))
-                    (block("Expected", record["expected"].as_str()))
-                    (block("Actual", record["actual"].as_str()))
+                    @for picture in pictures.iter().flatten() { (pictures::render(picture)) }
+                    (block("Input", Some(&text(&finding.input))))
+                    (block("Expected", expected.as_deref()))
+                    (block("Actual", finding.actual.as_deref().map(text).as_deref()))
                 }
                 p.quiet { (plain(&path.display().to_string())) }
             }

@@ -1,8 +1,9 @@
 //! Pictures of inputs, as HTML and SVG.
 
+use hardcase_harness::store::Picture;
 use maud::{Markup, html};
 
-use crate::ui::{Picture, plain};
+use crate::ui::plain;
 
 const SIDE: f64 = 180.0;
 const MARGIN: f64 = 18.0;

@@ -1,19 +1,22 @@
 //! An audit, for people and as JSON.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{Subject, Verdict};
-use hardcase_harness::suite::{Audited, Cell, Gap, Mutant, Role, Row, Survivor, TestReport};
+use hardcase_harness::suite::{Arena, Audited, Cell, Gap, Mutant, Row, Survivor, TestReport};
+use hardcase_package::Role;
 use serde_json::{Value, json};
 
 use super::{BAD, GOOD, HEADING, Table, excerpt, plain, text};
 
 pub struct AuditView<'a> {
-    pub subject: &'a Subject,
-    pub audited: &'a Audited,
-    pub mutants: &'a [Mutant],
-    pub seconds: f64,
+    subject: &'a Subject,
+    audited: &'a Audited,
+    mutants: &'a [Arc<Mutant>],
+    survivors: &'a [Survivor],
+    seconds: f64,
 }
 
 fn letter(cell: &Option<Cell>) -> char {
@@ -47,7 +50,13 @@ fn gap_line(Gap { field, is_upper, limit, nearest }: &Gap) -> String {
     }
 }
 
-impl AuditView<'_> {
+impl<'a> AuditView<'a> {
+    pub fn new(arena: &'a Arena, audited: &'a Audited, seconds: f64) -> Self {
+        let judged = audited.survivors.as_deref().map(|survivors| (&arena.mutants[..], survivors));
+        let (mutants, survivors) = judged.unwrap_or_default();
+        Self { subject: &arena.rig.subject, audited, mutants, survivors, seconds }
+    }
+
     fn rows(&self, role: Role) -> impl Iterator<Item = &Row> {
         self.audited.rows.iter().filter(move |row| row.role == role)
     }
@@ -125,11 +134,11 @@ impl AuditView<'_> {
     }
 
     pub fn render(&self) -> String {
-        let Audited { tests, gaps, rows, survivors, .. } = self.audited;
+        let Audited { tests, gaps, rows, .. } = self.audited;
         let lines = |lines: Vec<String>| {
             String::from_iter(lines.iter().map(|line| format!("  {}\n", plain(line))))
         };
-        let mut survivors: Vec<_> = survivors.iter().collect();
+        let mut survivors: Vec<_> = self.survivors.iter().collect();
         survivors.sort_by_key(|it| it.killer.is_none());
         let sections = [
             (
@@ -160,8 +169,7 @@ impl AuditView<'_> {
             );
         }
         let opponents = || rows.iter().filter(|row| row.role != Role::Right);
-        let (all, alive) =
-            (opponents().count(), opponents().filter(|row| row.failures() == 0).count());
+        let (all, alive) = (opponents().count(), opponents().filter(|row| row.passes()).count());
         let style = if alive == 0 { GOOD } else { BAD };
         format!(
             "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in \
@@ -172,7 +180,7 @@ impl AuditView<'_> {
     }
 
     pub fn json(&self) -> Value {
-        let Audited { tests, gaps, columns, rows, survivors } = self.audited;
+        let Audited { tests, gaps, columns, rows, .. } = self.audited;
         let tests = tests.iter().map(|it| {
             json!({
                 "name": it.name,
@@ -205,7 +213,7 @@ impl AuditView<'_> {
             })
         });
         let mutants = self.mutants.iter().enumerate().map(|(place, it)| {
-            let survivor = survivors.iter().find(|survivor| survivor.mutant == place);
+            let survivor = self.survivors.iter().find(|survivor| survivor.mutant == place);
             json!({
                 "id": it.id,
                 "program": it.original,

@@ -2,95 +2,59 @@
 
 use std::fmt::Write;
 
-use hardcase_core::{Shrunk, Subject, printable};
+use hardcase_core::{Finding, printable};
+use hardcase_harness::store::Exhibit;
 use serde_json::{Value, json};
 
-use super::{BAD, HEADING, NOTE, grouped, plain, text};
+use super::{BAD, HEADING, NOTE, grouped, plain};
 
 const MOST_LINES: usize = 40;
 const WIDEST_LINE: usize = 160;
 
-/// A finding with all that is needed to show it.
-pub struct Exhibit<'a> {
-    pub subject: &'a Subject,
-    pub program: String,
-    pub shrunk: Shrunk,
-    /// The sample or regression that it was first seen on.
-    pub first_seen_on: Option<String>,
-    pub reproduce: String,
-    pub notes: Vec<String>,
-    /// Where its input was written.
-    pub saved: Option<String>,
+pub fn render_exhibit(exhibit: &Exhibit) -> String {
+    let Exhibit { problem, program, finding, history, saved, drawing, .. } = exhibit;
+    let (program, problem, verdict) = (plain(program), plain(problem), finding.verdict.name());
+    let mut shown = format!("{BAD}{verdict}{BAD:#}{HEADING}: {program}, on {problem}{HEADING:#}\n");
+
+    let mut title = format!("input, {} bytes", grouped(finding.input.len() as u64));
+    if let Some(history) =
+        history.as_ref().filter(|history| history.original_bytes > finding.input.len())
+    {
+        let (from, runs) = (grouped(history.original_bytes as u64), grouped(history.shrink_runs));
+        let _ = write!(title, " (shrunk from {from} in {runs} runs)");
+    }
+    shown += &excerpt(&title, &finding.input, 0);
+    shown.extend(drawing.iter().map(|picture| excerpt("drawn", picture.as_bytes(), 0)));
+    let focus = first_differing_line(finding);
+    if let Some(expected) = &finding.expected {
+        shown +=
+            &excerpt(&format!("expected ({})", expected.basis.name()), &expected.answer, focus);
+    }
+    shown.extend(finding.actual.iter().map(|actual| excerpt("actual", actual, focus)));
+
+    let mut notes = vec![("why", &finding.reason)];
+    if let Some(history) = history {
+        notes.extend(history.notes.iter().map(|note| ("note", note)));
+        notes.extend(history.first_seen_on.iter().map(|path| ("first seen on", path)));
+    }
+    notes.extend(saved.iter().map(|path| ("saved", path)));
+    notes.extend(history.iter().map(|history| ("reproduce", &history.reproduce)));
+    for (label, note) in notes {
+        let note = plain(note.trim_end()).replace('\n', "\n    ");
+        let _ = writeln!(shown, "  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}");
+    }
+    shown
 }
 
-impl Exhibit<'_> {
-    pub fn render(&self) -> String {
-        let Shrunk { finding, original_bytes, runs } = &self.shrunk;
-        let (program, problem) = (plain(&self.program), plain(&self.subject.name));
-        let verdict = finding.verdict.name();
-        let mut shown =
-            format!("{BAD}{verdict}{BAD:#}{HEADING}: {program}, on {problem}{HEADING:#}\n");
+/// Pictures are only for the report.
+pub fn exhibit_json(exhibit: &Exhibit) -> Value {
+    json!(Exhibit { pictures: None, ..exhibit.clone() })
+}
 
-        let mut title = format!("input, {} bytes", grouped(finding.input.len() as u64));
-        if *original_bytes > finding.input.len() {
-            let (from, runs) = (grouped(*original_bytes as u64), grouped(*runs));
-            let _ = write!(title, " (shrunk from {from} in {runs} runs)");
-        }
-        shown += &excerpt(&title, &finding.input, 0);
-        if let Some(picture) =
-            self.subject.validator.as_ref().and_then(|it| it.draw(&finding.input))
-        {
-            shown += &excerpt("drawn", picture.as_bytes(), 0);
-        }
-        let focus = self.first_differing_line();
-        if let Some(expected) = &finding.expected {
-            shown +=
-                &excerpt(&format!("expected ({})", expected.basis.name()), &expected.answer, focus);
-        }
-        if let Some(actual) = &finding.actual {
-            shown += &excerpt("actual", actual, focus);
-        }
-        let notes = [("why", &finding.reason)].into_iter();
-        let notes = notes.chain(self.notes.iter().map(|note| ("note", note)));
-        let notes = notes.chain(self.first_seen_on.iter().map(|path| ("first seen on", path)));
-        let notes = notes.chain(self.saved.iter().map(|path| ("saved", path)));
-        for (label, note) in notes.chain([("reproduce", &self.reproduce)]) {
-            let note = plain(note.trim_end()).replace('\n', "\n    ");
-            let _ = writeln!(shown, "  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}");
-        }
-        shown
-    }
-
-    pub fn expected(&self) -> Option<&[u8]> {
-        self.shrunk.finding.expected.as_ref().map(|expected| &expected.answer[..])
-    }
-
-    pub fn json(&self) -> Value {
-        let Shrunk { finding, original_bytes, runs } = &self.shrunk;
-        json!({
-            "problem": self.subject.name,
-            "program": self.program,
-            "verdict": finding.verdict.name(),
-            "reason": finding.reason,
-            "input": text(&finding.input),
-            "expected": finding.expected.as_ref().map(|expected| text(&expected.answer)),
-            "basis": finding.expected.as_ref().map(|expected| expected.basis.name()),
-            "actual": finding.actual.as_deref().map(text),
-            "original_bytes": original_bytes,
-            "shrink_runs": runs,
-            "first_seen_on": self.first_seen_on,
-            "notes": self.notes,
-            "saved": self.saved,
-            "reproduce": self.reproduce,
-        })
-    }
-
-    fn first_differing_line(&self) -> usize {
-        let finding = &self.shrunk.finding;
-        let (Some(expected), Some(actual)) = (&finding.expected, &finding.actual) else { return 0 };
-        let pairs = lines(&expected.answer).zip(lines(actual));
-        pairs.take_while(|(a, b)| a.trim_ascii_end() == b.trim_ascii_end()).count()
-    }
+fn first_differing_line(finding: &Finding) -> usize {
+    let (Some(expected), Some(actual)) = (&finding.expected, &finding.actual) else { return 0 };
+    let pairs = lines(&expected.answer).zip(lines(actual));
+    pairs.take_while(|(a, b)| a.trim_ascii_end() == b.trim_ascii_end()).count()
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -3,26 +3,25 @@
 mod audit;
 mod diagnostic;
 mod finding;
-mod picture;
 mod progress;
 mod shell;
 mod table;
 
 use std::io::{ErrorKind, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
-use hardcase_core::{Basis, Flaw, Size, lock, printable};
-use hardcase_harness::{Caveat, Tally};
+use hardcase_core::{Basis, Fault, Flaw, Size, lock, printable};
+use hardcase_disk::Loaded;
+use hardcase_harness::search::{Caveat, Tally};
+use hardcase_harness::{Event, Sink};
 use serde_json::{Value, json};
 
-use crate::error::Error;
-use crate::files::Loaded;
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
-pub use finding::{Exhibit, excerpt};
-pub use picture::Picture;
-pub use progress::Progress;
+pub use finding::{excerpt, exhibit_json, render_exhibit};
+use progress::Progress;
 pub use shell::{program_name, shell_line};
 pub use table::{Table, grouped};
 
@@ -32,16 +31,41 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const NOTE: Style = AnsiColor::Blue.on_default().bold();
 pub const HEADING: Style = Style::new().bold();
 
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Console {
     json: bool,
     /// Each is shown once, and goes into the JSON result too.
-    warnings: Arc<Mutex<Vec<String>>>,
+    warnings: Mutex<Vec<String>>,
+    progress: Mutex<Progress>,
+    lost_a_result: AtomicBool,
+}
+
+impl Sink for Console {
+    fn tell(&self, event: Event) {
+        match event {
+            Event::Warning(warning) => self.warn(warning),
+            _ => lock(&self.progress).follow(event),
+        }
+    }
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, warnings: Arc::default() }
+        Self { json, ..Self::default() }
+    }
+
+    pub fn lost_a_result(&self) -> bool {
+        self.lost_a_result.load(Relaxed)
+    }
+
+    /// A closed pipe means that the reader has seen enough. Any other failure loses a result.
+    fn emit(&self, mut out: impl Write, bytes: &[u8]) {
+        if let Err(error) = out.write_all(bytes).and_then(|()| out.flush())
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            note(&format!("{BAD}error{BAD:#}: cannot write the result: {error}\n"));
+            self.lost_a_result.store(true, Relaxed);
+        }
     }
 
     /// Prints a command's result in the form that was asked for.
@@ -49,15 +73,15 @@ impl Console {
         if self.json {
             let mut json = json();
             json["warnings"] = lock(&self.warnings).clone().into();
-            emit(std::io::stdout(), format!("{json}\n").as_bytes());
+            self.emit(std::io::stdout(), format!("{json}\n").as_bytes());
         } else {
-            emit(anstream::stdout(), text().as_bytes());
+            self.emit(anstream::stdout(), text().as_bytes());
         }
     }
 
     /// As [`result`](Self::result), for problem text, which must go out unchanged.
     pub fn data(&self, bytes: &[u8], json: impl FnOnce() -> Value) {
-        if self.json { self.result(String::new, json) } else { emit(std::io::stdout(), bytes) }
+        if self.json { self.result(String::new, json) } else { self.emit(std::io::stdout(), bytes) }
     }
 
     pub fn flaw(&self, severity: Severity, file: &Loaded, flaw: &Flaw) {
@@ -72,39 +96,33 @@ impl Console {
         let mut warnings = lock(&self.warnings);
         if !warnings.iter().any(|said| said == message) {
             warnings.push(message.to_owned());
-            note(&format!("{WARNING}warning{WARNING:#}: {}\n", plain(message)));
+            lock(&self.progress)
+                .interrupt_with(&format!("{WARNING}warning{WARNING:#}: {}\n", plain(message)));
         }
     }
 
     /// Shows an error on stderr.
-    pub fn explain(&self, error: &Error) {
-        match error {
-            Error::Fault(fault) => {
-                note(&format!("{BAD}error{BAD:#}: {}\n", plain(&fault.message)));
-                fault.input.iter().for_each(|input| note(&excerpt("on this input", input, 0)));
-            }
-            Error::InFile(at) => {
-                note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw));
-                at.hint.iter().for_each(|hint| {
-                    note(&format!("  {NOTE}={NOTE:#} {HEADING}hint{HEADING:#}: {}\n", plain(hint)))
-                });
-            }
+    pub fn explain(&self, fault: &Fault) {
+        let Some(at) = &fault.place else {
+            note(&format!("{BAD}error{BAD:#}: {}\n", plain(&fault.message)));
+            return fault.input.iter().for_each(|input| note(&excerpt("on this input", input, 0)));
+        };
+        note(&diagnostic::render(Severity::Error, &at.file, &at.text, &at.flaw));
+        if let Some(hint) = &at.hint {
+            note(&format!("  {NOTE}={NOTE:#} {HEADING}hint{HEADING:#}: {}\n", plain(hint)));
         }
     }
 
     /// Shows an error that ends the command, and so is also its result.
-    pub fn fail(&self, error: &Error) {
-        self.explain(error);
-        self.result(String::new, || match error {
-            Error::Fault(fault) => {
-                json!({ "error": fault.message, "input": fault.input.as_deref().map(text) })
-            }
-            Error::InFile(at) => {
-                let mut json = flaw_json(&at.file, &at.flaw);
-                json["hint"] = at.hint.clone().into();
-                json["error"] = format!("{}: {}", at.file, at.flaw).into();
-                json
-            }
+    pub fn fail(&self, fault: &Fault) {
+        self.explain(fault);
+        self.result(String::new, || {
+            let Some(at) = &fault.place else {
+                return json!({ "error": fault.message, "input": fault.input.as_deref().map(text) });
+            };
+            let mut json = flaw_json(&at.file, &at.flaw);
+            (json["hint"], json["error"]) = (at.hint.clone().into(), fault.message.clone().into());
+            json
         });
     }
 }
@@ -145,16 +163,6 @@ pub fn caveats_json(caveats: &[Caveat]) -> Value {
 fn note(text: &str) {
     // With stderr gone there is nobody left to tell.
     let _ = anstream::stderr().write_all(text.as_bytes());
-}
-
-/// A closed pipe means that the reader has seen enough. Any other failure loses a result.
-fn emit(mut out: impl Write, bytes: &[u8]) {
-    if let Err(error) = out.write_all(bytes).and_then(|()| out.flush())
-        && error.kind() != ErrorKind::BrokenPipe
-    {
-        note(&format!("{BAD}error{BAD:#}: cannot write the result: {error}\n"));
-        std::process::exit(2);
-    }
 }
 
 /// Someone else's words, made safe for a terminal.

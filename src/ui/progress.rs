@@ -1,67 +1,99 @@
-//! A progress bar on stderr, drawn only on a terminal.
+//! Progress on stderr: a bar on a terminal, and elsewhere a line now and then.
 
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use hardcase_harness::Event;
+use hardcase_harness::search::Budget;
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{grouped, plain};
+use super::{grouped, note, plain};
 
 const STEPS: u64 = 1_000;
+/// The wait for a line is as long as the command has run, within these.
+const QUIET: [Duration; 2] = [Duration::from_secs(8), Duration::from_secs(300)];
 
-pub struct Progress {
-    bar: ProgressBar,
+pub(super) struct Progress {
+    /// The innermost is last, and is the one shown.
+    tasks: Vec<Task>,
+    bar: Option<ProgressBar>,
+    is_terminal: bool,
     started: Instant,
-    time: Option<Duration>,
-    most: Option<u64>,
+    /// After how long the next line is due.
+    due: Duration,
+}
+
+struct Task {
+    title: String,
+    budget: Budget,
+    started: Instant,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        let is_terminal = std::io::stderr().is_terminal();
+        Self { tasks: Vec::new(), bar: None, is_terminal, started: Instant::now(), due: QUIET[0] }
+    }
 }
 
 impl Progress {
-    /// The work ends after `time` or `most` cases, whichever is first. It is cleared when dropped.
-    pub fn new(title: &str, time: Option<Duration>, most: Option<u64>) -> Self {
-        let template = match time.is_some() || most.is_some() {
+    pub(super) fn follow(&mut self, event: Event) {
+        match event {
+            Event::Began { title, budget } => {
+                self.tasks.push(Task { title: plain(title), budget, started: Instant::now() });
+            }
+            Event::Ended => _ = self.tasks.pop(),
+            _ => return self.update(event),
+        }
+        self.bar.take().inspect(|bar| bar.finish_and_clear());
+    }
+
+    /// Writes `words` where no bar runs through them.
+    pub(super) fn interrupt_with(&self, words: &str) {
+        self.bar.as_ref().map_or_else(|| note(words), |bar| bar.suspend(|| note(words)));
+    }
+
+    fn update(&mut self, event: Event) {
+        let elapsed = self.started.elapsed();
+        let Some(task) = self.tasks.last().filter(|_| self.is_terminal || elapsed >= self.due)
+        else {
+            return;
+        };
+        let (done, message) = match event {
+            Event::Judged { cases } => {
+                let rate = cases as f64 / task.started.elapsed().as_secs_f64();
+                (cases, format!("{} cases, {} a second", grouped(cases), grouped(rate as u64)))
+            }
+            Event::Shrank { runs, bytes } => {
+                (0, format!("{} bytes after {} runs", grouped(bytes as u64), grouped(runs)))
+            }
+            Event::Doing(doing) => (0, plain(doing)),
+            _ => return,
+        };
+        if !self.is_terminal {
+            self.due = elapsed + elapsed.clamp(QUIET[0], QUIET[1]);
+            return note(&format!("{} s, {}: {message}\n", elapsed.as_secs(), task.title));
+        }
+        let by_time =
+            task.budget.time.map_or(0.0, |time| task.started.elapsed().div_duration_f64(time));
+        let by_count = task.budget.cases.map_or(0.0, |most| done as f64 / most as f64);
+        let bar = self.bar.get_or_insert_with(|| task.bar());
+        bar.set_position((by_time.max(by_count).min(1.0) * STEPS as f64) as u64);
+        bar.set_message(message);
+    }
+}
+
+impl Task {
+    fn bar(&self) -> ProgressBar {
+        let template = match self.budget.time.is_some() || self.budget.cases.is_some() {
             true => "{prefix:.bold} [{bar:30}] {wide_msg}",
             false => "{prefix:.bold} {spinner} {wide_msg}",
         };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::new(STEPS)
             .with_style(style.progress_chars("=> "))
-            .with_prefix(plain(title))
-            .with_finish(ProgressFinish::AndClear);
-        Self { bar, started: Instant::now(), time, most }
-    }
-
-    /// For work that cannot say how far it has got.
-    pub fn waiting(title: &str) -> Self {
-        let progress = Self::new(title, None, None);
-        if !progress.bar.is_hidden() {
-            progress.bar.enable_steady_tick(Duration::from_millis(100));
-        }
-        progress
-    }
-
-    pub fn cases(&self, done: u64) {
-        let rate = done as f64 / self.started.elapsed().as_secs_f64();
-        self.update(done, || format!("{} cases, {} a second", grouped(done), grouped(rate as u64)));
-    }
-
-    /// For [`Shrinker::watch`](hardcase_core::Shrinker::watch).
-    pub fn shrinking(&self, runs: u64, bytes: usize) {
-        self.update(runs, || {
-            format!("{} bytes after {} runs", grouped(bytes as u64), grouped(runs))
-        });
-    }
-
-    pub fn say(&self, doing: &str) {
-        self.update(0, || plain(doing));
-    }
-
-    pub fn update(&self, done: u64, message: impl FnOnce() -> String) {
-        if self.bar.is_hidden() {
-            return;
-        }
-        let by_time = self.time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time));
-        let by_count = self.most.map_or(0.0, |most| done as f64 / most as f64);
-        self.bar.set_position((by_time.max(by_count).min(1.0) * STEPS as f64) as u64);
-        self.bar.set_message(message());
+            .with_prefix(self.title.clone());
+        bar.enable_steady_tick(Duration::from_millis(100));
+        bar
     }
 }

@@ -130,12 +130,16 @@ fn a_build_script_gets_its_subfolders_and_its_headers_count() {
 fn drafts_are_cleared_unless_they_are_in_use() {
     needs!("gcc");
     let desk = desk();
-    desk.write("cache/draft-killed/source", "").write("cache/draft-in-use/source", "");
-    let in_use = std::fs::File::open(desk.path("cache/draft-in-use")).unwrap();
+    desk.write("cache/.hardcase-scratch-killed/source", "")
+        .write("cache/.hardcase-scratch-in-use/source", "");
+    let in_use = std::fs::File::open(desk.path("cache/.hardcase-scratch-in-use")).unwrap();
     in_use.lock_shared().unwrap();
     desk.write("a.c", format!("#define VALUE 1{PRINTS_VALUE}"));
     judge(&desk, "", "a.c").exits(0);
-    assert!(!desk.path("cache/draft-killed").exists() && desk.path("cache/draft-in-use").exists());
+    assert!(
+        !desk.path("cache/.hardcase-scratch-killed").exists()
+            && desk.path("cache/.hardcase-scratch-in-use").exists()
+    );
 }
 
 #[test]

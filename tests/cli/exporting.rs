@@ -48,7 +48,7 @@ fn the_settings_follow_the_format() {
     desk.write("p/hardcase.toml", "license = 'cc by'\nsource = '2024'\ntime-limit = '1500ms'\n");
     export(&desk, "icpc", "a").exits(0);
     let yaml = desk.read("a/problem.yaml");
-    let hash = hardcase_harness::disk::sha256(b"pAdd two numbers.\n");
+    let hash = hardcase_disk::sha256(b"pAdd two numbers.\n");
     let [a, b, c, d, e] = [0..8, 8..12, 12..15, 15..18, 18..30].map(|digits| &hash[digits]);
     let uuid = format!("uuid: '{a}-{b}-8{c}-a{d}-{e}'");
     for line in ["rights_owner: '2024'", "time_limit: 1.5", "time_resolution: 1.5", &uuid] {

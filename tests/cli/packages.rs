@@ -191,6 +191,11 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
                 .contains("wrong answer file")
         );
         desk.feed("validate k", "1\n101\n").exits(1);
+        desk.run("export k --format icpc --out again").exits(1).says("b.py");
+        assert_eq!(
+            ["1\n100\n", "1\n101\n"].map(|input| desk.feed("validate again", input).code),
+            [0, 1]
+        );
         let wrong = "k/submissions/wrong_answer/b.py";
         desk.feed(&format!("shrink k {wrong}"), "4\n8 31 9 31\n").exits(1).says("| 2\n  | 1 1\n");
         desk.run(&format!("stress k {wrong}")).exits(2).says("input.spec");

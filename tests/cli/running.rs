@@ -53,31 +53,6 @@ fn wait_until(done: impl Fn() -> bool) {
 }
 
 #[test]
-fn a_crash_names_its_signal_and_shows_the_end_of_stderr() {
-    needs!("gcc");
-    let ran = judged(
-        r#"for (int i = 0; i < 99; i++) fprintf(stderr, "line %d\n", i); abort();"#,
-        "",
-        1,
-        "SIGABRT",
-    );
-    assert!(!ran.says("crash").says("line 98").stdout.contains("line 3\n"));
-    judged(&format!("{ANSWER} return 3;"), "", 1, "exit code 3");
-}
-
-#[test]
-fn spinning_and_sleeping_both_meet_the_time_limit() {
-    needs!("gcc");
-    judged(
-        "for (volatile int i = 0;;) i = 1;",
-        "--time-limit 40ms",
-        1,
-        "more than 0.04 s of CPU time",
-    );
-    judged("pause();", "--time-limit 40ms", 1, "it slept or waited");
-}
-
-#[test]
 fn memory_is_what_the_program_touches() {
     needs!("gcc");
     let touch = |mebibytes| {
@@ -136,12 +111,6 @@ fn children_do_not_outlive_the_run_even_in_a_session_of_their_own() {
         "no failure",
     );
     judged("for (int i = 0; i < 3; i++) fork(); sleep(60);", "--time-limit 40ms", 1, "time limit");
-}
-
-#[test]
-fn a_program_that_signals_its_own_group_is_a_crash() {
-    needs!("gcc");
-    judged("kill(0, SIGKILL);", "", 1, "crash");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 /// Every problem's name, with its first sample.
 fn samples() -> impl Iterator<Item = (String, String)> {
     hardcase_catalogue::subjects().into_iter().map(|subject| {
-        let input = subject.examples("samples")[0].input.to_vec();
+        let input = subject.examples[0].input.to_vec();
         (subject.name, String::from_utf8(input).unwrap())
     })
 }

@@ -156,11 +156,10 @@ fn a_file_of_megabytes_is_shrunk() {
 fn every_wrong_program_is_caught_and_no_right_one_is_blamed() {
     needs!("g++", "python3");
     let desk = Desk::new();
-    for subject in hardcase_catalogue::subjects() {
+    for subject in hardcase_catalogue::built_ins() {
         let stress = |folder: &str, cases: u32| {
-            let files = subject
-                .files
-                .iter()
+            let files = (subject.files)()
+                .into_iter()
                 .filter(|file| file.path.starts_with(folder) && !file.path.ends_with(".in"));
             let paths: Vec<_> = files
                 .map(|file| checkout(&format!("problems/data/{}/{}", subject.name, file.path)))

@@ -51,7 +51,7 @@ fn a_suite_is_valid_explained_and_strong() {
     for test in &tests {
         let path = format!("suite/{}.in", test["name"].as_str().unwrap());
         desk.run(&format!("validate p {path} --strict")).exits(0);
-        assert_eq!(test["sha256"], hardcase_harness::disk::sha256(desk.read(&path).as_bytes()));
+        assert_eq!(test["sha256"], hardcase_disk::sha256(desk.read(&path).as_bytes()));
         assert!(test["answered_by"] == "oracle" && test["why"][0].is_string(), "{test}");
     }
     let audit = desk.run("audit p suite --no-mutants --json").exits(0).json();
@@ -107,7 +107,7 @@ fn the_same_seed_gives_the_same_bytes() {
         let hashes = manifest(&desk, folder)
             .into_iter()
             .map(|test| format!("{}{}", test["sha256"], test["answer_sha256"]));
-        hardcase_harness::disk::sha256(String::from_iter(hashes).as_bytes())[..16].to_owned()
+        hardcase_disk::sha256(String::from_iter(hashes).as_bytes())[..16].to_owned()
     };
     desk.run("build p --out one --jobs 1").exits(0);
     desk.run("build p --out two --jobs 3").exits(0);
@@ -117,10 +117,7 @@ fn the_same_seed_gives_the_same_bytes() {
     let inputs = families.map(|(name, family)| {
         desk.run(&format!("gen {name} --family {family} --size medium")).exits(0).stdout
     });
-    assert_eq!(
-        &hardcase_harness::disk::sha256(inputs.concat().as_bytes())[..16],
-        "7e1a8d09ebe0c4ea"
-    );
+    assert_eq!(&hardcase_disk::sha256(inputs.concat().as_bytes())[..16], "7e1a8d09ebe0c4ea");
 }
 
 #[test]

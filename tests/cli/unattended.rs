@@ -170,3 +170,24 @@ fn a_report_draws_findings_and_keeps_their_text_as_text() {
         .stdout;
     assert!(!dom.contains("<script") && !dom.contains("<i>"));
 }
+
+#[test]
+fn a_piped_test_shows_progress_and_after_ctrl_c_what_it_has_done() {
+    let desk = Desk::new();
+    desk.write("p/input.spec", "1..9\n")
+        .write_executable("p/solution.sh", "#!/bin/sh\nsleep 0.5; echo 1\n");
+    let mut command = desk.command(HARDCASE, "test collatz p --jobs 1 --junit out.xml");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
+    assert!(lines.any(|line| line.unwrap().contains(" s, p: ")));
+    desk.run_program("kill", &format!("-INT {}", child.id()), b"").exits(0);
+    let output = child.wait_with_output().unwrap();
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    assert!(stdout.starts_with("ok      collatz: ") && stdout.contains("interrupted"), "{stdout}");
+    assert_eq!(output.status.code(), Some(130));
+    assert!(
+        ["classname=\"collatz\"", "<skipped"]
+            .iter()
+            .all(|mark| desk.read("out.xml").contains(mark))
+    );
+}

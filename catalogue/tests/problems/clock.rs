@@ -31,7 +31,8 @@ fn only_real_times_are_read() {
 #[test]
 fn spaces_count_inside_a_line_only() {
     let answer =
-        String::from_utf8(Subject::of::<Clock>().file("samples/1.ans").unwrap().into()).unwrap();
+        String::from_utf8(Subject::of::<Clock>().examples[0].answer.clone().unwrap().into())
+            .unwrap();
     let check = |output: &[u8]| check::<Clock>("1:03\n14:27\nEND\n", output);
     let refused =
         |output: &[u8], why: &str| assert_eq!(check(output), Judgement::Wrong(why.into()));

@@ -46,10 +46,10 @@ fn size_max_reaches_every_limit() {
 #[test]
 fn the_samples_have_their_published_scores() {
     let subject = Subject::of::<Combat>();
-    let samples = subject.examples("samples");
+    let samples = Vec::from_iter(subject.samples());
     assert_eq!(samples.len(), 4);
     for (sample, score) in samples.iter().zip([-1.0, 1.5, -8.5, -3.0]) {
-        let fight = &parse::<Combat>(str::from_utf8(sample.input).unwrap())[0];
+        let fight = &parse::<Combat>(str::from_utf8(&sample.input).unwrap())[0];
         let blocks = Combat::solve(fight);
         assert_eq!(doubled_score(fight, &blocks) as f64 / 2.0, score);
         let account = combat::Combat::explain(fight, &blocks).unwrap();

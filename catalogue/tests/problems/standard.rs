@@ -104,7 +104,7 @@ fn answer(answerer: &dyn Answerer, input: &[u8]) -> Option<Vec<u8>> {
 fn passes(subject: &Subject, input: &[u8], planted: Option<Vec<u8>>) -> Basis {
     let shown = || printable(&input[..input.len().min(2_000)]);
     let known = planted.map(|answer| Reference { answer, basis: Basis::Planted });
-    let judge = |()| subject.judge(subject.require_solver()?, input, known);
+    let judge = |()| Ok(subject.trial(subject.require_solver()?, input, known)?.outcome);
     match subject.require_fair(input).and_then(judge) {
         Ok(Outcome::Passed { basis, .. }) => basis,
         Ok(Outcome::Failed(finding)) => panic!("{}, on:\n{}", finding.reason, shown()),
@@ -115,14 +115,16 @@ fn passes(subject: &Subject, input: &[u8], planted: Option<Vec<u8>>) -> Basis {
 /// Kept apart from the snapshots, so that accepting a snapshot can never bless a bug.
 pub fn solver_and_oracle_match_the_stored_answers<P: Problem>() {
     let subject = Subject::of::<P>();
-    assert!(!subject.examples("samples").is_empty());
-    for example in [subject.examples("samples"), subject.examples("regressions")].concat() {
-        let (path, input, stored) = (example.path, example.input, example.answer.unwrap());
+    assert!(subject.samples().next().is_some());
+    for example in &subject.examples {
+        let (path, input, stored) =
+            (&example.path, &*example.input, example.answer.as_deref().unwrap());
         subject.require_validator().unwrap().validate(input, Strictness::Strict).unwrap().unwrap();
         let from_solver = answer(subject.require_solver().unwrap(), input);
         let from_oracle = answer(subject.require_oracle().unwrap(), input);
         assert!(from_oracle.is_some() || !path.starts_with("samples"), "{path} is out of reach");
-        let second = subject.file(&path.replace(".in", ".alt")).map(<[u8]>::to_vec);
+        let second = P::files().into_iter().find(|file| file.path == path.replace(".in", ".alt"));
+        let second = second.map(|file| file.contents.to_vec());
         for output in [from_solver, from_oracle, second].into_iter().flatten() {
             assert_eq!(
                 subject.checker.check(input, &output, stored),
@@ -138,11 +140,11 @@ pub fn solver_and_oracle_match_the_stored_answers<P: Problem>() {
 
 pub fn samples_match_their_snapshots<P: Problem>() {
     let subject = Subject::of::<P>();
-    for example in subject.examples("samples") {
-        let output = answer(subject.require_solver().unwrap(), example.input).unwrap();
+    for example in subject.samples() {
+        let output = answer(subject.require_solver().unwrap(), &example.input).unwrap();
         let name = example.path.replace("samples/", &format!("{}-", subject.name));
         // insta ignores trailing blank lines, so a marker ends the output.
-        let shown = format!("{}-- output\n{}-- end", printable(example.input), printable(&output));
+        let shown = format!("{}-- output\n{}-- end", printable(&example.input), printable(&output));
         insta::with_settings!({
             snapshot_path => "../../../snapshots",
             prepend_module_to_snapshot => false,
@@ -226,7 +228,7 @@ pub fn damaged_text_never_panics<P: Problem>() {
         let damaged = damage(&input, &mut source);
         let strictly = validator.validate(&damaged, Strictness::Strict).unwrap();
         if validator.validate(&damaged, Strictness::Lenient).unwrap().is_ok() {
-            let outcome = subject.judge(solver, &damaged, None).unwrap();
+            let outcome = subject.trial(solver, &damaged, None).unwrap();
             assert_eq!(outcome.into_finding(), None, "{}", printable(&damaged));
         } else {
             assert!(strictly.is_err(), "only strict reading accepts:\n{}", printable(&damaged));

@@ -58,7 +58,7 @@ impl<P: Problem> Case<P> {
         let text = self.text();
         let outcome = subject
             .require_fair(&text)
-            .and_then(|()| subject.judge(subject.require_solver()?, &text, None));
+            .and_then(|()| subject.trial(subject.require_solver()?, &text, None));
         outcome.unwrap_or_else(|fault| panic!("{fault}, on:{self:?}")).into_finding()
     }
 }

@@ -1,8 +1,13 @@
 //! The heart of hardcase: what a problem is, where a generator's choices come from, how text is
 //! read, and how a failing input is made small. It starts no processes.
 
+mod bytes;
+mod cancel;
 mod case;
 mod check;
+mod example;
+mod fault;
+mod language;
 mod native;
 mod panics;
 mod problem;
@@ -18,8 +23,14 @@ mod verified;
 mod watchdog;
 mod witness;
 
+pub use bytes::{decode, fingerprint, with_unix_lines};
+pub use cancel::Cancel;
 pub use case::Case;
 pub use check::{Judgement, compare_answers, compare_tokens_by};
+pub use example::{Example, ExampleKind};
+pub use fault::{Fault, Place};
+pub use language::{Grammar, Language, LanguageRow, SWITCH, Toolchain, Uncaught};
+pub use native::{BuiltIn, RulesSource};
 pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
@@ -29,17 +40,17 @@ pub use shrink::{
     Experiment, Provenance, Shrinker, Shrunk, guess_outline, shrink_choices, simplify_blindly,
     tidy_white_space,
 };
-pub use source::{Foreign, Odometer, Recording, Size, Source, derive_seed};
+pub use source::{Choices, Odometer, Recording, Size, Source, derive_seed};
 pub use standalone::standalone_source;
 pub use subject::{
-    Answerer, Checker, Example, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe,
-    Reply, Subject, Validator, Validity, Verdict,
+    Answerer, Checker, FamilyInfo, Generated, Generator, Method, Patience, Recipe, Reply, Subject,
+    Validator, Validity, Verdict,
 };
 pub use text::{
-    Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, decode, printable, quote,
-    spell_scaled, with_unix_lines,
+    Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, printable, quote,
+    spell_scaled,
 };
-pub use trial::{Basis, Finding, Outcome, Reference};
+pub use trial::{Basis, Batch, Finding, Judge, Observed, Outcome, Reference, Trace, Trial};
 pub use verified::assert_verified;
 pub use watchdog::lock;
 pub use witness::{FatalCall, Script};

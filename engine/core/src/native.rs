@@ -4,23 +4,53 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::check::{Judgement, compare_tokens};
+use crate::example::Example;
+use crate::fault::Fault;
 use crate::panics::catch;
-use crate::problem::{AnswerOf, CaseOf, MOST_TRIES, Problem, generate_cases};
+use crate::problem::{AnswerOf, CaseOf, File, MOST_TRIES, Problem, generate_cases};
 use crate::rules::{Figure, Rules, read_cases, visit_cases, write_cases};
 use crate::source::{Size, Source};
 use crate::subject::{
-    Answerer, Checker, FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe, Reply,
-    Subject, Validator, Validity, Verdict,
+    Answerer, Checker, FamilyInfo, Generated, Generator, Method, Patience, Recipe, Reply, Subject,
+    Validator, Validity, Verdict,
 };
 use crate::text::{Outline, Reader, Strictness, Writer};
+use crate::trial::Batch;
 
 /// The oracle's steps for one file: a few milliseconds' worth, and about half a minute's.
 const FEW_STEPS: f64 = 5e6;
 const MANY_STEPS: f64 = 3e10;
 
+/// A problem that is written in Rust. Nothing of it is made until it is asked for.
+#[derive(Clone)]
+pub struct BuiltIn {
+    pub name: String,
+    pub subject: fn() -> Subject,
+    pub files: fn() -> Vec<File>,
+    /// For a judge's validator and checker.
+    pub rules: Option<fn() -> RulesSource>,
+}
+
+/// The text of a problem's [`Rules`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RulesSource {
+    /// The path of the type, from the root of these modules.
+    pub type_path: &'static str,
+    /// Each one's name and text.
+    pub modules: Vec<(&'static str, &'static str)>,
+    pub has_checker: bool,
+}
+
+impl BuiltIn {
+    pub fn of<P: Problem>() -> Self {
+        let name = P::Rules::NAME.to_owned();
+        Self { name, subject: Subject::without_files::<P>, files: P::files, rules: None }
+    }
+}
+
 impl Subject {
     pub fn of<P: Problem>() -> Self {
-        Self { files: P::files(), ..Self::without_files::<P>() }
+        Self { examples: Example::among(&P::files()), ..Self::without_files::<P>() }
     }
 
     pub(crate) fn without_files<P: Problem>() -> Self {
@@ -29,12 +59,13 @@ impl Subject {
             name: P::Rules::NAME.to_owned(),
             time_limit: P::Rules::TIME_LIMIT,
             memory_limit: P::Rules::MEMORY_LIMIT_MIB << 20,
-            files: Vec::new(),
+            examples: Vec::new(),
             generator: Some(parts.clone()),
             validator: Some(parts.clone()),
             solver: Some(parts.clone()),
             oracle: Some(Arc::new(Oracle::<P>(PhantomData))),
             checker: parts,
+            judge: Arc::new(Batch),
         }
     }
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::path::Path;
 
+use crate::bytes::decode;
 use crate::rules::Rules;
 use crate::source::{Size, Source};
-use crate::text::decode;
 
 /// How often a generator may discard a case in a row before it is blamed.
 pub(crate) const MOST_TRIES: u32 = 200;

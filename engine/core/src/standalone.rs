@@ -1,11 +1,10 @@
 //! The reader and the rules as one source file, for judges that have no hardcase.
 
 /// Each module's name, with its source. A parent comes before its children.
-const MODULES: [(&str, &str); 12] = [
+const MODULES: [(&str, &str); 11] = [
     ("check", include_str!("check.rs")),
     ("rules", include_str!("rules.rs")),
     ("text", include_str!("text/mod.rs")),
-    ("encoding", include_str!("text/encoding.rs")),
     ("flaw", include_str!("text/flaw.rs")),
     ("number", include_str!("text/number.rs")),
     ("outline", include_str!("text/outline.rs")),

@@ -1,43 +1,17 @@
 //! A problem as the harness sees it: parts that work on text, whether they are Rust functions or
 //! a user's programs.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::check::Judgement;
-use crate::problem::{File, Fill};
+use crate::example::{Example, ExampleKind};
+use crate::fault::Fault;
+use crate::problem::Fill;
 use crate::rules::Figure;
 use crate::source::Source;
 use crate::text::{Field, Flaw, Outline, Strictness};
-
-/// A part that should be trustworthy has failed, so nothing can be said about the program under
-/// test.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub message: String,
-    /// The input that it failed on.
-    pub input: Option<Vec<u8>>,
-}
-
-impl Fault {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), input: None }
-    }
-
-    #[must_use]
-    pub fn on(self, input: &[u8]) -> Self {
-        Self { input: Some(input.to_vec()), ..self }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Fault {}
+use crate::trial::{Judge, Observed};
 
 /// What kind of input to make. The source has the size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -227,6 +201,11 @@ pub trait Answerer: Send + Sync {
 
     fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault>;
 
+    /// As a program under test: its reply, and what else was seen of the run.
+    fn observe(&self, input: &[u8]) -> Result<(Reply, Observed), Fault> {
+        Ok((self.answer(input, Patience::Much)?, Observed::default()))
+    }
+
     /// Tests its answers to `input` by relations. `None` if it has none.
     fn check_relations(&self, _input: &[u8]) -> Option<Result<(), (Verdict, String)>> {
         None
@@ -257,14 +236,6 @@ pub trait Checker: Send + Sync {
     }
 }
 
-/// A stored input with an answer beside it, perhaps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Example<'subject> {
-    pub path: &'subject str,
-    pub input: &'subject [u8],
-    pub answer: Option<&'subject [u8]>,
-}
-
 /// A problem's parts. A command asks only for those that it needs.
 #[derive(Clone)]
 pub struct Subject {
@@ -272,42 +243,18 @@ pub struct Subject {
     pub time_limit: Duration,
     /// In bytes.
     pub memory_limit: u64,
-    pub files: Vec<File>,
+    pub examples: Vec<Example>,
     pub generator: Option<Arc<dyn Generator>>,
     pub validator: Option<Arc<dyn Validator>>,
     pub solver: Option<Arc<dyn Answerer>>,
     pub oracle: Option<Arc<dyn Answerer>>,
     pub checker: Arc<dyn Checker>,
+    pub judge: Arc<dyn Judge>,
 }
 
 impl Subject {
-    pub fn file(&self, path: &str) -> Option<&[u8]> {
-        self.files.iter().find(|file| file.path == path).map(|file| &*file.contents)
-    }
-
-    pub fn statement(&self) -> Option<&[u8]> {
-        self.file("statement.md").or(self.file("statement.tex"))
-    }
-
-    /// How many samples, regressions and tests there are. A search takes them first.
-    pub fn stored_inputs(&self) -> u64 {
-        ["samples", "regressions", "tests"]
-            .map(|kind| self.examples(kind).len() as u64)
-            .iter()
-            .sum()
-    }
-
-    /// The `.in` files of `folder`, such as `samples`, with their `.ans` files.
-    pub fn examples(&self, folder: &str) -> Vec<Example<'_>> {
-        let examples = self.files.iter().filter_map(|file| {
-            let stem = file.path.strip_suffix(".in")?;
-            stem.strip_prefix(folder)?.strip_prefix('/')?;
-            let answer = self.file(&format!("{stem}.ans"));
-            Some(Example { path: &file.path, input: &file.contents, answer })
-        });
-        let mut examples: Vec<_> = examples.collect();
-        examples.sort_by(|one, other| numeric_sort::cmp(one.path, other.path));
-        examples
+    pub fn samples(&self) -> impl Iterator<Item = &Example> {
+        self.examples.iter().filter(|example| example.kind == ExampleKind::Sample)
     }
 
     /// Each field of `input` with its limits, if those are known.
@@ -346,7 +293,7 @@ impl Subject {
         any.map(drop).ok_or_else(|| self.lacks("oracle or solution", "--oracle or --solution"))
     }
 
-    fn lacks(&self, part: &str, remedy: &str) -> Fault {
+    pub fn lacks(&self, part: &str, remedy: &str) -> Fault {
         Fault::new(format!("{} has no {part}; give one with {remedy}", self.name))
     }
 }

@@ -1,9 +1,11 @@
 //! One program on one input: who is trusted, and what the verdict is.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::check::Judgement;
-use crate::subject::{Answerer, Example, Fault, Generated, Patience, Reply, Subject, Verdict};
+use crate::fault::Fault;
+use crate::subject::{Answerer, Generated, Patience, Reply, Subject, Verdict};
 use crate::text::{Strictness, printable};
 
 /// What a result rests on.
@@ -44,13 +46,6 @@ impl Generated {
     }
 }
 
-impl Example<'_> {
-    /// The stored answer, if there is one.
-    pub fn reference(&self) -> Option<Reference> {
-        self.answer.map(|answer| Reference { answer: answer.to_vec(), basis: Basis::Stored })
-    }
-}
-
 /// An input on which a program fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -79,12 +74,79 @@ pub enum Outcome {
     Failed(Box<Finding>),
 }
 
-impl Outcome {
+/// What was seen of a run, beside its answer. A solver in this process shows nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Observed {
+    pub cpu: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// Its end.
+    pub stderr: String,
+    /// The dialogue, if the judge holds one.
+    pub transcript: Option<Vec<u8>>,
+    pub trace: Trace,
+}
+
+/// What a probe counted inside a program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace {
+    pub blocks: u64,
+    /// Each edge that was taken, and how often.
+    pub edges: Vec<(u16, u32)>,
+    /// What the program compared its data with.
+    pub constants: Vec<i64>,
+}
+
+/// All that came of one run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    pub outcome: Outcome,
+    /// The share of the test's points that it earns, from 0 to 1.
+    pub score: f64,
+    pub observed: Observed,
+}
+
+impl Trial {
+    /// With all the points or none.
+    pub fn new(outcome: Outcome, observed: Observed) -> Self {
+        Self { score: f64::from(matches!(outcome, Outcome::Passed { .. })), outcome, observed }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        if let Outcome::Failed(finding) = &self.outcome { Some(finding.verdict) } else { None }
+    }
+
     pub fn into_finding(self) -> Option<Finding> {
-        match self {
-            Self::Passed { .. } => None,
-            Self::Failed(finding) => Some(*finding),
-        }
+        if let Outcome::Failed(finding) = self.outcome { Some(*finding) } else { None }
+    }
+}
+
+/// A way of running a program on an input, and of deciding how it did.
+pub trait Judge: Send + Sync {
+    /// `input` is valid, and `known` is an answer to it that need not be worked out.
+    fn try_program(
+        &self,
+        subject: &Subject,
+        program: &dyn Answerer,
+        input: &[u8],
+        known: Option<Reference>,
+    ) -> Result<Trial, Fault>;
+}
+
+/// The program reads the whole input, and its output is held to the best reference there is.
+pub struct Batch;
+
+impl Judge for Batch {
+    fn try_program(
+        &self,
+        subject: &Subject,
+        program: &dyn Answerer,
+        input: &[u8],
+        known: Option<Reference>,
+    ) -> Result<Trial, Fault> {
+        let expected = subject.reference_for(input, known, Some(program))?;
+        let (reply, observed) = program.observe(input)?;
+        Ok(Trial::new(subject.weigh(program, input, reply, expected)?, observed))
     }
 }
 
@@ -163,20 +225,29 @@ impl Subject {
         Ok(None)
     }
 
-    /// Runs `program` on a valid `input` and judges it against the best reference there is.
-    pub fn judge(
+    /// Runs `program` on a valid `input`, before this problem's judge.
+    pub fn trial(
         &self,
         program: &dyn Answerer,
         input: &[u8],
         known: Option<Reference>,
+    ) -> Result<Trial, Fault> {
+        self.judge.try_program(self, program, input, known)
+    }
+
+    fn weigh(
+        &self,
+        program: &dyn Answerer,
+        input: &[u8],
+        reply: Reply,
+        expected: Option<Reference>,
     ) -> Result<Outcome, Fault> {
         let failed = |verdict, reason, expected, actual| {
             let finding = Finding { verdict, reason, input: input.to_vec(), expected, actual };
             Ok(Outcome::Failed(Box::new(finding)))
         };
         let fault = |message: String| Err(Fault::new(message).on(input));
-        let expected = self.reference_for(input, known, Some(program))?;
-        let (output, label) = match program.answer(input, Patience::Much)? {
+        let (output, label) = match reply {
             Reply::Answered { output, label, .. } => (output, label),
             Reply::Failed { verdict, reason } => return failed(verdict, reason, expected, None),
             Reply::OutOfReach => return fault(format!("{} cannot answer this", program.name())),

@@ -2,11 +2,12 @@
 
 use std::sync::mpsc;
 
+use crate::fault::Fault;
 use crate::problem::Problem;
 use crate::schedule::Schedule;
 use crate::shrink::{Provenance, Shrinker};
 use crate::source::{Source, derive_seed};
-use crate::subject::{Fault, Subject};
+use crate::subject::Subject;
 use crate::text::printable;
 
 /// As on a judge. A test's own thread has too little for a deep recursion.
@@ -27,7 +28,7 @@ pub fn assert_verified<P: Problem>() {
     match results.recv().expect("the search panicked") {
         Ok(None) => {}
         Ok(Some(failure)) => panic!("{failure}"),
-        Err(Fault { message, input }) => {
+        Err(Fault { message, input, .. }) => {
             panic!("{message}\n{}", printable(&input.unwrap_or_default()))
         }
     }
@@ -36,11 +37,11 @@ pub fn assert_verified<P: Problem>() {
 fn first_failure(subject: &Subject) -> Result<Option<String>, Fault> {
     let (solver, generator) = (subject.require_solver()?, subject.require_generator()?);
     let failure = |input: &[u8], known, provenance| {
-        let finding = subject.judge(solver, input, known)?.into_finding();
+        let finding = subject.trial(solver, input, known)?.into_finding();
         Ok(finding.map(|it| Shrinker::new(subject, solver).shrink(it, provenance).finding))
     };
-    for example in ["samples", "regressions"].into_iter().flat_map(|it| subject.examples(it)) {
-        if let Some(finding) = failure(example.input, example.reference(), None)? {
+    for example in &subject.examples {
+        if let Some(finding) = failure(&example.input, example.reference(), None)? {
             return Ok(Some(format!("{finding}first seen on: {}", example.path)));
         }
     }
@@ -50,7 +51,7 @@ fn first_failure(subject: &Subject) -> Result<Option<String>, Fault> {
         let (seed, (size, recipe)) = (derive_seed(0, index), schedule.slot(index, families));
         let made = generator.require(&mut Source::random(seed, size), recipe)?;
         subject.require_fair(&made.input)?;
-        let provenance = Provenance { seed, size, recipe };
+        let provenance = Provenance::seeded(seed, size, recipe);
         if let Some(finding) = failure(&made.input, made.reference(), Some(provenance))? {
             return Ok(Some(finding.to_string()));
         }

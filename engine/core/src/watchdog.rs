@@ -1,15 +1,18 @@
 //! Notices when a solver in this process does not return. A thread cannot be stopped, so all that
 //! can be done is to name the input.
 
-use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
+use crate::fault::Fault;
+use crate::subject::{Answerer, Patience, Reply, Subject, Verdict};
 use crate::trial::Finding;
 
 const TICK: Duration = Duration::from_millis(200);
+/// More than there can be jobs.
+const SLOTS: usize = 2_048;
 
 /// What one thread's solver is working on.
 #[derive(Default)]
@@ -20,17 +23,14 @@ struct Call {
     seen: Option<Instant>,
 }
 
-type Slot = Arc<Mutex<Call>>;
+/// Apart from its neighbours in memory, as each is another thread's.
+#[derive(Default)]
+#[repr(align(128))]
+struct Slot(Mutex<Call>);
 
 struct Guarded {
-    this: Weak<Self>,
     solver: Arc<dyn Answerer>,
-    slots: Mutex<Vec<Slot>>,
-}
-
-thread_local! {
-    /// With the guard that knows of it. Jobs thus share no lock.
-    static SLOT: RefCell<(Weak<Guarded>, Slot)> = RefCell::default();
+    slots: Vec<Slot>,
 }
 
 /// Nothing here is left half-changed by a panic, so a poisoned lock is still good.
@@ -44,7 +44,7 @@ impl Subject {
     pub fn guarded(self, on_hang: impl FnOnce(Finding) + Send + 'static) -> Self {
         let Some(solver) = self.solver.clone().filter(|it| !it.is_program()) else { return self };
         let guarded =
-            Arc::new_cyclic(|this| Guarded { this: this.clone(), solver, slots: Mutex::default() });
+            Arc::new(Guarded { solver, slots: (0..SLOTS).map(|_| Slot::default()).collect() });
         let (watched, limit) = (Arc::downgrade(&guarded), self.time_limit);
         thread::spawn(move || first_hang(&watched, limit).map(on_hang));
         Self { solver: Some(guarded), ..self }
@@ -54,8 +54,9 @@ impl Subject {
 fn first_hang(guarded: &Weak<Guarded>, limit: Duration) -> Option<Finding> {
     loop {
         thread::sleep(TICK);
-        let slots = lock(&guarded.upgrade()?.slots).clone();
-        for mut call in slots.iter().map(|slot| lock(slot)).filter(|call| call.is_running) {
+        for mut call in
+            guarded.upgrade()?.slots.iter().map(|slot| lock(&slot.0)).filter(|call| call.is_running)
+        {
             // An unoptimised build may be many times slower than a judge's on a large input.
             let allowed = limit.saturating_mul((3 + call.input.len() / 1_000).min(60) as u32);
             if call.seen.get_or_insert_with(Instant::now).elapsed() > allowed {
@@ -74,24 +75,17 @@ fn first_hang(guarded: &Weak<Guarded>, limit: Duration) -> Option<Finding> {
 }
 
 impl Guarded {
-    fn slot(&self) -> Slot {
-        SLOT.with_borrow_mut(|(guard, slot)| {
-            if !guard.ptr_eq(&self.this) {
-                (*guard, *slot) = (self.this.clone(), Slot::default());
-                lock(&self.slots).push(slot.clone());
-            }
-            slot.clone()
-        })
-    }
-
     fn watch<T>(&self, input: &[u8], work: impl FnOnce() -> T) -> T {
-        let slot = self.slot();
-        let mut call = lock(&slot);
+        // Each thread starts from a slot of its own, so jobs share no lock.
+        let own = rustc_hash::FxBuildHasher.hash_one(thread::current().id()) as usize % SLOTS;
+        let mut calls =
+            (own..).map(|place| &self.slots[place % SLOTS].0).map(|slot| (slot, lock(slot)));
+        let (slot, mut call) = calls.find(|(_, call)| !call.is_running).expect("it cycles");
         input.clone_into(&mut call.input);
         (call.is_running, call.seen) = (true, None);
         drop(call);
         let result = work();
-        lock(&slot).is_running = false;
+        lock(slot).is_running = false;
         result
     }
 }

@@ -11,8 +11,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use crate::fault::Fault;
 use crate::shrink::Shrinker;
-use crate::subject::{Answerer, Fault, Patience, Reply, Subject, Verdict};
+use crate::subject::{Answerer, Patience, Reply, Subject, Verdict};
 use crate::trial::{Basis, Finding, Reference};
 
 const SCRIPT: &str = "script";
@@ -188,7 +189,7 @@ impl Answerer for Scripted {
             return Ok(Reply::Failed { verdict: Verdict::Crash, reason: String::new() });
         }
         if number >= self.script.first_call {
-            let _alarm = self.script.patience.map(exit_unless_dropped_within);
+            let _alarm = self.script.patience.map(panic_unless_dropped_within);
             witness.watch(number, input, || solver.answer(input, patience))?;
         }
         Ok(Reply::OutOfReach)
@@ -196,12 +197,12 @@ impl Answerer for Scripted {
 }
 
 /// libFuzzer's own timer counts whole seconds, and would time the whole shrink.
-fn exit_unless_dropped_within(time: Duration) -> mpsc::Sender<()> {
+fn panic_unless_dropped_within(time: Duration) -> mpsc::Sender<()> {
     let (alarm, waiting) = mpsc::channel();
     std::thread::spawn(move || {
         if waiting.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
-            eprintln!("{}", Script::IMPATIENT);
-            std::process::exit(1);
+            // libFuzzer ends a target at any thread's panic.
+            panic!("{}", Script::IMPATIENT);
         }
     });
     alarm

@@ -1,38 +1,19 @@
-//! Builds and runs programs, and searches for inputs on which they fail. It knows no problem by
-//! name.
+//! Joins the other crates: builds a problem's parts, searches for inputs on which programs fail,
+//! and keeps what it finds. It knows no problem by name.
 
-mod build;
+mod assemble;
+pub mod campaign;
 mod cargo_fuzz;
-mod caveat;
-mod confirm;
-pub mod disk;
-mod evolve;
-mod hunt;
-mod interrupt;
-pub mod package;
-mod parallel;
+pub mod checks;
+mod context;
+mod export;
 mod parts;
-mod probe;
-mod run;
-
+pub mod search;
+pub mod store;
 pub mod suite;
-mod tally;
+#[cfg(test)]
+mod tests;
 
-use hardcase_core::lock;
-
-pub use build::{BuildOptions, Executable, Language, Probe, stash, stash_folder};
-pub use cargo_fuzz::{CargoFuzz, Failure};
-pub use caveat::{Caveat, Uncovered, lax_checker};
-pub use confirm::{Confirmation, confirm_and_shrink};
-pub use evolve::{Corpus, Cost, Costliest, Guided, Slowest};
-pub use hunt::{Found, Hunt, Inputs, Report, Shard};
-pub use interrupt::interrupted;
-pub use parallel::map as in_parallel;
-pub use parts::{
-    AllCheckers, Approved, BothValidators, Candid, CheckerProgram, CheckerStyle, Comparison,
-    GeneratorProgram, OracleProgram, PerTest, Reach, Tidied, TokenChecker, ValidatorProgram,
-    WithFamilies,
-};
-pub use run::{Limits, Program, Request, Run, serve_if_asked};
-
-pub use tally::Tally;
+pub use assemble::{Assembly, Needs, Part};
+pub use context::{Context, Event, Sink};
+pub use export::Exported;

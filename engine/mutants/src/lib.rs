@@ -13,18 +13,12 @@ mod switches;
 
 use std::ops::Range;
 
-pub use switches::{SWITCH, with_switches};
+pub use hardcase_core::Grammar;
+pub use switches::with_switches;
 use tree_sitter::{Node, Parser};
 
 /// Nothing deeper is mutated, which bounds the walk's own stack.
 const DEEPEST: usize = 200;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    /// C too.
-    Cpp,
-    Python,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::{Kind, Mutant};
+use hardcase_core::SWITCH;
 
-/// The `int` that says which mutant is on. Whoever builds the program must declare it.
-pub const SWITCH: &str = "hardcase_mutant";
+use crate::{Kind, Mutant};
 
 /// `source` with each switchable mutant behind its number. Its lines stay where they were.
 pub fn with_switches(source: &str, mutants: &[(usize, &Mutant)]) -> String {

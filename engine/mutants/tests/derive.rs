@@ -1,6 +1,7 @@
 use std::process::Command;
 
-use hardcase_mutants::{Grammar, Kind, SWITCH, derive, with_switches};
+use hardcase_core::SWITCH;
+use hardcase_mutants::{Grammar, Kind, derive, with_switches};
 
 const CPP: &str = r#"#include <stdio.h>
 #define LAST 9

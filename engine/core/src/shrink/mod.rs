@@ -10,12 +10,12 @@ mod text;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::source::{Size, Source};
+use crate::source::{Choices, Size, Source};
 use crate::subject::{Answerer, Generated, Recipe, Subject};
-use crate::trial::{Finding, Outcome};
+use crate::trial::{Finding, Trial};
 pub use choices::{Experiment, shrink_choices};
 pub use guess::{guess_outline, simplify_blindly, tidy_white_space};
-use text::{Judge, is_simpler, shrink_text};
+use text::{Taker, is_simpler, shrink_text};
 
 /// Work is counted in 64ths of a run on a short input. Longer inputs cost more.
 const RUN: u64 = 64;
@@ -29,11 +29,26 @@ const RUNS_AT_FULL_SIZE: u64 = 80;
 const MOST_STALE_STARTS: u32 = 10;
 
 /// How a generated input came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Provenance {
-    pub seed: u64,
+    pub choices: Choices,
     pub size: Size,
     pub recipe: Recipe,
+}
+
+impl Provenance {
+    pub fn seeded(seed: u64, size: Size, recipe: Recipe) -> Self {
+        Self { choices: Choices::Seed(seed), size, recipe }
+    }
+
+    /// It makes the same choices again.
+    pub fn source(&self) -> Source {
+        match &self.choices {
+            Choices::Seed(seed) => Source::random(*seed, self.size),
+            Choices::Uniform(seed) => Source::uniform(*seed, self.size),
+            Choices::Replay(values) => Source::replay(values.clone(), self.size),
+        }
+    }
 }
 
 /// The result of [`Shrinker::shrink`].
@@ -104,12 +119,12 @@ struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    fn shrink_choices(&mut self, Provenance { seed, size, recipe }: Provenance) {
-        self.recipe = recipe;
-        let mut source = Source::random(seed, size).recorded();
+    fn shrink_choices(&mut self, provenance: Provenance) {
+        self.recipe = provenance.recipe;
+        let mut source = provenance.source().recorded();
         // A generator that ignores its seed makes something else this time.
         if self.generate(&mut source).is_some_and(|made| made.input == self.best.input) {
-            shrink_choices(self, source.into_recording().values(), size);
+            shrink_choices(self, source.into_recording().values(), provenance.size);
         }
     }
 
@@ -140,11 +155,7 @@ impl Trials<'_> {
             let longest = champion.input.len() * if can_shrink { 3 } else { 1 };
             if made.input.len() < longest && self.fails_on(&made) {
                 if by_choices {
-                    self.shrink_choices(Provenance {
-                        seed: seed as u64,
-                        size,
-                        recipe: self.recipe,
-                    });
+                    self.shrink_choices(Provenance::seeded(seed as u64, size, self.recipe));
                 }
                 self.shrink_text();
                 stale = if self.best.input.len() < champion.input.len() { 0 } else { stale + 1 };
@@ -171,8 +182,8 @@ impl Trials<'_> {
             return false;
         }
         (self.runs, self.spent) = (self.runs + 1, self.spent + cost(input));
-        let outcome = subject.judge(program, input, generated.reference());
-        let finding = outcome.ok().and_then(Outcome::into_finding);
+        let trial = subject.trial(program, input, generated.reference());
+        let finding = trial.ok().and_then(Trial::into_finding);
         finding.filter(|it| it.verdict == self.best.verdict).map(|it| self.best = it).is_some()
     }
 
@@ -210,7 +221,7 @@ impl Experiment for Trials<'_> {
     }
 }
 
-impl Judge for Trials<'_> {
+impl Taker for Trials<'_> {
     fn take(&mut self, candidate: &[u8]) -> bool {
         is_simpler(candidate, &self.best.input)
             && self.fails_on(&Generated::new(candidate.to_vec()))
@@ -226,7 +237,7 @@ pub(crate) fn neighbours(subject: &Subject, input: &[u8]) -> Vec<Vec<u8>> {
     /// Takes nothing, and so sees every first step.
     struct Collector<'a>(&'a Subject, Vec<Vec<u8>>);
 
-    impl Judge for Collector<'_> {
+    impl Taker for Collector<'_> {
         fn take(&mut self, candidate: &[u8]) -> bool {
             if !self.1.iter().any(|seen| seen == candidate) && self.0.unfair(candidate) == Ok(None)
             {

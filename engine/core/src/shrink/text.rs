@@ -17,7 +17,7 @@ const FEW_NUMBERS: usize = 60;
 const PARTNERS: usize = 3;
 
 /// Where candidates go.
-pub(super) trait Judge {
+pub(super) trait Taker {
     /// Whether `candidate` is valid and fails, in which case it is the new best.
     fn take(&mut self, candidate: &[u8]) -> bool;
 
@@ -29,9 +29,9 @@ pub(super) fn is_simpler(candidate: &[u8], best: &[u8]) -> bool {
     (candidate.len(), candidate) < (best.len(), best)
 }
 
-pub(super) fn shrink_text(validator: &dyn Validator, input: Vec<u8>, judge: &mut dyn Judge) {
+pub(super) fn shrink_text(validator: &dyn Validator, input: Vec<u8>, taker: &mut dyn Taker) {
     let mut shrinker =
-        Shrinker { validator, judge, text: Vec::new(), shape: Shape::default(), adopted: 0 };
+        Shrinker { validator, taker, text: Vec::new(), shape: Shape::default(), adopted: 0 };
     shrinker.adopt(input);
     let passes: [fn(&mut Shrinker); 8] = [
         |shrinker| shrinker.drop_items(8),
@@ -117,7 +117,7 @@ impl Shape {
 
 struct Shrinker<'a> {
     validator: &'a dyn Validator,
-    judge: &'a mut dyn Judge,
+    taker: &'a mut dyn Taker,
     text: Vec<u8>,
     shape: Shape,
     adopted: usize,
@@ -132,11 +132,11 @@ impl Shrinker<'_> {
     }
 
     fn take(&mut self, edit: Edit) -> bool {
-        if self.judge.must_stop() {
+        if self.taker.must_stop() {
             return false;
         }
         let candidate = edit.apply(&self.text);
-        let taken = is_simpler(&candidate, &self.text) && self.judge.take(&candidate);
+        let taken = is_simpler(&candidate, &self.text) && self.taker.take(&candidate);
         if taken {
             self.adopt(candidate);
         }
@@ -160,7 +160,7 @@ impl Shrinker<'_> {
     /// Calls `visit` for 0, 1, 2 and so on, while that is below `count`, which may change.
     fn each(&mut self, count: fn(&Shape) -> usize, mut visit: impl FnMut(&mut Self, usize)) {
         let mut index = 0;
-        while index < count(&self.shape) && !self.judge.must_stop() {
+        while index < count(&self.shape) && !self.taker.must_stop() {
             visit(self, index);
             index += 1;
         }
@@ -182,7 +182,7 @@ impl Shrinker<'_> {
                 while this.shape.group_length(group) < length / 2 {
                     length = this.shape.group_length(group);
                     sweep(length, length / parts, |items| {
-                        let stop = this.judge.must_stop();
+                        let stop = this.taker.must_stop();
                         let ways =
                             if stop { Vec::new() } else { this.shape.ways_to_drop(group, &items) };
                         ways.into_iter()
@@ -195,13 +195,13 @@ impl Shrinker<'_> {
     }
 
     fn simplify_by_meaning(&mut self) {
-        while !self.judge.must_stop() {
+        while !self.taker.must_stop() {
             let mut taken = None;
             self.validator.simplify(&self.text, &mut |candidate| {
-                if is_simpler(&candidate, &self.text) && self.judge.take(&candidate) {
+                if is_simpler(&candidate, &self.text) && self.taker.take(&candidate) {
                     taken = Some(candidate);
                 }
-                taken.is_some() || self.judge.must_stop()
+                taken.is_some() || self.taker.must_stop()
             });
             let Some(text) = taken else { return };
             self.adopt(text);

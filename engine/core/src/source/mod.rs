@@ -142,10 +142,12 @@ impl Source {
     }
 }
 
-/// What to run a generator with that makes its choices elsewhere.
+/// What decides all of a generator's choices.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Foreign {
+pub enum Choices {
     Seed(u64),
+    /// A seed for choices with no bias.
+    Uniform(u64),
     Replay(Vec<i64>),
 }
 
@@ -169,14 +171,14 @@ impl Source {
 
     /// Hands over all the choices still to be made. [`adopt`](Self::adopt) takes them back.
     #[doc(hidden)]
-    pub fn delegate(&mut self) -> Foreign {
+    pub fn delegate(&mut self) -> Choices {
         if let Origin::Replay(values) = &mut self.origin {
-            return Foreign::Replay(values.collect());
+            return Choices::Replay(values.collect());
         }
         let recording = self.recording.take();
         let seed = self.seed();
         self.recording = recording;
-        Foreign::Seed(seed)
+        Choices::Seed(seed)
     }
 
     /// Records choices that were made elsewhere, each as value, least and greatest.

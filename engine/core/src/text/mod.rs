@@ -1,13 +1,11 @@
 //! Reading and writing problem text. Nothing here depends on another crate.
 
-mod encoding;
 mod flaw;
 mod number;
 mod outline;
 mod reader;
 mod writer;
 
-pub use encoding::{decode, with_unix_lines};
 pub use flaw::{Flaw, printable, quote};
 pub use number::{Int, spell_scaled};
 pub(crate) use number::{narrow, widen};

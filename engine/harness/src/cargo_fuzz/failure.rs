@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{FatalCall, Finding, Script, Verdict};
 
 use super::watch::Log;
-use crate::disk::entries;
-use crate::interrupt::interrupted;
+use hardcase_disk::entries;
 
 /// How libFuzzer names the files of failing inputs.
 const ARTIFACTS: [&str; 4] = ["crash-", "leak-", "oom-", "timeout-"];
@@ -37,7 +36,7 @@ impl Failure {
         });
         let fatal_call = FatalCall::take(scratch);
         // A stack overflow leaves libFuzzer no room to write an artifact.
-        if artifact.is_none() && (fatal_call.is_none() || log.ended_well || interrupted()) {
+        if artifact.is_none() && (fatal_call.is_none() || log.ended_well || log.was_interrupted) {
             return None;
         }
         if let Some(finding) = Finding::take(scratch) {

@@ -5,8 +5,7 @@ use std::time::Duration;
 use hardcase_core::{Fault, Finding, Script, Verdict};
 
 use super::{CargoFuzz, Failure};
-use crate::disk::{cannot_write, scratch_folder};
-use crate::interrupt::interrupted;
+use hardcase_disk::{cannot_write, scratch_folder};
 
 /// A candidate that takes this long stands in for one that hangs or fills the memory.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -54,7 +53,7 @@ impl CargoFuzz {
     }
 
     fn play(&self, target: &str, script: &Script) -> Result<Option<Failure>, Fault> {
-        if interrupted() {
+        if self.cancel.is_cancelled() {
             return Ok(None);
         }
         let scratch = scratch_folder()?;

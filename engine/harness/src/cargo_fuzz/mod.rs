@@ -9,12 +9,11 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hardcase_core::{FatalCall, Fault};
+use hardcase_core::{Cancel, FatalCall, Fault};
 
-use crate::disk::{cannot_write, entries, scratch_folder};
-use crate::interrupt::{catch_interrupts, interrupted};
-use crate::run::Janitor;
 pub use failure::Failure;
+use hardcase_disk::{cannot_write, entries, scratch_folder};
+use hardcase_run::{Host, Janitor};
 use watch::{Log, cannot_run_cargo};
 
 const LIMITS: [&str; 3] = ["-timeout=5", "-close_fd_mask=1", "-print_final_stats=1"];
@@ -23,6 +22,7 @@ pub struct CargoFuzz {
     folder: PathBuf,
     is_nightly: bool,
     janitor: Arc<Janitor>,
+    cancel: Cancel,
 }
 
 /// One stretch of fuzzing.
@@ -36,8 +36,7 @@ pub struct Fuzzed {
 
 impl CargoFuzz {
     /// `folder` is the fuzz crate; otherwise it is `fuzz/` here or above.
-    pub fn find(folder: Option<&Path>) -> Result<Self, Fault> {
-        catch_interrupts();
+    pub fn find(host: &Host, folder: Option<&Path>) -> Result<Self, Fault> {
         let here = std::env::current_dir().unwrap_or_default();
         let mut places = folder.map_or_else(
             || here.ancestors().map(|it| it.join("fuzz")).collect(),
@@ -60,7 +59,12 @@ impl CargoFuzz {
         })?;
         let is_nightly = ask("rustc", &["--version"])
             .is_some_and(|it| String::from_utf8_lossy(&it.stdout).contains("nightly"));
-        Ok(Self { folder, is_nightly, janitor: Janitor::shared().map_err(cannot_run_cargo)? })
+        Ok(Self {
+            folder,
+            is_nightly,
+            janitor: host.janitor().map_err(cannot_run_cargo)?,
+            cancel: host.cancel().clone(),
+        })
     }
 
     fn command(&self, verb: &str) -> Command {
@@ -110,7 +114,7 @@ impl CargoFuzz {
     }
 
     fn finish(&self, command: &mut Command, scratch: &Path) -> Result<Log, Fault> {
-        watch::finish(command, &self.janitor, scratch)
+        watch::finish(command, &self.janitor, &self.cancel, scratch)
     }
 
     /// `corpus` must be absolute.
@@ -129,7 +133,7 @@ impl CargoFuzz {
         ];
         let log = self.finish(self.run(target, &[corpus], scratch).args(flags), scratch)?;
         let mut failure = Failure::read(&log, scratch);
-        if !log.ended_well && failure.is_none() && !interrupted() {
+        if !log.ended_well && failure.is_none() && !self.cancel.is_cancelled() {
             return Err(Fault::new(format!("the fuzz target {target} stopped:\n{}", log.end())));
         }
         if let Some(Failure { artifact: Some(artifact), finding, has_input, .. }) = &mut failure {

@@ -6,11 +6,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use hardcase_core::Fault;
+use hardcase_core::{Cancel, Fault};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::interrupt::interrupted;
-use crate::run::Janitor;
+use hardcase_run::Janitor;
 
 /// Of a run's stderr. Any report is at its end.
 const TAIL_KEPT: usize = 256 << 10;
@@ -18,6 +17,7 @@ const TAIL_KEPT: usize = 256 << 10;
 #[derive(Debug, Default)]
 pub(super) struct Log {
     pub(super) ended_well: bool,
+    pub(super) was_interrupted: bool,
     pub(super) tail: String,
     pub(super) cases: u64,
     /// Each growth of coverage: when, and to how many edges.
@@ -72,6 +72,7 @@ pub(super) fn cannot_run_cargo(error: io::Error) -> Fault {
 pub(super) fn finish(
     command: &mut Command,
     janitor: &Janitor,
+    cancel: &Cancel,
     scratch: &Path,
 ) -> Result<Log, Fault> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).process_group(0);
@@ -82,14 +83,18 @@ pub(super) fn finish(
     let mut signals =
         [Some(Signal::INT)].into_iter().chain([None; 100]).chain([Some(Signal::KILL)]);
     while !reader.is_finished() {
-        if let Some(signal) = interrupted().then(|| signals.next()).flatten().flatten() {
+        if let Some(signal) = cancel.is_cancelled().then(|| signals.next()).flatten().flatten() {
             let _ = kill_process_group(Pid::from_child(&child), signal);
         }
         std::thread::sleep(Duration::from_millis(20));
     }
     janitor.tell(child.id(), None);
     let ended_well = child.wait().map_err(cannot_run_cargo)?.success();
-    Ok(Log { ended_well, ..reader.join().unwrap_or_default() })
+    Ok(Log {
+        ended_well,
+        was_interrupted: cancel.is_cancelled(),
+        ..reader.join().unwrap_or_default()
+    })
 }
 
 #[cfg(test)]

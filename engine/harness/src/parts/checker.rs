@@ -1,19 +1,22 @@
 //! Judging outputs with a user's checker.
 
+use std::sync::Arc;
+
 use hardcase_core::{Checker, Fault, Judgement, Verdict, quote};
+use hardcase_package::{CheckerStyle, PerTest};
+use hardcase_run::{Executable, Limits, Program, Request, Run};
 
 use super::blame;
-use super::exception::uncaught_exception;
-use crate::build::Executable;
-use crate::run::{Limits, Program, Request, Run};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum CheckerStyle {
-    /// `checker input output answer`; exits 0 right, 1 or 2 wrong, 3 the reference's fault.
-    #[default]
-    Testlib,
-    /// `checker input answer feedback/ < output`; exits 42 right, 43 wrong.
-    Kattis,
+/// Checkers that must all accept.
+pub struct AllCheckers(pub Vec<PerTest<Arc<dyn Checker>>>);
+
+impl Checker for AllCheckers {
+    fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {
+        let mut judgements = self.0.iter().map(|one| one.of(input).check(input, output, reference));
+        let refusal = judgements.find(|judgement| *judgement != Ok(Judgement::Right));
+        refusal.unwrap_or(Ok(Judgement::Right))
+    }
 }
 
 pub struct CheckerProgram {
@@ -60,7 +63,9 @@ impl Checker for CheckerProgram {
             (_, Err(failure)) => fault(failure),
             // Runtimes exit with 1 on an uncaught exception, which testlib takes for a verdict.
             (_, Ok(1))
-                if uncaught_exception(&self.program, request, &run)?
+                if self
+                    .program
+                    .uncaught_exception(request, &run)?
                     .is_some_and(|exception| !exception.is_assertion()) =>
             {
                 fault((Verdict::Crash, run.describe_exit(1)))

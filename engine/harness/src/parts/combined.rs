@@ -7,6 +7,8 @@ use hardcase_core::{
     Strictness, Validator, Validity,
 };
 
+use crate::context::Context;
+
 /// How many inputs in a row a validator may refuse before the generator is blamed.
 const MOST_REFUSALS: u32 = 500;
 
@@ -90,7 +92,7 @@ impl Generator for Approved {
         let mut attempt = |source: &mut Source| {
             let Some(made) = self.inner.generate(source, recipe)? else { return Ok(None) };
             refusal = self.validator.validate(&made.input, Strictness::Strict)?.err();
-            Ok(refusal.is_none().then_some(made))
+            Ok::<_, Fault>(refusal.is_none().then_some(made))
         };
         // Large inputs rarely keep a promise by luck, so a smaller one stands in for them.
         let sizes = Size::ALL.into_iter().rev().filter(|&size| size <= source.size());
@@ -153,14 +155,17 @@ impl Generator for Tidied {
 /// Passes on what a generator says of inputs that fall short of their size or family.
 pub struct Candid {
     pub inner: Arc<dyn Generator>,
-    pub warn: Arc<dyn Fn(&str) + Send + Sync>,
+    pub context: Context,
 }
 
 impl Generator for Candid {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
         let made = self.inner.generate(source, recipe)?;
         let shortfall = made.as_ref().and_then(|made| made.shortfall.as_deref());
-        shortfall.filter(|_| source.is_random()).into_iter().for_each(&*self.warn);
+        shortfall
+            .filter(|_| source.is_random())
+            .into_iter()
+            .for_each(|words| self.context.warn(words));
         Ok(made)
     }
 

@@ -1,10 +1,9 @@
 //! A user's generator, which gets a seed as its first argument.
 
-use hardcase_core::{Fault, Foreign, Generated, Generator, Recipe, Source};
+use hardcase_core::{Choices, Fault, Generated, Generator, Recipe, Source};
+use hardcase_run::{Executable, Limits, Program, Request, Run};
 
 use super::blame;
-use crate::build::Executable;
-use crate::run::{Limits, Program, Request, Run};
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
 const PROBES: u64 = 6;
@@ -28,13 +27,10 @@ impl GeneratorProgram {
     /// Runs it a few times, to see what it does with its seed.
     pub fn new(executable: Executable) -> Result<Self, Fault> {
         let executable = executable.taking_an_argument();
-        match Self::examine(executable.clone()) {
-            Ok(this) if !this.program.uses_fork_server() || this.agrees_with_plain_runs() => {
-                Ok(this)
-            }
-            Err(fault) if executable.fork_server.is_none() => Err(fault),
-            _ => Self::examine(executable.plain()),
-        }
+        let warm = Self::examine(executable.clone()).ok();
+        let warm =
+            warm.filter(|this| !this.program.uses_fork_server() || this.agrees_with_plain_runs());
+        warm.map_or_else(|| Self::examine(executable.plain()), Ok)
     }
 
     fn examine(executable: Executable) -> Result<Self, Fault> {
@@ -171,8 +167,10 @@ impl Generator for GeneratorProgram {
             }
             _ => {
                 let (seed, mode) = match source.delegate() {
-                    Foreign::Seed(seed) => (seed, self.recording_mode().to_vec()),
-                    Foreign::Replay(values) => (0, replay_mode(&values)),
+                    Choices::Seed(seed) | Choices::Uniform(seed) => {
+                        (seed, self.recording_mode().to_vec())
+                    }
+                    Choices::Replay(values) => (0, replay_mode(&values)),
                 };
                 let run = recorder.map_or_else(
                     || self.run(&self.program, seed, b""),
@@ -182,8 +180,7 @@ impl Generator for GeneratorProgram {
                 (seed, run)
             }
         };
-        let input =
-            self.output(run).map_err(|fault| Fault::new(format!("with seed {seed}, {fault}")))?;
+        let input = self.output(run).map_err(|fault| fault.after(format!("with seed {seed}, ")))?;
         Ok(Some(Generated::new(input)))
     }
 

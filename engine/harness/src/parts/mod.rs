@@ -2,30 +2,22 @@
 
 mod checker;
 mod combined;
-mod exception;
 mod generator;
 mod oracle;
-mod per_test;
 mod tokens;
 mod validator;
 
-pub use checker::{CheckerProgram, CheckerStyle};
-pub use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
-pub use generator::GeneratorProgram;
-pub use oracle::{OracleProgram, Reach};
-pub use per_test::{AllCheckers, PerTest};
-pub use tokens::{Comparison, TokenChecker};
-pub use validator::ValidatorProgram;
-
+pub(crate) use checker::{AllCheckers, CheckerProgram};
+pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
+pub(crate) use generator::GeneratorProgram;
 use hardcase_core::{Fault, Verdict};
-
-use crate::run::Program;
+use hardcase_run::Program;
+pub(crate) use oracle::OracleProgram;
+pub(crate) use tokens::TokenChecker;
+pub(crate) use validator::ValidatorProgram;
 
 /// Names a trusted program as the culprit.
 fn blame(role: &str, program: &Program, (verdict, reason): (Verdict, String)) -> Fault {
-    Fault::new(format!(
-        "the {role} {} failed ({}): {reason}",
-        program.executable().name,
-        verdict.name()
-    ))
+    let (name, verdict) = (&program.executable().name, verdict.name());
+    Fault::new(format!("the {role} {name} failed ({verdict}): {reason}"))
 }

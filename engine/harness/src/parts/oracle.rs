@@ -3,11 +3,9 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Patience, Reply, Verdict};
-
-use crate::build::Executable;
-use crate::lock;
-use crate::run::{Limits, Program, Request};
+use hardcase_core::{Answerer, Fault, Patience, Reply, Verdict, lock};
+use hardcase_package::Reach;
+use hardcase_run::{Executable, Limits, Program, Request};
 
 /// For one input of thousands, beyond the time to start and to read it.
 const LITTLE_TIME: Duration = Duration::from_millis(250);
@@ -17,28 +15,18 @@ const FIRST_TIME: Duration = Duration::from_secs(2);
 /// After this many overruns, the search for the edge of its reach ends.
 const MOST_OVERRUNS: u32 = 5;
 
-/// How large an input is, or may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reach {
-    pub bytes: u64,
-    /// The greatest magnitude of any integer in it.
-    pub value: u64,
+fn reach_of(input: &[u8]) -> Reach {
+    let value = |digits: &[u8]| {
+        digits.iter().fold(0_u64, |value, digit| {
+            value.saturating_mul(10).saturating_add((digit - b'0').into())
+        })
+    };
+    let values = input.split(|byte| !byte.is_ascii_digit()).map(value);
+    Reach { bytes: input.len() as u64, value: values.max().unwrap_or(0) }
 }
 
-impl Reach {
-    fn of(input: &[u8]) -> Self {
-        let runs = input.split(|byte| !byte.is_ascii_digit());
-        let value = |digits: &[u8]| {
-            digits.iter().fold(0_u64, |value, digit| {
-                value.saturating_mul(10).saturating_add((digit - b'0').into())
-            })
-        };
-        Self { bytes: input.len() as u64, value: runs.map(value).max().unwrap_or(0) }
-    }
-
-    fn covers(self, other: Self) -> bool {
-        self.bytes >= other.bytes && self.value >= other.value
-    }
+fn covers(reach: Reach, size: Reach) -> bool {
+    reach.bytes >= size.bytes && reach.value >= size.value
 }
 
 struct Knowledge {
@@ -64,7 +52,7 @@ impl Knowledge {
             bytes: edge(self.answered.bytes, self.overrun.bytes),
             value: edge(self.answered.value, self.overrun.value),
         };
-        limit.covers(size) && !self.too_slow.iter().any(|&known| size.covers(known))
+        covers(limit, size) && !self.too_slow.iter().any(|&known| covers(size, known))
     }
 
     fn note_answer(&mut self, size: Reach, time: Duration) {
@@ -126,13 +114,13 @@ impl Answerer for OracleProgram {
     }
 
     fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
-        let size = Reach::of(input);
+        let size = reach_of(input);
         let (allowed, quickest) = {
             let knowledge = lock(&self.knowledge);
-            (self.stated.covers(size) && knowledge.allows(size), knowledge.quickest)
+            (covers(self.stated, size) && knowledge.allows(size), knowledge.quickest)
         };
         let time = match patience {
-            Patience::Much if self.stated.covers(size) => None,
+            Patience::Much if covers(self.stated, size) => None,
             Patience::Little if allowed => {
                 let reading = TIME_FOR_A_BYTE.saturating_mul(input.len() as u32);
                 Some(quickest.map_or(FIRST_TIME, |start| LITTLE_TIME + 3 * start) + reading)

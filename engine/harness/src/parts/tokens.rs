@@ -1,75 +1,67 @@
 //! Judging an output by its tokens, when there is no checker.
 
-use std::sync::{Arc, Once};
+use std::sync::Once;
 
 use bigdecimal::BigDecimal;
 use hardcase_core::{Checker, Fault, Judgement, compare_tokens_by, quote};
+use hardcase_package::Comparison;
+
+use crate::context::Context;
 
 /// Exact arithmetic on a number with more places than this could take any time.
 const MOST_PLACES: u64 = 100_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    /// Two numbers match if they are within either of these.
-    pub absolute: Option<f64>,
-    pub relative: Option<f64>,
-    pub ignores_case: bool,
-    pub minds_spaces: bool,
-}
-
-impl Comparison {
-    fn are_close(&self, found: &str, expected: &str) -> Option<bool> {
-        self.absolute.or(self.relative)?;
-        let (absolute, relative) = (self.absolute.unwrap_or(0.0), self.relative.unwrap_or(0.0));
-        let (near_found, near_expected) =
-            (found.parse::<f64>().ok()?, expected.parse::<f64>().ok()?);
-        let allowed = absolute.max(relative * near_expected.abs());
-        let excess = (near_found - near_expected).abs() - allowed;
-        // Doubles decide, unless their rounding could matter.
-        let rounding = 8.0 * f64::EPSILON * (near_found.abs() + near_expected.abs() + allowed);
-        if excess.abs() > rounding + f64::MIN_POSITIVE {
-            return Some(excess < 0.0);
-        }
-        let exact = |text: &str| {
-            let number = text.parse::<BigDecimal>().ok()?;
-            (number.fractional_digit_count().unsigned_abs() <= MOST_PLACES).then_some(number)
-        };
-        let (found, expected) = (exact(found)?, exact(expected)?);
-        let allowed =
-            exact(&absolute.to_string())?.max(exact(&relative.to_string())? * expected.abs());
-        Some((found - expected).abs() <= allowed)
+/// `None` unless both are numbers, and there is a tolerance.
+fn are_close(comparison: Comparison, found: &str, expected: &str) -> Option<bool> {
+    comparison.absolute.or(comparison.relative)?;
+    let (absolute, relative) =
+        (comparison.absolute.unwrap_or(0.0), comparison.relative.unwrap_or(0.0));
+    let (near_found, near_expected) = (found.parse::<f64>().ok()?, expected.parse::<f64>().ok()?);
+    let allowed = absolute.max(relative * near_expected.abs());
+    let excess = (near_found - near_expected).abs() - allowed;
+    // Doubles decide, unless their rounding could matter.
+    let rounding = 8.0 * f64::EPSILON * (near_found.abs() + near_expected.abs() + allowed);
+    if excess.abs() > rounding + f64::MIN_POSITIVE {
+        return Some(excess < 0.0);
     }
+    let exact = |text: &str| {
+        let number = text.parse::<BigDecimal>().ok()?;
+        (number.fractional_digit_count().unsigned_abs() <= MOST_PLACES).then_some(number)
+    };
+    let (found, expected) = (exact(found)?, exact(expected)?);
+    let allowed = exact(&absolute.to_string())?.max(exact(&relative.to_string())? * expected.abs());
+    Some((found - expected).abs() <= allowed)
 }
 
 pub struct TokenChecker {
     comparison: Comparison,
-    warn: Arc<dyn Fn(&str) + Send + Sync>,
+    context: Context,
     warned: Once,
 }
 
 impl TokenChecker {
-    /// `warn` is told the first time that the tolerance lets a whole number pass for another.
-    pub fn new(comparison: Comparison, warn: Arc<dyn Fn(&str) + Send + Sync>) -> Self {
-        Self { comparison, warn, warned: Once::new() }
+    /// It warns the first time that the tolerance lets a whole number pass for another.
+    pub fn new(comparison: Comparison, context: Context) -> Self {
+        Self { comparison, context, warned: Once::new() }
     }
 
     fn are_close(&self, found: &[u8], expected: &[u8]) -> bool {
         let (Ok(found), Ok(expected)) = (str::from_utf8(found), str::from_utf8(expected)) else {
             return false;
         };
-        let are_close = self.comparison.are_close(found, expected) == Some(true);
+        let is_close = are_close(self.comparison, found, expected) == Some(true);
         let within_a_half = Comparison { absolute: Some(0.5), ..Comparison::default() };
         let is_whole = expected.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-        if are_close && is_whole && within_a_half.are_close(found, expected) == Some(false) {
+        if is_close && is_whole && are_close(within_a_half, found, expected) == Some(false) {
             let [found, expected] = [found, expected].map(|number| quote(number.as_bytes()));
             self.warned.call_once(|| {
-                (self.warn)(&format!(
+                self.context.warn(&format!(
                     "the tolerance lets {found} pass for the whole number {expected}, as it would \
                      on a judge; if such answers must be exact, use a checker or no tolerance"
                 ));
             });
         }
-        are_close
+        is_close
     }
 }
 
@@ -126,7 +118,11 @@ mod tests {
         ] {
             let (absolute, relative) = (Some(tolerance), Some(tolerance));
             let comparison = Comparison { absolute, relative, ..Comparison::default() };
-            assert_eq!(comparison.are_close(found, expected) == Some(true), are_close, "{found}");
+            assert_eq!(
+                super::are_close(comparison, found, expected) == Some(true),
+                are_close,
+                "{found}"
+            );
         }
     }
 }

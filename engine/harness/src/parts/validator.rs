@@ -1,16 +1,13 @@
 //! A user's validator: it reads stdin, and accepts with exit code 0 or 42.
 
-use std::os::unix::process::ExitStatusExt;
-
 use hardcase_core::{
     Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline,
     simplify_blindly, tidy_white_space,
 };
+use hardcase_package::PerTest;
+use hardcase_run::{Exception, Executable, Limits, Program, Request, Run};
 
-use super::exception::{Exception, uncaught_exception};
-use super::{PerTest, blame};
-use crate::build::Executable;
-use crate::run::{Limits, Program, Request, Run};
+use super::blame;
 
 const REFUSED: i32 = 43;
 /// What a shell or the loader exits with when it cannot start a program.
@@ -42,7 +39,7 @@ impl ValidatorProgram {
         let program = self.programs.of(input);
         let run = program.run(Request::reading(input))?;
         // A failed `assert` is how many C and C++ validators refuse.
-        let aborted = run.status.and_then(|status| status.signal()) == Some(libc::SIGABRT);
+        let aborted = run.aborted();
         let failure = match run.exit.clone() {
             Ok(code) if code == 42 || (code == 0 && self.accepts_with_0) => {
                 return Ok(Ok(Vec::new()));
@@ -65,7 +62,7 @@ impl ValidatorProgram {
     fn is_broken(&self, program: &Program, input: &[u8], run: &Run) -> Result<bool, Fault> {
         let ends_alike = |other: &[u8]| {
             let again = program.run(Request::reading(other))?;
-            Ok(again.exit == run.exit && again.stderr == run.stderr)
+            Ok::<_, Fault>(again.exit == run.exit && again.stderr == run.stderr)
         };
         match run.exit {
             Ok(0 | REFUSED) => return Ok(false),
@@ -74,7 +71,7 @@ impl ValidatorProgram {
         }
         let is_assertion = run.stderr.contains("Assertion") || run.stderr.starts_with("FAIL ");
         let exception = (!is_assertion)
-            .then(|| uncaught_exception(program, Request::reading(input), run))
+            .then(|| program.uncaught_exception(Request::reading(input), run))
             .transpose()?
             .flatten();
         if exception.as_ref().is_some_and(Exception::is_own_fault) {

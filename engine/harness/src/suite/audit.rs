@@ -1,25 +1,15 @@
 //! Measures how strong a folder of tests is.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::path::Path;
 
-use hardcase_core::{
-    Answerer, Basis, Fault, Field, Judgement, Reference, Shrinker, Strictness, Verdict,
-};
+use hardcase_core::{Basis, Fault, Field, Judgement, Reference, Strictness, fingerprint};
+use hardcase_disk::Loaded;
+use hardcase_package::{TestFiles, discover};
 
 use super::gaps::{Gap, gaps};
 use super::{Arena, Row, Test, by_length};
-use crate::hunt::Found;
-use crate::parallel;
-use crate::tally::fingerprint;
-
-const SHRINK_RUNS: u64 = 150;
-
-pub struct Audit<'a> {
-    pub arena: Arena<'a>,
-    /// For each search for a killer.
-    pub search_time: Duration,
-}
+use crate::search::Budget;
 
 #[derive(Clone, Debug, Default)]
 pub struct TestReport {
@@ -47,21 +37,26 @@ pub struct Audited {
     /// The tests that programs were run on.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
-    pub survivors: Vec<Survivor>,
+    /// `None` if Ctrl-C came before all the mutants were judged.
+    pub survivors: Option<Vec<Survivor>>,
 }
 
-/// A test's name, input and answer file.
-pub type Given = (String, Vec<u8>, Option<Vec<u8>>);
-
-impl Audit<'_> {
-    pub fn run(&self, given: &[Given]) -> Result<Audited, Fault> {
-        let arena = &self.arena;
-        (arena.watch)("checking the tests");
+impl Arena<'_> {
+    /// After Ctrl-C, it gives the rows that were finished.
+    pub fn audit(&self, folder: &Path) -> Result<Audited, Fault> {
+        let (context, (given, _)) = (&self.rig.context, discover(folder)?);
+        if given.is_empty() {
+            return Err(Fault::new(format!(
+                "there are no tests in {}; name them `1.in` with `1.ans` or `1.out`, `01` with \
+                 `01.a`, or `input1.txt` with `output1.txt`",
+                folder.display()
+            )));
+        }
+        let _task = context.begin(&self.rig.subject.name, Budget::default());
+        context.say("checking the tests");
         let (mut reports, mut tests, mut ranges, mut first_names) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        for (mut report, test, fields) in
-            parallel::map(arena.jobs, given, |test| self.examine(test))?
-        {
+        for (mut report, test, fields) in context.map(&given, |test| self.examine(test))? {
             ranges.extend(fields);
             if let Some(test) = test {
                 let first = first_names
@@ -76,13 +71,15 @@ impl Audit<'_> {
             reports.push(report);
         }
         super::require_some_answer(&tests)?;
-        let rows =
-            arena.contenders.iter().map(|it| arena.row(it, &tests)).collect::<Result<_, _>>()?;
-        let survivors = self.survivors(&tests)?;
+        let mut rows = Vec::new();
+        for contender in &self.contenders {
+            rows.extend(context.unless_cancelled(self.row(contender, &tests))?);
+        }
+        let survivors = context.unless_cancelled(self.survivors(&tests))?;
         Ok(Audited {
             tests: reports,
-            gaps: gaps(arena.subject, ranges),
-            columns: tests.into_iter().map(|it| it.name).collect(),
+            gaps: gaps(&self.rig.subject, ranges),
+            columns: tests.into_iter().map(|test| test.name).collect(),
             rows,
             survivors,
         })
@@ -90,15 +87,17 @@ impl Audit<'_> {
 
     fn examine(
         &self,
-        (name, input, answer): &Given,
+        TestFiles { name, input, answer }: &TestFiles,
     ) -> Result<(TestReport, Option<Test>, Vec<Field>), Fault> {
-        let subject = self.arena.subject;
+        let subject = &self.rig.subject;
+        let read = |path: &Path| Loaded::text(path).map(|file| file.bytes);
+        let (input, answer) = (read(input)?, answer.as_deref().map(read).transpose()?);
         let mut report = TestReport {
             name: name.clone(),
             lacks_answer_file: answer.is_none(),
             ..TestReport::default()
         };
-        let (mut input, mut ranges) = (input.clone(), Vec::new());
+        let (mut input, mut ranges) = (input, Vec::new());
         if let Some(validator) = &subject.validator {
             if let Err(flaw) = validator.validate(&input, Strictness::Strict)? {
                 if let Err(flaw) = validator.validate(&input, Strictness::Lenient)? {
@@ -113,7 +112,7 @@ impl Audit<'_> {
             }
             ranges = subject.fields(&input);
         }
-        let in_test = |fault: Fault| Fault { message: format!("{name}: {fault}"), ..fault };
+        let in_test = |fault: Fault| fault.after(format!("{name}: "));
         let reference = subject.reference(&input).map_err(in_test)?;
         report.unchecked = reference.is_none();
         if let Some((answer, reference)) = answer.as_ref().zip(reference.as_ref()) {
@@ -128,49 +127,26 @@ impl Audit<'_> {
                 }
             }
         }
-        let answer = reference
-            .or_else(|| answer.clone().map(|answer| Reference { answer, basis: Basis::Stored }));
-        let test = answer.map(|answer| Test {
-            name: name.clone(),
-            input,
-            answer,
-            group: String::new(),
-            origin: String::new(),
-            why: Vec::new(),
-        });
+        let answer =
+            reference.or_else(|| answer.map(|answer| Reference { answer, basis: Basis::Stored }));
+        let test = answer.map(|answer| Test { name: name.clone(), ..Test::new(input, answer) });
         Ok((report, test, ranges))
     }
 
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
-        let (arena, order) = (self.arena, by_length(tests));
-        (arena.watch)(&format!("running {} mutants", arena.mutants.len()));
-        let killers = parallel::map(arena.jobs, arena.mutants, |mutant| {
-            arena.first_killer(mutant, tests, &order)
-        })?;
-        let alive: Vec<_> =
-            (0..killers.len()).filter(|&mutant| killers[mutant].is_none()).collect();
-        let found = arena.kill_mutants(
-            &Vec::from_iter(alive.iter().map(|&it| &arena.mutants[it] as &dyn Answerer)),
-            self.search_time,
-        )?;
-        parallel::map(
-            arena.jobs,
-            &Vec::from_iter(alive.into_iter().zip(found)),
-            |&(mutant, ref found)| {
-                let shrink = |Found { finding, provenance, .. }| {
-                    let most_runs =
-                        if matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Crash) {
-                            SHRINK_RUNS
-                        } else {
-                            0
-                        };
-                    Shrinker { most_runs, ..Shrinker::new(arena.subject, &arena.mutants[mutant]) }
-                        .shrink(finding, provenance)
-                        .finding
-                        .input
-                };
-                Ok(Survivor { mutant, killer: found.clone().map(shrink) })
-            },
-        )
+        let (mutants, order) = (self.mutant_entrants(), by_length(tests));
+        self.rig.context.say(&format!("running {} mutants", mutants.len()));
+        let killers = self
+            .rig
+            .context
+            .map(&mutants, |mutant| self.first_killer(&*mutant.answerer, tests, &order))?;
+        let alive = Vec::from_iter((0..mutants.len()).filter(|&mutant| killers[mutant].is_none()));
+        let found =
+            self.kill_mutants(alive.iter().map(|&mutant| mutants[mutant].clone()).collect())?;
+        Ok(alive
+            .into_iter()
+            .zip(found)
+            .map(|(mutant, killer)| Survivor { mutant, killer })
+            .collect())
     }
 }

@@ -1,55 +1,48 @@
 //! Builds a suite that every wrong and slow program fails, and every right one passes.
 
-use std::time::Duration;
-
-use hardcase_core::{Answerer, Basis, Fault, Finding, Judgement, Patience, Reply};
+use hardcase_core::{Basis, Fault, Finding, Judgement, Patience, Reference, Reply};
+use hardcase_package::{KILLER, Role};
 
 use super::choice::choose;
-use super::{Arena, KILLER, Purpose, Reason, Role, Test, by_length};
-use crate::parallel;
+use super::{Arena, Contender, Entrant, Purpose, Reason, Test, by_length};
+use crate::search::Budget;
 
 /// A mutant that survives the suite is not tried on spare inputs longer than this.
 const LONGEST_FOR_A_MUTANT: usize = 256 << 10;
-
-pub struct Build<'a> {
-    pub arena: Arena<'a>,
-    pub most_tests: usize,
-    /// For each search for a killer.
-    pub search_time: Duration,
-    /// What searches found for an earlier suite, so that they need not be repeated.
-    pub earlier_killers: Vec<Vec<u8>>,
-}
 
 pub struct Built {
     pub tests: Vec<Test>,
     /// The wrong and slow programs that pass every test.
     pub survivors: Vec<String>,
     pub surviving_mutants: Vec<String>,
-    /// Right programs that fail, each with the test's name.
-    pub failures: Vec<(String, String, Finding)>,
-    /// How many inputs were left out because nothing could answer them.
-    pub unanswered: usize,
+    pub failures: Vec<RightFailure>,
+}
+
+pub struct RightFailure {
+    pub program: String,
+    pub test: String,
+    pub finding: Finding,
 }
 
 /// A program that the suite should kill.
 #[derive(Clone, Copy)]
-struct Target<'a> {
-    program: &'a dyn Answerer,
+struct Quarry<'a> {
+    entrant: &'a Entrant,
     /// `None` for a mutant.
-    contender: Option<&'a super::Contender>,
+    contender: Option<&'a Contender>,
 }
 
-impl Target<'_> {
+impl Quarry<'_> {
     fn kill(&self) -> Reason {
         let purpose =
             if self.contender.is_some() { Purpose::KillsProgram } else { Purpose::KillsMutant };
-        purpose.because(format!("kills {}", self.program.name()))
+        purpose.because(format!("kills {}", self.entrant.name()))
     }
 
     /// A wrong answer shows soonest on a short test, and slowness on a family's.
     fn order(&self, tests: &[Test]) -> Vec<usize> {
         let mut order = by_length(tests);
-        if self.contender.is_some_and(|it| it.role == Role::Slow) {
+        if self.contender.is_some_and(|contender| contender.role() == Role::Slow) {
             order.reverse();
             order.sort_by_key(|&place| !tests[place].serves(Purpose::Family));
         }
@@ -57,112 +50,109 @@ impl Target<'_> {
     }
 }
 
-impl Build<'_> {
-    pub fn run(&self) -> Result<Built, Fault> {
-        let arena = &self.arena;
-        (arena.watch)("making inputs");
-        let (mut pool, unanswered) = arena.pool()?;
-        let mut tests = choose(&mut pool, self.most_tests);
+impl Arena<'_> {
+    /// `earlier_killers` are what searches found for an earlier suite, and need not find again.
+    pub fn build(&self, most_tests: usize, earlier_killers: &[Vec<u8>]) -> Result<Built, Fault> {
+        let (context, subject) = (&self.rig.context, &self.rig.subject);
+        let _task = context.begin(&subject.name, Budget::default());
+        context.say("making inputs");
+        let mut pool = self.pool()?;
+        let mut tests = choose(&mut pool, most_tests);
+        if tests.is_empty() {
+            return Err(Fault::new(format!(
+                "{} has no generator and no tests of its own",
+                subject.name
+            )));
+        }
         super::require_some_answer(&tests)?;
-        let contenders = arena.contenders.iter().filter(|it| it.role != Role::Right);
-        let targets = contenders.map(|it| Target { program: &it.program, contender: Some(it) });
-        let targets: Vec<_> = targets
-            .chain(arena.mutants.iter().map(|it| Target { program: it, contender: None }))
+        let mutants = self.mutant_entrants();
+        let contenders = self.contenders.iter().filter(|contender| contender.role() != Role::Right);
+        let quarries: Vec<_> = contenders
+            .map(|contender| Quarry { entrant: &contender.entrant, contender: Some(contender) })
+            .chain(mutants.iter().map(|entrant| Quarry { entrant, contender: None }))
             .collect();
 
-        (arena.watch)("running the programs that should fail");
-        let mut killers = parallel::map(arena.jobs, &targets, |it| {
-            arena.first_killer(it.program, &tests, &it.order(&tests))
+        context.say("running the programs that should fail");
+        let mut killers = context.map(&quarries, |quarry| {
+            self.first_killer(&*quarry.entrant.answerer, &tests, &quarry.order(&tests))
         })?;
-        let alive: Vec<_> =
-            targets.iter().zip(&killers).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
-        let found = self.search(&alive, pool.into_iter().map(|it| it.test).collect())?;
-        self.add_killers(&mut tests, found, &targets, &mut killers)?;
-        for (target, &killer) in targets.iter().zip(&killers) {
-            killer.into_iter().for_each(|place| tests[place].why.push(target.kill()));
+        let spare = pool.into_iter().map(|candidate| candidate.test).collect();
+        let found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
+        self.add_killers(&mut tests, found, &quarries, &mut killers)?;
+        for (quarry, &killer) in quarries.iter().zip(&killers) {
+            killer.into_iter().for_each(|place| tests[place].why.push(quarry.kill()));
         }
-        self.trim(&mut tests);
+        trim(&mut tests, most_tests);
         name(&mut tests);
 
-        (arena.watch)("checking the answers");
-        let bases = parallel::map(arena.jobs, &tests, |test| self.confirm(test))?;
+        context.say("checking the answers");
+        let bases = context.map(&tests, |test| self.confirm(test))?;
         tests.iter_mut().zip(bases).for_each(|(test, basis)| test.answer.basis = basis);
-        let survives =
-            |target: &&Target| !tests.iter().any(|test| test.why.contains(&target.kill()));
-        let (survivors, mutants): (Vec<&Target>, _) =
-            targets.iter().filter(survives).partition(|it| it.contender.is_some());
-        let [survivors, surviving_mutants] =
-            [survivors, mutants].map(|it| it.iter().map(|it| it.program.name()).collect());
+        let survivors = |are_mutants: bool| {
+            let survives =
+                |quarry: &&Quarry| !tests.iter().any(|test| test.why.contains(&quarry.kill()));
+            let kind = quarries.iter().filter(|quarry| quarry.contender.is_none() == are_mutants);
+            kind.filter(survives).map(|quarry| quarry.entrant.name()).collect()
+        };
+        let (survivors, surviving_mutants) = (survivors(false), survivors(true));
         Ok(Built {
             failures: self.run_right_programs(&tests)?,
             tests,
             survivors,
             surviving_mutants,
-            unanswered,
         })
     }
 
     /// Tests that kill some of those still `alive`: earlier killers, spare inputs, and then new
     /// ones.
-    fn search(&self, alive: &[Target], spare: Vec<Test>) -> Result<Vec<Test>, Fault> {
-        let arena = &self.arena;
-        let as_test = |input: Vec<u8>| match arena.subject.unfair(&input)? {
-            Some(_) => Ok(None),
-            None => arena
-                .describe(input, None, KILLER, "a search".to_owned(), None)
-                .map(|it| it.map(|it| it.test)),
+    fn find_killers(
+        &self,
+        mut alive: Vec<Quarry>,
+        earlier: &[Vec<u8>],
+        spare: Vec<Test>,
+    ) -> Result<Vec<Test>, Fault> {
+        let as_tests = |inputs: &[Vec<u8>]| {
+            let tests = inputs.iter().map(|input| match self.rig.subject.unfair(input)? {
+                Some(_) => Ok(None),
+                None => Ok(self
+                    .describe(input.clone(), None, KILLER, String::new(), None)?
+                    .map(|made| made.test)),
+            });
+            tests.filter_map(Result::transpose).collect::<Result<Vec<_>, Fault>>()
         };
-        let (mut found, mut alive) = (Vec::new(), alive.to_vec());
-        let earlier = self
-            .earlier_killers
-            .iter()
-            .filter(|_| !alive.is_empty())
-            .cloned()
-            .map(as_test)
-            .collect::<Result<Vec<_>, _>>()?;
-        for tests in [earlier.into_iter().flatten().collect(), spare] {
-            let killers = parallel::map(arena.jobs, &alive, |target| {
-                let mut order = target.order(&tests);
-                order.retain(|&it| {
-                    target.contender.is_some()
-                        || tests[it].group == KILLER
-                        || tests[it].input.len() <= LONGEST_FOR_A_MUTANT
-                });
-                arena.first_killer(target.program, &tests, &order)
+        let mut found = Vec::new();
+        for tests in [as_tests(if alive.is_empty() { &[] } else { earlier })?, spare] {
+            let killers = self.rig.context.map(&alive, |quarry| {
+                let mut order = quarry.order(&tests);
+                let is_cheap =
+                    |test: &Test| test.group == KILLER || test.input.len() <= LONGEST_FOR_A_MUTANT;
+                order.retain(|&place| quarry.contender.is_some() || is_cheap(&tests[place]));
+                self.first_killer(&*quarry.entrant.answerer, &tests, &order)
             })?;
             found.extend(
-                tests
-                    .into_iter()
-                    .enumerate()
-                    .filter(|it| killers.contains(&Some(it.0)))
-                    .map(|it| it.1),
+                (0..)
+                    .zip(tests)
+                    .filter_map(|(place, test)| killers.contains(&Some(place)).then_some(test)),
             );
-            alive =
-                alive.into_iter().zip(killers).filter(|it| it.1.is_none()).map(|it| it.0).collect();
+            alive = unkilled(&alive, &killers);
         }
         let mut inputs = Vec::new();
-        for contender in alive.iter().filter_map(|it| it.contender) {
-            inputs.extend(arena.kill(contender, self.search_time)?);
+        for contender in alive.iter().filter_map(|quarry| quarry.contender) {
+            inputs.extend(self.kill(contender)?);
         }
-        let mutants: Vec<_> =
-            alive.iter().filter(|it| it.contender.is_none()).map(|it| it.program).collect();
+        let mutants = alive.iter().filter(|quarry| quarry.contender.is_none());
         inputs.extend(
-            arena
-                .kill_mutants(&mutants, self.search_time)?
+            self.kill_mutants(mutants.map(|quarry| quarry.entrant.clone()).collect())?
                 .into_iter()
-                .flatten()
-                .map(|it| it.finding.input),
+                .flatten(),
         );
-        for input in inputs {
-            found.extend(as_test(input)?);
-        }
+        found.extend(as_tests(&inputs)?);
         // The order must not depend on which of these ways found a test.
         found.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
         found.dedup_by(|a, b| a.input == b.input);
-        Ok(found
-            .into_iter()
-            .map(|test| Test { group: KILLER.to_owned(), origin: "a search".to_owned(), ..test })
-            .collect())
+        let as_killer =
+            |test| Test { group: KILLER.to_owned(), origin: "a search".to_owned(), ..test };
+        Ok(found.into_iter().map(as_killer).collect())
     }
 
     /// Adds as few of `found` as kill all that they can.
@@ -170,13 +160,13 @@ impl Build<'_> {
         &self,
         tests: &mut Vec<Test>,
         found: Vec<Test>,
-        targets: &[Target],
+        quarries: &[Quarry],
         killers: &mut [Option<usize>],
     ) -> Result<(), Fault> {
-        let alive = Vec::from_iter((0..targets.len()).filter(|&target| killers[target].is_none()));
-        let kills = parallel::map(self.arena.jobs, &found, |test| {
-            let results = alive.iter().map(|&target| {
-                Ok(self.arena.failure(targets[target].program, test)?.map(|_| target))
+        let alive = Vec::from_iter((0..quarries.len()).filter(|&quarry| killers[quarry].is_none()));
+        let kills = self.rig.context.map(&found, |test| {
+            let results = alive.iter().map(|&quarry| {
+                Ok(self.failure(&*quarries[quarry].entrant.answerer, test)?.map(|_| quarry))
             });
             results.filter_map(Result::transpose).collect::<Result<Vec<_>, Fault>>()
         })?;
@@ -185,7 +175,7 @@ impl Build<'_> {
         let worth = |kills: &[usize]| {
             kills
                 .iter()
-                .map(|&it| if targets[it].contender.is_some() { targets.len() } else { 1 })
+                .map(|&it| if quarries[it].contender.is_some() { quarries.len() } else { 1 })
                 .sum::<usize>()
         };
         while let Some(best) = (0..found.len())
@@ -194,37 +184,16 @@ impl Build<'_> {
             .filter(|&it| !found[it].1.is_empty())
         {
             let (test, kills) = found.remove(best);
-            kills.iter().for_each(|&target| killers[target] = Some(tests.len()));
-            found.iter_mut().for_each(|it| it.1.retain(|target| !kills.contains(target)));
+            kills.iter().for_each(|&quarry| killers[quarry] = Some(tests.len()));
+            found.iter_mut().for_each(|it| it.1.retain(|quarry| !kills.contains(quarry)));
             tests.push(test);
         }
         Ok(())
     }
 
-    /// Makes room for the killers. Tests were chosen best first, so the last that kills nothing
-    /// goes.
-    fn trim(&self, tests: &mut Vec<Test>) {
-        let is_filler = |test: &Test| test.why.iter().all(|it| it.purpose == Purpose::Variety);
-        let stages: [&dyn Fn(&Test) -> bool; 4] = [
-            &is_filler,
-            &|it| it.group == KILLER && !it.serves(Purpose::KillsProgram),
-            &|it| !it.serves(Purpose::KillsProgram),
-            &|_| true,
-        ];
-        for may_go in stages {
-            while let Some(last) = tests
-                .iter()
-                .rposition(|it| !it.serves(Purpose::Stored) && may_go(it))
-                .filter(|_| tests.len() > self.most_tests)
-            {
-                tests.remove(last);
-            }
-        }
-    }
-
     /// Holds the answer to the best reference there is, and says which that was.
     fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
-        let subject = self.arena.subject;
+        let subject = &self.rig.subject;
         let oracle = subject.oracle.as_ref().filter(|_| test.answer.basis == Basis::Solver);
         let reference = match (
             test.answer.basis,
@@ -232,7 +201,7 @@ impl Build<'_> {
         ) {
             (Basis::Solver, Some(Reply::OutOfReach) | None) | (Basis::Oracle, _) => None,
             (_, Some(Reply::Answered { output, .. })) => {
-                Some(hardcase_core::Reference { answer: output, basis: Basis::Oracle })
+                Some(Reference { answer: output, basis: Basis::Oracle })
             }
             _ => subject.reference(&test.input)?,
         };
@@ -250,20 +219,54 @@ impl Build<'_> {
         }
     }
 
-    fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<(String, String, Finding)>, Fault> {
-        (self.arena.watch)("running the right programs");
-        let right = self.arena.contenders.iter().filter(|it| it.role == Role::Right);
-        let runs: Vec<_> = right
-            .flat_map(|it| by_length(tests).into_iter().map(|place| (&it.program, &tests[place])))
-            .collect();
-        let failures = parallel::map(self.arena.jobs, &runs, |&(program, test)| {
-            let failure = self.arena.failure(program, test)?;
-            let failure = failure.map(|_| self.arena.fails_plainly(program, test)).transpose()?;
-            Ok(failure.flatten().map(|finding| (program.name(), test.name.clone(), finding)))
+    /// The first failure of each, on the shortest tests first.
+    fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<RightFailure>, Fault> {
+        self.rig.context.say("running the right programs");
+        let right = self.contenders.iter().filter(|contender| contender.role() == Role::Right);
+        let runs = right.flat_map(|right| {
+            by_length(tests).into_iter().map(|place| (&right.entrant, &tests[place]))
+        });
+        let failures = self.rig.context.map(&Vec::from_iter(runs), |&(entrant, test)| {
+            let failure = self.failure(&*entrant.answerer, test)?;
+            let failure = failure.map(|_| self.fails_plainly(entrant, test)).transpose()?.flatten();
+            Ok(failure.map(|finding| RightFailure {
+                program: entrant.name(),
+                test: test.name.clone(),
+                finding,
+            }))
         })?;
         let mut failures: Vec<_> = failures.into_iter().flatten().collect();
-        failures.dedup_by(|later, first| later.0 == first.0);
+        failures.dedup_by(|later, first| later.program == first.program);
         Ok(failures)
+    }
+}
+
+fn unkilled<'a>(quarries: &[Quarry<'a>], killers: &[Option<usize>]) -> Vec<Quarry<'a>> {
+    quarries
+        .iter()
+        .zip(killers)
+        .filter_map(|(quarry, killer)| killer.is_none().then_some(*quarry))
+        .collect()
+}
+
+/// Makes room for the killers. Tests were chosen best first, so the last that kills nothing
+/// goes.
+fn trim(tests: &mut Vec<Test>, most_tests: usize) {
+    let is_filler = |test: &Test| test.why.iter().all(|reason| reason.purpose == Purpose::Variety);
+    let stages: [&dyn Fn(&Test) -> bool; 4] = [
+        &is_filler,
+        &|test| test.group == KILLER && !test.serves(Purpose::KillsProgram),
+        &|test| !test.serves(Purpose::KillsProgram),
+        &|_| true,
+    ];
+    for may_go in stages {
+        while let Some(last) = tests
+            .iter()
+            .rposition(|test| !test.serves(Purpose::Stored) && may_go(test))
+            .filter(|_| tests.len() > most_tests)
+        {
+            tests.remove(last);
+        }
     }
 }
 

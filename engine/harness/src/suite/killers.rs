@@ -1,101 +1,79 @@
 //! Looking for inputs on which the survivors of a suite fail.
 
-use std::time::Duration;
+use hardcase_core::{Fault, Schedule, Size, Verdict};
+use hardcase_package::Role;
+use hardcase_run::Probe;
 
-use hardcase_core::{Answerer, Fault, Schedule, Size};
-
-use super::{Arena, Contender, Role};
-use crate::build::Probe;
-use crate::evolve::Slowest;
-use crate::hunt::{Found, Hunt, Inputs};
-use crate::interrupt::stop_if_interrupted;
-use crate::run::Program;
+use super::{Arena, Contender};
+use crate::search::{Budget, Costliest, Entrant, Scheduled, Search};
 
 /// Most surviving mutants cannot be killed at all, so each gets only these many inputs.
 const FOR_A_MUTANT: [(Size, u64); 3] = [(Size::Small, 1_500), (Size::Medium, 150), (Size::Max, 2)];
+const SHRINK_RUNS: u64 = 150;
+
+type Killer = Option<Vec<u8>>;
 
 impl Arena<'_> {
-    fn hunt(
-        &self,
-        programs: &[&dyn Answerer],
-        schedule: Schedule,
-        most_cases: Option<u64>,
-        time: Duration,
-    ) -> Result<Vec<Option<Found>>, Fault> {
-        if programs.is_empty() || self.subject.generator.is_none() {
-            return Ok(vec![None; programs.len()]);
-        }
-        let inputs = Inputs::Random { seed: self.seed, schedule };
-        let hunt = Hunt {
-            jobs: self.jobs,
-            most_cases,
-            time: Some(time),
-            ..Hunt::new(self.subject, programs, inputs)
-        };
-        hunt.run().and_then(|report| stop_if_interrupted().map(|()| report.found))
+    pub(super) fn mutant_entrants(&self) -> Vec<Entrant> {
+        self.mutants.iter().map(|mutant| Entrant::in_process(mutant.clone())).collect()
     }
 
-    /// `time` is for each of the sizes.
-    pub(super) fn kill_mutants(
+    fn seek(
         &self,
-        mutants: &[&dyn Answerer],
-        time: Duration,
-    ) -> Result<Vec<Option<Found>>, Fault> {
-        (self.watch)(&format!("looking for inputs that kill {} mutants", mutants.len()));
-        let mut found: Vec<Option<Found>> = vec![None; mutants.len()];
-        for (size, cases) in FOR_A_MUTANT {
-            let alive: Vec<_> =
-                mutants.iter().zip(&found).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
+        entrants: &[Entrant],
+        schedule: Schedule,
+        cases: Option<u64>,
+    ) -> Result<Vec<Killer>, Fault> {
+        let search = Search {
+            budget: Budget { cases, ..Budget::of_time(self.search_time) },
+            // An input that only just overruns an array or a limit may not do so on a judge.
+            shrink_runs: |verdict| if verdict == Verdict::WrongAnswer { SHRINK_RUNS } else { 0 },
+            ..self.rig.search("looking for killers", entrants)
+        };
+        let report = search.run(&mut Scheduled::new(&self.rig.subject, self.seed, schedule)?)?;
+        self.rig.context.cancel().check()?;
+        Ok(report.found.into_iter().map(|found| Some(found?.shrunk.finding.input)).collect())
+    }
 
-            let more = self.hunt(
+    pub(super) fn kill_mutants(&self, mutants: Vec<Entrant>) -> Result<Vec<Killer>, Fault> {
+        let (subject, mut killers) = (&self.rig.subject, vec![None; mutants.len()]);
+        for (size, cases) in FOR_A_MUTANT {
+            let pairs = mutants.iter().zip(&mut killers).filter(|(_, killer)| killer.is_none());
+            let (alive, slots): (Vec<_>, Vec<_>) =
+                pairs.map(|(mutant, slot)| (mutant.clone(), slot)).unzip();
+            if alive.is_empty() || subject.generator.is_none() {
+                break;
+            }
+            let found = self.seek(
                 &alive,
                 Schedule::only(size),
-                Some(cases + self.subject.stored_inputs()),
-                time,
+                Some(cases + subject.examples.len() as u64),
             )?;
-            found
-                .iter_mut()
-                .filter(|it| it.is_none())
-                .zip(more)
-                .for_each(|(slot, more)| *slot = more);
+            slots.into_iter().zip(found).for_each(|(slot, killer)| *slot = killer);
         }
-        Ok(found)
+        Ok(killers)
     }
 
-    /// By stress for a wrong program, and by cost for a slow one. `time` is for each search.
-    pub(super) fn kill(
-        &self,
-        Contender { role, path, program }: &Contender,
-        time: Duration,
-    ) -> Result<Option<Vec<u8>>, Fault> {
-        (self.watch)(&format!("looking for an input that kills {}", program.name()));
-        if *role != Role::Slow
-            && let Some(found) =
-                self.hunt(&[program], Program::schedule([program]), None, time)?.pop().flatten()
-        {
-            return Ok(Some(found.finding.input));
-        }
-        if *role == Role::Wrong || self.subject.generator.is_none() {
+    /// By stress for a wrong program, and by cost for a slow one.
+    pub(super) fn kill(&self, contender: &Contender) -> Result<Killer, Fault> {
+        let (role, entrants) = (contender.role(), std::slice::from_ref(&contender.entrant));
+        if self.rig.subject.generator.is_none() {
             return Ok(None);
         }
-        let costliest = Slowest {
-            subject: self.subject,
-            program,
-            counting: program
-                .with_probe(path, Probe::Blocks, &Default::default())
-                .ok()
-                .flatten()
-                .as_ref(),
-            seed: self.seed,
-            jobs: self.jobs,
-            size: Size::Max,
-            time: Some(time),
-            most_cases: None,
-            only_uniform: false,
-            watch: &|_, _| {},
+        let by_stress =
+            (role != Role::Slow).then(|| self.seek(entrants, Entrant::schedule(entrants), None));
+        let by_stress = by_stress.transpose()?.and_then(|mut killers| killers.pop()?);
+        if by_stress.is_some() || role == Role::Wrong {
+            return Ok(by_stress);
         }
-        .run()?;
-        stop_if_interrupted()?;
-        Ok(costliest.failure.map(|_| costliest.input))
+        let counting =
+            contender.entrant.with_probe(Probe::Blocks).unwrap_or(contender.entrant.clone());
+        let leader = Costliest::new(self.seed, Size::Max, false).run(
+            self.rig,
+            &counting,
+            Budget::of_time(self.search_time),
+        )?;
+        self.rig.context.cancel().check()?;
+        Ok(leader.failure.map(|failure| failure.input))
     }
 }

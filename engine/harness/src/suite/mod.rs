@@ -3,27 +3,24 @@
 mod audit;
 mod build;
 mod choice;
-mod discover;
 mod gaps;
 mod killers;
-mod manifest;
 mod mutants;
 mod pool;
 mod table;
 
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
-pub use audit::{Audit, Audited, Given, Survivor, TestReport};
-pub use build::{Build, Built};
-pub use discover::{TestFiles, discover};
+pub use audit::{Audited, Survivor, TestReport};
+pub use build::{Built, RightFailure};
 pub use gaps::Gap;
-use hardcase_core::{Answerer, Basis, Fault, Finding, Outcome, Reference, Subject};
-pub use manifest::{Shelf, is_built};
+use hardcase_core::{Answerer, Basis, Fault, Finding, Reference};
+use hardcase_package::{Role, Submission, SuiteTest};
 pub use mutants::{Mutant, make_mutants};
 pub use table::{Cell, Row};
 
-use crate::caveat::only_silence;
-use crate::run::Program;
+use crate::search::{Entrant, Rig, only_silence};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -35,16 +32,25 @@ pub struct Test {
     pub group: String,
     pub origin: String,
     pub why: Vec<Reason>,
+    /// Whether it is one of the problem's own samples. A family may have any name.
+    pub is_sample: bool,
 }
 
 impl Test {
-    /// Whether it is one of the problem's own samples. A family may have any name.
-    pub fn is_sample(&self) -> bool {
-        self.serves(Purpose::Stored) && std::path::Path::new(&self.origin).starts_with("samples")
+    fn new(input: Vec<u8>, answer: Reference) -> Self {
+        let (name, group, origin, why) = Default::default();
+        Self { name, input, answer, group, origin, why, is_sample: false }
     }
 
     fn serves(&self, purpose: Purpose) -> bool {
         self.why.iter().any(|reason| reason.purpose == purpose)
+    }
+}
+
+impl From<Test> for SuiteTest {
+    fn from(Test { name, input, answer, group, origin, why, is_sample }: Test) -> Self {
+        let why = why.into_iter().map(|reason| reason.words).collect();
+        Self { name, group, origin, why, input, answer, is_sample }
     }
 }
 
@@ -75,55 +81,37 @@ impl Purpose {
     }
 }
 
-/// The group of the tests that a search found.
-const KILLER: &str = "killer";
-
-/// What a suite should make of a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Right,
-    Wrong,
-    Slow,
-    /// It should fail, in any way.
-    Against,
+#[derive(Clone)]
+pub struct Contender {
+    pub submission: Submission,
+    pub entrant: Entrant,
 }
 
-impl Role {
-    pub fn name(self) -> &'static str {
-        ["right", "wrong", "slow", "against"][self as usize]
+impl Contender {
+    pub fn role(&self) -> Role {
+        self.submission.role
     }
 }
 
-pub struct Contender {
-    pub role: Role,
-    pub path: PathBuf,
-    pub program: Program,
-}
-
 /// What building and auditing both work with.
-#[derive(Clone, Copy)]
 pub struct Arena<'a> {
-    pub subject: &'a Subject,
-    /// The same, with no warm starts.
-    pub plain: &'a Subject,
-    pub contenders: &'a [Contender],
-    pub mutants: &'a [Mutant],
+    pub rig: &'a Rig,
+    pub contenders: Vec<Contender>,
+    pub mutants: Vec<Arc<Mutant>>,
     pub seed: u64,
-    pub jobs: usize,
-    /// Told what is being done.
-    pub watch: &'a (dyn Fn(&str) + Sync),
+    /// For each search for a killer.
+    pub search_time: Duration,
 }
 
 impl Arena<'_> {
     fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
-        self.subject
-            .judge(program, &test.input, Some(test.answer.clone()))
-            .map(Outcome::into_finding)
+        Ok(self.rig.subject.trial(program, &test.input, Some(test.answer.clone()))?.into_finding())
     }
 
     /// Whether a plain run, judged plainly, fails too. A right program is not blamed on less.
-    fn fails_plainly(&self, program: &Program, test: &Test) -> Result<Option<Finding>, Fault> {
-        Arena { subject: self.plain, ..*self }.failure(&program.plain(), test)
+    fn fails_plainly(&self, entrant: &Entrant, test: &Test) -> Result<Option<Finding>, Fault> {
+        let known = Some(test.answer.clone());
+        Ok(self.rig.plain.trial(&*entrant.plain().answerer, &test.input, known)?.into_finding())
     }
 
     /// The place in `tests` of the first that `program` fails, trying them in the given order.

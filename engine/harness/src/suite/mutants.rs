@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Patience, Reply, Size, Source, decode};
-use hardcase_mutants::{Grammar, Mutant as Change, derive, with_switches};
+use hardcase_core::{Answerer, Fault, Patience, Reply, Size, Source, fingerprint, lock};
+use hardcase_disk::Loaded;
+use hardcase_mutants::{Mutant as Change, derive, with_switches};
+use hardcase_package::Role;
+use hardcase_run::{BuildOptions, Probe, Program, Request, Setting};
 
-use super::{Contender, Role};
-use crate::build::{BuildOptions, Executable, Language, Probe};
-use crate::disk::cannot_read;
-use crate::probe::{Setting, Traced};
-use crate::run::Program;
-use crate::tally::fingerprint;
-use crate::{lock, parallel};
+use super::Contender;
+use crate::context::Context;
+use crate::search::Budget;
 
 /// Many mutants never stop, so one is too slow at this many times its original, plus the leeway.
 const SLOWDOWN: u32 = 20;
@@ -43,10 +42,8 @@ impl Pace {
     fn allowance(&self, input: &[u8]) -> Result<Duration, Fault> {
         let key = fingerprint(input);
         let known = lock(&self.times).get(&key).copied();
-        let time = known.map_or_else(
-            || Traced::new(&self.program, None, None).run(input).map(|run| run.1.cpu),
-            Ok,
-        )?;
+        let time = known
+            .map_or_else(|| self.program.run(Request::reading(input)).map(|run| run.cpu), Ok)?;
         lock(&self.times).insert(key, time);
         // Switches cost time too, so the true limit is doubled.
         Ok((time * SLOWDOWN + LEEWAY).min(self.program.limits().time.saturating_mul(2)))
@@ -59,37 +56,37 @@ impl Answerer for Mutant {
     }
 
     fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
-        let setting = self.switch.map(|mutant| Setting { mutant, ..Setting::WATCH });
-        Traced::new(&self.program, setting, Some(self.pace.allowance(input)?))
-            .answer(input, patience)
+        let setting = Setting { mutant: self.switch.unwrap_or(0), ..Setting::WATCH };
+        self.program.probed(setting, Some(self.pace.allowance(input)?)).answer(input, patience)
     }
 }
 
 /// Up to `most` mutants of the right programs in C, C++ and Python, the kinds in equal shares.
 /// Those that do not compile are left out.
 pub fn make_mutants(
+    context: &Context,
     contenders: &[Contender],
     most: usize,
     seed: u64,
-    jobs: usize,
-) -> Result<Vec<Mutant>, Fault> {
-    let grammar = |contender: &Contender| match contender.program.executable().language? {
-        Language::C | Language::Cpp => Some(Grammar::Cpp),
-        Language::Python => Some(Grammar::Python),
-        _ => None,
-    };
-    let originals: Vec<_> = contenders
-        .iter()
-        .filter(|it| it.role == Role::Right && it.path.is_file())
-        .filter_map(|it| Some((it, grammar(it)?)))
+) -> Result<Vec<Arc<Mutant>>, Fault> {
+    let _task = context.begin("building mutants", Budget::default());
+    let right = contenders.iter().filter(|contender| contender.role() == Role::Right && most > 0);
+    let programs = right.filter_map(|right| right.entrant.program.as_deref());
+    let originals: Vec<_> = programs
+        .filter(|program| program.executable().path().is_file())
+        .filter_map(|program| Some((program, program.executable().language?.grammar?)))
         .collect();
     let mut mutants = Vec::new();
-    for (done, &(contender, grammar)) in originals.iter().enumerate() {
-        let bytes = std::fs::read(&contender.path).map_err(cannot_read(&contender.path))?;
-        let source = String::from_utf8_lossy(&decode(bytes)).replace("\r\n", "\n");
+    for (done, &(program, grammar)) in originals.iter().enumerate() {
+        let source = Loaded::text(program.executable().path())?.bytes;
+        let source = String::from_utf8_lossy(&source).replace("\r\n", "\n");
         let changes = derive(&source, grammar);
         let share = (most - mutants.len()).div_ceil(originals.len() - done);
-        mutants.extend(build_all(contender, &source, &sample(&changes, share, seed), jobs)?);
+        mutants.extend(
+            build_all(context, program, &source, &sample(&changes, share, seed))?
+                .into_iter()
+                .map(Arc::new),
+        );
     }
     Ok(mutants)
 }
@@ -110,15 +107,15 @@ fn sample(changes: &[Change], most: usize, seed: u64) -> Vec<(usize, &Change)> {
 }
 
 fn build_all(
-    contender: &Contender,
+    context: &Context,
+    program: &Program,
     source: &str,
     changes: &[(usize, &Change)],
-    jobs: usize,
 ) -> Result<Vec<Mutant>, Fault> {
-    let (original, limits) = (contender.program.executable(), contender.program.limits());
+    let (original, limits) = (program.executable(), program.limits());
     let build = |text: String, probe| {
-        let built = Executable::build_edited(
-            &contender.path,
+        let built = context.host.build_edited(
+            original.path(),
             text.into_bytes(),
             &BuildOptions { probe, ..BuildOptions::default() },
         );
@@ -140,7 +137,7 @@ fn build_all(
     }
     let pace =
         Arc::new(Pace { program: Program::new(original.clone(), limits), times: Mutex::default() });
-    let mutants = parallel::map(jobs, changes, |&(number, change)| {
+    let mutants = context.map(changes, |&(number, change)| {
         let shared = joint.clone().filter(|_| switched.iter().any(|it| it.0 == number));
         let switch = shared.as_ref().map(|_| number);
         Ok(shared.or_else(|| build(change.apply(source), Probe::None).ok()).map(|program| Mutant {

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 
 use hardcase_core::{
-    Basis, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size, Source, Strictness,
-    derive_seed,
+    Basis, ExampleKind, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size, Source,
+    Strictness, derive_seed, fingerprint,
 };
 
 use super::choice::Candidate;
 use super::{Arena, Purpose, Reason, Test};
-use crate::parallel;
-use crate::tally::fingerprint;
 
 /// A family's file of many cases gives way to one case if it is longer than this.
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
@@ -27,8 +25,7 @@ struct Order {
 }
 
 impl Arena<'_> {
-    /// With the number of inputs that nothing could answer.
-    pub(super) fn pool(&self) -> Result<(Vec<Candidate>, usize), Fault> {
+    pub(super) fn pool(&self) -> Result<Vec<Candidate>, Fault> {
         let mut pool = self.stored()?;
         let mut seen = HashSet::new();
         let mut unanswered = 0;
@@ -36,58 +33,60 @@ impl Arena<'_> {
             let is_full = pool.iter().map(|it| it.test.input.len()).sum::<usize>() > MOST_BYTES;
             let orders: Vec<_> =
                 orders.iter().filter(|order| order.why.is_some() || !is_full).collect();
-            let made = parallel::map(self.jobs, &orders, |order| self.fill(order))?;
+            let made = self.rig.context.map(&orders, |order| self.fill(order))?;
             unanswered += made.iter().filter(|it| it.is_none()).count();
             pool.extend(made.into_iter().flatten());
         }
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
-        Ok((pool, unanswered))
+        if unanswered > 0 {
+            self.rig.context.warn(&format!(
+                "{unanswered} inputs were past the oracle's reach, and were left out; give a --solution"
+            ));
+        }
+        Ok(pool)
     }
 
     fn stored(&self) -> Result<Vec<Candidate>, Fault> {
-        let mut candidates = Vec::new();
-        let families = self.subject.generator.as_ref().map(|it| it.families()).unwrap_or_default();
-        for (folder, group, why) in [
-            ("samples", "sample", "a sample"),
-            ("tests", "own", "the setter's own"),
-            ("regressions", "regression", "it once showed a bug"),
-        ] {
-            for example in self.subject.examples(folder) {
-                let family = families
-                    .iter()
-                    .find(|it| example.path[folder.len() + 1..].starts_with(&it.name));
-                let group = family.filter(|_| folder != "samples").map_or(group, |it| &it.name);
-                let mut input = example.input.to_vec();
-                if let Some(validator) = &self.subject.validator
-                    && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
-                {
-                    let tidy = validator.tidy(&input).filter(|tidy| {
-                        matches!(validator.validate(tidy, Strictness::Strict), Ok(Ok(_)))
-                    });
-                    input = tidy.ok_or_else(|| {
-                        Fault::new(format!("{} is invalid: {flaw}", example.path))
-                    })?;
-                }
-                let candidate = self.describe(
-                    input,
-                    example.reference(),
-                    group,
-                    example.path.to_owned(),
-                    Some(Purpose::Stored.because(why)),
-                )?;
-                candidates.push(candidate.ok_or_else(|| {
-                    Fault::new(format!(
-                        "nothing can answer {}; give it an .ans file, or give a --solution",
-                        example.path
-                    ))
-                })?);
+        let subject = &self.rig.subject;
+        let families = subject.generator.as_ref().map(|maker| maker.families()).unwrap_or_default();
+        self.rig.context.map(&subject.examples, |example| {
+            let (path, is_sample) = (&example.path, example.kind == ExampleKind::Sample);
+            let (group, why) = match example.kind {
+                ExampleKind::Sample => ("sample", "a sample"),
+                ExampleKind::Own => ("own", "the setter's own"),
+                ExampleKind::Regression => ("regression", "it once showed a bug"),
+            };
+            let name = path.split_once('/').map_or(&**path, |(_, name)| name);
+            let family =
+                families.iter().find(|family| !is_sample && name.starts_with(&family.name));
+            let mut input = example.input.to_vec();
+            if let Some(validator) = &subject.validator
+                && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
+            {
+                let is_valid = |tidy: &Vec<u8>| {
+                    matches!(validator.validate(tidy, Strictness::Strict), Ok(Ok(_)))
+                };
+                input = validator
+                    .tidy(&input)
+                    .filter(is_valid)
+                    .ok_or_else(|| Fault::new(format!("{path} is invalid: {flaw}")))?;
             }
-        }
-        Ok(candidates)
+            let (group, why) =
+                (family.map_or(group, |family| &family.name), Purpose::Stored.because(why));
+            let mut candidate = self
+                .describe(input, example.reference(), group, path.clone(), Some(why))?
+                .ok_or_else(|| {
+                    Fault::new(format!(
+                        "nothing can answer {path}; give it an .ans file, or give a --solution"
+                    ))
+                })?;
+            candidate.test.is_sample = is_sample;
+            Ok(candidate)
+        })
     }
 
     fn orders(&self) -> Result<Vec<Order>, Fault> {
-        let Some(generator) = &self.subject.generator else { return Ok(Vec::new()) };
+        let Some(generator) = &self.rig.subject.generator else { return Ok(Vec::new()) };
         let general = |fill| Recipe { method: Method::General, fill };
         let mut orders = Vec::new();
         if generator.shows_its_choices() {
@@ -191,11 +190,11 @@ impl Arena<'_> {
     }
 
     fn fill(&self, order: &Order) -> Result<Option<Candidate>, Fault> {
-        let generator = self.subject.require_generator()?;
+        let generator = self.rig.subject.require_generator()?;
         let make = |recipe| match order.seed {
             Some(seed) => generator.require(&mut Source::random(seed, order.size), recipe),
             None => match generator.generate(&mut Source::replay(Vec::new(), order.size), recipe) {
-                Ok(Some(made)) if self.subject.unfair(&made.input)?.is_none() => Ok(made),
+                Ok(Some(made)) if self.rig.subject.unfair(&made.input)?.is_none() => Ok(made),
                 _ => generator.require(&mut Source::random(self.seed, order.size), recipe),
             },
         };
@@ -203,7 +202,7 @@ impl Arena<'_> {
         if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
             input = make(Recipe { fill: Fill::One, ..order.recipe })?.input;
         }
-        self.subject.require_fair(&input)?;
+        self.rig.subject.require_fair(&input)?;
         let maker = if let Method::Family(_) = order.recipe.method {
             format!("the family {}", order.group)
         } else {
@@ -228,9 +227,9 @@ impl Arena<'_> {
         origin: String,
         why: Option<Reason>,
     ) -> Result<Option<Candidate>, Fault> {
-        let (answer, label) = match (stored, &self.subject.solver) {
+        let (answer, label) = match (stored, &self.rig.subject.solver) {
             (Some(stored), _) => (Some(stored), None),
-            (None, None) => (self.subject.reference(&input)?, None),
+            (None, None) => (self.rig.subject.reference(&input)?, None),
             (None, Some(solver)) => match solver.answer(&input, Patience::Much)? {
                 Reply::Answered { output, label, .. } => {
                     (Some(Reference { answer: output, basis: Basis::Solver }), label)
@@ -248,14 +247,12 @@ impl Arena<'_> {
         };
         let Some(answer) = answer else { return Ok(None) };
         let test = Test {
-            name: String::new(),
-            input,
-            answer,
             group: group.to_owned(),
             origin,
             why: Vec::from_iter(why),
+            ..Test::new(input, answer)
         };
-        let fields = self.subject.fields(&test.input);
+        let fields = self.rig.subject.fields(&test.input);
         Ok(Some(Candidate::new(test, fields, label)))
     }
 }

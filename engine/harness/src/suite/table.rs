@@ -1,13 +1,13 @@
 //! A program's verdict on each test.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Verdict};
+use hardcase_core::{Fault, Verdict};
+use hardcase_package::Role;
 
-use super::{Arena, Contender, Role, Test, by_length};
-use crate::parallel;
-use crate::probe::Traced;
+use super::{Arena, Contender, Entrant, Test, by_length};
 
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
@@ -26,8 +26,12 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn failures(&self) -> usize {
-        self.cells.iter().flatten().filter(|cell| cell.verdict.is_some()).count()
+    pub fn failures(&self) -> impl Iterator<Item = Verdict> {
+        self.cells.iter().flatten().filter_map(|cell| cell.verdict)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.failures().next().is_none()
     }
 
     pub fn longest_time(&self) -> Duration {
@@ -35,46 +39,57 @@ impl Row {
     }
 
     pub fn times_out(&self) -> bool {
-        self.cells.iter().flatten().any(|cell| cell.verdict == Some(Verdict::TimeLimit))
+        self.failures().any(|verdict| verdict == Verdict::TimeLimit)
     }
 
     pub fn is_as_expected(&self) -> bool {
-        (self.role == Role::Right) == (self.failures() == 0)
+        (self.role == Role::Right) == self.passes()
     }
 }
 
 impl Arena<'_> {
     /// Short tests are run first.
-    pub fn row(
-        &self,
-        Contender { role, program, .. }: &Contender,
-        tests: &[Test],
-    ) -> Result<Row, Fault> {
-        (self.watch)(&format!("running {}", program.name()));
-        let timeouts = AtomicU32::new(0);
-        let mut cells = parallel::map(self.jobs, &by_length(tests), |&place| {
+    pub(crate) fn row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
+        let (Contender { entrant, .. }, role) = (contender, contender.role());
+        self.rig.context.say(&format!("running {}", entrant.name()));
+        let (order, timeouts) = (by_length(tests), AtomicU32::new(0));
+        let run = self.rig.context.map(&order, |&place| {
             if timeouts.load(Relaxed) >= MOST_TIMEOUTS {
-                return Ok((place, None));
+                return Ok(None);
             }
-            let Test { input, answer, .. } = &tests[place];
-            let (outcome, trace) = Traced::new(program, None, None).judge(
-                self.subject,
-                input,
-                Some(answer.clone()),
-            )?;
-            let mut failure = outcome.into_finding();
-            if failure.is_some() && *role == Role::Right {
-                failure = self.fails_plainly(program, &tests[place])?;
+            let mut cell = self.cell(entrant, &tests[place])?;
+            if cell.verdict.is_some() && role == Role::Right {
+                cell.verdict =
+                    self.fails_plainly(entrant, &tests[place])?.map(|finding| finding.verdict);
             }
-            let verdict = failure.map(|finding| finding.verdict);
-            timeouts.fetch_add((verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
-            Ok((place, Some(Cell { verdict, cpu: trace.cpu })))
+            timeouts.fetch_add((cell.verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
+            Ok(Some(cell))
         })?;
-        cells.sort_by_key(|it| it.0);
-        Ok(Row {
-            program: program.name(),
-            role: *role,
-            cells: cells.into_iter().map(|it| it.1).collect(),
-        })
+        let mut cells = vec![None; tests.len()];
+        order.into_iter().zip(run).for_each(|(place, cell)| cells[place] = cell);
+        Ok(Row { program: entrant.name(), role, cells })
+    }
+
+    /// A row stops after a few timeouts, but a judge's folders go by the verdicts on all tests. So
+    /// the others get a short run, in which a timeout says nothing.
+    pub(crate) fn whole_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
+        let row = self.row(contender, tests)?;
+        let Some(program) = &contender.entrant.program else { return Ok(row) };
+        let hasty = Entrant::of(Arc::new(program.with_time_limit(self.rig.subject.time_limit / 4)));
+        let cells = self.rig.context.map(
+            &Vec::from_iter(row.cells.iter().zip(tests)),
+            |&(known, test)| match known {
+                Some(_) => Ok(*known),
+                None => Ok(Some(self.cell(&hasty, test)?)
+                    .filter(|cell| cell.verdict != Some(Verdict::TimeLimit))),
+            },
+        )?;
+        Ok(Row { cells, ..row })
+    }
+
+    fn cell(&self, entrant: &Entrant, test: &Test) -> Result<Cell, Fault> {
+        let trial =
+            self.rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))?;
+        Ok(Cell { verdict: trial.verdict(), cpu: trial.observed.cpu })
     }
 }

@@ -44,7 +44,8 @@ fn shrink(
         name: String::new(),
         time_limit: Duration::ZERO,
         memory_limit: 0,
-        files: Vec::new(),
+        examples: Vec::new(),
+        judge: Arc::new(hardcase_core::Batch),
         generator: Some(spec.clone()),
         validator: Some(spec),
         solver: None,
@@ -74,7 +75,7 @@ fn shrink(
         actual: None,
     };
     let shrunk = Shrinker { most_runs: 600, ..Shrinker::new(&subject, &Fragile(&subject, fails)) }
-        .shrink(finding, Some(Provenance { seed, size, recipe }));
+        .shrink(finding, Some(Provenance::seeded(seed, size, recipe)));
     (String::from_utf8(shrunk.finding.input).unwrap(), shrunk.original_bytes)
 }
 

@@ -1,0 +1,313 @@
+//! From a blueprint to a problem that can be searched.
+
+mod parts;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject};
+use hardcase_disk::Loaded;
+use hardcase_package::{
+    Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit, discover,
+};
+use hardcase_run::{BuildOptions, Limits, Program, Request};
+
+use crate::context::Context;
+use crate::parts::TokenChecker;
+use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
+use crate::suite::Contender;
+use parts::{Builder, Parts};
+
+const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Generator,
+    Validator,
+    Solution,
+    Oracle,
+    Checker,
+}
+
+impl Part {
+    pub const ALL: &[Self] =
+        &[Self::Generator, Self::Validator, Self::Solution, Self::Oracle, Self::Checker];
+}
+
+/// What a command asks of a problem.
+#[derive(Clone, Copy)]
+pub struct Needs<'a> {
+    /// Programs are only built for these.
+    pub parts: &'a [Part],
+    pub starts_plainly: bool,
+    /// Files that the user has named for some other purpose, and so are no leftovers.
+    pub named: &'a [PathBuf],
+}
+
+pub struct Assembly {
+    pub blueprint: Blueprint,
+    pub rig: Rig,
+    /// What no pass on this problem covers.
+    pub caveats: Vec<Caveat>,
+    /// The subject's solver, if that is a program.
+    solution: Option<Arc<Program>>,
+    builder: Builder,
+    pub(crate) spec: Option<Arc<hardcase_spec::Spec>>,
+}
+
+impl Assembly {
+    /// `built_in` has the parts of a problem that is written in Rust.
+    pub fn new(
+        context: &Context,
+        blueprint: Blueprint,
+        built_in: Option<Subject>,
+        needs: Needs,
+    ) -> Result<Self, Fault> {
+        let builder = Builder { context: context.clone(), starts_plainly: needs.starts_plainly };
+        let _task = context.begin(&blueprint.name, Budget::default());
+        let parts = Parts::build(&builder, &blueprint, needs.parts)?;
+        let time_limit = match blueprint.time_limit {
+            TimeLimit::Stated(time) => time,
+            TimeLimit::Derived { multiplier, resolution }
+                if needs.parts.contains(&Part::Solution) =>
+            {
+                let steps = slowest_right_run(&builder, &blueprint)?
+                    .mul_f64(multiplier)
+                    .div_duration_f64(resolution);
+                resolution.mul_f64(steps.ceil().max(1.0))
+            }
+            TimeLimit::Derived { .. } => hardcase_package::USUAL_TIME_LIMIT,
+        };
+        let bare = Subject {
+            name: blueprint.name.clone(),
+            time_limit,
+            memory_limit: blueprint.memory_limit,
+            examples: blueprint.examples.clone(),
+            ..built_in.unwrap_or_else(|| empty_subject(context))
+        };
+        let (mut subject, solution) = parts.fill(bare.clone(), &blueprint, false);
+        blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
+        let plain =
+            Subject { examples: subject.examples.clone(), ..parts.fill(bare, &blueprint, true).0 };
+
+        let left_out =
+            leftovers(context, &blueprint, needs).into_iter().chain(parts.left_out.clone());
+        let mut caveats =
+            Vec::from_iter(left_out.map(|message| Uncovered::FilesLeftOut.because(message)));
+        let checker = parts.checker_names().filter(|_| needs.parts == Part::ALL);
+        caveats.extend(checker.and_then(|name| lax_checker(&subject, &name)));
+        caveats.iter().for_each(|caveat| context.warn(&caveat.message));
+        let rig = Rig { context: context.clone(), subject, plain };
+        Ok(Self { blueprint, rig, caveats, solution, builder, spec: parts.spec })
+    }
+
+    /// Builds a program that the user has named.
+    pub fn entrant(&self, path: &Path, options: &BuildOptions) -> Result<Entrant, Fault> {
+        let _task = self.rig.context.begin("building", Budget::default());
+        Ok(self.enter(&self.blueprint.submission(path)?, options)?)
+    }
+
+    fn enter(
+        &self,
+        code: &Code,
+        options: &BuildOptions,
+    ) -> Result<Entrant, hardcase_run::BuildError> {
+        let program =
+            Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
+        Ok(Entrant::of(Arc::new(program)))
+    }
+
+    /// The solution as the one on trial, with the problem as it is without it.
+    pub fn solution_on_trial(&self) -> Result<(Entrant, Rig), Fault> {
+        let subject = &self.rig.subject;
+        let solver =
+            subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
+        let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
+        Ok((entrant, self.rig.with(|subject| Subject { solver: None, ..subject })))
+    }
+
+    /// Whether an input is judged without starting any process.
+    pub fn is_in_process(&self) -> bool {
+        let Subject { generator, solver, oracle, .. } = &self.rig.subject;
+        !generator.as_ref().is_some_and(|maker| maker.is_program())
+            && ![solver, oracle].into_iter().flatten().any(|answerer| answerer.is_program())
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        if self.is_in_process() { Schedule::IN_PROCESS } else { Schedule::PROGRAM }
+    }
+
+    /// Builds the problem's submissions, and the programs to run it `against`.
+    pub fn contenders(&self, against: &[PathBuf]) -> Result<Vec<Contender>, Fault> {
+        let (context, mut submissions) = (&self.rig.context, self.blueprint.submissions.clone());
+        for path in against {
+            submissions
+                .push(Submission { role: Role::Against, code: self.blueprint.submission(path)? });
+        }
+        let _task =
+            context.begin(&format!("building {} programs", submissions.len()), Budget::default());
+        let contenders = context.map(&submissions, |submission| {
+            match self.enter(&submission.code, &BuildOptions::default()) {
+                Ok(entrant) => Ok(Some(Contender { submission: submission.clone(), entrant })),
+                Err(error)
+                    if submission.role != Role::Against
+                        && (self.blueprint.forgives_submissions || error.lacks_python_2) =>
+                {
+                    context.warn(&format!("{} is left out: {}", submission.code.name, error.fault));
+                    Ok(None)
+                }
+                Err(error) => Err(error.fault),
+            }
+        })?;
+        Ok(contenders.into_iter().flatten().collect())
+    }
+
+    pub(crate) fn main_class(&self, code: &Code) -> Result<String, Fault> {
+        Ok(self.builder.build(code)?.main_class())
+    }
+
+    /// What the passes of `report` do not cover. It is an error if that is everything.
+    pub fn caveats_of(&self, report: &Report, entrants: &[Entrant]) -> Result<Vec<Caveat>, Fault> {
+        let Rig { context, subject, .. } = &self.rig;
+        if report.found.iter().all(Option::is_some) {
+            return Ok(Vec::new());
+        }
+        context.unless_cancelled(report.tally.require_evidence(subject))?;
+        let mut caveats =
+            [report.tally.caveats(subject, report.finished), self.caveats.clone()].concat();
+        let passed = entrants.iter().zip(&report.found).filter(|(_, found)| found.is_none());
+        for program in passed.filter_map(|(entrant, _)| entrant.program.as_ref()) {
+            let name = &program.executable().name;
+            warn_of_habits(context, subject, program);
+            let count = self.own_basis(program).map_or(0, |basis| report.tally.resting_on(basis));
+            let message = format!("on {count} of the inputs, {name} was compared only with itself");
+            caveats.extend((count > 0).then(|| Uncovered::UncheckedAnswers.because(message)));
+        }
+        Ok(caveats)
+    }
+
+    /// The part that `program` is too, if any.
+    fn own_basis(&self, program: &Program) -> Option<Basis> {
+        let is_same = |path: &Path| {
+            path.canonicalize().ok() == program.executable().path().canonicalize().ok()
+        };
+        let is_oracle = self.blueprint.oracle.as_ref().is_some_and(|code| is_same(&code.path));
+        let is_solution =
+            self.solution.as_ref().is_some_and(|own| is_same(own.executable().path()));
+        is_oracle.then_some(Basis::Oracle).or(is_solution.then_some(Basis::Solver))
+    }
+
+    /// What the validators and the checkers get wrong of the problem's own tests of them.
+    pub fn failed_self_tests(&self) -> Result<Vec<String>, Fault> {
+        let (subject, mut failures) = (&self.rig.plain, Vec::new());
+        let read = |path| Loaded::raw(path).map(|file| file.bytes);
+        for test in &self.blueprint.self_tests {
+            let (path, holds, expectation) = match (test, &subject.validator) {
+                (SelfTest::InvalidInput(_), None) => continue,
+                (SelfTest::InvalidInput(path), Some(validator)) => (
+                    path,
+                    validator.validate(&read(path)?, Strictness::Strict)?.is_err(),
+                    "invalid",
+                ),
+                (SelfTest::Output { input, answer, output, is_right }, _) => {
+                    let judgement =
+                        subject.checker.check(&read(input)?, &read(output)?, &read(answer)?)?;
+                    let expectation = if *is_right { "accepted" } else { "refused" };
+                    (output, (judgement == Judgement::Right) == *is_right, expectation)
+                }
+            };
+            failures.extend(
+                (!holds).then(|| format!("{} should be {expectation}, and is not", path.display())),
+            );
+        }
+        Ok(failures)
+    }
+}
+
+fn limits_of(subject: &Subject) -> Limits {
+    Limits { time: subject.time_limit, memory: subject.memory_limit }
+}
+
+fn empty_subject(context: &Context) -> Subject {
+    let (name, time_limit, memory_limit, examples, generator, validator, solver, oracle) =
+        Default::default();
+    let (checker, judge) =
+        (Arc::new(TokenChecker::new(Comparison::default(), context.clone())), Arc::new(Batch));
+    Subject {
+        name,
+        time_limit,
+        memory_limit,
+        examples,
+        generator,
+        validator,
+        solver,
+        oracle,
+        checker,
+        judge,
+    }
+}
+
+fn slowest_right_run(builder: &Builder, blueprint: &Blueprint) -> Result<Duration, Fault> {
+    let limits = Limits { time: LONGEST_RIGHT_RUN, memory: blueprint.memory_limit };
+    let built = blueprint.timed.iter().filter_map(|code| builder.build(code).ok());
+    let programs = Vec::from_iter(built.map(|executable| Program::new(executable, limits)));
+    builder.context.say("timing the accepted programs");
+    let (tests, _) =
+        blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
+    let times = builder.context.map(&tests, |test| {
+        let input = Loaded::text(&test.input)?.bytes;
+        programs.iter().try_fold(Duration::ZERO, |slowest, program| {
+            Ok(slowest.max(program.run(Request::reading(&input))?.cpu))
+        })
+    })?;
+    Ok(times.into_iter().max().unwrap_or_default())
+}
+
+/// Stored inputs reach programs as a judge would give them, however they were saved.
+fn tidy_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
+    let Some(validator) = validator else { return Ok(()) };
+    for example in examples {
+        if validator.validate(&example.input, Strictness::Strict)?.is_err()
+            && let Some(tidy) = validator.tidy(&example.input)
+        {
+            example.input = tidy.into();
+        }
+    }
+    Ok(())
+}
+
+/// Warns of what in the folder plays no part. Gives the complaints about what should have.
+fn leftovers(context: &Context, blueprint: &Blueprint, needs: Needs) -> Vec<String> {
+    let named = Vec::from_iter(needs.named.iter().filter_map(|path| path.canonicalize().ok()));
+    let is_named = |path: PathBuf| named.iter().any(|named| named.starts_with(&path));
+    let leftovers =
+        blueprint.leftovers.iter().filter(|left| !left.path.canonicalize().is_ok_and(is_named));
+    let (wanted, unused): (Vec<_>, _) = leftovers.partition(|left| left.complaint.is_some());
+    let names = Vec::from_iter(
+        unused.iter().map(|left| left.path.file_name().unwrap_or_default().to_string_lossy()),
+    );
+    if let Some(folder) =
+        blueprint.folder.as_ref().filter(|_| !names.is_empty() && needs.parts == Part::ALL)
+    {
+        context.warn(&format!("in {}, these play no part: {}", folder.display(), names.join(", ")));
+    }
+    wanted.into_iter().filter_map(|left| left.complaint.clone()).collect()
+}
+
+/// What a program that has passed does that may still cost it on a judge.
+fn warn_of_habits(context: &Context, subject: &Subject, program: &Program) {
+    let (name, plain) = (&program.executable().name, program.plain());
+    if program.printed_a_bom() {
+        context.warn(&format!("{name} prints a byte-order mark, which a judge may not forgive"));
+    }
+    let runs = subject
+        .samples()
+        .take(1)
+        .flat_map(|sample| [(); 3].map(|()| plain.run(Request::reading(&sample.input))));
+    let outputs = Vec::from_iter(runs.flatten().map(|run| run.stdout));
+    if outputs.iter().any(|output| *output != outputs[0]) {
+        context
+            .warn(&format!("{name} is nondeterministic: it answers differently on the same input"));
+    }
+}

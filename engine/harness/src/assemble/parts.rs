@@ -1,0 +1,243 @@
+//! A problem's programs, built once, and the subjects that are made of them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
+use hardcase_disk::Loaded;
+use hardcase_package::{Blueprint, Code, Comparison, InputValidator, Maker, OutputChecker};
+use hardcase_run::{BuildError, BuildOptions, Executable, Program};
+use hardcase_spec::Spec;
+
+use super::{Part, limits_of};
+use crate::context::Context;
+use crate::parts::{
+    AllCheckers, Approved, BothValidators, Candid, CheckerProgram, GeneratorProgram, OracleProgram,
+    Tidied, TokenChecker, ValidatorProgram, WithFamilies,
+};
+
+pub(super) struct Builder {
+    pub(super) context: Context,
+    pub(super) starts_plainly: bool,
+}
+
+impl Builder {
+    pub(super) fn build(&self, code: &Code) -> Result<Executable, BuildError> {
+        self.build_with(code, &BuildOptions::default())
+    }
+
+    pub(super) fn build_with(
+        &self,
+        code: &Code,
+        options: &BuildOptions,
+    ) -> Result<Executable, BuildError> {
+        let host = &self.context.host;
+        self.context.say(&format!("building {}", code.name));
+        let path = match &code.staged {
+            Some(staged) => host.stash_folder(&staged.files)?.join(&staged.entry),
+            None => code.path.clone(),
+        };
+        let built = host.build(&path, options)?.named(&code.name);
+        Ok(if self.starts_plainly { built.plain() } else { built })
+    }
+
+    fn generator(&self, maker: &Maker) -> Result<Built, Fault> {
+        let code = match maker {
+            Maker::Spec(path) => return spec(path).map(Built::Spec),
+            Maker::Program(code) => code,
+        };
+        let program = GeneratorProgram::new(self.build(code)?)?;
+        program.warning.iter().for_each(|warning| self.context.warn(warning));
+        Ok(Built::Program(Arc::new(program)))
+    }
+}
+
+enum Built {
+    Spec(Arc<Spec>),
+    Program(Arc<GeneratorProgram>),
+}
+
+pub(super) struct Parts {
+    context: Context,
+    pub(super) spec: Option<Arc<Spec>>,
+    generator: Option<Built>,
+    families: Vec<(FamilyInfo, Built)>,
+    validators: Vec<(InputValidator, Executable)>,
+    checkers: Vec<(OutputChecker, Executable)>,
+    solution: Option<Executable>,
+    oracle: Option<Executable>,
+    /// What could not be built here, and is done without.
+    pub(super) left_out: Vec<String>,
+}
+
+impl Parts {
+    pub(super) fn build(
+        builder: &Builder,
+        blueprint: &Blueprint,
+        needs: &[Part],
+    ) -> Result<Self, Fault> {
+        let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
+        let mut validators = Vec::new();
+        for validator in blueprint.validators.iter().filter(|_| needs.contains(&Part::Validator)) {
+            match builder.build(&validator.code) {
+                Ok(built) => validators.push((validator.clone(), built)),
+                Err(error) if error.lacks_python_2 && blueprint.forgives_submissions => {
+                    left_out.push(format!("{} is left out: {}", validator.code.name, error.fault));
+                }
+                Err(error) => return Err(error.fault),
+            }
+        }
+        let generates = needs.contains(&Part::Generator);
+        let generator = blueprint.generator.as_ref().filter(|_| generates).map(|maker| {
+            builder.generator(maker).map_err(|fault| with_hint(fault, maker, blueprint))
+        });
+        let generator = generator.transpose()?;
+        let families = blueprint.families.iter().filter(|_| generates).map(|family| {
+            let info = FamilyInfo { name: family.name.clone(), defeats: family.defeats.clone() };
+            Ok((info, builder.generator(&family.generator)?))
+        });
+        let families = families.collect::<Result<_, Fault>>()?;
+        let solutions = blueprint.solutions.iter().filter(|_| needs.contains(&Part::Solution));
+        let (mut solution, mut first_error) = (None, None);
+        for built in solutions.map(|code| builder.build(code)) {
+            solution = built.map_err(|error| _ = first_error.get_or_insert(error.fault)).ok();
+            if solution.is_some() {
+                break;
+            }
+        }
+        match first_error.filter(|_| solution.is_none()) {
+            Some(fault)
+                if blueprint.solutions.iter().all(|code| blueprint.timed.contains(code)) =>
+            {
+                left_out.push(format!("every accepted program is left out: {fault}"));
+            }
+            Some(fault) => return Err(fault),
+            None => {}
+        }
+        let oracle = blueprint.oracle.as_ref().filter(|_| needs.contains(&Part::Oracle));
+        let checkers = blueprint.checkers.iter().filter(|_| needs.contains(&Part::Checker));
+        let checkers = checkers.map(|checker| Ok((checker.clone(), builder.build(&checker.code)?)));
+        Ok(Self {
+            oracle: oracle.map(|code| builder.build(code)).transpose()?,
+            checkers: checkers.collect::<Result<_, Fault>>()?,
+            context: builder.context.clone(),
+            spec,
+            generator,
+            families,
+            validators,
+            solution,
+            left_out,
+        })
+    }
+
+    pub(super) fn checker_names(&self) -> Option<String> {
+        let names = Vec::from_iter(self.checkers.iter().map(|(checker, _)| &*checker.code.name));
+        (!names.is_empty()).then(|| names.join(" with "))
+    }
+
+    /// Puts these parts into `subject`, and gives its solution too.
+    pub(super) fn fill(
+        &self,
+        mut subject: Subject,
+        blueprint: &Blueprint,
+        is_plain: bool,
+    ) -> (Subject, Option<Arc<Program>>) {
+        self.fill_inputs(&mut subject, is_plain);
+        let solution = self
+            .solution
+            .as_ref()
+            .map(|built| Arc::new(Program::new(started(built, is_plain), limits_of(&subject))));
+        subject.solver = solution.clone().map_or(subject.solver, |program| Some(program));
+        if let Some(oracle) = &self.oracle {
+            subject.oracle = Some(Arc::new(OracleProgram::new(
+                started(oracle, is_plain),
+                blueprint.oracle_reach,
+            )));
+        }
+        let mut checkers = Vec::from_iter(self.checkers.iter().map(|(checker, built)| {
+            checker.arguments.map(|more| -> Arc<dyn Checker> {
+                Arc::new(CheckerProgram::new(started(built, is_plain), checker.style, more))
+            })
+        }));
+        if checkers.is_empty() && subject.checker.compares_tokens() {
+            checkers.push(blueprint.comparison.map(
+                |&comparison: &Comparison| -> Arc<dyn Checker> {
+                    Arc::new(TokenChecker::new(comparison, self.context.clone()))
+                },
+            ));
+        } else if blueprint.comparison_was_set {
+            self.context.warn(
+                "the tolerance and ignore-case are not used, since the problem has a checker",
+            );
+        }
+        if !checkers.is_empty() {
+            subject.checker = Arc::new(AllCheckers(checkers));
+        }
+        (subject, solution)
+    }
+
+    fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
+        if let Some(spec) = &self.spec {
+            subject.generator = Some(spec.clone());
+            subject.validator = Some(spec.clone());
+        }
+        let format = subject.validator.clone();
+        let samples = Vec::from_iter(subject.samples().map(|sample| sample.input.to_vec()));
+        for (validator, built) in &self.validators {
+            let InputValidator { arguments, accepts_with_0, .. } = validator;
+            let program = ValidatorProgram::new(
+                &started(built, is_plain),
+                arguments,
+                *accepts_with_0,
+                samples.clone(),
+            );
+            let extra: Arc<dyn Validator> = Arc::new(program);
+            let approved = |inner| -> Arc<dyn Generator> {
+                Arc::new(Approved { inner, validator: extra.clone() })
+            };
+            subject.generator = subject.generator.take().map(approved);
+            subject.validator = Some(match subject.validator.take() {
+                Some(format) => Arc::new(BothValidators { format, extra }),
+                None => extra,
+            });
+        }
+        let generator = |built: &Built| -> Arc<dyn Generator> {
+            let inner = match built {
+                Built::Spec(spec) => return spec.clone(),
+                Built::Program(program) if is_plain => Arc::new(program.plain()),
+                Built::Program(program) => program.clone(),
+            };
+            format.clone().map_or(inner.clone(), |format| Arc::new(Tidied { inner, format }))
+        };
+        let more = Vec::from_iter(
+            self.families.iter().map(|(info, built)| (info.clone(), generator(built))),
+        );
+        let general = self.generator.as_ref().map(generator).or(subject.generator.take());
+        subject.generator = general.map(|inner| -> Arc<dyn Generator> {
+            let inner =
+                if more.is_empty() { inner } else { Arc::new(WithFamilies { inner, more }) };
+            Arc::new(Candid { inner, context: self.context.clone() })
+        });
+    }
+}
+
+fn started(executable: &Executable, is_plain: bool) -> Executable {
+    if is_plain { executable.clone().plain() } else { executable.clone() }
+}
+
+fn spec(path: &Path) -> Result<Arc<Spec>, Fault> {
+    let file = Loaded::text(path)?;
+    let spec = Spec::parse(&file.name, &file.bytes);
+    spec.map(Arc::new).map_err(|mistake| file.fault(mistake.flaw, Some(mistake.hint)))
+}
+
+/// A program that is typed where the problem belongs is often the solution.
+fn with_hint(fault: Fault, maker: &Maker, blueprint: &Blueprint) -> Fault {
+    let hint = "The first argument is the problem, so a program there is run as a generator";
+    match maker {
+        Maker::Program(code) if blueprint.folder.is_none() && code.path.exists() => {
+            Fault::new(format!("{fault}\n{hint}"))
+        }
+        _ => fault,
+    }
+}

@@ -1,0 +1,120 @@
+//! The same quick checks on every commit.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use hardcase_core::{Fault, Schedule, Verdict};
+use hardcase_package::Role;
+
+use crate::assemble::Assembly;
+use crate::search::{Budget, Entrant, Scheduled, Search, Uncovered};
+use crate::suite::{Arena, Built, Contender};
+
+/// Beyond the stored ones, where each input starts a process.
+const CASES_FOR_A_PROGRAM: u64 = 300;
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+const MOST_TESTS: usize = 40;
+
+pub struct Check {
+    pub problem: String,
+    pub name: String,
+    /// The file to annotate.
+    pub file: Option<PathBuf>,
+    pub time: Duration,
+    pub failure: Option<String>,
+}
+
+impl Assembly {
+    /// Adds each check to `checks` as it is done, so that Ctrl-C loses none. `time` is for each
+    /// search.
+    pub fn check(
+        &self,
+        seed: u64,
+        time: Option<Duration>,
+        checks: &mut Vec<Check>,
+    ) -> Result<(), Fault> {
+        let (blueprint, mut started) = (&self.blueprint, Instant::now());
+        let _task = self.rig.context.begin(&blueprint.name, Budget::default());
+        let mut add = |name: &str, file: Option<&PathBuf>, failure| {
+            let (problem, time) =
+                (blueprint.name.clone(), std::mem::replace(&mut started, Instant::now()).elapsed());
+            checks.push(Check {
+                problem,
+                name: name.to_owned(),
+                file: file.cloned(),
+                time,
+                failure,
+            });
+        };
+        // A built-in problem's programs would take minutes to compile.
+        let contenders = if self.is_in_process() && blueprint.folder.is_none() {
+            Vec::new()
+        } else {
+            self.contenders(&[])?
+        };
+        let failure = self.verify(seed, time)?;
+        let is_sound = failure.is_none();
+        add(
+            "samples, regressions and generated inputs",
+            blueprint.solutions.first().map(|code| &code.path),
+            failure,
+        );
+        let lax = self.caveats.iter().filter(|caveat| caveat.kind == Uncovered::LaxChecker);
+        for failure in lax.map(|caveat| caveat.message.clone()).chain(self.failed_self_tests()?) {
+            add("validators and checkers", None, Some(failure));
+        }
+        if contenders.is_empty() || !is_sound {
+            return Ok(());
+        }
+        let search_time = time.unwrap_or(SEARCH_TIME);
+        let arena = Arena { rig: &self.rig, contenders, mutants: Vec::new(), seed, search_time };
+        let built = arena.build(MOST_TESTS, &[])?;
+        for contender in &arena.contenders {
+            let name = format!("{} is {}", contender.entrant.name(), contender.role().name());
+            add(&name, Some(&contender.submission.code.path), surprise(&arena, contender, &built)?);
+        }
+        Ok(())
+    }
+
+    fn verify(&self, seed: u64, time: Option<Duration>) -> Result<Option<String>, Fault> {
+        let subject = &self.rig.subject;
+        let (entrant, rig) = match subject.oracle.clone().filter(|_| subject.solver.is_none()) {
+            Some(oracle) => (Entrant::in_process(oracle), self.rig.clone()),
+            None => self.solution_on_trial()?,
+        };
+        if subject.generator.is_none() {
+            // Building the suite replays what is stored.
+            return Ok(None);
+        }
+        let schedule =
+            if self.is_in_process() { Schedule::IN_PROCESS } else { Schedule::SLOW_START };
+        let cases = subject.examples.len() as u64 + schedule.first_round().max(CASES_FOR_A_PROGRAM);
+        let budget =
+            Budget { cases: Some(cases), time, bounds_shrinking: true, ..Budget::default() };
+        let search = Search { budget, ..rig.search(&subject.name, std::slice::from_ref(&entrant)) };
+        let mut report = search.run(&mut Scheduled::new(subject, seed, schedule)?)?;
+        match report.found.pop().flatten() {
+            Some(found) => Ok(Some(found.shrunk.finding.to_string())),
+            None => rig
+                .context
+                .cancel()
+                .check()
+                .and(report.tally.require_evidence(subject))
+                .map(|()| None),
+        }
+    }
+}
+
+/// How `contender` does on the suite, if that is not as its role says.
+fn surprise(arena: &Arena, contender: &Contender, built: &Built) -> Result<Option<String>, Fault> {
+    if contender.role() == Role::Right {
+        let failure =
+            built.failures.iter().find(|failure| failure.program == contender.entrant.name());
+        return Ok(failure.map(|failure| failure.finding.to_string()));
+    }
+    let row = arena.row(contender, &built.tests)?;
+    let is_expected = |verdict| (verdict == Verdict::TimeLimit) == (contender.role() == Role::Slow);
+    let first = row.failures().next().map(|verdict| format!("its verdict is `{}`", verdict.name()));
+    Ok((!row.failures().any(is_expected))
+        .then(|| first.unwrap_or("it passes every test".to_owned())))
+}

@@ -1,0 +1,113 @@
+//! From a problem to a package that a judge imports.
+
+mod check;
+
+use std::path::Path;
+
+use hardcase_core::{Example, ExampleKind, Fault, Verdict};
+use hardcase_disk::Loaded;
+use hardcase_package::{
+    Blueprint, Destination, Entry, Export, Format, Role, SuiteTest, TimeLimit, discover,
+};
+
+use crate::assemble::Assembly;
+use crate::search::Budget;
+use crate::suite::{Arena, Built, Row};
+
+pub struct Exported {
+    /// Without its tests, which are only counted.
+    pub built: Built,
+    pub tests: usize,
+    /// None if a right program fails.
+    pub files: Vec<String>,
+}
+
+impl Assembly {
+    /// Takes the tests that a judge uses among the stored ones, so that a suite holds them all.
+    pub fn adopt_data(&mut self) -> Result<(), Fault> {
+        let Some(data) = self.blueprint.data.as_ref().filter(|data| data.is_dir()) else {
+            return Ok(());
+        };
+        let read = |path: &Path| Loaded::text(path).map(|file| file.bytes.into());
+        for test in discover(data)?.0 {
+            let (input, answer) =
+                (read(&test.input)?, test.answer.as_deref().map(read).transpose()?);
+            let example = Example {
+                kind: ExampleKind::Own,
+                path: format!("data/{}", test.name),
+                input,
+                answer,
+            };
+            self.rig.subject.examples.push(example);
+        }
+        Ok(())
+    }
+
+    pub fn export(
+        &self,
+        arena: &Arena,
+        most_tests: usize,
+        format: Format,
+        destination: Destination,
+    ) -> Result<Exported, Fault> {
+        let (context, subject) = (&self.rig.context, &self.rig.subject);
+        if arena.contenders.iter().all(|contender| contender.role() != Role::Right) {
+            return Err(Fault::new(
+                "a package needs a program that is accepted; give one with --solution",
+            ));
+        }
+        let mut built = arena.build(most_tests, &[])?;
+        let tests = std::mem::take(&mut built.tests);
+        let mut exported = Exported { tests: tests.len(), built, files: Vec::new() };
+        if !exported.built.failures.is_empty() {
+            return Ok(exported);
+        }
+        let _task = context.begin("exporting", Budget::default());
+        let mut entries = Vec::new();
+        for contender in &arena.contenders {
+            let row = (contender.role() != Role::Right)
+                .then(|| arena.whole_row(contender, &tests))
+                .transpose()?;
+            if row.as_ref().is_none_or(|row| !row.passes() && !self.sleeps(row)) {
+                let cells = row.into_iter().flat_map(|row| row.cells);
+                let verdicts = cells.map(|cell| Some(cell?.verdict)).collect();
+                entries.push(Entry { submission: contender.submission.clone(), verdicts });
+            }
+        }
+        let tests = Vec::from_iter(tests.into_iter().map(SuiteTest::from));
+        let export = Export {
+            blueprint: &Blueprint {
+                time_limit: TimeLimit::Stated(subject.time_limit),
+                ..self.blueprint.clone()
+            },
+            spec_validator: self.spec.as_ref().map(|spec| spec.python_validator()),
+            tests: &tests,
+            entries: &entries,
+            checker: &*subject.checker,
+            main_class: &|code| self.main_class(code),
+        };
+        let package = format.lay_out(&export)?;
+        context.say("trying the package's programs");
+        let troubles =
+            check::try_programs(&self.rig, &tests, format, &package, &destination.scratch())?;
+        package.warnings.iter().chain(&troubles).for_each(|warning| context.warn(warning));
+        destination.write(&package, format, context.cancel())?;
+        exported.files.extend(package.paths().map(str::to_owned));
+        Ok(exported)
+    }
+
+    /// Such a program is left out, with a warning.
+    fn sleeps(&self, row: &Row) -> bool {
+        let mut timeouts =
+            row.cells.iter().flatten().filter(|cell| cell.verdict == Some(Verdict::TimeLimit));
+        let sleeps = timeouts.any(|cell| cell.cpu < self.rig.subject.time_limit / 2);
+        if sleeps {
+            self.rig.context.warn(&format!(
+                "{} is left out: it hangs without using the CPU, which stalls judges that have no \
+                 wall clock",
+                row.program
+            ));
+        }
+        sleeps
+    }
+}

@@ -1,0 +1,253 @@
+//! Makes sure of a failure, and shrinks it. What is reported was seen with every part run plainly.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hardcase_core::{
+    Basis, Fault, Finding, Judgement, Provenance, Reference, Shrinker, Shrunk, Strictness, Subject,
+    Verdict, quote,
+};
+
+use super::workers::Suspect;
+use super::{Entrant, Found, Origin, Rig};
+use crate::context::Event;
+
+/// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
+const SHORT_LIMIT: Duration = Duration::from_millis(150);
+const MOST_TIMEOUTS: u64 = 30;
+/// Each flood costs tens of milliseconds, as does each start of Java.
+const RUNS_IF_COSTLY: u64 = 120;
+
+const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say whether an edited \
+    input is valid: give a --validator, or use a spec";
+
+pub(super) struct Inquiry<'a> {
+    pub(super) rig: &'a Rig,
+    pub(super) entrant: &'a Entrant,
+    pub(super) plain: Entrant,
+    pub(super) most_runs: u64,
+    /// Of shrinking.
+    pub(super) deadline: Option<Instant>,
+}
+
+/// What more runs on the same input show.
+enum Habit<'a> {
+    /// It fails every time that it is run in this way.
+    Fails(&'a Entrant),
+    Varies,
+    /// Plain runs pass.
+    Passes,
+}
+
+impl Inquiry<'_> {
+    /// `None` if plain runs pass: it met a limit only just, or a warm start changed some part.
+    pub(super) fn settle(
+        &self,
+        Suspect { index, finding, origin, .. }: &Suspect,
+    ) -> Result<Option<Found>, Fault> {
+        let (first_seen_on, provenance) = match origin {
+            Origin::Stored(name) => (Some(name.clone()), None),
+            Origin::Generated(provenance) => (None, Some(provenance)),
+            Origin::Enumerated | Origin::Given => (None, None),
+        };
+        let shrunk =
+            Shrunk { finding: finding.clone(), original_bytes: finding.input.len(), runs: 0 };
+        let mut found = Found { index: *index, first_seen_on, shrunk, notes: Vec::new() };
+        let is_real = self.improve(&mut found, provenance);
+        if self.rig.context.is_cancelled() {
+            found.notes.push("interrupted: this is the best so far".to_owned());
+            return Ok(Some(found));
+        }
+        Ok(is_real?.then_some(found))
+    }
+
+    /// Says whether the failure is real. Ctrl-C may end this at any run, so `found` only ever holds
+    /// an input that has failed under the real limits.
+    fn improve(&self, found: &mut Found, provenance: Option<&Provenance>) -> Result<bool, Fault> {
+        let original = found.shrunk.finding.clone();
+        if !self.is_made_plainly(&original.input, provenance)? || !self.grounds_hold(&original)? {
+            return Ok(false);
+        }
+        let is_cheap = matches!(original.verdict, Verdict::WrongAnswer | Verdict::Crash);
+        let entrant = match is_cheap.then(|| self.habit(found)).transpose()? {
+            Some(Habit::Passes) => return Ok(false),
+            Some(Habit::Varies) => return Ok(true),
+            Some(Habit::Fails(entrant)) => entrant,
+            None => self.entrant,
+        };
+        let Shrunk { finding: smaller, runs, .. } = self.shrink(entrant, found, provenance);
+        let is_other = smaller.input != original.input;
+        found.shrunk.runs = runs;
+        if original.verdict != Verdict::TimeLimit {
+            found.shrunk.finding = smaller.clone();
+        }
+        let fails_alike = |finding: &Finding| {
+            let again = self.rerun(&self.rig.plain, &self.plain, finding)?;
+            Ok::<_, Fault>(again.filter(|again| again.verdict == finding.verdict))
+        };
+        if is_other
+            && self.grounds_hold(&smaller)?
+            && let Some(again) = fails_alike(&smaller)?
+        {
+            found.shrunk.finding = again;
+            return Ok(true);
+        }
+        found.shrunk.finding = original.clone();
+        let note = "the smaller inputs that were tried do not fail in this way";
+        found.notes.extend(is_other.then(|| note.to_owned()));
+        // A wrong answer or a crash was seen plainly above.
+        let again = if is_cheap { Some(original) } else { fails_alike(&original)? };
+        Ok(again.map(|again| found.shrunk.finding = again).is_some())
+    }
+
+    fn rerun(
+        &self,
+        subject: &Subject,
+        entrant: &Entrant,
+        finding: &Finding,
+    ) -> Result<Option<Finding>, Fault> {
+        Ok(subject
+            .trial(&*entrant.answerer, &finding.input, finding.expected.clone())?
+            .into_finding())
+    }
+
+    fn habit(
+        &self,
+        Found { shrunk: Shrunk { finding, .. }, notes, .. }: &mut Found,
+    ) -> Result<Habit<'_>, Fault> {
+        let reruns = [self.entrant, self.entrant, &self.plain, &self.plain]
+            .map(|entrant| self.rerun(&self.rig.plain, entrant, finding));
+        let reruns = reruns.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let is_forked =
+            self.entrant.program.as_ref().is_some_and(|program| program.uses_fork_server());
+        let fails_warm =
+            || self.rerun(&self.rig.subject, self.entrant, finding).map(|again| again.is_some());
+        match reruns[..] {
+            [Some(_), Some(_), None, None] if is_forked => return Ok(Habit::Passes),
+            [None, None, Some(_), Some(_)] if is_forked => return Ok(Habit::Fails(&self.plain)),
+            // Only the warm checker refuses it.
+            [None, None, None, None] if fails_warm()? && fails_warm()? => return Ok(Habit::Passes),
+            _ => {}
+        }
+        let passes = reruns.iter().filter(|rerun| rerun.is_none()).count();
+        if passes > 0 {
+            finding.verdict = Verdict::Unstable;
+            finding.reason = format!(
+                "it answers differently on the same input: right on {passes} of 5 runs, and then {}",
+                finding.reason
+            );
+            return Ok(Habit::Varies);
+        }
+        if let Some(other) = reruns.iter().flatten().find(|rerun| rerun.actual != finding.actual) {
+            let [one, other] =
+                [&*finding, other].map(|run| run.actual.as_deref().map_or("a crash".into(), quote));
+            notes.push(format!(
+                "it is nondeterministic: it answers differently on the same input, {one} and {other}"
+            ));
+        }
+        Ok(Habit::Fails(self.entrant))
+    }
+
+    /// Whether plain runs of the validator, and of whatever gave the expected answer, bear it out.
+    fn grounds_hold(&self, Finding { input, expected, .. }: &Finding) -> Result<bool, Fault> {
+        let plain = &self.rig.plain;
+        if let Some(validator) = &plain.validator
+            && validator.validate(input, Strictness::Lenient)?.is_err()
+        {
+            return Ok(false);
+        }
+        let trusted = expected.as_ref().and_then(|expected| match expected.basis {
+            Basis::Oracle => plain.oracle.clone().zip(Some(expected)),
+            Basis::Solver => plain.solver.clone().zip(Some(expected)),
+            _ => None,
+        });
+        let Some((trusted, expected)) = trusted.filter(|(part, _)| part.is_program()) else {
+            return Ok(true);
+        };
+        let alone =
+            Subject { oracle: Some(trusted.clone()), solver: None, ..plain.clone() }.patient();
+        let agree = |one: &Reference, other: &Reference| {
+            Ok::<_, Fault>(
+                one.answer == other.answer
+                    || plain.checker.check(input, &one.answer, &other.answer)? == Judgement::Right,
+            )
+        };
+        let Some(again) = alone.reference(input)? else { return Ok(false) };
+        if agree(&again, expected)? {
+            return Ok(true);
+        }
+        for _ in 0..4 {
+            if let Some(third) = alone.reference(input)?
+                && !agree(&third, &again)?
+            {
+                let name = trusted.name();
+                return Err(
+                    Fault::new(format!("{name} answers differently on the same input")).on(input)
+                );
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a plain run of the generator makes this input too.
+    fn is_made_plainly(
+        &self,
+        input: &[u8],
+        provenance: Option<&Provenance>,
+    ) -> Result<bool, Fault> {
+        let generator = self.rig.plain.generator.as_ref();
+        let generator = generator.filter(|maker| maker.is_program() && maker.is_repeatable());
+        let Some((generator, provenance)) = generator.zip(provenance) else { return Ok(true) };
+        let make = || {
+            generator.require(&mut provenance.source(), provenance.recipe).map(|made| made.input)
+        };
+        // One that is not as repeatable as it seemed says nothing against the input.
+        let again = make()?;
+        Ok(again == input || again != make()?)
+    }
+
+    fn shrink(
+        &self,
+        entrant: &Entrant,
+        found: &mut Found,
+        provenance: Option<&Provenance>,
+    ) -> Shrunk {
+        let (Rig { context, subject, .. }, verdict) = (self.rig, found.shrunk.finding.verdict);
+        if self.most_runs == 0 {
+            return found.shrunk.clone();
+        }
+        let short_limit = if entrant.starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
+        let hurried =
+            entrant.program.as_ref().filter(|_| verdict == Verdict::TimeLimit).map(|program| {
+                Entrant::of(Arc::new(
+                    program.with_time_limit(short_limit.min(program.limits().time)),
+                ))
+            });
+        let Entrant { answerer, program, .. } = hurried.as_ref().unwrap_or(entrant);
+        // A candidate that hangs costs a whole time limit, so few are put up with.
+        let timeouts = || program.as_ref().map_or(0, |program| program.timeouts());
+        let most_timeouts = timeouts() + if hurried.is_some() { MOST_TIMEOUTS } else { 2 };
+        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let go_on = |runs, bytes| {
+            context.sink.tell(Event::Shrank { runs, bytes });
+            !context.is_cancelled() && !is_late() && timeouts() < most_timeouts
+        };
+        let mut shrinker = Shrinker { watch: &go_on, ..Shrinker::new(subject, &**answerer) };
+        let language = program.as_ref().and_then(|program| program.executable().language);
+        if entrant.starts_slowly() || matches!(verdict, Verdict::MemoryLimit | Verdict::OutputLimit)
+        {
+            shrinker.most_runs = RUNS_IF_COSTLY;
+        } else if language.is_some_and(|language| !language.is_native) {
+            shrinker.most_runs /= 2;
+        }
+        shrinker.most_runs = shrinker.most_runs.min(self.most_runs);
+        let shrunk = shrinker.shrink(found.shrunk.finding.clone(), provenance.cloned());
+        let by_choices = subject.generator.as_ref().is_some_and(|maker| maker.shows_its_choices());
+        let is_blind = subject.validator.is_none() && !(provenance.is_some() && by_choices);
+        found.notes.extend(is_blind.then(|| NO_VALIDATOR.to_owned()));
+        found
+            .notes
+            .extend(is_late().then(|| "the time ran out: this is the best so far".to_owned()));
+        shrunk
+    }
+}

@@ -1,0 +1,63 @@
+//! One input that the user knows to fail.
+
+use hardcase_core::{Fault, Reference, Subject};
+
+use super::{Budget, Draw, Entrant, Found, Origin, Rig, Search, Strategy, Turn};
+
+struct Given<'a> {
+    input: &'a [u8],
+    known: Option<Reference>,
+}
+
+impl Strategy for Given<'_> {
+    fn draw(&self, _: &Turn) -> Result<Option<Draw>, Fault> {
+        Ok(Some(Draw::new(self.input.to_vec(), self.known.clone(), Origin::Given)))
+    }
+
+    fn length(&self) -> Option<u64> {
+        Some(1)
+    }
+
+    fn restart(&mut self) {
+        self.known = None;
+    }
+}
+
+impl Rig {
+    /// `None` if `entrant` passes the valid `input`, which messages call `name`.
+    pub fn shrink(
+        &self,
+        entrant: &Entrant,
+        input: &[u8],
+        name: &str,
+        budget: Budget,
+    ) -> Result<Option<Found>, Fault> {
+        // If the oracle is slow on this input, it will be slow on the first candidates too.
+        let (rig, known) = match self.subject.reference(input)? {
+            Some(known) => (self.clone(), Some(known)),
+            None => (
+                self.with(|subject: Subject| subject.patient()),
+                self.subject.patient().reference(input)?,
+            ),
+        };
+        // A warm start could hide the failure.
+        for entrant in [entrant.clone(), entrant.plain()] {
+            let entrants = [entrant];
+            let search = Search { budget, ..rig.search("judging", &entrants) };
+            let mut report = search.run(&mut Given { input, known: known.clone() })?;
+            if let Some(found) = report.found.pop().flatten() {
+                return Ok(Some(found));
+            }
+            if report.tally.blank > 0 {
+                self.context.warn("the output is empty; programs must print to standard output");
+            }
+        }
+        self.context.cancel().check()?;
+        known.map(|_| None).ok_or_else(|| {
+            Fault::new(format!(
+                "the oracle is too slow for {name}; `stress` needs no large input, or give a \
+                 faster right program with --solution"
+            ))
+        })
+    }
+}

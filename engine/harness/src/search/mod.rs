@@ -1,0 +1,238 @@
+//! The one search: draw an input, judge the programs, confirm a failure, shrink it.
+//!
+//! Input `i` depends only on the seed, on `i` and on earlier rounds, and a program's failure with
+//! the lowest number is the one reported. So the number of jobs changes nothing but timing.
+
+mod caveat;
+mod confirm;
+mod costliest;
+mod exhaustive;
+mod given;
+mod guided;
+mod scheduled;
+mod strategy;
+mod tally;
+mod workers;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use caveat::{Caveat, Uncovered};
+pub(crate) use caveat::{lax_checker, only_silence};
+pub use costliest::{Cost, Costliest, Leader};
+pub use exhaustive::Exhaustive;
+pub use guided::Guided;
+use hardcase_core::{Answerer, Fault, Schedule, Shrunk, Subject, Verdict};
+use hardcase_run::{Probe, Program};
+pub use scheduled::Scheduled;
+pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
+pub use tally::Tally;
+
+use crate::context::Context;
+use confirm::Inquiry;
+use workers::Suspect;
+
+/// A problem that is ready to be searched.
+#[derive(Clone)]
+pub struct Rig {
+    pub context: Context,
+    pub subject: Subject,
+    /// The same, with no warm starts. Nothing is blamed on less.
+    pub plain: Subject,
+}
+
+/// Something that is tried on inputs.
+#[derive(Clone)]
+pub struct Entrant {
+    pub answerer: Arc<dyn Answerer>,
+    /// The same, if it is a user's program. Only those can behave differently from run to run.
+    pub program: Option<Arc<Program>>,
+    /// Its build with a probe, for a strategy that steers.
+    pub probed: Option<Arc<Program>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    /// This many inputs are judged even if that takes longer than `time`.
+    pub least_cases: u64,
+    /// Whether shrinking ends with `time` too. It gets half of it in any case.
+    pub bounds_shrinking: bool,
+}
+
+/// One of `count` parts of a search, which has the inputs whose numbers leave `index` over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub title: &'a str,
+    pub rig: &'a Rig,
+    pub entrants: &'a [Entrant],
+    pub budget: Budget,
+    pub shard: Shard,
+    /// The most runs that shrinking a failure may take, if fewer than usual.
+    pub shrink_runs: fn(Verdict) -> u64,
+}
+
+/// A failure, confirmed and shrunk.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The number, from 0, of the input that it was first seen on.
+    pub index: u64,
+    /// That input's name, if it is a stored one.
+    pub first_seen_on: Option<String>,
+    pub shrunk: Shrunk,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub tally: Tally,
+    /// For each entrant.
+    pub found: Vec<Option<Found>>,
+    /// Whether the inputs ran out.
+    pub finished: bool,
+    /// Without confirming and shrinking.
+    pub elapsed: Duration,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
+impl Budget {
+    pub fn of_time(time: Duration) -> Self {
+        Self { time: Some(time), bounds_shrinking: true, ..Self::default() }
+    }
+}
+
+impl Rig {
+    /// With no end, and the usual shrinking.
+    pub fn search<'a>(&'a self, title: &'a str, entrants: &'a [Entrant]) -> Search<'a> {
+        let (budget, shard) = Default::default();
+        Search { title, rig: self, entrants, budget, shard, shrink_runs: |_| u64::MAX }
+    }
+
+    pub(crate) fn with(&self, change: impl Fn(Subject) -> Subject) -> Self {
+        let [subject, plain] = [&self.subject, &self.plain].map(|subject| change(subject.clone()));
+        Self { context: self.context.clone(), subject, plain }
+    }
+
+    fn all_plain(&self) -> Self {
+        Self { subject: self.plain.clone(), ..self.clone() }
+    }
+}
+
+impl Entrant {
+    pub fn in_process(answerer: Arc<dyn Answerer>) -> Self {
+        Self { answerer, program: None, probed: None }
+    }
+
+    pub fn of(program: Arc<Program>) -> Self {
+        Self { answerer: program.clone(), program: Some(program), probed: None }
+    }
+
+    pub fn name(&self) -> String {
+        self.answerer.name()
+    }
+
+    /// `probed` stays `None` unless its language takes a probe.
+    pub fn with_probe(&self, probe: Probe) -> Result<Self, Fault> {
+        let probed = self.program.as_ref().map(|program| program.with_probe(probe)).transpose()?;
+        Ok(Self { probed: probed.flatten().map(Arc::new), ..self.clone() })
+    }
+
+    #[must_use]
+    pub fn plain(&self) -> Self {
+        let plain = |program: &Arc<Program>| Arc::new(program.plain());
+        let entrant =
+            self.program.as_ref().map_or(self.clone(), |program| Self::of(plain(program)));
+        Self { probed: self.probed.as_ref().map(plain), ..entrant }
+    }
+
+    pub fn starts_slowly(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.executable().starts_slowly())
+    }
+
+    /// The order of inputs that suits a search over all of `entrants`.
+    pub fn schedule(entrants: &[Self]) -> Schedule {
+        if entrants.iter().any(Self::starts_slowly) {
+            Schedule::SLOW_START
+        } else {
+            Schedule::PROGRAM
+        }
+    }
+}
+
+impl Search<'_> {
+    /// After Ctrl-C, it gives what it has.
+    pub fn run(&self, strategy: &mut dyn Strategy) -> Result<Report, Fault> {
+        let started = Instant::now();
+        let (mut report, suspects) = self.judge(strategy, 0, started)?;
+        let suspects = Vec::from_iter(self.entrants.iter().zip(suspects));
+        report.found = self.settle(&suspects, started)?;
+        for (place, (entrant, suspect)) in suspects.into_iter().enumerate() {
+            if let (Some(suspect), None) = (suspect, &report.found[place]) {
+                let (found, tally) = self.try_plainly(strategy, entrant, suspect, started)?;
+                report.found[place] = found;
+                report.tally = std::cmp::max_by_key(report.tally, tally, |tally| tally.cases);
+            }
+        }
+        Ok(report)
+    }
+
+    /// For a failure that plain runs do not show: searches again with nothing but those.
+    fn try_plainly(
+        &self,
+        strategy: &mut dyn Strategy,
+        entrant: &Entrant,
+        mut suspect: Suspect,
+        started: Instant,
+    ) -> Result<(Option<Found>, Tally), Fault> {
+        let (rig, entrants) = (self.rig.all_plain(), [entrant.plain()]);
+        let search = Search { rig: &rig, entrants: &entrants, ..*self };
+        let (mut tally, mut from) = (Tally::default(), 0);
+        strategy.restart();
+        loop {
+            rig.context.warn(&format!(
+                "{} got `{}` on input {}, but not in a plain run; going on without the fork server",
+                entrant.name(),
+                suspect.finding.verdict.name(),
+                suspect.index + 1
+            ));
+            let (report, mut suspects) = search.judge(strategy, from, started)?;
+            tally = tally.merge(report.tally);
+            let Some(next) = suspects.pop().flatten() else { return Ok((None, tally)) };
+            let found =
+                search.settle(&[(&entrants[0], Some(next.clone()))], started)?.pop().flatten();
+            if found.is_some() {
+                return Ok((found, tally));
+            }
+            (from, suspect) = (next.index + 1, next);
+        }
+    }
+
+    fn settle(
+        &self,
+        suspects: &[(&Entrant, Option<Suspect>)],
+        started: Instant,
+    ) -> Result<Vec<Option<Found>>, Fault> {
+        let time = self.budget.time.filter(|_| self.budget.bounds_shrinking);
+        let time = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 2));
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        let _task = self.rig.context.begin("shrinking", Budget::default());
+        self.rig.context.map_all(suspects, |(entrant, suspect)| {
+            let Some(suspect) = suspect else { return Ok(None) };
+            let most_runs = (self.shrink_runs)(suspect.finding.verdict);
+            Inquiry { rig: self.rig, entrant, plain: entrant.plain(), most_runs, deadline }
+                .settle(suspect)
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! The stored inputs, and then random ones of every size without end.
+
+use hardcase_core::{
+    Example, ExampleKind, Fault, Patience, Provenance, Reply, Schedule, Strictness, Subject,
+    derive_seed,
+};
+
+use super::{Draw, Origin, Strategy, Turn};
+
+pub struct Scheduled {
+    seed: u64,
+    pub(super) schedule: Schedule,
+    families: usize,
+    /// For each stored input, its number and its place among the subject's.
+    stored: Vec<(u64, usize)>,
+}
+
+impl Scheduled {
+    /// A stored input that is too large for the oracle waits for the first small ones, so that a
+    /// time limit there does not hide a plain wrong answer.
+    pub fn new(subject: &Subject, seed: u64, schedule: Schedule) -> Result<Self, Fault> {
+        let is_large = |example: &Example| {
+            let oracle = subject.oracle.as_ref().filter(|_| example.kind != ExampleKind::Sample);
+            oracle.is_some_and(|oracle| {
+                oracle.answer(&example.input, Patience::Little) == Ok(Reply::OutOfReach)
+            })
+        };
+        let mut places = Vec::from_iter(0..subject.examples.len());
+        places.sort_by_key(|&place| subject.examples[place].kind == ExampleKind::Own);
+        let (large, early): (Vec<_>, _) =
+            places.into_iter().partition(|&place| is_large(&subject.examples[place]));
+        let later = early.len() as u64 + schedule.first_small_inputs();
+        let stored = (0..).zip(early).chain((later..).zip(large)).collect();
+        Ok(Self { seed, schedule, families: subject.require_generator()?.families().len(), stored })
+    }
+
+    /// How many stored inputs come before any other.
+    pub(super) fn stored_first(&self) -> u64 {
+        (0..).zip(&self.stored).take_while(|(place, (number, _))| place == number).count() as u64
+    }
+
+    /// The number of inputs that it takes to see all that is stored, and every size.
+    pub fn first_round(&self) -> u64 {
+        self.stored.len() as u64 + self.schedule.first_round()
+    }
+}
+
+impl Strategy for Scheduled {
+    fn draw(&self, &Turn { subject, index, .. }: &Turn) -> Result<Option<Draw>, Fault> {
+        let stored_before = self.stored.partition_point(|&(number, _)| number < index);
+        if let Some(&(_, place)) =
+            self.stored.get(stored_before).filter(|&&(number, _)| number == index)
+        {
+            return stored(subject, &subject.examples[place]).map(Some);
+        }
+        let place = index - stored_before as u64;
+        let (size, recipe) = self.schedule.slot(place, self.families);
+        let provenance = Provenance::seeded(derive_seed(self.seed, place), size, recipe);
+        // A small failure says more than one on a full-size input that came out of turn.
+        let deference = if self.schedule.is_scout(place) {
+            self.schedule.first_small_inputs() - place
+        } else {
+            0
+        };
+        Ok(Draw::generate(subject, provenance, false)?.map(|draw| Draw { deference, ..draw }))
+    }
+}
+
+fn stored(subject: &Subject, example: &Example) -> Result<Draw, Fault> {
+    let Example { path, input, .. } = example;
+    if let Some(validator) = &subject.validator {
+        let invalid = |flaw| Fault::new(format!("{path} is invalid: {flaw}")).on(input);
+        validator.validate(input, Strictness::Lenient)?.map_err(invalid)?;
+    }
+    Ok(Draw::new(input.to_vec(), example.reference(), Origin::Stored(path.clone())))
+}

@@ -1,0 +1,122 @@
+//! A finding with all that is needed to show it, to store it and to read it back.
+
+use hardcase_core::{Basis, Finding, Reference, Shrunk, Subject, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::Picture;
+use crate::search::Found;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exhibit {
+    pub problem: String,
+    pub program: String,
+    #[serde(flatten, with = "as_text")]
+    pub finding: Finding,
+    /// `None` for what a cargo-fuzz target found.
+    #[serde(flatten)]
+    pub history: Option<History>,
+    /// Where its input was written.
+    pub saved: Option<String>,
+    /// A report cannot open users' problems, so they are stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pictures: Option<Vec<Picture>>,
+    /// In a campaign, whether the program is one of the problem's wrong ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meant_to_fail: Option<bool>,
+    /// The input, drawn for a terminal.
+    #[serde(skip)]
+    pub drawing: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct History {
+    pub original_bytes: usize,
+    pub shrink_runs: u64,
+    /// The stored input that it was first seen on.
+    pub first_seen_on: Option<String>,
+    pub notes: Vec<String>,
+    pub reproduce: String,
+}
+
+impl Exhibit {
+    pub fn new(subject: &Subject, program: String, found: Found, reproduce: String) -> Self {
+        let Found {
+            shrunk: Shrunk { finding, original_bytes, runs }, first_seen_on, notes, ..
+        } = found;
+        Self {
+            history: Some(History {
+                original_bytes,
+                shrink_runs: runs,
+                first_seen_on,
+                notes,
+                reproduce,
+            }),
+            pictures: Some(Picture::all_of(subject, &finding.input)),
+            drawing: subject
+                .validator
+                .as_ref()
+                .and_then(|validator| validator.draw(&finding.input)),
+            ..Self::bare(&subject.name, program, finding)
+        }
+    }
+
+    pub fn bare(problem: &str, program: String, finding: Finding) -> Self {
+        let (history, saved, pictures, meant_to_fail, drawing) = Default::default();
+        Self {
+            problem: problem.to_owned(),
+            program,
+            finding,
+            history,
+            saved,
+            pictures,
+            meant_to_fail,
+            drawing,
+        }
+    }
+}
+
+/// JSON holds only text, so bytes that are not UTF-8 do not come back.
+mod as_text {
+    use serde::de::Error;
+
+    use super::{Basis, Deserialize, Finding, Reference, Serialize, Verdict};
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        verdict: String,
+        reason: String,
+        input: String,
+        expected: Option<String>,
+        basis: Option<String>,
+        actual: Option<String>,
+    }
+
+    pub fn serialize<S: serde::Serializer>(finding: &Finding, to: S) -> Result<S::Ok, S::Error> {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let expected = finding.expected.as_ref();
+        let fields = Fields {
+            verdict: finding.verdict.name().to_owned(),
+            reason: finding.reason.clone(),
+            input: text(&finding.input),
+            expected: expected.map(|known| text(&known.answer)),
+            basis: expected.map(|known| known.basis.name().to_owned()),
+            actual: finding.actual.as_deref().map(text),
+        };
+        fields.serialize(to)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Finding, D::Error> {
+        let Fields { verdict, reason, input, expected, basis, actual } = Fields::deserialize(from)?;
+        let known = Verdict::ALL.into_iter().find(|known| known.name() == verdict);
+        let basis = Basis::ALL.into_iter().find(|known| Some(known.name()) == basis.as_deref());
+        Ok(Finding {
+            verdict: known.ok_or_else(|| D::Error::custom(format!("`{verdict}` is no verdict")))?,
+            reason,
+            input: input.into(),
+            expected: expected
+                .zip(basis)
+                .map(|(answer, basis)| Reference { answer: answer.into(), basis }),
+            actual: actual.map(String::into_bytes),
+        })
+    }
+}

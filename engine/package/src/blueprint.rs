@@ -1,0 +1,271 @@
+//! A problem as plain data. Nothing here has been built or run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hardcase_core::{Example, RulesSource};
+
+use crate::guard::has_ending_among;
+use crate::{PerTest, Staging};
+
+pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug, Default)]
+pub struct Blueprint {
+    pub name: String,
+    /// `None` for a built-in problem, a lone spec or a lone generator.
+    pub folder: Option<PathBuf>,
+    /// The folders where whatever lies is taken for a part of the problem.
+    pub parts: Vec<PathBuf>,
+    pub credits: Credits,
+    pub statement: Statement,
+    pub time_limit: TimeLimit,
+    /// In bytes.
+    pub memory_limit: u64,
+
+    /// Of a built-in problem, whose parts in Rust fill each role that nothing here does.
+    pub rules: Option<RulesSource>,
+    pub spec: Option<PathBuf>,
+    pub generator: Option<Maker>,
+    pub families: Vec<Family>,
+    /// All must accept.
+    pub validators: Vec<InputValidator>,
+    /// Validators that hardcase cannot run, and only carries along.
+    pub foreign_validators: Vec<Code>,
+    /// All must accept. With none, tokens are compared.
+    pub checkers: Vec<OutputChecker>,
+    /// These two are how a checker that the user names is called.
+    pub checker_style: CheckerStyle,
+    pub checker_arguments: PerTest<Arguments>,
+    pub comparison: PerTest<Comparison>,
+    /// Whether the user gave a tolerance or ignore-case, which a checker makes moot.
+    pub comparison_was_set: bool,
+    /// The programs that could be the solution, best first. The first that builds is.
+    pub solutions: Vec<Code>,
+    /// A package's accepted programs, which a derived time limit comes from. No edit changes them.
+    pub timed: Vec<Code>,
+    pub oracle: Option<Code>,
+    pub oracle_reach: Reach,
+    /// By role. The solution is among them.
+    pub submissions: Vec<Submission>,
+    /// Whether a submission that cannot be built is left out. Someone else's package may well need
+    /// a toolchain that is not here.
+    pub forgives_submissions: bool,
+    pub staging: Staging,
+
+    /// The samples, the regressions and the setter's own tests, read already.
+    pub examples: Vec<Example>,
+    /// The folder of the tests that a judge uses, which may be too large to read at once.
+    pub data: Option<PathBuf>,
+    /// Tests of the validators and checkers themselves.
+    pub self_tests: Vec<SelfTest>,
+    pub leftovers: Vec<Leftover>,
+}
+
+impl Blueprint {
+    /// With the usual limits, and nothing else.
+    pub(crate) fn named(name: String) -> Self {
+        Self { name, memory_limit: 256 << 20, ..Self::default() }
+    }
+
+    /// Where its specs and programs lie on disk.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let makers = self.generator.iter().chain(self.families.iter().map(|own| &own.generator));
+        let makers = makers.map(|(Maker::Spec(path) | Maker::Program(Code { path, .. }))| path);
+        let codes = (self.validators.iter().map(|validator| &validator.code))
+            .chain(self.checkers.iter().map(|checker| &checker.code))
+            .chain(self.submissions.iter().map(|submission| &submission.code))
+            .chain(&self.oracle)
+            .filter(|code| self.folder.is_some() || code.staged.is_none());
+        self.spec.iter().chain(makers).chain(codes.map(|code| &code.path)).map(PathBuf::as_path)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Credits {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub source: Option<String>,
+    pub license: Option<String>,
+    pub rights_owner: Option<String>,
+    pub uuid: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Statement {
+    pub markdown: Option<Vec<u8>>,
+    pub tex: Option<Vec<u8>>,
+    /// Files and folders that it may use, such as pictures.
+    pub attachments: Vec<PathBuf>,
+}
+
+impl Statement {
+    pub fn text(&self) -> Option<&[u8]> {
+        self.markdown.as_deref().or(self.tex.as_deref())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeLimit {
+    Stated(Duration),
+    /// The least multiple of `resolution` that is `multiplier` times the slowest right run.
+    Derived {
+        multiplier: f64,
+        resolution: Duration,
+    },
+}
+
+impl Default for TimeLimit {
+    fn default() -> Self {
+        Self::Stated(USUAL_TIME_LIMIT)
+    }
+}
+
+/// A program's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Code {
+    /// What messages call it.
+    pub name: String,
+    /// A file or a folder. With `staged`, nothing need be there.
+    pub path: PathBuf,
+    /// What to build instead, where that differs from what lies on disk.
+    pub staged: Option<Staged>,
+}
+
+impl Code {
+    pub fn at(path: &Path) -> Self {
+        Self { name: path.display().to_string(), path: path.to_owned(), staged: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Staged {
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The one of them that is the program, or empty if they are a folder that is.
+    pub entry: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub enum Maker {
+    Spec(PathBuf),
+    Program(Code),
+}
+
+impl Maker {
+    pub(crate) fn at(path: &Path) -> Self {
+        match has_ending_among(path, "spec") {
+            true => Self::Spec(path.to_owned()),
+            false => Self::Program(Code::at(path)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub name: String,
+    pub defeats: String,
+    pub generator: Maker,
+}
+
+#[derive(Clone, Debug)]
+pub struct InputValidator {
+    pub code: Code,
+    /// 42 always accepts. In a Kattis package nothing else does.
+    pub accepts_with_0: bool,
+    pub arguments: PerTest<Vec<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputChecker {
+    pub code: Code,
+    pub style: CheckerStyle,
+    /// After the usual ones.
+    pub arguments: PerTest<Vec<String>>,
+}
+
+/// Arguments that may depend on a program's name.
+#[derive(Clone, Debug, Default)]
+pub struct Arguments {
+    pub shared: Vec<String>,
+    /// A name may lack its ending. The first that fits counts.
+    pub named: Vec<(String, Vec<String>)>,
+}
+
+impl Arguments {
+    pub(crate) fn of(&self, program: &Path) -> Vec<String> {
+        let names = [program.file_name(), program.file_stem()];
+        let own = self.named.iter().find(|(name, _)| names.contains(&Some(name.as_ref())));
+        self.shared.iter().chain(own.into_iter().flat_map(|(_, own)| own)).cloned().collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CheckerStyle {
+    /// `checker input output answer`; exits 0 right, 1 or 2 wrong, 3 the reference's fault.
+    #[default]
+    Testlib,
+    /// `checker input answer feedback/ < output`; exits 42 right, 43 wrong.
+    Kattis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    /// Two numbers match if they are within either of these.
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    pub ignores_case: bool,
+    pub minds_spaces: bool,
+}
+
+/// How large an input is, or may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reach {
+    pub bytes: u64,
+    /// The greatest magnitude of any integer in it.
+    pub value: u64,
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self { bytes: u64::MAX, value: u64::MAX }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub role: Role,
+    /// Its name is its path within the problem.
+    pub code: Code,
+}
+
+/// What a suite should make of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Right,
+    Wrong,
+    Slow,
+    /// It should fail, in any way.
+    Against,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        ["right", "wrong", "slow", "against"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum SelfTest {
+    InvalidInput(PathBuf),
+    Output { input: PathBuf, answer: PathBuf, output: PathBuf, is_right: bool },
+}
+
+/// Something in the problem's folder that plays no part.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub path: PathBuf,
+    /// If it should have played one: a sentence that names it, and says why it does not.
+    pub complaint: Option<String>,
+}

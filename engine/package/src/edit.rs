@@ -1,0 +1,77 @@
+//! What flags change in a problem.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hardcase_core::Fault;
+
+use crate::{
+    Blueprint, CheckerStyle, Code, Comparison, InputValidator, OutputChecker, PerTest, Role,
+    Submission, TimeLimit,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Edits {
+    pub solution: Option<PathBuf>,
+    pub oracle: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    /// It replaces a folder's, and adds to a package's.
+    pub validator: Option<PathBuf>,
+    pub checker_style: Option<CheckerStyle>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+}
+
+impl Blueprint {
+    pub fn edit(&mut self, edits: &Edits) -> Result<(), Fault> {
+        self.time_limit = edits.time_limit.map_or(self.time_limit, TimeLimit::Stated);
+        self.memory_limit = edits.memory_limit.unwrap_or(self.memory_limit);
+        self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());
+        if let Some(path) = &edits.validator {
+            let (code, arguments) = (Code::at(path), PerTest::default());
+            self.validators.retain(|validator| !validator.accepts_with_0);
+            self.validators.insert(0, InputValidator { code, accepts_with_0: true, arguments });
+        }
+        self.checker_style = edits.checker_style.unwrap_or(self.checker_style);
+        if let Some(path) = &edits.checker {
+            self.checkers = vec![self.checker(Code::at(path))];
+        }
+        self.checkers.iter_mut().for_each(|checker| checker.style = self.checker_style);
+        self.comparison_was_set |= edits.tolerance.is_some() || edits.ignore_case;
+        self.comparison = self.comparison.map(|own| Comparison {
+            absolute: edits.tolerance.or(own.absolute),
+            relative: edits.tolerance.or(own.relative),
+            ignores_case: edits.ignore_case || own.ignores_case,
+            minds_spaces: own.minds_spaces,
+        });
+        edits.solution.as_deref().map_or(Ok(()), |path| self.set_solution(path))
+    }
+
+    /// A program that answers the problem, with what the problem gives to each such program.
+    pub fn submission(&self, path: &Path) -> Result<Code, Fault> {
+        self.staging.submission(path)
+    }
+
+    pub(crate) fn checker(&self, code: Code) -> OutputChecker {
+        let arguments = self.checker_arguments.map(|arguments| arguments.of(&code.path));
+        OutputChecker { code, style: self.checker_style, arguments }
+    }
+
+    fn set_solution(&mut self, path: &Path) -> Result<(), Fault> {
+        let code = self.submission(path)?;
+        // A package's accepted programs stay, as they are more than its solution.
+        let replaced = self.solutions.iter().filter(|old| !self.timed.contains(old));
+        for old in replaced {
+            self.submissions.retain(|listed| listed.code.path != old.path);
+        }
+        if !self.submissions.iter().any(|listed| listed.code.path == path) {
+            let within = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
+            let code = Code { name: within.unwrap_or(path).display().to_string(), ..code.clone() };
+            self.submissions.insert(0, Submission { role: Role::Right, code });
+        }
+        self.solutions = vec![code];
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Where a package goes: what it may replace, and how it gets there whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{Cancel, Fault};
+use hardcase_disk::{cannot_write, entries, folder_of};
+
+use super::{Format, Package};
+use crate::Blueprint;
+use crate::guard::{Loss, loss};
+
+/// The sole right to export to one place. It is held as a lock on a hidden folder beside that
+/// place, where the drafts lie.
+pub struct Destination {
+    path: PathBuf,
+    force: bool,
+    /// What not even force may touch.
+    protected: Vec<PathBuf>,
+    /// No package goes into one of these.
+    parts: Vec<PathBuf>,
+    drafts: PathBuf,
+    /// The folders above `path` that were made for it, innermost first.
+    made: Vec<PathBuf>,
+    _lock: File,
+}
+
+impl Destination {
+    /// Refuses `path` before any work is done for it, and clears up after an export that was killed.
+    pub fn claim(
+        path: &Path,
+        force: bool,
+        blueprint: &Blueprint,
+        also_protected: &[PathBuf],
+    ) -> Result<Self, Fault> {
+        let refusal = |why: &str| Fault::new(format!("{} {why}", path.display()));
+        let (parent, name) = (folder_of(path), path.file_name().ok_or_else(|| refusal(HOLDS))?);
+        let missing = parent.ancestors().take_while(|folder| !folder.exists());
+        let made = missing.map(Path::to_owned).collect();
+        let drafts = parent.join(format!(".hardcase-export-{}", name.display()));
+        let lock = lock(&drafts).map_err(cannot_write(path))?;
+        let _lock = lock.ok_or_else(|| refusal("is being written by another export"))?;
+        let (protected, parts) =
+            ([own_paths(blueprint), also_protected.to_vec()].concat(), blueprint.parts.clone());
+        let claimed =
+            Self { path: path.with_file_name(name), force, protected, parts, drafts, made, _lock };
+        claimed.clear().map_err(cannot_write(path))?;
+        claimed.check(&[]).map(|()| claimed)
+    }
+
+    /// A folder for other drafts, which goes when this does.
+    pub fn scratch(&self) -> PathBuf {
+        self.drafts.join("scratch")
+    }
+
+    pub fn write(&self, package: &Package, format: Format, cancel: &Cancel) -> Result<(), Fault> {
+        let (new, trouble) = (self.drafts.join("new"), cannot_write(&self.path));
+        let written = if format.writer.is_zip {
+            package.write_zip(&new)
+        } else {
+            package.write_folder(&new, |_| true)
+        };
+        written.map_err(trouble)?;
+        cancel.check()?;
+        self.check(&package.origins)?;
+        if self.path.exists() {
+            fs::rename(&self.path, self.drafts.join("old")).map_err(trouble)?;
+        }
+        fs::rename(&new, &self.path).map_err(trouble)
+    }
+
+    /// Removes the drafts. An old package that was moved away, but not replaced, comes back.
+    fn clear(&self) -> io::Result<()> {
+        let [old, new] = ["old", "new"].map(|name| self.drafts.join(name));
+        if old.exists() && new.exists() && !self.path.exists() {
+            fs::rename(&old, &self.path)?;
+        }
+        [old, new, self.scratch()].iter().filter(|draft| draft.exists()).try_for_each(|draft| {
+            if draft.is_dir() { fs::remove_dir_all(draft) } else { fs::remove_file(draft) }
+        })
+    }
+
+    fn check(&self, sources: &[PathBuf]) -> Result<(), Fault> {
+        let (path, place) = (&self.path, resolved(&self.path));
+        let read = [&self.protected, sources].concat();
+        let loss = loss(path, &read);
+        let why = if loss == Some(Loss::Read) || read.iter().any(|own| resolved(own) == place) {
+            HOLDS.to_owned()
+        } else if let Some(folder) = self.parts.iter().find(|own| place.starts_with(resolved(own)))
+        {
+            format!("would be read as part of {}; choose another place", folder.display())
+        } else if path.is_symlink() {
+            "is a symbolic link; name the place itself".to_owned()
+        } else if !path.exists() || fs::read_dir(path).is_ok_and(|mut all| all.next().is_none()) {
+            return Ok(());
+        } else if let Some(why) = why_no_package(path) {
+            format!("exists already, and --force replaces only a package: {why}")
+        } else if self.force {
+            return Ok(());
+        } else {
+            "exists already; --force replaces it".to_owned()
+        };
+        Err(Fault::new(format!("{} {why}", path.display())))
+    }
+}
+
+const HOLDS: &str = "holds the problem or the working folder; choose another place";
+
+impl Drop for Destination {
+    fn drop(&mut self) {
+        let _ = self.clear();
+        for folder in [&self.drafts].into_iter().chain(&self.made) {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+/// What the problem is made of, and the working folder.
+fn own_paths(blueprint: &Blueprint) -> Vec<PathBuf> {
+    let named = blueprint.paths().chain(blueprint.folder.as_deref()).chain([Path::new(".")]);
+    // Any of these may be a link to somewhere else.
+    let within = blueprint.parts.iter().flat_map(|part| entries(part));
+    let links = blueprint.folder.iter().flat_map(|folder| entries(folder));
+    named.map(PathBuf::from).chain(within).chain(links.filter(|path| path.is_symlink())).collect()
+}
+
+/// `None` if another process has it.
+fn lock(folder: &Path) -> io::Result<Option<File>> {
+    fs::create_dir_all(folder)?;
+    let file = File::open(folder)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        other => other?,
+    }
+    // Its last holder may have removed it just now.
+    let locked = file.metadata()?.ino();
+    Ok(folder.symlink_metadata().is_ok_and(|there| there.ino() == locked).then_some(file))
+}
+
+/// Without symbolic links, even if its last part does not exist.
+fn resolved(path: &Path) -> PathBuf {
+    let beside = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(beside).unwrap_or_default()
+}
+
+fn why_no_package(path: &Path) -> Option<String> {
+    let names = if path.is_dir() { names_in_folder(path) } else { names_in_zip(path) };
+    let names = match names {
+        Err(error) if path.is_dir() => return Some(format!("it cannot be read ({error})")),
+        names => names.unwrap_or_default(),
+    };
+    let reasons = Format::ALL.iter().map(|format| (format.writer.why_no_package)(&names));
+    reasons.collect::<Option<Vec<_>>>()?.into_iter().next()
+}
+
+fn names_in_folder(folder: &Path) -> io::Result<Vec<String>> {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let names = entries.map(|entry| {
+        let entry = entry?;
+        let slash = if entry.file_type().is_dir() { "/" } else { "" };
+        Ok(format!("{}{slash}", entry.path().strip_prefix(folder).unwrap_or(folder).display()))
+    });
+    names.collect()
+}
+
+fn names_in_zip(path: &Path) -> io::Result<Vec<String>> {
+    // Opening a pipe would wait for its writer.
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let zip = zip::ZipArchive::new(File::open(path)?)?;
+    zip.file_names().map(|name| Ok(name?.into_owned())).collect()
+}

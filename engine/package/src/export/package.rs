@@ -1,0 +1,131 @@
+//! A package's files, and how they become a folder or a zip.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::Language;
+use zip::write::SimpleFileOptions;
+
+use super::program::Files;
+use super::sources::Sources;
+
+#[derive(Default)]
+pub struct Package {
+    files: Files,
+    pub programs: Vec<Placed>,
+    /// Where the programs' files came from.
+    pub(super) origins: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// A program of the user's, in a package.
+pub struct Placed {
+    pub name: String,
+    /// Its file or folder.
+    pub place: String,
+    /// `None` if its own scripts build and start it.
+    pub language: Option<Language>,
+    pub is_python_2: bool,
+    pub has_i64: bool,
+    pub(crate) bytes: usize,
+    pub duty: Duty,
+}
+
+/// What shows that a program works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    Validate,
+    Check,
+    Answer,
+    /// It fails some tests, but runs to its end on the one at this place, if on any.
+    Finish(Option<usize>),
+}
+
+impl Duty {
+    pub fn is_to_answer(self) -> bool {
+        matches!(self, Self::Answer | Self::Finish(_))
+    }
+}
+
+pub(super) fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(hardcase_disk::folder_of(path)).and_then(|()| fs::write(path, contents))
+}
+
+fn mode_of(path: &str) -> u32 {
+    if path.ends_with("/build") || path.ends_with("/run") { 0o755 } else { 0o644 }
+}
+
+impl Package {
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(crate) fn add(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
+        self.files.insert(path.into(), contents.into());
+    }
+
+    pub(crate) fn add_folder(&mut self, folder: &str, files: Files) {
+        self.files.extend(files.into_iter().map(|(name, text)| (format!("{folder}/{name}"), text)));
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// `stem`, with a number if a file or folder has that stem already.
+    pub(crate) fn vacant(&self, stem: &str) -> String {
+        let is_taken = |place: &String| {
+            let mut rests = self.paths().filter_map(|path| path.strip_prefix(place));
+            rests.any(|rest| rest.starts_with(['.', '/']))
+        };
+        let mut places = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}_{n}")));
+        places.find(|place| !is_taken(place)).unwrap_or_default()
+    }
+
+    /// Notes a user's program, for it to be tried, and gives its files.
+    pub(crate) fn place(&mut self, name: &str, place: &str, duty: Duty, sources: Sources) -> Files {
+        let Sources { language, files, is_python_2, .. } = sources;
+        let placed = self.place_scripts(name, place, duty);
+        (placed.language, placed.is_python_2) = (Some(language), is_python_2);
+        placed.has_i64 = language.is_c() && files[0].text.windows(4).any(|four| four == b"%I64");
+        placed.bytes = files.iter().map(|file| file.text.len()).sum();
+        self.origins.extend(files.iter().map(|file| file.origin.clone()));
+        files.into_iter().map(|file| (file.name, file.text)).collect()
+    }
+
+    /// Likewise one of which nothing more is known.
+    pub(crate) fn place_scripts(&mut self, name: &str, place: &str, duty: Duty) -> &mut Placed {
+        let (name, place) = (name.to_owned(), place.to_owned());
+        let (language, is_python_2, has_i64, bytes) = (None, false, false, 0);
+        self.programs.push_mut(Placed { name, place, language, is_python_2, has_i64, bytes, duty })
+    }
+
+    pub fn write_folder(&self, folder: &Path, wanted: fn(&str) -> bool) -> io::Result<()> {
+        self.files.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, contents)| {
+            let path = folder.join(name);
+            write_file(&path, contents)?;
+            fs::set_permissions(&path, PermissionsExt::from_mode(mode_of(name)))
+        })
+    }
+
+    /// Every entry has the same date, so that the bytes do not depend on the clock.
+    pub(super) fn write_zip(&self, path: &Path) -> io::Result<()> {
+        let mut zip = zip::ZipWriter::new(io::BufWriter::new(fs::File::create(path)?));
+        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::DEFAULT);
+        let mut folders = BTreeSet::new();
+        for (name, contents) in &self.files {
+            // DOMjudge finds a submission of several files only by its folder's own entry.
+            let above = name.match_indices('/').map(|(at, _)| &name[..at]);
+            for folder in above.filter(|&folder| folders.insert(folder)) {
+                zip.add_directory(folder, options.unix_permissions(0o755))?;
+            }
+            let options = options.compression_level(Some(3)).unix_permissions(mode_of(name));
+            zip.start_file(name, options)?;
+            zip.write_all(contents)?;
+        }
+        zip.finish()?.flush()
+    }
+}

@@ -1,0 +1,166 @@
+//! The statement, as TeX. Markdown stays text: nothing in it can become a TeX command.
+
+use hardcase_core::with_unix_lines;
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+use crate::{Blueprint, Statement};
+
+/// The only commands that pass in `$...$`. None of them reads, writes or defines anything.
+const MATH_COMMANDS: &str = "le leq ge geq ne neq lt gt cdot cdots dots ldots times div pm frac \
+    sqrt sum prod min max gcd log bmod pmod mod lfloor rfloor lceil rceil left right in notin \
+    infty to oplus equiv approx mid text mathrm texttt ell alpha beta gamma delta epsilon \
+    varepsilon theta lambda mu pi sigma phi omega Delta binom";
+
+const SYMBOLS: [(char, &str); 22] = [
+    ('≤', "$\\le$"),
+    ('≥', "$\\ge$"),
+    ('≠', "$\\ne$"),
+    ('×', "$\\times$"),
+    ('·', "$\\cdot$"),
+    ('⋅', "$\\cdot$"),
+    ('−', "$-$"),
+    ('±', "$\\pm$"),
+    ('→', "$\\to$"),
+    ('∞', "$\\infty$"),
+    ('∈', "$\\in$"),
+    ('⊕', "$\\oplus$"),
+    ('π', "$\\pi$"),
+    ('Σ', "$\\Sigma$"),
+    ('⌊', "$\\lfloor$"),
+    ('⌋', "$\\rfloor$"),
+    ('<', "$<$"),
+    ('>', "$>$"),
+    ('|', "$|$"),
+    ('\\', "\\textbackslash{}"),
+    ('~', "\\textasciitilde{}"),
+    ('^', "\\textasciicircum{}"),
+];
+
+fn text(file: &Option<Vec<u8>>) -> Option<String> {
+    file.as_ref().map(|bytes| String::from_utf8_lossy(&with_unix_lines(bytes)).into_owned())
+}
+
+/// The name in the settings, or else the statement's own heading.
+pub fn title(Blueprint { name, credits, statement, .. }: &Blueprint) -> String {
+    let (markdown, tex) = (text(&statement.markdown), text(&statement.tex));
+    let heading =
+        || markdown.as_ref()?.lines().find_map(|line| line.strip_prefix("# ")).map(str::trim);
+    let in_tex = || {
+        let (_, rest) = tex.as_ref()?.split_once("\\problemname{")?;
+        rest.split_once('}').map(|(title, _)| title)
+    };
+    credits.title.as_deref().or_else(in_tex).or_else(heading).unwrap_or(name).to_owned()
+}
+
+pub fn tex(statement: &Statement, title: &str) -> String {
+    let body = match text(&statement.tex) {
+        Some(tex) if tex.contains("\\problemname") => return tex,
+        Some(tex) => tex,
+        None => from_markdown(&text(&statement.markdown).unwrap_or_default()),
+    };
+    let title = escaped(&title.split_whitespace().collect::<Vec<_>>().join(" "));
+    format!("\\problemname{{{title}}}\n\n{}\n", body.trim())
+}
+
+fn escaped(text: &str) -> String {
+    let (mut tex, mut characters) = (String::new(), text.chars().peekable());
+    while let Some(character) = characters.next() {
+        let script = |digits: &str| digits.chars().position(|digit| digit == character);
+        match character {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => tex.extend(['\\', character]),
+            // These would join a neighbour, or be read as the option of the command before.
+            '-' | '`' | '\'' | ',' if characters.peek() == Some(&character) => {
+                tex.extend([character, '{', '}'])
+            }
+            '[' | ']' | '*' => tex.extend(['{', character, '}']),
+            _ if let Some((_, command)) =
+                SYMBOLS.iter().find(|(symbol, _)| *symbol == character) =>
+            {
+                tex += &format!("{{{command}}}")
+            }
+            _ if let Some(digit) = script("⁰¹²³⁴⁵⁶⁷⁸⁹⁻") => {
+                tex += &format!("{{$^{{{}}}$}}", &"0123456789-"[digit..=digit])
+            }
+            _ if let Some(digit) = script("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙ") => {
+                tex += &format!("{{$_{}$}}", &"0123456789ijn"[digit..=digit])
+            }
+            _ if character.is_control() => tex.push(if character == '\n' { '\n' } else { ' ' }),
+            _ => tex.push(character),
+        }
+    }
+    tex
+}
+
+fn is_plain_math(math: &str) -> bool {
+    let mut names = math.split('\\').skip(1).map(|rest| {
+        &rest[..rest.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(rest.len())]
+    });
+    // `^^5c` is another way to write a backslash.
+    math.is_ascii()
+        && !math.contains(['%', '#', '&', '$'])
+        && !math.contains("^^")
+        && !math.contains("\\\\")
+        && !math.ends_with('\\')
+        && math.matches('{').count() == math.matches('}').count()
+        && names.all(|name| {
+            name.is_empty() || MATH_COMMANDS.split_whitespace().any(|known| known == name)
+        })
+}
+
+fn from_markdown(markdown: &str) -> String {
+    let (mut tex, mut in_title, mut in_code, mut has_title) = (String::new(), false, false, false);
+    for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
+        let piece = match event {
+            Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if !has_title => {
+                (in_title, has_title) = (true, true);
+                continue;
+            }
+            Event::End(TagEnd::Heading(_)) if std::mem::take(&mut in_title) => continue,
+            _ if in_title => continue,
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                in_code = !in_code;
+                if in_code { "\\begin{quote}\n" } else { "\\end{quote}\n\n" }.to_owned()
+            }
+            // A verbatim block could be ended from inside.
+            Event::Text(text) if in_code => text
+                .lines()
+                .map(|line| format!("\\texttt{{~{}}}\\\\\n", escaped(line).replace(' ', "~")))
+                .collect(),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
+            Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
+            Event::InlineMath(math) if is_plain_math(&math) => format!("${math}$"),
+            Event::DisplayMath(math) if is_plain_math(&math) => format!("\\[{math}\\]"),
+            Event::InlineMath(math) | Event::DisplayMath(math) => escaped(&format!("${math}$")),
+            Event::Start(Tag::Table(columns)) => {
+                format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len() + 1))
+            }
+            other => markup(&other).to_owned(),
+        };
+        tex += &piece;
+    }
+    tex
+}
+
+fn markup(event: &Event) -> &'static str {
+    match event {
+        Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }) => {
+            "\\section*{"
+        }
+        Event::Start(Tag::Heading { .. }) => "\\subsection*{",
+        Event::End(TagEnd::Heading(_)) => "}\n\n",
+        Event::Start(Tag::Emphasis) => "\\emph{",
+        Event::Start(Tag::Strong) => "\\textbf{",
+        Event::End(TagEnd::Emphasis | TagEnd::Strong) => "}",
+        Event::Start(Tag::List(None)) => "\\begin{itemize}\n",
+        Event::Start(Tag::List(Some(_))) => "\\begin{enumerate}\n",
+        Event::End(TagEnd::List(false)) => "\\end{itemize}\n\n",
+        Event::End(TagEnd::List(true)) => "\\end{enumerate}\n\n",
+        Event::Start(Tag::Item) => "\\item ",
+        Event::End(TagEnd::TableCell) => " & ",
+        Event::End(TagEnd::TableHead | TagEnd::TableRow) => "\\\\\n",
+        Event::End(TagEnd::Table) => "\\end{tabular}\n\n",
+        Event::End(TagEnd::Paragraph) | Event::HardBreak | Event::Rule => "\n\n",
+        Event::End(TagEnd::Item) | Event::SoftBreak => "\n",
+        _ => "",
+    }
+}

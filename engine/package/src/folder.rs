@@ -1,0 +1,114 @@
+//! A problem folder, whose files are found by name.
+
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{ExampleKind, Fault, Language};
+use hardcase_disk::{Loaded, list};
+
+use crate::listing::{existing, has_stem_among, is_executable, is_note};
+use crate::read::{Reader, name_of};
+use crate::settings::Settings;
+use crate::shelf::MANIFEST;
+use crate::{Blueprint, Edits, Leftover, Maker, Role};
+
+pub const READER: Reader = Reader {
+    knows: Path::is_dir,
+    read,
+    parts: &["right", "wrong", "slow", "samples", "tests", "regressions"],
+};
+pub const PROGRAM_FOLDERS: [(&str, Role); 3] =
+    [("right", Role::Right), ("wrong", Role::Wrong), ("slow", Role::Slow)];
+const FILES: [&str; 4] = ["statement.md", "statement.tex", "hardcase.toml", "input.spec"];
+/// Each role, with other names that people give it.
+const ROLES: [(&str, &[&str]); 5] = [
+    ("generator", &["gen"]),
+    ("validator", &["validate", "val"]),
+    ("solution", &["sol"]),
+    ("oracle", &["brute"]),
+    ("checker", &["check", "chk"]),
+];
+
+fn read(folder: &Path) -> Result<Blueprint, Fault> {
+    let entries = list(folder)?;
+    let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
+    let settings = settings.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
+    let [generator, validator, solution, oracle, checker] =
+        ROLES.map(|(role, _)| program(&entries, role));
+    let found = [generator?, validator?, solution?, oracle?, checker?];
+    if spec.is_none() && found[..4].iter().all(Option::is_none) {
+        return Err(Fault::new(format!(
+            "{} has no input.spec or generator; `hardcase init` makes a problem folder",
+            folder.display()
+        )));
+    }
+    let is_filled = found.each_ref().map(Option::is_some);
+    let [generator, validator, solution, oracle, checker] = found;
+    let mut blueprint = Blueprint {
+        folder: Some(folder.to_owned()),
+        spec,
+        generator: generator.as_deref().map(Maker::at),
+        ..Blueprint::named(name_of(folder))
+    };
+    let text = |path: Option<PathBuf>| path.map(|path| Ok(Loaded::text(&path)?.bytes)).transpose();
+    (blueprint.statement.markdown, blueprint.statement.tex) = (text(markdown)?, text(tex)?);
+    for kind in ExampleKind::ALL {
+        blueprint.add_examples(&folder.join(kind.folder()), kind)?;
+    }
+    for (name, role) in PROGRAM_FOLDERS {
+        blueprint.add_submissions(&folder.join(name), role)?;
+    }
+    blueprint.edit(&Edits { validator, solution, oracle, checker, ..Edits::default() })?;
+    settings.apply(&mut blueprint, folder)?;
+    let unused = unused(entries, &blueprint);
+    blueprint.leftovers.extend(unused.into_iter().map(|path| leftover(path, is_filled)));
+    Ok(blueprint)
+}
+
+/// The source called `role`. Failing that an executable, which is usually a build of the source.
+fn program(entries: &[PathBuf], role: &str) -> Result<Option<PathBuf>, Fault> {
+    let named = || entries.iter().filter(|path| has_stem_among(path, &[role]) && path.is_file());
+    let mut found = Vec::from_iter(named().filter(|path| Language::of(path).is_some()));
+    if found.is_empty() {
+        found.extend(named().filter(|path| is_executable(path)));
+    }
+    if let [one, other, ..] = found[..] {
+        let (one, other) = (one.display(), other.display());
+        return Err(Fault::new(format!("both {one} and {other} could be the {role}; keep one")));
+    }
+    Ok(found.pop().cloned())
+}
+
+fn unused(mut entries: Vec<PathBuf>, blueprint: &Blueprint) -> Vec<PathBuf> {
+    let used =
+        Vec::from_iter(blueprint.paths().filter(|&path| Some(path) != blueprint.spec.as_deref()));
+    let sources = used.iter().filter(|path| Language::of(path).is_some());
+    let sources = String::from_iter(sources.filter_map(|path| std::fs::read_to_string(path).ok()));
+    let imports = sources.lines().filter(|line| {
+        ["import ", "include", "require(", "mod "].iter().any(|word| line.contains(word))
+    });
+    let is_gap = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
+    let imported = Vec::from_iter(imports.flat_map(|line| line.split(is_gap)));
+    entries.retain(|path| {
+        let is_imported =
+            imported.contains(&&*path.file_stem().unwrap_or_default().to_string_lossy());
+        let is_used = |part: &&Path| part.starts_with(path) || part.with_extension("") == *path;
+        let is_output = [MANIFEST, "problem.yaml"].iter().any(|mark| path.join(mark).exists());
+        let is_known = FILES.iter().chain(READER.parts).any(|name| path.ends_with(name));
+        !(is_known || is_note(path) || is_output || is_imported || used.iter().any(is_used))
+    });
+    entries
+}
+
+/// With a complaint, if it seems meant for a role that nothing fills.
+fn leftover(path: PathBuf, is_filled: [bool; 5]) -> Leftover {
+    let meant = ROLES.into_iter().zip(is_filled).find(|((role, misnomers), is_filled)| {
+        !is_filled && (has_stem_among(&path, &[role]) || has_stem_among(&path, misnomers))
+    });
+    let complaint = meant.map(|((role, _), _)| {
+        format!(
+            "{} is not used; a folder's {role} is named {role}.*, in a language that hardcase knows",
+            path.display()
+        )
+    });
+    Leftover { path, complaint }
+}

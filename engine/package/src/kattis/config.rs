@@ -1,0 +1,96 @@
+//! `problem.yaml`.
+
+use hardcase_core::Fault;
+use hardcase_disk::sha256;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::write::Draft;
+use super::yaml;
+use crate::{Credits, suggest};
+
+/// All that the formats allow.
+const LICENSES: [&str; 7] =
+    ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
+/// In MiB and KiB. A judge refuses longer output or code unless it is told otherwise.
+const USUAL_OUTPUT_LIMIT: usize = 8;
+const USUAL_CODE_LIMIT: usize = 128;
+
+/// The licence, and the rights owner if it needs one.
+pub(super) fn rights(credits: &Credits) -> Result<(String, Option<&String>), Fault> {
+    let license = credits.license.as_deref().unwrap_or("unknown").to_lowercase();
+    let owner =
+        [&credits.rights_owner, &credits.author, &credits.source].into_iter().flatten().next();
+    match &*license {
+        "unknown" | "public domain" => Ok((license, None)),
+        other if !LICENSES.contains(&other) => {
+            Err(suggest::unknown("license of a package", &LICENSES, other))
+        }
+        _ if owner.is_some() => Ok((license, owner)),
+        _ => Err(Fault::new(
+            "a package with this license needs a rights owner; set `author` or `source` in \
+             hardcase.toml",
+        )),
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn add_problem_yaml(&mut self, title: &str) -> Result<(), Fault> {
+        let credits @ Credits { author, source, uuid, .. } = &self.export.blueprint.credits;
+        let (license, owner) = rights(credits)?;
+        if let Some(uuid) = uuid.as_ref().filter(|uuid| Uuid::try_parse(uuid).is_err()) {
+            self.package.warn(format!("`{uuid}` is not a UUID, and some judges will refuse it"));
+        }
+        let is_legacy = self.is_legacy();
+        let flags = self.comparison().filter(|flags| is_legacy && !flags.is_empty());
+        let config = json!({
+            "problem_format_version": (!is_legacy).then_some("2025-09"),
+            "name": title,
+            "uuid": uuid.clone().unwrap_or_else(|| self.uuid(title).to_string()),
+            (if is_legacy { "author" } else { "credits" }): author,
+            "source": source,
+            "license": license,
+            "rights_owner": owner,
+            "validation": (is_legacy && self.export.has_checker()).then_some("custom"),
+            "validator_flags": flags.map(|flags| flags.join(" ")),
+            "limits": without_nulls(self.limits(self.export.seconds()?)),
+        });
+        self.package.add("problem.yaml", yaml::text(&without_nulls(config))?);
+        Ok(())
+    }
+
+    fn limits(&self, seconds: f64) -> Value {
+        let output =
+            self.export.tests.iter().map(|test| (2 * test.answer.answer.len()).div_ceil(1 << 20));
+        let submissions =
+            self.package.programs.iter().filter(|program| program.duty.is_to_answer());
+        let code = submissions.map(|program| program.bytes.div_ceil(1 << 10));
+        let is_legacy = self.is_legacy();
+        let seconds = Some(seconds).filter(|_| !is_legacy);
+        json!({
+            "memory": self.export.blueprint.memory_limit.div_ceil(1 << 20),
+            "output": output.max().filter(|&most| most > USUAL_OUTPUT_LIMIT),
+            "code": code.max().filter(|&most| most > USUAL_CODE_LIMIT),
+            // The legacy format has no fixed limit. These are the later format's usual margins.
+            "time_multiplier": is_legacy.then_some(2),
+            "time_safety_margin": is_legacy.then_some(1.5),
+            "time_limit": seconds,
+            "time_resolution": seconds.filter(|seconds| seconds.fract() != 0.0),
+        })
+    }
+
+    /// From the title and the statement, so that every export of one problem has the same one.
+    fn uuid(&self, title: &str) -> Uuid {
+        let statement = self.export.blueprint.statement.text().unwrap_or_default();
+        let hash = sha256(&[title.as_bytes(), statement].concat());
+        let bits = u128::from_str_radix(&hash[..30], 16).unwrap_or_default();
+        // The version, 8, and the variant go between the hash's digits.
+        let (head, middle, tail) = (bits >> 72, bits >> 60 & 0xfff, bits & ((1 << 60) - 1));
+        Uuid::from_u128(head << 80 | 0x8 << 76 | middle << 64 | 0xa << 60 | tail)
+    }
+}
+
+fn without_nulls(mut map: Value) -> Value {
+    map.as_object_mut().into_iter().for_each(|map| map.retain(|_, value| !value.is_null()));
+    map
+}

@@ -1,0 +1,253 @@
+//! Validators and checkers as a judge wants them: each a folder with a `build` and a `run`.
+//!
+//! The main file always gets the same name, and any other word of the user's is quoted.
+
+use hardcase_core::{Fault, Language, RulesSource, standalone_source};
+use hardcase_disk::{folder_of, sha256};
+
+use super::Dialect;
+use super::write::Draft;
+use crate::export::program::{Carried, Files, no_source};
+use crate::export::sources::safe_name;
+use crate::{CheckerStyle, Code, Duty};
+
+/// Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
+/// DOMjudge also drops folders. So `lib/a.py` is stored as `lib--a.py.src`.
+const UNPACK: &str = r#"for file in *.src; do
+    path=$(echo "${file%.src}" | sed 's|--|/|g')
+    mkdir -p "$(dirname "$path")" && cp "$file" "$path" || exit 1
+done"#;
+/// How to call a program that follows the Kattis convention.
+const DIRECTLY: &str = "exec START \"$@\"";
+
+/// A program that validates inputs or checks outputs.
+enum Juror<'a> {
+    /// Python that follows the Kattis convention.
+    Python(String),
+    /// Likewise Rust.
+    Rust(String),
+    /// `call` is shell, in which `START` starts it. `prelude` sets its arguments.
+    Own { code: &'a Code, prelude: String, call: &'static str },
+}
+
+/// Files, and the commands that build and run them.
+#[derive(Default)]
+struct Scripted {
+    files: Files,
+    build: String,
+    run: String,
+}
+
+impl Draft<'_> {
+    pub(super) fn add_validators(&mut self) -> Result<(), Fault> {
+        let blueprint = self.export.blueprint;
+        let mut jurors =
+            Vec::from_iter(blueprint.rules.iter().map(|own| from_rules(own, "validate")));
+        jurors.extend(self.export.spec_validator.clone().map(Juror::Python));
+        for validator in &blueprint.validators {
+            let (code, words) = (&validator.code, quoted(validator.arguments.usual()));
+            let (prelude, call) = match validator.accepts_with_0 {
+                true => (String::new(), include_str!("validator.sh")),
+                false => (format!("set --{words}\n"), DIRECTLY),
+            };
+            if code.is_executable() {
+                self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
+            } else {
+                jurors.push(Juror::Own { code, prelude, call });
+            }
+        }
+        // DOMjudge refuses a package with a second input validator.
+        let is_joined = self.dialect == Dialect::Domjudge;
+        if jurors.is_empty() && (is_joined || blueprint.foreign_validators.is_empty()) {
+            jurors.push(self.exact_validator());
+        }
+        self.add_jurors(&jurors, is_joined, "input_validators/validator", Duty::Validate)?;
+        blueprint.foreign_validators.iter().try_for_each(|code| self.add_foreign(code))
+    }
+
+    pub(super) fn add_checkers(&mut self) -> Result<(), Fault> {
+        let blueprint = self.export.blueprint;
+        let mut jurors = Vec::from_iter(blueprint.checkers.iter().map(|checker| {
+            // A package's checker has a meaning for its arguments, so it must get no others.
+            let words = quoted(checker.arguments.usual());
+            let prelude =
+                blueprint.data.as_ref().map(|_| format!("set -- \"$1\" \"$2\" \"$3\"{words}\n"));
+            let call = match checker.style {
+                CheckerStyle::Testlib => include_str!("checker.sh"),
+                CheckerStyle::Kattis => DIRECTLY,
+            };
+            Juror::Own { code: &checker.code, prelude: prelude.unwrap_or_default(), call }
+        }));
+        let rules = blueprint.rules.as_ref().filter(|rules| rules.has_checker && jurors.is_empty());
+        jurors.extend(rules.map(|rules| from_rules(rules, "check")));
+        let folder =
+            if self.is_legacy() { "output_validators/checker" } else { "output_validator" };
+        self.add_jurors(&jurors, self.dialect != Dialect::Legacy, folder, Duty::Check)
+    }
+
+    fn exact_validator(&mut self) -> Juror<'static> {
+        self.package.warn(format!(
+            "{} has no validator's source, so the package's accepts exactly the exported inputs",
+            self.export.blueprint.name
+        ));
+        let hashes = self.export.tests.iter().map(|test| sha256(&test.input));
+        Juror::Python(with_checked(include_str!("input_validator.py"), hashes))
+    }
+
+    fn add_foreign(&mut self, code: &Code) -> Result<(), Fault> {
+        if self.dialect == Dialect::Domjudge {
+            self.package.warn(format!("{} is left out: DOMjudge takes one validator", code.name));
+            return Ok(());
+        }
+        let stem = safe_name(&code.path.file_stem().unwrap_or_default().to_string_lossy());
+        let place = self.package.vacant(&format!("input_validators/{stem}"));
+        if code.path.is_dir() {
+            self.package.add_folder(&place, code.files()?);
+        } else {
+            let ending = code.path.extension().map(|own| format!(".{}", own.display()));
+            let place = place + &ending.unwrap_or_default();
+            code.files()?.into_values().for_each(|text| self.package.add(&place, text));
+        }
+        Ok(())
+    }
+
+    /// Each in a numbered folder, or joined as one program that accepts what they all accept.
+    fn add_jurors(
+        &mut self,
+        all: &[Juror],
+        is_joined: bool,
+        stem: &str,
+        duty: Duty,
+    ) -> Result<(), Fault> {
+        for (number, jurors) in (1..).zip(all.chunks(if is_joined { usize::MAX } else { 1 })) {
+            let folder = if number == 1 { stem.to_owned() } else { format!("{stem}{number}") };
+            if let [Juror::Python(text)] = jurors {
+                self.package.add(format!("{folder}/main.py"), text.as_str());
+                continue;
+            }
+            let parts = jurors.iter().map(|juror| self.scripted(juror, &folder, duty));
+            let parts = parts.collect::<Result<Vec<_>, _>>()?;
+            let whole = <[_; 1]>::try_from(parts).map_or_else(in_turn, |[only]| only);
+            self.package.add_folder(&folder, whole.packed());
+        }
+        Ok(())
+    }
+
+    fn scripted(&mut self, juror: &Juror, folder: &str, duty: Duty) -> Result<Scripted, Fault> {
+        let made = |language: Language, text: &String| {
+            let files = Files::from([(language.main_file.to_owned(), text.clone().into())]);
+            Ok(Scripted::of(language, "2024", files).called("", DIRECTLY))
+        };
+        let (code, prelude, call) = match juror {
+            Juror::Python(text) => return made(Language::PYTHON, text),
+            Juror::Rust(text) => return made(Language::RUST, text),
+            Juror::Own { code, prelude, call } => (code, prelude, call),
+        };
+        let scripted = match self.export.carry(code)? {
+            Carried::Sources(sources) => {
+                let (language, is_python_2) = (sources.language, sources.is_python_2);
+                let files = self.package.place(&code.name, folder, duty, sources);
+                let mut scripted = Scripted::of(language, "2021", files);
+                if is_python_2 {
+                    scripted.run = scripted.run.replace("python3", "python2");
+                }
+                scripted
+            }
+            Carried::Scripts(files) => {
+                self.package.place_scripts(&code.name, folder, duty);
+                Scripted::around(files)
+            }
+        };
+        Ok(scripted.called(prelude, call))
+    }
+}
+
+impl Scripted {
+    fn of(language: Language, edition: &str, files: Files) -> Self {
+        let main = if files.contains_key("main.mjs") { "main.mjs" } else { language.main_file };
+        let is_linked = |name: &&String| {
+            *name != main && Language::of(name.as_ref()).is_some_and(Language::is_c)
+        };
+        let linked = quoted(&Vec::from_iter(files.keys().filter(is_linked).cloned()));
+        let build = language.build.replace("EDITION", edition);
+        let build = build.replace(&format!(" {main} "), &format!(" {main}{linked} "));
+        Self { files, build, run: language.run.replace("MAIN", main) }
+    }
+
+    /// A folder with its own scripts.
+    fn around(files: Files) -> Self {
+        let files = files.into_iter().map(|(name, text)| (format!("own/{name}"), text)).collect();
+        let build = "chmod -R +x own && cd own && if [ -f build ]; then ./build; fi";
+        Self { files, build: build.to_owned(), run: "\"$here/own/run\"".to_owned() }
+    }
+
+    fn called(self, prelude: &str, call: &str) -> Self {
+        Self { run: prelude.to_owned() + &call.trim_end().replace("START", &self.run), ..self }
+    }
+
+    /// As one flat folder.
+    fn packed(self) -> Files {
+        let mut build = format!("#!/bin/sh\ncd \"$(dirname \"$0\")\" || exit 1\n{UNPACK}\n");
+        let mut packed = Files::new();
+        for (number, (mut name, text)) in self.files.into_iter().enumerate() {
+            // Such a name would be unpacked wrongly, or dropped by a judge.
+            if name.replace('/', "-").contains("--")
+                || name.split('/').any(|part| safe_name(part) != part)
+            {
+                let folder = quoted(&[folder_of(name.as_ref()).display().to_string()]);
+                build += &format!(
+                    "mkdir -p --{folder} && mv -- odd{number}{} || exit 1\n",
+                    quoted(&[name])
+                );
+                name = format!("odd{number}");
+            }
+            packed.insert(format!("{}.src", name.replace('/', "--")), text);
+        }
+        let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{}\n", self.run);
+        packed.extend([
+            ("build".into(), (build + &self.build + "\n").into()),
+            ("run".into(), run.into()),
+        ]);
+        packed
+    }
+}
+
+/// Programs as one, each in a folder of its own.
+fn in_turn(parts: Vec<Scripted>) -> Scripted {
+    let run = "input=$(mktemp) && cat >\"$input\" || exit 1\ntrap 'rm -f \"$input\"' EXIT\n";
+    let mut whole = Scripted { run: run.to_owned(), ..Scripted::default() };
+    for (number, Scripted { files, build, run }) in (1..).zip(parts) {
+        let files = files.into_iter().map(|(name, text)| (format!("{number}/{name}"), text));
+        whole.files.extend(files);
+        whole.build += &format!("(cd {number} || exit 1\n{build}) || exit 1\n");
+        whole.run += &format!(
+            "(here=$here/{number}\n{run}\n) <\"$input\"\nstatus=$?\n\
+             [ $status = 42 ] || exit $status\n"
+        );
+    }
+    whole.run += "exit 42";
+    whole
+}
+
+/// A built-in problem's own rules, put to a `job` of `judge.rs`.
+fn from_rules(rules: &RulesSource, job: &str) -> Juror<'static> {
+    let modules = rules.modules.iter().chain(&[("judge", include_str!("judge.rs"))]);
+    let modules =
+        String::from_iter(modules.map(|(name, text)| format!("\nmod {name} {{\n{text}}}\n")));
+    Juror::Rust(format!(
+        "{}{modules}\nfn main() -> std::process::ExitCode {{\n    judge::{job}::<{}>()\n}}\n",
+        standalone_source(),
+        rules.type_path
+    ))
+}
+
+/// A script with `lines` in its `CHECKED`.
+pub(super) fn with_checked(script: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines = String::from_iter(lines.map(|line| line + "\n"));
+    script.replacen("CHECKED = \"\"\"", &format!("CHECKED = \"\"\"\n{lines}"), 1)
+}
+
+/// For the shell, each after a space.
+fn quoted(words: &[String]) -> String {
+    words.iter().map(|word| format!(" '{}'", word.replace('\'', r"'\''"))).collect()
+}

@@ -1,0 +1,140 @@
+//! Submissions, each under the verdict that it gets.
+
+use hardcase_core::{Fault, Language, Verdict};
+use serde_json::json;
+
+use super::Dialect;
+use super::write::Draft;
+use super::yaml;
+use crate::export::program::{Carried, PYTHON_2, no_source};
+use crate::export::sources::{SourceFile, Sources, safe_name};
+use crate::{Entry, Role};
+
+/// The formats start `__main__.py`, but their own tools start `main.py`.
+const PYTHON_ENTRY: &str = "import os\nimport runpy\n\n\
+    runpy.run_path(os.path.join(os.path.dirname(__file__), \"__main__.py\"), None, \"__main__\")\n";
+
+/// From the mildest to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Failure {
+    WrongAnswer,
+    TimeLimit,
+    Crash,
+    Any,
+}
+
+fn failures(entry: &Entry) -> impl Iterator<Item = Failure> {
+    entry.verdicts.iter().flatten().flatten().map(|verdict| match verdict {
+        Verdict::WrongAnswer | Verdict::Unstable => Failure::WrongAnswer,
+        Verdict::TimeLimit => Failure::TimeLimit,
+        Verdict::Crash | Verdict::MemoryLimit | Verdict::OutputLimit => Failure::Crash,
+    })
+}
+
+impl Draft<'_> {
+    pub(super) fn add_submissions(&mut self) -> Result<(), Fault> {
+        for entry in self.export.entries {
+            let code = &entry.submission.code;
+            if code.is_executable() {
+                self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
+                continue;
+            }
+            let stem = safe_name(&code.path.file_stem().unwrap_or_default().to_string_lossy());
+            let place = format!("submissions/{}/{stem}", self.verdict_folder(entry)?);
+            self.add_submission(entry, self.package.vacant(&place))?;
+        }
+        if self.dialect == Dialect::Domjudge {
+            self.add_entry_points();
+        }
+        Ok(())
+    }
+
+    fn verdict_folder(&mut self, entry: &Entry) -> Result<&'static str, Fault> {
+        let first = failures(entry).next().unwrap_or(Failure::Any);
+        // What a wrong program does after a hang or a crash is seldom the same from one build to
+        // the next.
+        let is_sure = failures(entry).all(|failure| failure == first)
+            && (entry.submission.role == Role::Slow || first == Failure::WrongAnswer);
+        let failure = match self.dialect {
+            _ if entry.submission.role == Role::Right => return Ok("accepted"),
+            Dialect::Legacy => failures(entry).max().unwrap_or(first),
+            Dialect::Icpc if !is_sure => Failure::Any,
+            Dialect::Icpc | Dialect::Domjudge => first,
+        };
+        // Otherwise a judge stops at the first failure, and never sees the worst.
+        if self.dialect == Dialect::Legacy && failure != first {
+            self.package.add("data/testdata.yaml", yaml::text(&json!({"on_reject": "continue"}))?);
+        }
+        Ok(["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected"][failure as usize])
+    }
+
+    fn add_submission(&mut self, entry: &Entry, place: String) -> Result<(), Fault> {
+        let (name, duty) = (&entry.submission.code.name, self.export.duty(entry));
+        let mut sources = match self.export.carry(&entry.submission.code)? {
+            Carried::Sources(sources) => sources,
+            Carried::Scripts(files) => {
+                let flaw = "is started by its own script, which few judges allow; it was not tried";
+                self.package.warn(format!("{name} {flaw}"));
+                self.package.add_folder(&place, files);
+                return Ok(());
+            }
+        };
+        if let Some(flaw) = self.flaw(&sources) {
+            self.package.warn(format!("{name} {flaw}"));
+        }
+        if sources.files.len() == 1 && sources.language != Language::JAVA {
+            let ending = sources.files[0].name.rsplit('.').next().unwrap_or_default();
+            let place = format!("{place}.{}", if sources.is_python_2 { "py2" } else { ending });
+            let files = self.package.place(name, &place, duty, sources);
+            files.into_values().for_each(|text| self.package.add(&place, text));
+            return Ok(());
+        }
+        // Modules must end in `.py`, so only the first line can name the version.
+        let shebang = if sources.is_python_2 { PYTHON_2 } else { "" };
+        if !sources.files[0].text.starts_with(b"#!") {
+            sources.files[0].text.splice(..0, shebang.bytes());
+        }
+        if sources.language == Language::PYTHON && !sources.has("main.py") {
+            sources.add_entry("main.py", &format!("{shebang}{PYTHON_ENTRY}"));
+        }
+        let files = self.package.place(name, &place, duty, sources);
+        self.package.add_folder(&place, files);
+        Ok(())
+    }
+
+    /// What keeps a submission from a judge, although it may build and run.
+    fn flaw(&self, sources: &Sources) -> Option<&'static str> {
+        let any = |test: fn(&SourceFile) -> bool| sources.files.iter().any(test);
+        Some(match self.dialect {
+            _ if sources.has("main.mjs") => "ends in .mjs, which the format gives to no language",
+            Dialect::Domjudge if any(|file| file.name.contains('/')) => {
+                "imports from a folder, and DOMjudge takes only the files beside the main one"
+            }
+            _ if sources.language == Language::PYTHON && sources.has("main.py") => {
+                "imports a module named main, which some judges will start in its place"
+            }
+            _ if any(|file| file.name.split('/').any(|part| safe_name(part) != part)) => {
+                "uses a file whose name the format forbids, and which judges will drop"
+            }
+            _ if any(|file| str::from_utf8(&file.text).is_err()) => {
+                "is not UTF-8, which the format demands"
+            }
+            _ => return None,
+        })
+    }
+
+    /// DOMjudge would guess where a submission of several files starts.
+    fn add_entry_points(&mut self) {
+        let entries = serde_json::Map::from_iter(self.package.paths().filter_map(|path| {
+            let (folder, file) =
+                path.rsplit_once('/').filter(|_| path.starts_with("submissions"))?;
+            let entry =
+                Language::ALL.iter().find(|language| language.main_file == file)?.entry_point?;
+            (folder.matches('/').count() == 2)
+                .then(|| (format!("{folder}/"), json!({"entry_point": entry})))
+        }));
+        if !entries.is_empty() {
+            self.package.add("submissions.json", format!("{:#}\n", json!(entries)));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! A problem as plain data, and the formats that it is read from and written to. It starts no
+//! processes.
+
+mod blueprint;
+mod discover;
+mod edit;
+mod export;
+mod folder;
+mod guard;
+mod kattis;
+mod listing;
+mod per_test;
+mod read;
+mod settings;
+mod shelf;
+mod staging;
+pub mod suggest;
+#[cfg(test)]
+mod tests;
+pub mod units;
+
+pub use blueprint::*;
+pub use discover::{TestFiles, discover};
+pub use edit::Edits;
+pub use export::{Destination, Duty, Entry, Export, Format, Package, Placed};
+pub use guard::check_output;
+pub use per_test::PerTest;
+pub use read::read;
+pub use shelf::{KILLER, Shelf, SuiteTest};
+pub use staging::Staging;

@@ -1,0 +1,117 @@
+//! What every reader does with a folder: tell tests and programs from the rest.
+
+use std::borrow::Cow;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{Example, ExampleKind, Fault, Language};
+use hardcase_disk::{Loaded, by_number, entries, list};
+
+use crate::guard::{has_ending_among, has_source_ending};
+use crate::shelf::{MANIFEST, is_built};
+use crate::{Blueprint, Leftover, Role, Submission, discover};
+
+/// Of files that are for people, or only ever a part of another.
+const NOTES: &str = "md pdf png jpg jpeg svg html h hh hpp hxx pyc class o yaml zip";
+
+impl Blueprint {
+    /// Takes the tests in `folder`, but for a suite that was built there.
+    pub(crate) fn add_examples(&mut self, folder: &Path, kind: ExampleKind) -> Result<(), Fault> {
+        let Some(folder) = existing(folder.to_owned()) else { return Ok(()) };
+        let (tests, others) = discover(&folder)?;
+        let load = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
+        for test in tests.iter().filter(|test| !is_built(&test.input)) {
+            let stem = test.name.strip_suffix(".in").unwrap_or(&test.name);
+            self.examples.push(Example {
+                kind,
+                path: format!("{}/{stem}.in", kind.folder()),
+                input: load(&test.input)?,
+                answer: test.answer.as_deref().map(load).transpose()?,
+            });
+        }
+        self.examples.sort_by(|one, other| {
+            one.kind.cmp(&other.kind).then(by_number(one.path.as_ref(), other.path.as_ref()))
+        });
+        let is_twin = |path: &Path| {
+            tests.iter().any(|test| test.input.with_extension("") == path.with_extension(""))
+        };
+        let is_aside = |path: &Path| is_note(path) || is_twin(path) || path.ends_with(MANIFEST);
+        for path in others.iter().filter(|path| !is_aside(path)) {
+            self.leave_out(path, "it is neither an input, such as 1.in, nor the answer beside one");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn add_submissions(&mut self, folder: &Path, role: Role) -> Result<(), Fault> {
+        for path in self.runnable(list_if_there(folder)?) {
+            let [folder, file] = [folder, &path].map(|path| path.file_name().unwrap_or_default());
+            match self.submission(&path) {
+                Ok(mut code) => {
+                    code.name = format!("{}/{}", folder.display(), file.display());
+                    self.submissions.push(Submission { role, code });
+                }
+                Err(fault) => self.leave_out(&path, &fault.message),
+            }
+        }
+        Ok(())
+    }
+
+    /// Those of `paths` that are programs. The others are left over, unless they serve one.
+    pub(crate) fn runnable(&mut self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+        let (mut programs, others): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| language_of(path).is_some() || has_scripts(path));
+        let stems = Vec::from_iter(programs.iter().map(|path| path.with_extension("")));
+        for path in others.into_iter().filter(|path| !is_note(path)) {
+            let is_companion =
+                stems.contains(&path.with_extension("")) && !has_source_ending(&path);
+            if is_executable(&path) && path.extension().is_none_or(|ending| ending == "sh") {
+                programs.push(path);
+            } else if !is_companion {
+                self.leave_out(&path, "it is not a program in a language that hardcase knows");
+            }
+        }
+        programs.sort_by(|one, other| by_number(one, other));
+        programs
+    }
+
+    pub(crate) fn leave_out(&mut self, path: &Path, why: &str) {
+        let complaint = Some(format!("{} is left out: {why}", path.display()));
+        self.leftovers.push(Leftover { path: path.to_owned(), complaint });
+    }
+}
+
+pub fn existing(path: PathBuf) -> Option<PathBuf> {
+    path.exists().then_some(path)
+}
+
+pub fn list_if_there(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+    if folder.exists() { list(folder) } else { Ok(Vec::new()) }
+}
+
+/// Of a file, or of a folder's first source.
+pub fn language_of(program: &Path) -> Option<Language> {
+    Language::of(program).or_else(|| entries(program).iter().find_map(|file| Language::of(file)))
+}
+
+/// Whether it is a folder that says for itself how it is built or run.
+pub fn has_scripts(program: &Path) -> bool {
+    ["build", "run"].iter().any(|script| program.join(script).is_file())
+}
+
+/// Whether its name makes it the file that starts a program of several.
+pub fn is_main(path: &Path) -> bool {
+    has_stem_among(path, &["main", "__main__"])
+}
+
+pub fn has_stem_among(path: &Path, stems: &[&str]) -> bool {
+    path.file_stem().is_some_and(|own| stems.iter().any(|stem| own.eq_ignore_ascii_case(stem)))
+}
+
+pub fn is_note(path: &Path) -> bool {
+    has_ending_among(path, NOTES)
+        || has_stem_among(path, &["readme", "license", "makefile", "__pycache__"])
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}

@@ -1,0 +1,80 @@
+//! From what the user typed to a problem.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{BuiltIn, Example, Fault, File, Language};
+
+use crate::folder::{self, PROGRAM_FOLDERS};
+use crate::{Blueprint, Code, Maker, Staged, Statement, Submission, TimeLimit, kattis, suggest};
+
+pub(crate) struct Reader {
+    pub knows: fn(&Path) -> bool,
+    pub read: fn(&Path) -> Result<Blueprint, Fault>,
+    /// The folders, within a problem's, where whatever lies is taken for a part of it.
+    pub parts: &'static [&'static str],
+}
+
+/// The first that knows a path reads it.
+pub(crate) const READERS: [Reader; 3] = [kattis::READER, folder::READER, LONE_FILE];
+
+/// A spec or a generator.
+const LONE_FILE: Reader = Reader {
+    knows: |path| path.exists() || path.to_string_lossy().contains(['/', '.']),
+    read: |path| {
+        let mut blueprint = Blueprint::named(name_of(path));
+        match Maker::at(path) {
+            Maker::Spec(path) => blueprint.spec = Some(path),
+            program => blueprint.generator = Some(program),
+        }
+        Ok(blueprint)
+    },
+    parts: &[],
+};
+
+/// A catalogue name wins over a file of the same name, which `./NAME` still reaches.
+pub fn read(typed: &str, catalogue: &[BuiltIn]) -> Result<Blueprint, Fault> {
+    if let Some(known) = catalogue.iter().find(|problem| problem.name == typed) {
+        return Ok(built_in(known));
+    }
+    let path = Path::new(typed);
+    let reader = READERS.iter().find(|reader| (reader.knows)(path)).ok_or_else(|| {
+        let names = Vec::from_iter(catalogue.iter().map(|problem| problem.name.as_str()));
+        suggest::unknown("problem", &names, typed)
+    })?;
+    let parts = reader.parts.iter().map(|part| path.join(part)).collect();
+    Ok(Blueprint { parts, ..(reader.read)(path)? })
+}
+
+fn built_in(problem: &BuiltIn) -> Blueprint {
+    let (subject, files) = ((problem.subject)(), (problem.files)());
+    let text = |name| Some(files.iter().find(|file| file.path == name)?.contents.to_vec());
+    let (markdown, tex) = (text("statement.md"), text("statement.tex"));
+    let mut submissions = Vec::from_iter(files.iter().filter_map(built_in_submission));
+    submissions.sort_by_key(|submission| submission.role);
+    Blueprint {
+        statement: Statement { markdown, tex, ..Statement::default() },
+        time_limit: TimeLimit::Stated(subject.time_limit),
+        memory_limit: subject.memory_limit,
+        rules: problem.rules.map(|source| source()),
+        submissions,
+        examples: Example::among(&files),
+        ..Blueprint::named(problem.name.clone())
+    }
+}
+
+fn built_in_submission(file: &File) -> Option<Submission> {
+    let path = Path::new(&file.path);
+    let (_, role) = PROGRAM_FOLDERS.into_iter().find(|(folder, _)| path.starts_with(folder))?;
+    let entry = PathBuf::from(Language::of(path).and(path.file_name())?);
+    let files = BTreeMap::from([(entry.clone(), file.contents.to_vec())]);
+    Some(Submission {
+        role,
+        code: Code { staged: Some(Staged { files, entry }), ..Code::at(path) },
+    })
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    whole.file_name().unwrap_or(whole.as_os_str()).display().to_string()
+}

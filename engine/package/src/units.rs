@@ -1,0 +1,36 @@
+//! Quantities as flags and `hardcase.toml` spell them.
+
+use std::time::Duration;
+
+use crate::CheckerStyle;
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    };
+    parsed.and_then(
+        |time| if time.is_zero() { Err("it must be above zero".into()) } else { Ok(time) },
+    )
+}
+
+/// As judges write it: `256M` is 256 MiB, and so is a bare `256`.
+pub fn memory(text: &str) -> Result<u64, String> {
+    let config = parse_size::Config::new().with_binary().with_default_factor(1 << 20);
+    let bytes = config.parse_size(text).map_err(|error| error.to_string())?;
+    (1 << 20..=1 << 40).contains(&bytes).then_some(bytes).ok_or("it must be from 1M to 1T".into())
+}
+
+pub fn tolerance(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..1.0).contains(number));
+    number.ok_or("it must be a number from 0 to below 1, such as 1e-6".into())
+}
+
+pub fn checker_style(text: &str) -> Result<CheckerStyle, String> {
+    match text {
+        "testlib" => Ok(CheckerStyle::Testlib),
+        "kattis" => Ok(CheckerStyle::Kattis),
+        _ => Err("it must be `testlib` or `kattis`".into()),
+    }
+}

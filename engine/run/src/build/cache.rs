@@ -1,0 +1,150 @@
+//! Compiled programs, kept by a hash of all that went into them.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::Duration;
+
+use hardcase_core::Fault;
+use hardcase_disk::{Scratch, clear_litter, folder_of, write_whole};
+use sha2::{Digest, Sha256};
+
+use super::inputs::Inputs;
+use crate::Host;
+
+/// How many lists of inputs are remembered for one key.
+const MOST_LISTS: usize = 8;
+/// Files' times advance in steps of up to this.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Default)]
+pub(super) struct Key(Sha256);
+
+impl Key {
+    pub(super) fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update((part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    fn place(&self, root: &Path) -> PathBuf {
+        let hash = self.0.clone().finalize();
+        root.join(hash[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Cache {
+    root: Option<PathBuf>,
+    swept: Once,
+}
+
+impl Cache {
+    pub(crate) fn new(root: Option<PathBuf>) -> Self {
+        let variable =
+            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let root = root
+            .or_else(|| variable("HARDCASE_CACHE"))
+            .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("hardcase")))
+            .or_else(|| Some(std::env::home_dir()?.join(".cache/hardcase")));
+        Self { root, swept: Once::new() }
+    }
+
+    /// It is made at each use, since it may be deleted at any time.
+    fn root(&self) -> Result<PathBuf, Fault> {
+        let homeless = || Fault::new("there is no home folder for the cache; set HARDCASE_CACHE");
+        let root = self.root.as_ref().ok_or_else(homeless)?;
+        let root = std::fs::create_dir_all(root).and_then(|()| root.canonicalize());
+        root.inspect(|root| self.swept.call_once(|| clear_litter(root))).map_err(unwritable)
+    }
+
+    /// The folder for `key`. If there is none, `fill` makes its contents, which appear whole
+    /// or not at all.
+    pub(super) fn folder(
+        &self,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<(), Fault>,
+    ) -> Result<PathBuf, Fault> {
+        let root = self.root()?;
+        let folder = key.place(&root);
+        if !folder.is_dir() {
+            let draft = Scratch::inside(&root).map_err(unwritable)?;
+            fill(draft.path())?;
+            keep(draft, &folder)?;
+        }
+        Ok(folder)
+    }
+
+    /// The same, for a build that only afterwards can say what it read. Its folder is named after
+    /// the state of those inputs too, with the ones below `base` taken as relative to it.
+    pub(super) fn build(
+        &self,
+        key: &Key,
+        base: &Path,
+        fill: impl FnOnce(&Path) -> Result<Inputs, Fault>,
+    ) -> Result<PathBuf, Fault> {
+        let root = self.root()?;
+        let index = key.place(&root).with_extension("json");
+        let stored = std::fs::read(&index).unwrap_or_default();
+        let mut lists: Vec<Inputs> = serde_json::from_slice(&stored).unwrap_or_default();
+        for inputs in &lists {
+            let folder = inputs.add_state(key.clone(), base).place(&root);
+            if folder.is_dir() {
+                return Ok(folder);
+            }
+        }
+        // A file that was saved just now must not seem to have changed during the build.
+        std::thread::sleep(CLOCK_TICK);
+        let draft = Scratch::inside(&root).map_err(unwritable)?;
+        let started = draft.path().metadata().map_err(unwritable)?;
+        let inputs = fill(draft.path())?.portable(base, draft.path());
+        let mut key = inputs.add_state(key.clone(), base);
+        if inputs.are_older_than(&started, base) {
+            lists.retain(|list| *list != inputs);
+            lists.insert(0, inputs);
+            lists.truncate(MOST_LISTS);
+            // JSON refuses a path that is not UTF-8. Such a build is made again each time.
+            write_whole(&index, &serde_json::to_vec(&lists).unwrap_or_default())
+                .map_err(unwritable)?;
+        } else {
+            // Nobody knows which version the compiler saw, so no later run may find this build.
+            key.add(draft.path().as_os_str().as_encoded_bytes());
+        }
+        let folder = key.place(&root);
+        keep(draft, &folder).map(|()| folder)
+    }
+}
+
+fn keep(draft: Scratch, folder: &Path) -> Result<(), Fault> {
+    // If this fails because another process was quicker, its result serves as well.
+    std::fs::rename(draft.path(), folder)
+        .or_else(|error| folder.is_dir().then_some(()).ok_or(error))
+        .map_err(unwritable)
+}
+
+pub(super) fn unwritable(error: io::Error) -> Fault {
+    Fault::new(format!("cannot write to the cache: {error}; set HARDCASE_CACHE to another folder"))
+}
+
+impl Host {
+    /// Gives a file that exists only in memory a path, in the cache.
+    pub fn stash(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Fault> {
+        Ok(self.stash_folder(&[(name.into(), contents.to_vec())].into())?.join(name))
+    }
+
+    /// Likewise a folder of files, each by its path within it.
+    pub fn stash_folder(&self, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<PathBuf, Fault> {
+        let mut key = Key::default();
+        for (name, text) in files {
+            key.add(name.as_os_str().as_encoded_bytes()).add(text);
+        }
+        self.cache.folder(key.add("folder"), |folder| {
+            let written = files.iter().try_for_each(|(name, text)| {
+                let path = folder.join(name);
+                std::fs::create_dir_all(folder_of(&path)).and_then(|()| std::fs::write(&path, text))
+            });
+            written.map_err(unwritable)
+        })
+    }
+}

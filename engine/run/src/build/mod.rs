@@ -1,0 +1,154 @@
+//! From a source file to something that can be run.
+
+mod cache;
+mod folder;
+mod inputs;
+mod java;
+mod native;
+mod node;
+mod python;
+mod tool;
+mod unit;
+
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+pub(crate) use cache::Cache;
+use hardcase_core::{Fault, Language, decode};
+use hardcase_disk::cannot_read;
+pub(crate) use python::Pythons;
+use unit::Unit;
+
+use crate::executable::Start;
+use crate::{Executable, Host};
+
+const LARGEST_SOURCE: u64 = 16 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BuildOptions {
+    /// For the compiler, after hardcase's own.
+    pub flags: Vec<String>,
+    pub sanitize: bool,
+    pub probe: Probe,
+}
+
+/// What is built into C or C++ to look inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Probe {
+    #[default]
+    None,
+    /// A count of executed blocks.
+    Blocks,
+    /// That, the edges taken and the constants compared with.
+    Coverage,
+    /// The switch that turns a mutant on.
+    Switch,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuildError {
+    pub fault: Fault,
+    /// The program is Python 2, and may be sound, but there is no interpreter for it.
+    pub lacks_python_2: bool,
+}
+
+impl From<Fault> for BuildError {
+    fn from(fault: Fault) -> Self {
+        Self { fault, lacks_python_2: false }
+    }
+}
+
+impl From<BuildError> for Fault {
+    fn from(error: BuildError) -> Self {
+        error.fault
+    }
+}
+
+impl Host {
+    /// Compiles `path` unless that is cached, or checks its syntax if it is interpreted.
+    pub fn build(&self, path: &Path, options: &BuildOptions) -> Result<Executable, BuildError> {
+        let name = path.display().to_string();
+        let is_command = name.split_once(' ').is_some_and(|(_, rest)| Path::new(rest).is_file());
+        let hint = if is_command { "; give only the program's file, not a command" } else { "" };
+        let unreadable = |error| Fault::new(format!("cannot read {name}: {error}{hint}"));
+        let file = path.metadata().map_err(unreadable)?;
+        let absolute = std::path::absolute(path).map_err(unreadable)?;
+        let refuse = |why: String| Err(Fault::new(format!("{name} is {why}")).into());
+        let (language, start) = match language_of(path) {
+            _ if file.is_dir() => {
+                let built = folder::build(self, &absolute, options)?;
+                (built.language, built.start)
+            }
+            None if file.is_file() && file.permissions().mode() & 0o111 != 0 => {
+                (None, Start::plain([absolute]))
+            }
+            None => {
+                let [others @ .., last] = Language::ALL.map(|language| language.endings[0]);
+                let hint = "a spec's name ends in .spec, and it comes before any program";
+                let others = others.join(", .");
+                return refuse(format!(
+                    "neither executable nor a .{others} or .{last} file ({hint})"
+                ));
+            }
+            Some(_) if file.len() > LARGEST_SOURCE => {
+                return refuse(format!("past the limit of {} MiB", LARGEST_SOURCE >> 20));
+            }
+            Some(language) => {
+                let text = &decode(std::fs::read(path).map_err(unreadable)?);
+                let unit =
+                    Unit { host: self, options, name: &name, path: &absolute, language, text };
+                let explain = |error: BuildError| BuildError {
+                    fault: error.fault.after(format!("cannot build {name}: ")),
+                    ..error
+                };
+                (Some(language), unit.build().map_err(explain)?)
+            }
+        };
+        Ok(self.executable(path, options, language, start))
+    }
+
+    /// The C, C++ or Python at `path`, as if it held `text`.
+    pub fn build_edited(
+        &self,
+        path: &Path,
+        text: Vec<u8>,
+        options: &BuildOptions,
+    ) -> Result<Executable, Fault> {
+        let (name, language) =
+            (&path.display().to_string(), language_of(path).unwrap_or(Language::CPP));
+        let mut file = std::path::absolute(path).map_err(cannot_read(path))?;
+        // An interpreter reads the file itself.
+        let modules = file.parent().filter(|_| !language.is_native).map(Path::to_owned);
+        if modules.is_some() {
+            let mutant = Path::new("mutant").with_extension(path.extension().unwrap_or_default());
+            file = self.stash(&mutant.to_string_lossy(), &text)?;
+        }
+        let start =
+            Unit { host: self, options, name, path: &file, language, text: &text }.build()?;
+        let built = self.executable(path, options, Some(language), start);
+        Ok(Executable { modules, edited: Some(text), ..built })
+    }
+
+    fn executable(
+        &self,
+        path: &Path,
+        options: &BuildOptions,
+        language: Option<Language>,
+        start: Start,
+    ) -> Executable {
+        let (host, options) = (self.clone(), options.clone());
+        let (name, path) = (path.display().to_string(), path.to_owned());
+        let (edited, modules, hook) = (None, None, None);
+        Executable { name, language, host, path, options, edited, start, modules, hook }
+    }
+}
+
+/// A Python 2 script needs no ending, since its shebang may name an interpreter that is gone.
+fn language_of(path: &Path) -> Option<Language> {
+    Language::of(path).or_else(|| {
+        let mut head = [0; 128];
+        let length = path.is_file().then(|| std::fs::File::open(path)?.read(&mut head))?.ok()?;
+        python::asks_for(&head[..length], 2).then_some(Language::PYTHON)
+    })
+}

@@ -1,0 +1,204 @@
+//! C, C++ and Rust: compiled to one file, just as the documented command would.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use hardcase_core::{Fault, Language};
+use hardcase_disk::folder_of;
+
+use super::cache::{Key, unwritable};
+use super::inputs::Inputs;
+use super::tool::{Tool, call, call_with};
+use super::{BuildError, BuildOptions, Host, Probe, Start, Unit};
+use crate::executable::ForkServer;
+use crate::program::FORK_SERVER_C;
+
+const PROBE_C: &str = include_str!("probe.c");
+
+/// Headers have dropped `gets`, which old solutions use and the C library still has.
+const GETS: &str = "#ifdef __cplusplus\nextern \"C\"\n#endif\nchar *gets(char *);\n";
+
+/// For compilers that lack GCC's `bits/stdc++.h`.
+const USUAL_HEADERS: &str = "algorithm array bitset cassert cctype cfloat chrono climits cmath \
+    complex cstdint cstdio cstdlib cstring ctime deque functional iomanip iostream iterator limits \
+    list map memory numeric queue random set sstream stack string tuple unordered_map \
+    unordered_set utility vector";
+
+const SANITIZERS: [&str; 6] = [
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_DEBUG",
+];
+
+pub(super) fn build_c(
+    unit: &Unit,
+    dialect: &str,
+    standards: [&str; 2],
+) -> Result<Start, BuildError> {
+    let (tool, options) = (unit.tool()?, unit.options);
+    let mode = if options.probe == Probe::Blocks { "#define ONLY_COUNT\n" } else { "" };
+    let probe = (options.probe != Probe::None)
+        .then(|| own_c(unit.host, &tool, &[mode, PROBE_C].concat(), &["-c"]))
+        .transpose()?;
+    let mut key = unit.key(&tool);
+    key.add(tool.ask(&["--version".as_ref()])?).add(format!("{probe:?}"));
+    let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
+        write_sources(unit, folder).map_err(unwritable)?;
+        let attempt = |standard: &str| {
+            let mut command = c_command(&tool, unit, folder);
+            command.arg(format!("-std={standard}")).args(&probe);
+            command.args(["-x", dialect]).arg(folder.join("source")).args(["-x", "none"]);
+            // That one would leave system folders out of the report.
+            command.args(options.flags.iter().filter(|flag| *flag != "-MMD"));
+            command.arg("-lm").arg("-o").arg(folder.join("program"));
+            // The preprocessor and the linker both list what they read on standard output.
+            call_with(command.args(["-MD", "-MF", "-", "-Wl,-t"]), |said| said.errors)
+        };
+        // Old code may use names that a newer standard has taken.
+        let said =
+            attempt(standards[0]).or_else(|error| attempt(standards[1]).map_err(|_| error))?;
+        let mut inputs = Inputs::named_by(&options.flags);
+        inputs.read_rules(&said.out);
+        inputs.read.retain(|file| !file.starts_with(folder));
+        inputs.searched.extend(header_folders(&tool, dialect, options, folder));
+        inputs.searched.insert(unit.folder().to_owned());
+        inputs.watch_headers(unit.text);
+        inputs.read.extend(said.out.lines().map(PathBuf::from).filter(|file| file.is_file()));
+        Ok(inputs)
+    })?;
+    Ok(start(unit.host, folder.join("program")))
+}
+
+fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
+    let (mut command, options) = (tool.command(), unit.options);
+    command.env("TMPDIR", folder).args(["-O2", "-DONLINE_JUDGE", "-pthread"]);
+    command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+    command.arg("-iquote").arg(unit.folder()).arg("-idirafter").arg(folder.join("fallback"));
+    command.arg("-idirafter").arg(unit.folder());
+    if contains_word(unit.text, "gets") {
+        command.arg("-include").arg(folder.join("fallback/hardcase-gets.h"));
+    }
+    match options.probe {
+        Probe::None => &mut command,
+        Probe::Blocks => command.arg("-fsanitize-coverage=trace-pc"),
+        Probe::Coverage => command.arg("-fsanitize-coverage=trace-pc,trace-cmp"),
+        Probe::Switch => {
+            command.args(["-w", "-include"]).arg(folder.join("fallback/hardcase-switch.h"))
+        }
+    };
+    command
+}
+
+/// Where the compiler says that it looks for headers, or would if the folder were there.
+fn header_folders(
+    tool: &Tool,
+    dialect: &str,
+    options: &BuildOptions,
+    draft: &Path,
+) -> Vec<PathBuf> {
+    let mut command = tool.command();
+    command.args(&options.flags).args(["-E", "-Wp,-v", "-x", dialect, "/dev/null"]);
+    let said = command.env("LC_ALL", "C").env("TMPDIR", draft).output().map(|said| said.stderr);
+    let folder = |line: &str| {
+        let missing = line.strip_prefix("ignoring nonexistent directory ");
+        missing.map(|quoted| quoted.trim_matches('"')).or(line.strip_prefix(' ')).map(PathBuf::from)
+    };
+    let said = String::from_utf8_lossy(&said.unwrap_or_default()).into_owned();
+    // Headers that were found in `./lib` are reported as being in `lib`.
+    let bare = |path: PathBuf| path.strip_prefix(".").unwrap_or(&path).to_owned();
+    let folders = said.lines().filter_map(folder);
+    folders.flat_map(|path| [bare(path.clone()), path]).collect()
+}
+
+pub(super) fn build_rust(unit: &Unit) -> Result<Start, BuildError> {
+    let (tool, options) = (unit.tool()?, unit.options);
+    let mut key = unit.key(&tool);
+    key.add(tool.ask(&["-vV".as_ref()])?);
+    let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
+        let mut command = tool.command();
+        command.args(["-Copt-level=3", "--crate-name=program", "--cfg=online_judge"]);
+        if !options.flags.iter().any(|flag| flag.starts_with("--edition")) {
+            command.arg("--edition=2021");
+        }
+        command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
+        command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(unit.path);
+        call(command.env("TMPDIR", folder))?;
+        let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
+        let mut inputs = Inputs::named_by(&options.flags);
+        inputs.read_rules(&rules);
+        let variables =
+            rules.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+        inputs.variables.extend(variables.map(str::to_owned));
+        // A module in both `a.rs` and `a/mod.rs` is an error.
+        inputs.watched.extend(inputs.read.iter().map(|file| match file.ends_with("mod.rs") {
+            true => folder_of(file).with_extension("rs"),
+            false => file.with_extension("").join("mod.rs"),
+        }));
+        Ok(inputs)
+    })?;
+    Ok(start(unit.host, folder.join("program")))
+}
+
+/// With a fork server, where that can be built and loaded.
+fn start(host: &Host, program: PathBuf) -> Start {
+    let library = || {
+        let names = [Language::C.tools, &["g++"]].concat();
+        let compiler = Tool::find(Language::C.variable, &names)?;
+        own_c(host, &compiler, FORK_SERVER_C, &["-shared", "-Wl,-z,initfirst"])
+    };
+    let can_fork = host.os().has_fork_servers() && takes_a_preload(&program);
+    let library = can_fork.then(library).and_then(Result::ok);
+    Start { fork_server: library.map(ForkServer::Preloaded), ..Start::plain([program]) }
+}
+
+/// Whether it is a 64-bit ELF file that names glibc's loader, as flags like `-static` prevent.
+fn takes_a_preload(program: &Path) -> bool {
+    let mut head = [0; 2048];
+    std::fs::File::open(program).and_then(|mut file| file.read(&mut head)).is_ok()
+        && head.starts_with(b"\x7fELF\x02")
+        && head.windows(9).any(|window| window == b"/ld-linux")
+}
+
+/// Compiles a piece of hardcase's own C.
+fn own_c(host: &Host, compiler: &Tool, text: &str, flags: &[&str]) -> Result<PathBuf, Fault> {
+    let mut key = Key::default();
+    key.add(text).add(compiler.stamp()).add(flags.concat());
+    let folder = host.cache.folder(&key, |folder| {
+        std::fs::write(folder.join("hardcase.c"), text).map_err(unwritable)?;
+        let mut command = compiler.command();
+        command.args(["-O2", "-fPIC", "-x", "c", "hardcase.c", "-o", "hardcase.o"]).args(flags);
+        call(command.current_dir(folder).env("TMPDIR", folder)).map(drop)
+    });
+    Ok(folder?.join("hardcase.o"))
+}
+
+fn write_sources(unit: &Unit, folder: &Path) -> std::io::Result<()> {
+    // The C library takes Windows's `%I64d` for something else, and silently misreads.
+    let mut text = unit.text.to_vec();
+    while let Some(at) = text.windows(4).position(|window| window == b"%I64") {
+        text.splice(at..at + 4, *b"%ll");
+    }
+    let name = unit.name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, "?");
+    std::fs::write(
+        folder.join("source"),
+        [format!("#line 1 \"{name}\"\n").as_bytes(), &text].concat(),
+    )?;
+    let folder = folder.join("fallback");
+    std::fs::create_dir_all(folder.join("bits"))?;
+    std::fs::write(folder.join("hardcase-gets.h"), GETS)?;
+    std::fs::write(
+        folder.join("hardcase-switch.h"),
+        format!("extern int {};\n", hardcase_core::SWITCH),
+    )?;
+    let includes = USUAL_HEADERS.split_whitespace().map(|header| format!("#include <{header}>\n"));
+    std::fs::write(folder.join("bits/stdc++.h"), includes.collect::<String>())
+}
+
+fn contains_word(text: &[u8], word: &str) -> bool {
+    let mut words = text.split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte));
+    words.any(|found| found == word.as_bytes())
+}

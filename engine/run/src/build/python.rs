@@ -1,0 +1,85 @@
+//! Python 3 and Python 2, which share an ending.
+
+use std::ffi::OsStr;
+use std::sync::OnceLock;
+
+use hardcase_core::{Fault, Language};
+
+use super::tool::Tool;
+use super::{BuildError, Start, Unit};
+use crate::executable::ForkServer;
+
+const DIALECT: &str = include_str!("dialect.py");
+const CHECK: &str = "import sys; sys.tracebacklimit = 0; \
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
+    let (script, pythons) = (unit.path.as_os_str(), &unit.host.pythons);
+    let has_ending =
+        |ending| unit.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    let start = |python: &Tool| -> Result<_, BuildError> {
+        python.ask(&["-ESc".as_ref(), CHECK.as_ref(), script])?;
+        Ok(Start::plain([python.path.as_os_str(), script]))
+    };
+    if has_ending("py2") || !has_ending("py3") && asks_for(unit.text, 2) {
+        return start(pythons.two().ok_or_else(|| lacks_python_2(""))?);
+    }
+    let python = pythons.three()?;
+    match start(python) {
+        Ok(start) => {
+            let fork_server = unit.host.os().has_fork_servers().then_some(ForkServer::Python);
+            Ok(Start { fork_server, takes_hooks: true, ..start })
+        }
+        Err(error) if has_ending("py3") || asks_for(unit.text, 3) => Err(error),
+        Err(error) => {
+            let dialect = unit.host.stash("dialect.py", DIALECT.as_bytes())?;
+            let signs = python.ask(&["-I".as_ref(), dialect.as_os_str(), script]);
+            match (signs.ok().and_then(|signs| signs.trim().parse::<i32>().ok()), pythons.two()) {
+                (Some(1..), None) => Err(lacks_python_2(&format!("\n{}", error.fault))),
+                (Some(0..), Some(python_2)) => start(python_2).map_err(|_| error),
+                _ => Err(error),
+            }
+        }
+    }
+}
+
+/// Whether the first line is a shebang that names this version.
+pub(super) fn asks_for(text: &[u8], version: u8) -> bool {
+    let line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or(text));
+    let names = |name| line.contains(&format!("{name}{version}"));
+    line.starts_with("#!") && (names("python") || names("pypy"))
+}
+
+/// The interpreter itself: a version manager's shim would cost 100 ms at every start.
+fn behind(shim: &Tool, check: &str) -> Result<Tool, Fault> {
+    let code = format!("import sys; assert {check}; print(sys.executable)");
+    Ok(Tool { path: shim.ask(&["-c", &code].map(OsStr::new))?.trim_end().into() })
+}
+
+fn lacks_python_2(more: &str) -> BuildError {
+    let words = "this is Python 2, and no interpreter for it works here; PYTHON2 can name one";
+    BuildError { fault: Fault::new(format!("{words}{more}")), lacks_python_2: true }
+}
+
+/// Each is looked for once.
+#[derive(Debug, Default)]
+pub(crate) struct Pythons {
+    three: OnceLock<Result<Tool, Fault>>,
+    two: OnceLock<Option<Tool>>,
+}
+
+impl Pythons {
+    fn three(&self) -> Result<&Tool, Fault> {
+        let find =
+            || behind(&Tool::find(Language::PYTHON.variable, Language::PYTHON.tools)?, "True");
+        self.three.get_or_init(find).as_ref().map_err(Clone::clone)
+    }
+
+    fn two(&self) -> Option<&Tool> {
+        let find = || {
+            let mut shims = Tool::all("PYTHON2", &["python2", "python2.7", "pypy2", "pypy"]);
+            shims.find_map(|shim| behind(&shim, "sys.version_info[0] == 2").ok())
+        };
+        self.two.get_or_init(find).as_ref()
+    }
+}

@@ -1,0 +1,57 @@
+//! A source file: which toolchain builds it, and what its build depends on.
+
+use std::path::Path;
+
+use hardcase_core::{Fault, Language, Toolchain};
+use hardcase_disk::folder_of;
+
+use super::cache::Key;
+use super::inputs::settings;
+use super::tool::Tool;
+use super::{BuildError, BuildOptions, Host, Start, java, native, node, python};
+
+pub(super) struct Unit<'a> {
+    pub(super) host: &'a Host,
+    pub(super) options: &'a BuildOptions,
+    pub(super) name: &'a str,
+    /// Absolute.
+    pub(super) path: &'a Path,
+    pub(super) language: Language,
+    pub(super) text: &'a [u8],
+}
+
+impl Unit<'_> {
+    pub(super) fn build(&self) -> Result<Start, BuildError> {
+        let start = match self.language.toolchain {
+            Toolchain::Cc { dialect, standards } => native::build_c(self, dialect, standards),
+            Toolchain::Rustc => native::build_rust(self),
+            Toolchain::Python => python::build(self),
+            Toolchain::Jvm => java::build(self),
+            Toolchain::Node => node::build(self),
+        };
+        // Ctrl-C ends the compiler too, which is no fault of the program's.
+        self.host.cancel().check()?;
+        start
+    }
+
+    pub(super) fn tool(&self) -> Result<Tool, Fault> {
+        Tool::find(self.language.variable, self.language.tools)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        folder_of(self.path)
+    }
+
+    /// Covers all that is known before the compiler has said what it read.
+    pub(super) fn key(&self, tool: &Tool) -> Key {
+        let (mut key, settings) = (Key::default(), settings());
+        key.add(env!("CARGO_PKG_VERSION")).add(self.text).add(tool.stamp()).add(self.language.name);
+        // The file's name is in its messages, so two copies are built apart.
+        key.add(format!("{:?} {:?} {settings:?}", self.options, self.path.file_name()));
+        // Flags and settings may hold paths, and then the build cannot serve in another place.
+        if !self.options.flags.is_empty() || !settings.is_empty() {
+            key.add(format!("{:?} {:?}", self.folder(), std::env::current_dir().ok()));
+        }
+        key
+    }
+}

@@ -1,0 +1,164 @@
+//! A program that is ready to start, and how to start it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use hardcase_core::{Fault, Language};
+
+use crate::program::placeholder;
+use crate::{BuildOptions, Host, Limits, Probe};
+
+/// What a runtime takes for itself, beyond the heap that it is told to keep to.
+const RUNTIME_MEMORY: u64 = 160 << 20;
+/// Each new thread reserves as much as the limit on the stack, and the system refuses too much.
+const LARGEST_STACK: u64 = 4 << 30;
+/// The same for Java and Node, which start many threads.
+const LARGEST_RUNTIME_STACK: u64 = 1 << 30;
+/// They reserve tables in proportion to their heap.
+const LARGEST_HEAP: u64 = 64 << 30;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ForkServer {
+    /// The library that holds it.
+    Preloaded(PathBuf),
+    Python,
+}
+
+/// What a toolchain makes of a source.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Start {
+    pub(crate) words: Vec<OsString>,
+    pub(crate) fork_server: Option<ForkServer>,
+    pub(crate) takes_hooks: bool,
+    /// For a runtime with a heap of its own: its options, given that heap in MiB and the system's
+    /// limit on the stack in bytes.
+    pub(crate) runtime: Option<fn(u64, u64) -> String>,
+}
+
+impl Start {
+    pub(crate) fn plain<T: Into<OsString>>(words: impl IntoIterator<Item = T>) -> Self {
+        Self { words: words.into_iter().map(T::into).collect(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Executable {
+    /// As the user wrote it.
+    pub name: String,
+    /// `None` for a file that was executable already.
+    pub language: Option<Language>,
+    pub(crate) host: Host,
+    pub(crate) path: PathBuf,
+    pub(crate) options: BuildOptions,
+    /// What was built in place of the file's own text.
+    pub(crate) edited: Option<Vec<u8>>,
+    pub(crate) start: Start,
+    /// Where a Python program's own modules are, if not beside it.
+    pub(crate) modules: Option<PathBuf>,
+    /// Python code whose `start` is called before each run.
+    pub(crate) hook: Option<&'static str>,
+}
+
+impl Executable {
+    /// The file or folder that it was built from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// The same program, started afresh for each run.
+    #[must_use]
+    pub fn plain(mut self) -> Self {
+        self.start.fork_server = None;
+        self
+    }
+
+    /// Of a Java program.
+    pub fn main_class(&self) -> String {
+        self.start.words.last().map(|class| class.display().to_string()).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn with_arguments(mut self, more: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        self.start.words.extend(more.into_iter().map(Into::into));
+        self
+    }
+
+    /// Lets each run supply the first argument.
+    #[must_use]
+    pub fn taking_an_argument(self) -> Self {
+        self.with_arguments([placeholder()])
+    }
+
+    /// `None` unless it is Python 3.
+    pub fn with_hook(&self, hook: &'static str) -> Option<Self> {
+        self.start.takes_hooks.then(|| Self { hook: Some(hook), ..self.clone() })
+    }
+
+    /// Whether each run takes tens of milliseconds before it does anything.
+    pub fn starts_slowly(&self) -> bool {
+        self.language.is_some_and(|language| language.starts_slowly)
+    }
+
+    pub fn has_probe(&self) -> bool {
+        self.takes_probes() && self.options.probe != Probe::None
+    }
+
+    fn takes_probes(&self) -> bool {
+        self.language.is_some_and(|language| language.takes_probes)
+    }
+
+    pub(crate) fn with_probe(&self, probe: Probe) -> Result<Option<Self>, Fault> {
+        let options = BuildOptions { probe, ..self.options.clone() };
+        let built = match &self.edited {
+            _ if !self.takes_probes() => return Ok(None),
+            Some(text) => self.host.build_edited(&self.path, text.clone(), &options)?,
+            None => self.host.build(&self.path, &options)?,
+        };
+        Ok(Some(built.named(&self.name)))
+    }
+
+    /// The limits that a run is held to, with room for what is not the program's own use.
+    pub(crate) fn allowance(&self, Limits { time, memory }: Limits) -> Limits {
+        if self.options.sanitize && self.language.is_some_and(Language::is_c) {
+            let memory = memory.saturating_mul(3).saturating_add(2 * RUNTIME_MEMORY);
+            return Limits { time: time.saturating_mul(10), memory };
+        }
+        Limits {
+            time,
+            memory: memory.saturating_add(self.start.runtime.map_or(0, |_| RUNTIME_MEMORY)),
+        }
+    }
+
+    /// The system's limit on the stack.
+    pub(crate) fn stack(&self, limits: Limits) -> u64 {
+        let most = self.start.runtime.map_or(LARGEST_STACK, |_| LARGEST_RUNTIME_STACK);
+        self.allowance(limits).memory.min(most)
+    }
+
+    pub(crate) fn command_line(&self, limits: Limits) -> Vec<OsString> {
+        let heap = (limits.memory.min(LARGEST_HEAP) >> 20).max(16);
+        let options = self.start.runtime.map(|options| options(heap, self.stack(limits)));
+        let mut words = self.start.words.clone();
+        words.splice(1..1, options.unwrap_or_default().split_whitespace().map(OsString::from));
+        words
+    }
+
+    /// Settings that the user has not made otherwise.
+    pub(crate) fn environment(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let settings = [
+            // The order of a set must not depend on which job ran it.
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONDONTWRITEBYTECODE", "1"),
+            // Contest programs free nothing, and the fork server is loaded first.
+            ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:verify_asan_link_order=0"),
+        ];
+        let unset = settings.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        // A backtrace would push the panic's own message out of the end of stderr.
+        unset.chain([("RUST_BACKTRACE", "0")])
+    }
+}

@@ -1,0 +1,87 @@
+//! All that builds and runs share.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+use std::sync::{Arc, Mutex, Weak};
+
+use hardcase_core::{Cancel, lock};
+
+use crate::build::{Cache, Pythons};
+use crate::janitor::{self, Janitor};
+use crate::os::{Os, System};
+use crate::program::launcher;
+
+/// First arguments that make hardcase one of its own helpers. The second names the system.
+pub(crate) const LAUNCHER: &str = "--internal-launcher";
+const JANITOR: &str = "--internal-janitor";
+
+/// What is `None` comes from the environment.
+#[derive(Clone, Debug, Default)]
+pub struct HostOptions {
+    pub cache: Option<PathBuf>,
+    pub system: Option<System>,
+    /// An executable that calls [`serve_if_asked`], if the current one does not.
+    pub helper: Option<PathBuf>,
+}
+
+/// The machine, as builds and runs see it. It touches nothing until it is used.
+#[derive(Clone, Debug)]
+pub struct Host {
+    cancel: Cancel,
+    system: System,
+    helper: Option<PathBuf>,
+    janitor: Arc<Mutex<Weak<Janitor>>>,
+    pub(crate) cache: Arc<Cache>,
+    pub(crate) pythons: Arc<Pythons>,
+}
+
+impl Host {
+    pub fn new(cancel: Cancel) -> Self {
+        Self::with(cancel, HostOptions::default())
+    }
+
+    pub fn with(cancel: Cancel, HostOptions { cache, system, helper }: HostOptions) -> Self {
+        let system = system.unwrap_or_else(|| System::named(std::env::var_os("HARDCASE_SYSTEM")));
+        let cache = Arc::new(Cache::new(cache));
+        Self { cancel, system, helper, janitor: Arc::default(), cache, pythons: Arc::default() }
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// It is started if nobody holds it.
+    pub fn janitor(&self) -> io::Result<Arc<Janitor>> {
+        let mut shared = lock(&self.janitor);
+        if let Some(janitor) = shared.upgrade() {
+            return Ok(janitor);
+        }
+        let janitor = Arc::new(Janitor::start(self.helper(JANITOR)?)?);
+        *shared = Arc::downgrade(&janitor);
+        Ok(janitor)
+    }
+
+    pub(crate) fn os(&self) -> &'static dyn Os {
+        self.system.os()
+    }
+
+    pub(crate) fn helper(&self, role: &str) -> io::Result<Command> {
+        let mut command = Command::new(self.helper.clone().map_or_else(std::env::current_exe, Ok)?);
+        command.args([role, self.system.name()]);
+        Ok(command)
+    }
+}
+
+/// Must be called at the start of `main`. If this process was started as a helper, it does that
+/// job, and `main` must return the code.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1);
+    let (role, os) = (arguments.next()?, System::named(arguments.next()).os());
+    let served = match role.to_str()? {
+        LAUNCHER => launcher::serve(os, arguments.collect()),
+        JANITOR => janitor::serve(os),
+        _ => return None,
+    };
+    Some(u8::from(served.is_err()).into())
+}

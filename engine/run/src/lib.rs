@@ -1,0 +1,15 @@
+//! Builds programs and runs them under limits. It knows no problem.
+
+mod build;
+mod executable;
+mod host;
+mod janitor;
+mod os;
+mod program;
+
+pub use build::{BuildError, BuildOptions, Probe};
+pub use executable::Executable;
+pub use host::{Host, HostOptions, serve_if_asked};
+pub use janitor::Janitor;
+pub use os::System;
+pub use program::{EDGES, Exception, Limits, Probed, Program, Request, Run, Setting};

@@ -1,0 +1,83 @@
+//! Linux: a server adopts its orphans, so `/proc` shows them all as its descendants.
+
+use std::fs::File;
+use std::io;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+use super::{Os, Process};
+
+/// CPU time is reported in these units on every architecture.
+const TICK: Duration = Duration::from_millis(10);
+
+pub(super) struct Linux;
+
+impl Os for Linux {
+    fn processes(&self) -> io::Result<Vec<Process>> {
+        let names = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+        Ok(names
+            .filter_map(|name| read_process(name.file_name().to_str()?.parse().ok()?))
+            .collect())
+    }
+
+    fn poll(&self) -> Duration {
+        2 * TICK
+    }
+
+    fn leaves_strays(&self, run: &mut dyn FnMut()) -> io::Result<bool> {
+        run();
+        Ok(wait(WaitOptions::NOHANG).is_ok())
+    }
+
+    fn stream_file(&self) -> io::Result<File> {
+        memfd_create("hardcase", MemfdFlags::CLOEXEC)
+            .map(File::from)
+            .or_else(|_| tempfile::tempfile())
+    }
+
+    fn has_fork_servers(&self) -> bool {
+        true
+    }
+
+    fn adopt_orphans(&self) {
+        let _ = set_child_subreaper(Some(getpid()));
+    }
+
+    /// It is only for speed, so a refusal changes nothing.
+    fn place(&self, server: u32, held: &mut Option<usize>, together: bool, run: &mut dyn FnMut()) {
+        let Ok(all) = sched_getaffinity(None) else { return run() };
+        let core = together.then(sched_getcpu).filter(|&core| core < CpuSet::MAX_CPU);
+        let cores = core.map_or(all, |core| {
+            let mut one = CpuSet::new();
+            one.set(core);
+            one
+        });
+        if std::mem::replace(held, core) != core {
+            let _ = sched_setaffinity(Pid::from_raw(server as i32), &cores);
+        }
+        let _ = sched_setaffinity(None, &cores);
+        run();
+        // Whatever this thread starts next would inherit the one core.
+        let _ = sched_setaffinity(None, &all);
+    }
+}
+
+fn read_process(pid: i32) -> Option<Process> {
+    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The name comes in parentheses and may hold anything. Fields are numbered as in proc(5).
+    let after_name = &stat[stat.iter().rposition(|&byte| byte == b')')? + 1..];
+    let fields: Vec<_> =
+        str::from_utf8(after_name).ok()?.split_ascii_whitespace().take(22).collect();
+    let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
+    Some(Process {
+        pid,
+        parent: number(4)? as i32,
+        group: number(5)? as i32,
+        runnable: *fields.first()? == "R",
+        cpu: TICK * (14..=17).map(number).sum::<Option<u64>>()? as u32,
+        memory: number(24)? * rustix::param::page_size() as u64,
+    })
+}

@@ -1,0 +1,83 @@
+//! What differs by system, behind one interface.
+
+#[cfg(target_os = "linux")]
+mod linux;
+mod portable;
+pub(crate) mod sys;
+pub(crate) mod tree;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    /// The best that there is for this machine.
+    Native,
+    /// Only what any Unix has.
+    Portable,
+}
+
+impl System {
+    pub(crate) fn name(self) -> &'static str {
+        ["native", "portable"][self as usize]
+    }
+
+    pub(crate) fn named(name: Option<OsString>) -> Self {
+        if name == Some(Self::Portable.name().into()) { Self::Portable } else { Self::Native }
+    }
+
+    pub(crate) fn os(self) -> &'static dyn Os {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Native => &linux::Linux,
+            _ => &portable::Portable,
+        }
+    }
+}
+
+pub(crate) struct Process {
+    pid: i32,
+    parent: i32,
+    group: i32,
+    /// Whether it runs, or waits only for a core.
+    runnable: bool,
+    cpu: Duration,
+    /// Resident bytes.
+    memory: u64,
+}
+
+pub(crate) trait Os: Sync {
+    /// All that there are now.
+    fn processes(&self) -> io::Result<Vec<Process>>;
+
+    /// How often a long run is looked at.
+    fn poll(&self) -> Duration;
+
+    /// Calls `run`, which starts a child and waits for it. Says whether that left others behind.
+    fn leaves_strays(&self, run: &mut dyn FnMut()) -> io::Result<bool>;
+
+    /// A regular file with no name.
+    fn stream_file(&self) -> io::Result<File>;
+
+    fn has_fork_servers(&self) -> bool {
+        false
+    }
+
+    /// Makes orphans below this process its own children. It lasts across `exec`, but not `fork`,
+    /// and is safe to call between the two.
+    fn adopt_orphans(&self) {}
+
+    /// Calls `run` with this thread and `server` on one core, or else with both free to use any.
+    /// `core` is the one that the server is held to.
+    fn place(
+        &self,
+        _server: u32,
+        _core: &mut Option<usize>,
+        _together: bool,
+        run: &mut dyn FnMut(),
+    ) {
+        run();
+    }
+}

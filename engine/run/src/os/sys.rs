@@ -1,0 +1,87 @@
+//! The calls that have no safe wrapper. This is the only `unsafe` in hardcase.
+
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
+
+use super::Os;
+use super::portable::PEAK_PER_KIB;
+
+/// Where a server finds its control socket. `fork_server.c` and `fork_server.py` use it too.
+const CONTROL_FD: RawFd = 198;
+
+/// Makes the child of `command` start a session of its own, with a judge's resource limits and
+/// with `control` as its control socket.
+pub(crate) fn prepare_server(
+    os: &'static dyn Os,
+    command: &mut Command,
+    control: &UnixStream,
+    stack: u64,
+    file_size: u64,
+) {
+    let control = control.as_raw_fd();
+    let prepare = move || {
+        setsid()?;
+        os.adopt_orphans();
+        for (resource, wanted) in
+            [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)]
+        {
+            // A hard limit cannot be raised, and macOS has a low one for the stack.
+            let maximum = getrlimit(resource).maximum;
+            setrlimit(
+                resource,
+                Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum },
+            )?;
+        }
+        // SAFETY: both calls only act on descriptor numbers. The second matters if they are equal.
+        let failed = unsafe {
+            libc::dup2(control, CONTROL_FD) < 0 || libc::fcntl(CONTROL_FD, libc::F_SETFD, 0) < 0
+        };
+        if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+    };
+    // SAFETY: between fork and exec, `prepare` makes system calls only. It neither allocates nor
+    // locks.
+    unsafe { command.pre_exec(prepare) };
+}
+
+/// Starts `command` and gives its id. The usual `vfork` would count all of this executable's
+/// resident pages towards the child's peak memory, where `fork` counts only the written ones.
+pub(crate) fn spawn_by_fork(command: &mut Command) -> io::Result<u32> {
+    // SAFETY: the hook does nothing. It is there because the standard library then forks.
+    unsafe { command.pre_exec(|| Ok(())) }.spawn().map(|child| child.id())
+}
+
+/// In a server, the socket that [`prepare_server`] left. Children do not inherit it.
+pub(crate) fn take_control_socket() -> io::Result<UnixStream> {
+    // SAFETY: `fcntl` shows that the descriptor is open, and this is called once, at start-up,
+    // before anything else could own it.
+    unsafe {
+        if libc::fcntl(CONTROL_FD, libc::F_SETFD, libc::FD_CLOEXEC) < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(UnixStream::from_raw_fd(CONTROL_FD))
+    }
+}
+
+/// Waits for a child, and gives its status, CPU time in microseconds and peak memory in KiB.
+#[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
+pub(crate) fn wait_with_usage(child: u32) -> io::Result<[i64; 3]> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
+    let (result, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(child as libc::pid_t, &mut status, 0, &mut usage), usage)
+    };
+    if result < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let microseconds = |time: libc::timeval| time.tv_sec as i64 * 1_000_000 + time.tv_usec as i64;
+    let cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
+    Ok([status.into(), cpu, usage.ru_maxrss as i64 / PEAK_PER_KIB])
+}

@@ -1,0 +1,77 @@
+//! Everything that a server has started: what it uses, and how to end it.
+
+use std::io;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
+
+use super::{Os, Process};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub(crate) processes: usize,
+    pub(crate) cpu: Duration,
+    /// In bytes, of the largest process: forked ones share their pages.
+    pub(crate) memory: u64,
+    /// Whether any of it runs, or waits only for a core.
+    pub(crate) runnable: bool,
+}
+
+pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
+    let all = os.processes()?;
+    // A run that its server has yet to start, or to report, is not asleep.
+    let is_served = all.iter().any(|process| process.pid == server as i32 && process.runnable);
+    let processes = started_by(server, all);
+    Ok(Usage {
+        processes: processes.len(),
+        cpu: processes.iter().map(|process| process.cpu).sum(),
+        memory: processes.iter().map(|process| process.memory).max().unwrap_or(0),
+        runnable: is_served
+            || processes.is_empty()
+            || processes.iter().any(|process| process.runnable),
+    })
+}
+
+/// Kills a server with all that it started, and gives the latter for [`reap`].
+pub(crate) fn kill(os: &dyn Os, server: u32) -> Vec<Pid> {
+    let Some(group) = Pid::from_raw(server as i32) else { return Vec::new() };
+    // A stopped group cannot fork, and a stopped server still holds on to its orphans.
+    let _ = kill_process_group(group, Signal::STOP);
+    let mut killed = Vec::new();
+    loop {
+        let found = started_by(server, os.processes().unwrap_or_default());
+        let found = found.iter().filter_map(|process| Pid::from_raw(process.pid));
+        let fresh: Vec<_> = found.filter(|pid| !killed.contains(pid)).collect();
+        if fresh.is_empty() {
+            let _ = kill_process_group(group, Signal::KILL);
+            return killed;
+        }
+        for pid in fresh {
+            let _ = kill_process(pid, Signal::KILL);
+            killed.push(pid);
+        }
+    }
+}
+
+/// Once their server is gone, the killed are this process's children, if it adopts orphans.
+pub(crate) fn reap(killed: Vec<Pid>) {
+    for pid in killed {
+        let _ = waitpid(Some(pid), WaitOptions::empty());
+    }
+}
+
+/// The rest of a server's group, and all descendants. Parents come before their children.
+fn started_by(server: u32, mut others: Vec<Process>) -> Vec<Process> {
+    let (server, mut found) = (server as i32, Vec::<Process>::new());
+    others.retain(|process| process.pid != server);
+    let mut parent = Some(server);
+    for next in 0.. {
+        let Some(pid) = parent else { break };
+        found.extend(others.extract_if(.., |process| process.parent == pid));
+        if next == found.len() {
+            found.extend(others.extract_if(.., |process| process.group == server));
+        }
+        parent = found.get(next).map(|process| process.pid);
+    }
+    found
+}

@@ -1,0 +1,227 @@
+//! Running other people's programs under a judge's limits. This is not a security sandbox.
+
+mod exception;
+pub(crate) mod launcher;
+mod probe;
+mod request;
+mod server;
+mod verdict;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub use exception::Exception;
+use hardcase_core::{Answerer, Fault, Observed, Patience, Reply, Verdict, lock};
+pub use probe::{EDGES, Probed, Setting};
+pub use request::{Request, Run};
+pub(crate) use server::placeholder;
+use server::{End, OUTPUT_LIMIT, Server};
+
+use crate::executable::ForkServer;
+use crate::host::LAUNCHER;
+use crate::{Executable, Probe};
+
+pub(crate) const FORK_SERVER_C: &str = include_str!("fork_server.c");
+const FORK_SERVER_PY: &str = include_str!("fork_server.py");
+const STDERR_KEPT: u64 = 16 << 10;
+
+/// The list of paths in an environment `variable`, with `paths` put first.
+fn ahead_of<'a>(variable: &str, paths: impl IntoIterator<Item = &'a Path>) -> OsString {
+    let all = paths.into_iter().map(OsString::from).chain(std::env::var_os(variable));
+    all.collect::<Vec<_>>().join(":".as_ref())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Of CPU time, and also of time spent asleep.
+    pub time: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+}
+
+impl Limits {
+    /// For generators, validators, checkers and oracles.
+    pub const TRUSTED: Self = Self { time: Duration::from_secs(30), memory: 1 << 30 };
+}
+
+/// An executable with its limits, ready to be run from any number of threads.
+pub struct Program {
+    executable: Arc<Executable>,
+    limits: Limits,
+    fork_server: AtomicBool,
+    idle_warm: Mutex<Vec<Server>>,
+    idle_plain: Mutex<Vec<Server>>,
+    answers: AtomicU64,
+    timeouts: AtomicU64,
+    printed_a_bom: AtomicBool,
+}
+
+impl Program {
+    pub fn new(executable: Executable, limits: Limits) -> Self {
+        let fork_server = executable.start.fork_server.is_some();
+        Self::sharing(Arc::new(executable), limits, fork_server)
+    }
+
+    fn sharing(executable: Arc<Executable>, limits: Limits, fork_server: bool) -> Self {
+        Self {
+            executable,
+            limits,
+            fork_server: fork_server.into(),
+            idle_warm: Mutex::default(),
+            idle_plain: Mutex::default(),
+            answers: 0.into(),
+            timeouts: 0.into(),
+            printed_a_bom: false.into(),
+        }
+    }
+
+    /// The same program, started afresh for each run.
+    #[must_use]
+    pub fn plain(&self) -> Self {
+        Self::sharing(Arc::clone(&self.executable), self.limits, false)
+    }
+
+    #[must_use]
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        Self::sharing(
+            Arc::clone(&self.executable),
+            Limits { time, ..self.limits },
+            self.uses_fork_server(),
+        )
+    }
+
+    /// The same program, built again with a probe. `None` if its language takes none.
+    pub fn with_probe(&self, probe: Probe) -> Result<Option<Self>, Fault> {
+        let built = self.executable.with_probe(probe)?;
+        Ok(built.map(|built| Self::sharing(Arc::new(built), self.limits, self.uses_fork_server())))
+    }
+
+    pub fn executable(&self) -> &Executable {
+        &self.executable
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn uses_fork_server(&self) -> bool {
+        self.fork_server.load(Relaxed)
+    }
+
+    /// How many runs have met the time limit.
+    pub fn timeouts(&self) -> u64 {
+        self.timeouts.load(Relaxed)
+    }
+
+    /// Whether any output has begun with a byte-order mark.
+    pub fn printed_a_bom(&self) -> bool {
+        self.printed_a_bom.load(Relaxed)
+    }
+
+    pub fn run(&self, request: Request) -> Result<Run, Fault> {
+        self.run_as(request, self.uses_fork_server())
+    }
+
+    /// Warm runs share an address layout, which could hide a failure. So the answers whose number
+    /// is a square come from plain runs: many at first, and too few later to slow the search.
+    fn is_due_a_plain_run(&self) -> bool {
+        let number = self.answers.fetch_add(1, Relaxed) + 1;
+        let step =
+            if self.executable.start.fork_server == Some(ForkServer::Python) { 4 } else { 1 };
+        number.isqrt().pow(2) == number && number.isqrt().is_multiple_of(step)
+    }
+
+    fn run_as(&self, request: Request, warm: bool) -> Result<Run, Fault> {
+        let run = self.try_run(request, warm);
+        self.executable.host.cancel().check()?;
+        run.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
+    }
+
+    fn try_run(&self, request: Request, warm: bool) -> io::Result<Run> {
+        let pool = if warm { &self.idle_warm } else { &self.idle_plain };
+        let idle = lock(pool).pop();
+        let mut server = match idle.map_or_else(|| self.start_server(warm), Ok) {
+            Err(_) if warm => {
+                self.fork_server.store(false, Relaxed);
+                return self.try_run(request, false);
+            }
+            server => server?,
+        };
+        let time = request.time.unwrap_or(self.limits.time);
+        let allowed = self.executable.allowance(Limits { time, ..self.limits });
+        server.prepare(request.stdin)?;
+        for (name, contents) in request.files {
+            std::fs::write(server.folder().join(name), contents)?;
+        }
+        let ended = server.run(request.argument, allowed)?;
+
+        let collected = match request.collect {
+            "" => Vec::new(),
+            name => std::fs::read(server.folder().join(name)).unwrap_or_default(),
+        };
+        let status = if let End::Exited(status) = ended.end { Some(status) } else { None };
+        let code = status.and_then(|status| status.code());
+        let stderr = if code == Some(0) { Vec::new() } else { server.stderr.tail(STDERR_KEPT)? };
+        let stderr = String::from_utf8_lossy(&stderr).into_owned();
+        let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
+        let stdout = if exit.is_ok() { server.stdout.tail(OUTPUT_LIMIT)? } else { Vec::new() };
+        self.timeouts.fetch_add(matches!(exit, Err((Verdict::TimeLimit, _))).into(), Relaxed);
+        let has_bom =
+            matches!(stdout[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        self.printed_a_bom.fetch_or(has_bom, Relaxed);
+        let ignored_its_input = code != Some(0) && server.input_is_unread()?;
+        if server.reusable {
+            lock(pool).push(server);
+        }
+        let (cpu, memory) = (ended.cpu, ended.memory);
+        Ok(Run { stdout, stderr, collected, status, exit, cpu, memory, ignored_its_input })
+    }
+
+    fn start_server(&self, warm: bool) -> io::Result<Server> {
+        let (executable, host) = (&self.executable, &self.executable.host);
+        let words = executable.command_line(self.limits);
+        let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER)? };
+        command.args(&words[warm.into()..]).envs(executable.environment());
+        let (preload, forks_python) = match executable.start.fork_server.as_ref().filter(|_| warm) {
+            Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), false),
+            kind => (None, kind.is_some()),
+        };
+        command.envs(forks_python.then_some(("HARDCASE_FORK_SERVER", "1")));
+        command.envs(executable.hook.map(|hook| ("HARDCASE_HOOK", hook)));
+        let customize = (forks_python || executable.hook.is_some())
+            .then(|| host.stash("sitecustomize.py", FORK_SERVER_PY.as_bytes()))
+            .transpose()
+            .map_err(|fault| io::Error::other(fault.message))?;
+        let folders = [customize.as_deref().and_then(Path::parent), executable.modules.as_deref()];
+        if folders != [None, None] {
+            command.env("PYTHONPATH", ahead_of("PYTHONPATH", folders.into_iter().flatten()));
+        }
+        Server::start(host, command, executable.stack(self.limits), preload)
+    }
+}
+
+impl Answerer for Program {
+    fn name(&self) -> String {
+        self.executable.name.clone()
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
+        self.observe(input).map(|(reply, _)| reply)
+    }
+
+    fn observe(&self, input: &[u8]) -> Result<(Reply, Observed), Fault> {
+        let warm = self.uses_fork_server() && !self.is_due_a_plain_run();
+        let run = self.run_as(Request::reading(input), warm)?;
+        let observed = run.observed();
+        Ok((run.into_reply(), observed))
+    }
+}

@@ -1,0 +1,84 @@
+//! What goes into one run, and what comes out.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use hardcase_core::{Observed, Reply, Verdict, decode};
+
+use super::verdict::with_stderr;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    pub stdin: &'a [u8],
+    /// At most 23 bytes, for an executable that was set up to take one.
+    pub argument: &'a str,
+    /// Put in its folder before the run.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// Read from its folder after the run.
+    pub collect: &'a str,
+    /// Instead of the program's own time limit.
+    pub time: Option<Duration>,
+}
+
+impl<'a> Request<'a> {
+    pub fn reading(stdin: &'a [u8]) -> Self {
+        Self { stdin, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub stdout: Vec<u8>,
+    /// Its end, if the exit code is not 0.
+    pub stderr: String,
+    pub collected: Vec<u8>,
+    /// `None` if it had to be stopped.
+    pub status: Option<ExitStatus>,
+    /// The exit code, or how it failed to have one.
+    pub exit: Result<i32, (Verdict, String)>,
+    pub cpu: Duration,
+    pub memory: u64,
+    /// Of a run that exited with a code other than 0: whether it read none of its input.
+    pub ignored_its_input: bool,
+}
+
+impl Run {
+    /// The output of a run that exited with 0, read as a file of it would be.
+    pub fn into_output(self) -> Result<Vec<u8>, (Verdict, String)> {
+        match self.exit.clone()? {
+            0 => Ok(decode(self.stdout)),
+            code => Err((Verdict::Crash, self.describe_exit(code))),
+        }
+    }
+
+    pub fn into_reply(self) -> Reply {
+        match self.into_output() {
+            Ok(output) => Reply::Answered { output, label: None, warnings: Vec::new() },
+            Err((verdict, reason)) => Reply::Failed { verdict, reason },
+        }
+    }
+
+    pub(super) fn observed(&self) -> Observed {
+        let stderr = self.stderr.clone();
+        Observed { cpu: self.cpu, memory: self.memory, stderr, ..Observed::default() }
+    }
+
+    /// As a failed assertion ends C and C++.
+    pub fn aborted(&self) -> bool {
+        self.status.and_then(|status| status.signal()) == Some(libc::SIGABRT)
+    }
+
+    pub fn describe_exit(&self, code: i32) -> String {
+        with_stderr(format!("exit code {code}"), &self.stderr)
+    }
+
+    /// The reason that a checker or validator gave, wherever it put it.
+    pub fn last_words(&self) -> Option<String> {
+        const LONGEST: usize = 1_000;
+        let stderr = self.stderr.rsplit("\nAssertionError: ").next().unwrap_or_default();
+        let places = [&self.collected[..], stderr.as_bytes(), &self.stdout];
+        let words = places.into_iter().map(<[u8]>::trim_ascii).find(|words| !words.is_empty())?;
+        Some(String::from_utf8_lossy(&words[words.len().saturating_sub(LONGEST)..]).into_owned())
+    }
+}

@@ -1,0 +1,295 @@
+//! One process that runs a program again and again, each time as a fresh child.
+//!
+//! There are three kinds: `fork_server.c` preloaded into a compiled program, `fork_server.py`, and the
+//! [`launcher`](super::launcher) for anything else. All speak one protocol on a socket:
+//!
+//! - A request is 24 bytes: the run's first argument, padded with zeros.
+//! - A reply is four native `i64`s: the wait status, or minus `errno` if the program could not be
+//!   started; CPU microseconds; peak KiB; and whether it left processes behind.
+//! - The server sends one empty reply at the start, to say that it is ready.
+//!
+//! Standard streams are regular files that both sides hold open. So nothing can deadlock on a full
+//! pipe, and a program may `fstat` or `mmap` its input.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hardcase_disk::Scratch;
+
+use super::{Limits, ahead_of};
+use crate::os::{Os, sys, tree};
+use crate::{Host, Janitor};
+
+pub(super) const REQUEST: usize = 24;
+pub(super) const OUTPUT_LIMIT: u64 = 64 << 20;
+pub(super) const MOST_PROCESSES: usize = 200;
+/// A run wakes a process three times. The scheduler sends each to an idle core, and in a virtual
+/// machine waking that core can take longer than the whole run. So after a run shorter than this,
+/// the next stays on the core of the thread that waits for it.
+const SHORT_RUN: Duration = Duration::from_millis(10);
+/// One run in this many is free all the same, which lets the scheduler part jobs that share a core.
+const FREE_ONE_IN: u32 = 64;
+const PRELOAD: &str = "./fork-server.so";
+const START_UP: Duration = Duration::from_secs(30);
+
+/// Stands for the argument that each request supplies, and leaves room for it.
+pub(crate) fn placeholder() -> String {
+    "_".repeat(REQUEST - 1)
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Exited(ExitStatus),
+    UsedTooMuchTime,
+    Idled,
+    UsedTooMuchMemory,
+    WroteTooMuch,
+    ForkedTooMuch,
+    KilledItsServer,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ended {
+    pub(super) end: End,
+    pub(super) cpu: Duration,
+    pub(super) memory: u64,
+}
+
+pub(super) struct Server {
+    process: Child,
+    control: UnixStream,
+    stdin: File,
+    pub(super) stdout: Capture,
+    pub(super) stderr: Capture,
+    /// False once something may still be running.
+    pub(super) reusable: bool,
+    scratch: Scratch,
+    janitor: Arc<Janitor>,
+    host: Host,
+    short_runs: u32,
+    core: Option<usize>,
+}
+
+impl Server {
+    pub(super) fn start(
+        host: &Host,
+        mut command: Command,
+        stack: u64,
+        preload: Option<&Path>,
+    ) -> io::Result<Self> {
+        let os = host.os();
+        os.adopt_orphans();
+        let (janitor, scratch) = (host.janitor()?, Scratch::new()?);
+        let (stdin, stdout, stderr) = (os.stream_file()?, os.stream_file()?, os.stream_file()?);
+        let (control, theirs) = UnixStream::pair()?;
+        control.set_read_timeout(Some(os.poll()))?;
+        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command.current_dir(scratch.path()).env("TMPDIR", scratch.path());
+        if let Some(library) = preload {
+            // The loader would split the library's own path at a space.
+            std::os::unix::fs::symlink(library, scratch.path().join(PRELOAD))?;
+            command.env("LD_PRELOAD", ahead_of("LD_PRELOAD", [Path::new(PRELOAD)]));
+            // Otherwise each run would look up its symbols anew.
+            command.env("LD_BIND_NOW", "1");
+        }
+        sys::prepare_server(os, &mut command, &theirs, stack, OUTPUT_LIMIT + 1);
+        let process = command.spawn()?;
+        drop(theirs);
+        janitor.tell(process.id(), Some(scratch.path()));
+        let (stdout, stderr) = (Capture(stdout), Capture(stderr));
+        let mut server = Self {
+            process,
+            control,
+            stdin,
+            stdout,
+            stderr,
+            reusable: true,
+            scratch,
+            janitor,
+            host: host.clone(),
+            short_runs: 0,
+            core: None,
+        };
+        let started = Instant::now();
+        while server.reply()?.is_none() {
+            if started.elapsed() > START_UP {
+                return Err(ErrorKind::TimedOut.into());
+            }
+        }
+        Ok(server)
+    }
+
+    /// The folder that runs start in. It is emptied by [`prepare`](Self::prepare).
+    pub(super) fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Sets the input, and removes every trace of the run before.
+    pub(super) fn prepare(&mut self, input: &[u8]) -> io::Result<()> {
+        self.stdin.write_all_at(input, 0)?;
+        self.stdin.set_len(input.len() as u64)?;
+        self.stdin.rewind()?;
+        self.stdout.clear()?;
+        self.stderr.clear()?;
+        for entry in std::fs::read_dir(self.folder())? {
+            let path = entry?.path();
+            std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Runs share the file's position with this process.
+    pub(super) fn input_is_unread(&mut self) -> io::Result<bool> {
+        Ok(self.stdin.stream_position()? == 0)
+    }
+
+    pub(super) fn run(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
+        let (server, together, mut core) = (self.process.id(), self.short_runs > 0, self.core);
+        let mut ended = None;
+        self.host.os().place(server, &mut core, together, &mut || {
+            ended = Some(self.exchange(argument, limits))
+        });
+        let ended = ended.expect("a system calls the run that it places")?;
+        self.short_runs =
+            if ended.cpu < SHORT_RUN { (self.short_runs + 1) % FREE_ONE_IN } else { 0 };
+        self.core = core;
+        Ok(ended)
+    }
+
+    fn exchange(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
+        let mut request = [0; REQUEST];
+        request[..argument.len()].copy_from_slice(argument.as_bytes());
+        self.reusable = false;
+        self.control.write_all(&request)?;
+        let mut watch = Watch::new(limits);
+        loop {
+            let end = match self.reply() {
+                Ok(Some([status, ..])) if status < 0 => {
+                    return Err(io::Error::from_raw_os_error(-status as i32));
+                }
+                Ok(Some([status, microseconds, kibibytes, strays])) => {
+                    self.reusable = strays == 0;
+                    let end = match self.overflowed()? {
+                        true => End::WroteTooMuch,
+                        false => End::Exited(ExitStatus::from_raw(status as i32)),
+                    };
+                    let cpu = Duration::from_micros(microseconds as u64);
+                    return Ok(Ended { end, cpu, memory: kibibytes as u64 * 1024 });
+                }
+                Ok(None) if self.overflowed()? => Some(End::WroteTooMuch),
+                Ok(None) => watch.look(self.host.os(), self.process.id())?,
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                    Some(End::KilledItsServer)
+                }
+                Err(error) => return Err(error),
+            };
+            if let Some(end) = end {
+                return Ok(Ended { end, cpu: watch.usage.cpu, memory: watch.usage.memory });
+            }
+        }
+    }
+
+    fn overflowed(&self) -> io::Result<bool> {
+        Ok(self.stdout.length()?.max(self.stderr.length()?) > OUTPUT_LIMIT)
+    }
+
+    /// `None` if there is none yet.
+    fn reply(&mut self) -> io::Result<Option<[i64; 4]>> {
+        if self.host.cancel().is_cancelled() {
+            return Err(ErrorKind::Interrupted.into());
+        }
+        let mut words = [[0; 8]; 4];
+        match self.control.read_exact(words.as_flattened_mut()) {
+            Ok(()) => Ok(Some(words.map(i64::from_ne_bytes))),
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let killed = tree::kill(self.host.os(), self.process.id());
+        self.janitor.tell(self.process.id(), None);
+        let _ = self.process.wait();
+        tree::reap(killed);
+    }
+}
+
+/// Holds a run that is still going to its limits.
+struct Watch {
+    limits: Limits,
+    usage: tree::Usage,
+    started: Instant,
+    looked: Instant,
+    /// Time spent neither running nor waiting for a core. A busy machine adds nothing to it.
+    idle: Duration,
+}
+
+impl Watch {
+    fn new(limits: Limits) -> Self {
+        let now = Instant::now();
+        Self {
+            limits,
+            usage: tree::Usage::default(),
+            started: now,
+            looked: now,
+            idle: Duration::ZERO,
+        }
+    }
+
+    fn look(&mut self, os: &dyn Os, server: u32) -> io::Result<Option<End>> {
+        let before = std::mem::replace(&mut self.usage, tree::usage(os, server)?);
+        let waited = std::mem::replace(&mut self.looked, Instant::now()).elapsed();
+        if !self.usage.runnable && self.usage.cpu <= before.cpu {
+            self.idle += waited;
+        }
+        let Limits { time, memory } = self.limits;
+        // The margin lets a stack overflow end in its own signal, just past the limit.
+        Ok(if self.usage.memory > memory.saturating_add(memory / 8) {
+            Some(End::UsedTooMuchMemory)
+        } else if self.usage.processes > MOST_PROCESSES {
+            Some(End::ForkedTooMuch)
+        } else if self.usage.cpu > time
+            || (self.started.elapsed() / 20).saturating_sub(time) > Duration::from_secs(1)
+        {
+            Some(End::UsedTooMuchTime)
+        } else {
+            (self.idle > time).then_some(End::Idled)
+        })
+    }
+}
+
+/// A file that a program's output goes to.
+pub(super) struct Capture(File);
+
+impl Capture {
+    fn length(&self) -> io::Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
+
+    /// The last `most` bytes.
+    pub(super) fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
+        let length = self.length()?;
+        let mut bytes = vec![0; length.min(most) as usize];
+        self.0.read_exact_at(&mut bytes, length.saturating_sub(most))?;
+        Ok(bytes)
+    }
+
+    fn clear(&mut self) -> io::Result<()> {
+        if self.length()? > 0 {
+            self.0.set_len(0)?;
+        }
+        self.0.rewind()
+    }
+}
