@@ -4,6 +4,7 @@ mod loaded;
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
@@ -18,8 +19,7 @@ const LITTER: &str = ".hardcase-scratch-";
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
     let all = std::fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
     let all = all.map_err(cannot_read(folder))?.into_iter();
-    let shown = all.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<_> = shown.map(|it| it.path()).collect();
+    let mut paths = Vec::from_iter(all.map(|entry| entry.path()).filter(|path| !is_hidden(path)));
     paths.sort_by(|one, other| by_number(one, other));
     Ok(paths)
 }
@@ -37,19 +37,20 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 /// The files at or below `path`, but for hidden ones.
 pub fn files_below(path: &Path) -> Result<Vec<PathBuf>, Fault> {
     let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    });
-    // Links may lead round in a circle.
-    let found =
-        shown.filter(|entry| !entry.as_ref().is_err_and(|error| error.loop_ancestor().is_some()));
-    let found =
-        found.collect::<Result<Vec<_>, _>>().map_err(|error| cannot_read(path)(error.into()))?;
-    Ok(found
-        .into_iter()
-        .filter(|entry| !entry.file_type().is_dir())
-        .map(|entry| entry.into_path())
-        .collect())
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() => files.push(entry.into_path()),
+            // Links may lead round in a circle.
+            Err(error) if error.loop_ancestor().is_none() => Err(cannot_read(path)(error.into()))?,
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn cannot_read(path: &Path) -> impl Fn(io::Error) -> Fault + Copy {
@@ -118,11 +119,16 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
         return std::fs::write(path, bytes);
     }
-    let usual = || std::os::unix::fs::PermissionsExt::from_mode(0o666);
+    let usual = || PermissionsExt::from_mode(0o666);
     let (mut draft, _lock) =
         claim(|builder| builder.permissions(usual()).tempfile_in(folder_of(path)))?;
     draft.write_all(bytes)?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Makes the folders above it too.
+pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    std::fs::create_dir_all(folder_of(path)).and_then(|()| std::fs::write(path, contents))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -132,4 +138,13 @@ pub fn folder_of(path: &Path) -> &Path {
 /// Stored files are named after their contents, or checked against them.
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether it is a folder that says for itself how it is built or run.
+pub fn has_scripts(program: &Path) -> bool {
+    ["build", "run"].iter().any(|script| program.join(script).is_file())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }

@@ -37,15 +37,10 @@ pub fn discover(folder: &Path) -> Result<(Vec<TestFiles>, Vec<PathBuf>), Fault> 
     let tests = files.iter().filter_map(|input| {
         let name = input.strip_prefix(folder).ok()?.to_string_lossy().into_owned();
         let (is_surely_input, answers) = answer_names(&name);
-        let answer = answers
-            .into_iter()
-            .map(|name| folder.join(name))
-            .find(|path| path != input && files.contains(path));
-        (is_surely_input || answer.is_some()).then(|| TestFiles {
-            name,
-            input: input.clone(),
-            answer,
-        })
+        let mut answers = answers.iter().map(|name| folder.join(name));
+        let answer = answers.find(|path| path != input && files.contains(path));
+        let is_test = is_surely_input || answer.is_some();
+        is_test.then(|| TestFiles { name, input: input.clone(), answer })
     });
     let mut tests: Vec<_> = tests.collect();
     tests.sort_by(|one, other| by_number(&one.input, &other.input));
@@ -70,11 +65,8 @@ fn answer_names(name: &str) -> (bool, Vec<String>) {
     ];
     match name.rsplit_once('.').filter(|_| file.contains('.')) {
         Some((stem, ending)) if ending.eq_ignore_ascii_case("in") => {
-            let elsewhere = mirrored
-                .iter()
-                .filter_map(|other| other.rsplit_once('.'))
-                .flat_map(|(stem, _)| with_endings(stem));
-            (true, with_endings(stem).into_iter().chain(elsewhere).collect())
+            let elsewhere = mirrored.iter().filter_map(|other| Some(other.rsplit_once('.')?.0));
+            (true, [stem].into_iter().chain(elsewhere).flat_map(with_endings).collect())
         }
         Some((stem, "dat")) => (false, with_endings(stem)),
         Some(_) => (false, mirrored.to_vec()),

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, list};
+use hardcase_disk::{Loaded, is_executable, list};
 
-use crate::listing::{existing, has_stem_among, is_executable, is_note};
+use crate::listing::{existing, has_stem_among, is_note};
 use crate::read::{Reader, name_of};
 use crate::settings::Settings;
 use crate::shelf::MANIFEST;
@@ -105,10 +105,8 @@ fn leftover(path: PathBuf, is_filled: [bool; 5]) -> Leftover {
         !is_filled && (has_stem_among(&path, &[role]) || has_stem_among(&path, misnomers))
     });
     let complaint = meant.map(|((role, _), _)| {
-        format!(
-            "{} is not used; a folder's {role} is named {role}.*, in a language that hardcase knows",
-            path.display()
-        )
+        let rule = format!("a folder's {role} is named {role}.*");
+        format!("{} is not used; {rule}, in a language that hardcase knows", path.display())
     });
     Leftover { path, complaint }
 }

@@ -4,9 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{entries, folder_of};
+use hardcase_disk::{entries, folder_of, is_executable};
 
-use crate::listing::is_executable;
 use crate::read::READERS;
 use crate::shelf::MANIFEST;
 

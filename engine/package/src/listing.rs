@@ -1,11 +1,10 @@
 //! What every reader does with a folder: tell tests and programs from the rest.
 
 use std::borrow::Cow;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Example, ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, by_number, entries, list};
+use hardcase_disk::{Loaded, by_number, entries, has_scripts, is_executable, list};
 
 use crate::guard::{has_ending_among, has_source_ending};
 use crate::shelf::{MANIFEST, is_built};
@@ -43,7 +42,8 @@ impl Blueprint {
     }
 
     pub(crate) fn add_submissions(&mut self, folder: &Path, role: Role) -> Result<(), Fault> {
-        for path in self.runnable(list_if_there(folder)?) {
+        let all = if folder.exists() { list(folder)? } else { Vec::new() };
+        for path in self.runnable(all) {
             let [folder, file] = [folder, &path].map(|path| path.file_name().unwrap_or_default());
             match self.submission(&path) {
                 Ok(mut code) => {
@@ -84,18 +84,9 @@ pub fn existing(path: PathBuf) -> Option<PathBuf> {
     path.exists().then_some(path)
 }
 
-pub fn list_if_there(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
-    if folder.exists() { list(folder) } else { Ok(Vec::new()) }
-}
-
 /// Of a file, or of a folder's first source.
 pub fn language_of(program: &Path) -> Option<Language> {
     Language::of(program).or_else(|| entries(program).iter().find_map(|file| Language::of(file)))
-}
-
-/// Whether it is a folder that says for itself how it is built or run.
-pub fn has_scripts(program: &Path) -> bool {
-    ["build", "run"].iter().any(|script| program.join(script).is_file())
 }
 
 /// Whether its name makes it the file that starts a program of several.
@@ -110,8 +101,4 @@ pub fn has_stem_among(path: &Path, stems: &[&str]) -> bool {
 pub fn is_note(path: &Path) -> bool {
     has_ending_among(path, NOTES)
         || has_stem_among(path, &["readme", "license", "makefile", "__pycache__"])
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }

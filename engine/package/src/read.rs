@@ -68,10 +68,8 @@ fn built_in_submission(file: &File) -> Option<Submission> {
     let (_, role) = PROGRAM_FOLDERS.into_iter().find(|(folder, _)| path.starts_with(folder))?;
     let entry = PathBuf::from(Language::of(path).and(path.file_name())?);
     let files = BTreeMap::from([(entry.clone(), file.contents.to_vec())]);
-    Some(Submission {
-        role,
-        code: Code { staged: Some(Staged { files, entry }), ..Code::at(path) },
-    })
+    let code = Code { staged: Some(Staged { files, entry }), ..Code::at(path) };
+    Some(Submission { role, code })
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

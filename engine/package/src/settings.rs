@@ -61,13 +61,10 @@ impl Settings {
         blueprint.name = title.clone().unwrap_or(std::mem::take(&mut blueprint.name));
         blueprint.credits = Credits { title, author, source, license, uuid, rights_owner: None };
         blueprint.oracle_reach = self.oracle_reach;
-        blueprint.families.extend(self.families.into_iter().map(
-            |(name, Family { generator, defeats })| crate::Family {
-                name,
-                defeats,
-                generator: Maker::at(&folder.join(generator)),
-            },
-        ));
+        for (name, Family { generator, defeats }) in self.families {
+            let generator = Maker::at(&folder.join(generator));
+            blueprint.families.push(crate::Family { name, defeats, generator });
+        }
         blueprint.edit(&Edits {
             checker_style: self.checker_style,
             tolerance: self.tolerance,
@@ -90,10 +87,8 @@ fn like_the_flag<'de, T, D: Deserializer<'de>>(
         toml::Value::Integer(number) => number.to_string(),
         toml::Value::Float(number) => number.to_string(),
         other => {
-            return Err(D::Error::custom(format!(
-                "expected a string or a number, found a {}",
-                other.type_str()
-            )));
+            let why = format!("expected a string or a number, found a {}", other.type_str());
+            return Err(D::Error::custom(why));
         }
     };
     parse(&text).map(Some).map_err(|why| D::Error::custom(format!("cannot use `{text}`: {why}")))

@@ -68,18 +68,16 @@ impl Manifest {
         };
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            bytes => hardcase_core::decode(
-                bytes.map_err(|error| refuse(format!("cannot be read: {error}")))?,
-            ),
+            bytes => bytes.map_err(|error| refuse(format!("cannot be read: {error}")))?,
         };
-        match serde_json::from_slice::<Self>(&bytes) {
-            Ok(Self { version, .. }) if version != FORMAT_VERSION => Err(refuse(format!(
-                "is of version {version}, and this hardcase reads {FORMAT_VERSION}"
-            ))),
-            loaded => loaded
-                .map(Some)
-                .map_err(|error| refuse(format!("is not a suite's manifest ({error})"))),
-        }
+        let loaded = serde_json::from_slice::<Self>(&hardcase_core::decode(bytes));
+        Err(refuse(match loaded {
+            Ok(manifest) if manifest.version == FORMAT_VERSION => return Ok(Some(manifest)),
+            Ok(Self { version, .. }) => {
+                format!("is of version {version}, and this hardcase reads {FORMAT_VERSION}")
+            }
+            Err(error) => format!("is not a suite's manifest ({error})"),
+        }))
     }
 }
 
@@ -113,9 +111,8 @@ impl Shelf {
         if let Some(new) = Manifest::load(&folder.join(READY))? {
             shelf.move_into_place(new).map_err(trouble)?;
         }
-        for litter in
-            [DRAFT, READY].map(|name| folder.join(name)).iter().filter(|path| path.exists())
-        {
+        let litter = [DRAFT, READY].map(|name| folder.join(name));
+        for litter in litter.iter().filter(|path| path.exists()) {
             fs::remove_dir_all(litter).map_err(trouble)?;
         }
         Ok(shelf)
@@ -149,48 +146,30 @@ impl Shelf {
             sha256: sha256(&test.input),
             answer_sha256: sha256(&test.answer.answer),
         });
-        let new = Manifest {
-            version: FORMAT_VERSION,
-            problem: problem.to_owned(),
-            seed,
-            tests: entries.collect(),
-        };
-        if let Some(name) = new.files().keys().find(|name| {
-            self.folder.join(name).symlink_metadata().is_ok() && self.own_file(name).is_none()
-        }) {
-            let path = self.folder.join(name);
-            return Err(Fault::new(format!(
-                "{} is not a file that hardcase wrote, or has been changed; nothing was written",
-                path.display()
-            )));
+        let (version, problem) = (FORMAT_VERSION, problem.to_owned());
+        let new = Manifest { version, problem, seed, tests: entries.collect() };
+        let is_there = |name: &String| self.folder.join(name).symlink_metadata().is_ok();
+        let there = Vec::from_iter(new.files().into_keys().filter(is_there));
+        if let Some(name) = there.iter().find(|name| self.own_file(name).is_none()) {
+            let why = "is not a file that hardcase wrote, or has been changed; nothing was written";
+            return Err(Fault::new(format!("{} {why}", self.folder.join(name).display())));
         }
         let (folder, draft) = (self.folder.clone(), self.folder.join(DRAFT));
-        let written = write_draft(&draft, &new, tests)
-            .map_err(cannot_write(&folder))
-            .and_then(|()| cancel.check());
-        if written.is_err() {
-            let _ = fs::remove_dir_all(&draft);
-        }
-        written?;
-        fs::rename(&draft, folder.join(READY))
-            .and_then(|()| self.move_into_place(new))
-            .map_err(cannot_write(&folder))
+        let trouble = cannot_write(&folder);
+        let written = write_draft(&draft, &new, tests).map_err(trouble);
+        written.and_then(|()| cancel.check()).inspect_err(|_| _ = fs::remove_dir_all(&draft))?;
+        fs::rename(&draft, folder.join(READY)).map_err(trouble)?;
+        self.move_into_place(new).map_err(trouble)
     }
 
     fn move_into_place(&mut self, new: Manifest) -> io::Result<()> {
         let (ready, kept) = (self.folder.join(READY), new.files());
         let old = self.old.as_ref().map(Manifest::files).unwrap_or_default();
-        let stale: Vec<_> = old
-            .keys()
-            .filter(|name| !kept.contains_key(*name) && self.own_file(name).is_some())
-            .collect();
+        let is_stale = |name: &&String| !kept.contains_key(*name) && self.own_file(name).is_some();
+        let stale = Vec::from_iter(old.keys().filter(is_stale));
         stale.into_iter().try_for_each(|name| fs::remove_file(self.folder.join(name)))?;
-        for name in kept
-            .keys()
-            .map(String::as_str)
-            .chain([MANIFEST])
-            .filter(|name| ready.join(name).exists())
-        {
+        let names = kept.keys().map(String::as_str).chain([MANIFEST]);
+        for name in names.filter(|name| ready.join(name).exists()) {
             fs::rename(ready.join(name), self.folder.join(name))?;
         }
         self.old = Some(new);
@@ -216,10 +195,8 @@ mod tests {
 
     fn shelved(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
-        Shelf::open(&scratch.path().join("suite"))
-            .unwrap()
-            .write("p", 0, tests, &Cancel::default())
-            .unwrap();
+        let shelf = Shelf::open(&scratch.path().join("suite")).unwrap();
+        shelf.write("p", 0, tests, &Cancel::default()).unwrap();
         scratch
     }
 

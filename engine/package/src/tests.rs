@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Basis, Cancel, Checker, Fault, Judgement, Reference};
-use hardcase_disk::{Scratch, folder_of};
+use hardcase_disk::{Scratch, sha256, write_file};
 
 use crate::*;
 
@@ -30,9 +30,7 @@ pub fn test(name: &str, text: &str) -> SuiteTest {
 fn problem(files: &[(&str, &str)]) -> (Scratch, Blueprint) {
     let scratch = Scratch::new().unwrap();
     for (name, text) in files {
-        let path = scratch.path().join(name);
-        std::fs::create_dir_all(folder_of(&path)).unwrap();
-        std::fs::write(path, text).unwrap();
+        write_file(&scratch.path().join(name), text.as_bytes()).unwrap();
     }
     let blueprint = read(scratch.path().to_str().unwrap(), &[]).unwrap();
     (scratch, blueprint)
@@ -106,13 +104,8 @@ fn someone_elses_package_is_exported_whole() {
 
 #[test]
 fn flags_replace_a_folders_parts_and_add_to_a_packages() {
-    let named = Some(PathBuf::from("mine.py"));
-    let edits = Edits {
-        solution: named.clone(),
-        validator: named.clone(),
-        checker: named,
-        ..Edits::default()
-    };
+    let [solution, validator, checker] = ["mine.py"; 3].map(|name| Some(name.into()));
+    let edits = Edits { solution, validator, checker, ..Edits::default() };
     let counts = |files: &[(&str, &str)]| {
         let (_scratch, mut blueprint) = problem(files);
         blueprint.edit(&edits).unwrap();
@@ -131,9 +124,7 @@ fn what_has_no_source_is_named() {
     let (out, package) = export(&blueprint, "kattis");
     assert!(package.warnings[0].contains("bin is left out"));
     assert!(package.warnings[1].contains("exactly the exported inputs"));
-    assert!(
-        text(&out, "input_validators/validator/main.py").contains(&hardcase_disk::sha256(b"1\n"))
-    );
+    assert!(text(&out, "input_validators/validator/main.py").contains(&sha256(b"1\n")));
     blueprint.edit(&Edits { checker: binary, ..Edits::default() }).unwrap();
     let refusal = Format::ALL[0].refuse_early(&blueprint, &out).unwrap_err();
     assert!(refusal.message.ends_with("bin is an executable"));
@@ -142,9 +133,8 @@ fn what_has_no_source_is_named() {
 #[test]
 fn neither_a_file_nor_a_package_replaces_a_problems_own() {
     let (scratch, blueprint) = problem(&[("solution.py", ""), ("samples/1.in", "")]);
-    for place in
-        ["solution.py", "samples/1.in", "samples", "."].map(|name| scratch.path().join(name))
-    {
+    for name in ["solution.py", "samples/1.in", "samples", "."] {
+        let place = scratch.path().join(name);
         assert!(check_output(&place, &[]).is_err(), "{place:?}");
         assert!(Destination::claim(&place, true, &blueprint, &[]).is_err(), "{place:?}");
     }

@@ -128,10 +128,8 @@ impl Executable {
             let memory = memory.saturating_mul(3).saturating_add(2 * RUNTIME_MEMORY);
             return Limits { time: time.saturating_mul(10), memory };
         }
-        Limits {
-            time,
-            memory: memory.saturating_add(self.start.runtime.map_or(0, |_| RUNTIME_MEMORY)),
-        }
+        let runtime = self.start.runtime.map_or(0, |_| RUNTIME_MEMORY);
+        Limits { time, memory: memory.saturating_add(runtime) }
     }
 
     /// The system's limit on the stack.

@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
+use hardcase_disk::write_file;
 use zip::write::SimpleFileOptions;
 
 use super::program::Files;
@@ -48,10 +49,6 @@ impl Duty {
     pub fn is_to_answer(self) -> bool {
         matches!(self, Self::Answer | Self::Finish(_))
     }
-}
-
-pub(super) fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(hardcase_disk::folder_of(path)).and_then(|()| fs::write(path, contents))
 }
 
 fn mode_of(path: &str) -> u32 {

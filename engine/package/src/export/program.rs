@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{files_below, folder_of, scratch_folder};
+use hardcase_disk::{Loaded, cannot_write, files_below, folder_of};
+use hardcase_disk::{has_scripts, scratch_folder, write_file};
 
 use super::Export;
-use super::package::write_file;
 use super::sources::{JAVA_TYPES, Sources, words};
-use crate::listing::{has_scripts, is_main};
+use crate::listing::is_main;
 use crate::staging::files_of;
 use crate::{Code, Staged};
 
@@ -37,10 +37,8 @@ impl Code {
 
     /// By their paths within the program, with no change.
     pub(crate) fn files(&self) -> Result<Files, Fault> {
-        let files = self
-            .staged
-            .as_ref()
-            .map_or_else(|| files_of(&self.path), |own| Ok(own.files.clone()))?;
+        let staged = self.staged.as_ref().map(|staged| Ok(staged.files.clone()));
+        let files = staged.unwrap_or_else(|| files_of(&self.path))?;
         Ok(files.into_iter().map(|(name, text)| (name.display().to_string(), text)).collect())
     }
 }
@@ -56,7 +54,7 @@ impl Export<'_> {
         let scratch = scratch_folder()?;
         for (name, text) in files {
             let path = scratch.path().join(name);
-            write_file(&path, text).map_err(hardcase_disk::cannot_write(&path))?;
+            write_file(&path, text).map_err(cannot_write(&path))?;
         }
         self.carry_from(&scratch.path().join(entry), code)
     }
@@ -69,7 +67,7 @@ impl Export<'_> {
         all.retain(|file| Language::of(file).is_some());
         let main = all.iter().min_by_key(|file| (file.components().count(), !is_main(file)));
         let Some((main, language)) = main.and_then(|main| Some((main, Language::of(main)?))) else {
-            let script = hardcase_disk::Loaded::raw(path)?.bytes;
+            let script = Loaded::raw(path)?.bytes;
             return Ok(Carried::Scripts(Files::from([("run".to_owned(), script)])));
         };
         let is_module = main.extension() == Some("mjs".as_ref());
@@ -108,15 +106,12 @@ fn is_python_2(path: &Path, text: &[u8]) -> bool {
     };
     let code = text.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
     let lines = code.flat_map(str::lines).filter_map(|line| line.split('#').next());
-    let prints = lines.flat_map(|line| line.split_inclusive(['"', '\'']).take(1)).any(|start| {
-        let rests = start.split([':', ';']).filter_map(|part| part.trim().strip_prefix("print"));
-        rests.into_iter().any(|rest| {
-            let is_word = rest.starts_with(' ')
-                && words(rest).next().is_some_and(|word| {
-                    rest.trim_start().starts_with(word) && !["if", "or", "and"].contains(&word)
-                });
-            is_word || rest.trim_start().starts_with(['"', '\''])
-        })
+    let starts = lines.flat_map(|line| line.split_inclusive(['"', '\'']).take(1));
+    let statements = starts.flat_map(|start| start.split([':', ';']));
+    let prints = statements.filter_map(|part| part.trim().strip_prefix("print")).any(|rest| {
+        let first = words(rest).next().filter(|word| rest.trim_start().starts_with(word));
+        let is_operand = first.is_some_and(|word| !["if", "or", "and"].contains(&word));
+        (rest.starts_with(' ') && is_operand) || rest.trim_start().starts_with(['"', '\''])
     });
     says(2) || (!says(3) && prints)
 }

@@ -38,7 +38,7 @@ impl Sources {
     pub fn link(&mut self, path: &Path) -> Result<(), Fault> {
         let (known, origin) = (self.files.len(), path.canonicalize().map_err(cannot_read(path))?);
         if self.files.iter().all(|file| file.origin != origin) {
-            let stem = safe_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+            let stem = safe_stem(path);
             let ending = Language::of(path).unwrap_or(self.language).endings[0];
             self.add(path, self.vacant(format!("{stem}.{ending}")));
         }
@@ -197,7 +197,7 @@ impl Sources {
             starts.iter().for_each(|(folder, place)| self.add_module(folder, place, parts, text));
         }
         let data = literals(text).filter(|_| text.contains("__file__"));
-        for file in data.filter(|file| file.split('/').all(|part| safe_name(part) == part)) {
+        for file in data.filter(|file| is_safe(file)) {
             let place = Path::new(name).with_file_name(file);
             self.add(&origin.with_file_name(file), place.display().to_string());
         }
@@ -260,12 +260,18 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// With only the characters that the format allows in a name.
-pub fn safe_name(name: &str) -> String {
+fn safe_name(name: &str) -> String {
     let is_allowed = |at: usize, letter: char| {
         letter.is_ascii_alphanumeric() || letter == '_' || (at > 0 && matches!(letter, '.' | '-'))
     };
-    name.char_indices()
-        .take(100)
-        .map(|(at, letter)| if is_allowed(at, letter) { letter } else { '_' })
-        .collect()
+    let letters = name.char_indices().take(100);
+    letters.map(|(at, letter)| if is_allowed(at, letter) { letter } else { '_' }).collect()
+}
+
+pub fn safe_stem(path: &Path) -> String {
+    safe_name(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+pub fn is_safe(path: &str) -> bool {
+    path.split('/').all(|part| safe_name(part) == part)
 }

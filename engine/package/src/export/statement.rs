@@ -66,6 +66,7 @@ fn escaped(text: &str) -> String {
     let (mut tex, mut characters) = (String::new(), text.chars().peekable());
     while let Some(character) = characters.next() {
         let script = |digits: &str| digits.chars().position(|digit| digit == character);
+        let symbol = SYMBOLS.iter().find(|(symbol, _)| *symbol == character);
         match character {
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => tex.extend(['\\', character]),
             // These would join a neighbour, or be read as the option of the command before.
@@ -73,11 +74,7 @@ fn escaped(text: &str) -> String {
                 tex.extend([character, '{', '}'])
             }
             '[' | ']' | '*' => tex.extend(['{', character, '}']),
-            _ if let Some((_, command)) =
-                SYMBOLS.iter().find(|(symbol, _)| *symbol == character) =>
-            {
-                tex += &format!("{{{command}}}")
-            }
+            _ if let Some((_, command)) = symbol => tex += &format!("{{{command}}}"),
             _ if let Some(digit) = script("⁰¹²³⁴⁵⁶⁷⁸⁹⁻") => {
                 tex += &format!("{{$^{{{}}}$}}", &"0123456789-"[digit..=digit])
             }
@@ -92,9 +89,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn is_plain_math(math: &str) -> bool {
-    let mut names = math.split('\\').skip(1).map(|rest| {
-        &rest[..rest.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(rest.len())]
-    });
+    let ends_name = |letter: char| !letter.is_ascii_alphabetic();
+    let names = math.split('\\').skip(1).filter_map(|rest| rest.split(ends_name).next());
+    let is_known = |name| MATH_COMMANDS.split_whitespace().any(|known| known == name);
     // `^^5c` is another way to write a backslash.
     math.is_ascii()
         && !math.contains(['%', '#', '&', '$'])
@@ -102,9 +99,7 @@ fn is_plain_math(math: &str) -> bool {
         && !math.contains("\\\\")
         && !math.ends_with('\\')
         && math.matches('{').count() == math.matches('}').count()
-        && names.all(|name| {
-            name.is_empty() || MATH_COMMANDS.split_whitespace().any(|known| known == name)
-        })
+        && names.filter(|name| !name.is_empty()).all(is_known)
 }
 
 fn from_markdown(markdown: &str) -> String {

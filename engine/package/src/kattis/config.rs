@@ -60,10 +60,9 @@ impl Draft<'_> {
     }
 
     fn limits(&self, seconds: f64) -> Value {
-        let output =
-            self.export.tests.iter().map(|test| (2 * test.answer.answer.len()).div_ceil(1 << 20));
-        let submissions =
-            self.package.programs.iter().filter(|program| program.duty.is_to_answer());
+        let (tests, programs) = (self.export.tests, &self.package.programs);
+        let output = tests.iter().map(|test| (2 * test.answer.answer.len()).div_ceil(1 << 20));
+        let submissions = programs.iter().filter(|program| program.duty.is_to_answer());
         let code = submissions.map(|program| program.bytes.div_ceil(1 << 10));
         let is_legacy = self.is_legacy();
         let seconds = Some(seconds).filter(|_| !is_legacy);

@@ -8,7 +8,7 @@ use hardcase_disk::{folder_of, sha256};
 use super::Dialect;
 use super::write::Draft;
 use crate::export::program::{Carried, Files, no_source};
-use crate::export::sources::safe_name;
+use crate::export::sources::{is_safe, safe_stem};
 use crate::{CheckerStyle, Code, Duty};
 
 /// Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
@@ -99,7 +99,7 @@ impl Draft<'_> {
             self.package.warn(format!("{} is left out: DOMjudge takes one validator", code.name));
             return Ok(());
         }
-        let stem = safe_name(&code.path.file_stem().unwrap_or_default().to_string_lossy());
+        let stem = safe_stem(&code.path);
         let place = self.package.vacant(&format!("input_validators/{stem}"));
         if code.path.is_dir() {
             self.package.add_folder(&place, code.files()?);
@@ -191,23 +191,17 @@ impl Scripted {
         let mut packed = Files::new();
         for (number, (mut name, text)) in self.files.into_iter().enumerate() {
             // Such a name would be unpacked wrongly, or dropped by a judge.
-            if name.replace('/', "-").contains("--")
-                || name.split('/').any(|part| safe_name(part) != part)
-            {
+            if !is_safe(&name) || name.replace('/', "-").contains("--") {
                 let folder = quoted(&[folder_of(name.as_ref()).display().to_string()]);
-                build += &format!(
-                    "mkdir -p --{folder} && mv -- odd{number}{} || exit 1\n",
-                    quoted(&[name])
-                );
+                let to = quoted(&[name]);
+                build += &format!("mkdir -p --{folder} && mv -- odd{number}{to} || exit 1\n");
                 name = format!("odd{number}");
             }
             packed.insert(format!("{}.src", name.replace('/', "--")), text);
         }
         let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{}\n", self.run);
-        packed.extend([
-            ("build".into(), (build + &self.build + "\n").into()),
-            ("run".into(), run.into()),
-        ]);
+        packed.insert("build".into(), (build + &self.build + "\n").into());
+        packed.insert("run".into(), run.into());
         packed
     }
 }
@@ -234,11 +228,9 @@ fn from_rules(rules: &RulesSource, job: &str) -> Juror<'static> {
     let modules = rules.modules.iter().chain(&[("judge", include_str!("judge.rs"))]);
     let modules =
         String::from_iter(modules.map(|(name, text)| format!("\nmod {name} {{\n{text}}}\n")));
-    Juror::Rust(format!(
-        "{}{modules}\nfn main() -> std::process::ExitCode {{\n    judge::{job}::<{}>()\n}}\n",
-        standalone_source(),
-        rules.type_path
-    ))
+    let call = format!("judge::{job}::<{}>()", rules.type_path);
+    let main = format!("fn main() -> std::process::ExitCode {{\n    {call}\n}}\n");
+    Juror::Rust(format!("{}{modules}\n{main}", standalone_source()))
 }
 
 /// A script with `lines` in its `CHECKED`.

@@ -71,9 +71,8 @@ fn refuse_unsupported(config: &Config, folder: &Path) -> Result<(), Fault> {
     let is_supported = |kind: &&String| ["pass-fail", "default", "custom"].contains(&kind.as_str());
     let Some(kind) = types.iter().find(|kind| !is_supported(kind)) else { return Ok(()) };
     let (kind, folder) = (if kind == "score" { "scoring" } else { kind }, folder.display());
-    Err(Fault::new(format!(
-        "{folder} is of the type `{kind}`, and {kind} problems are not supported"
-    )))
+    let why = format!("is of the type `{kind}`, and {kind} problems are not supported");
+    Err(Fault::new(format!("{folder} {why}")))
 }
 
 /// What lies in those of `folder`'s folders that have these names.
@@ -126,15 +125,10 @@ fn add_submissions(blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault
         blueprint.add_submissions(&folder.join(name), role)?;
     }
     let accepted = blueprint.submissions.iter().filter(|listed| listed.role == Role::Right);
-    blueprint.solutions.extend(
-        accepted.map(|listed| Code {
-            staged: listed.code.staged.clone(),
-            ..Code::at(&listed.code.path)
-        }),
-    );
-    blueprint
-        .solutions
-        .sort_by_key(|code| !Language::of(&code.path).is_some_and(|own| own.is_native));
+    let by_path = |code: &Code| Code { name: code.path.display().to_string(), ..code.clone() };
+    blueprint.solutions.extend(accepted.map(|listed| by_path(&listed.code)));
+    let is_native = |code: &Code| Language::of(&code.path).is_some_and(|own| own.is_native);
+    blueprint.solutions.sort_by_key(|code| !is_native(code));
     blueprint.timed.clone_from(&blueprint.solutions);
     Ok(())
 }
@@ -187,9 +181,8 @@ fn add_validators(
     groups: &PerTest<Group>,
 ) -> Result<(), Fault> {
     let known = blueprint.leftovers.len();
-    for path in
-        blueprint.runnable(inside(folder, &["input_validators", "input_format_validators"])?)
-    {
+    let all = inside(folder, &["input_validators", "input_format_validators"])?;
+    for path in blueprint.runnable(all) {
         blueprint.validators.push(InputValidator {
             code: blueprint.staging.program(&path)?,
             accepts_with_0: false,

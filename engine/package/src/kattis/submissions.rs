@@ -7,7 +7,7 @@ use super::Dialect;
 use super::write::Draft;
 use super::yaml;
 use crate::export::program::{Carried, PYTHON_2, no_source};
-use crate::export::sources::{SourceFile, Sources, safe_name};
+use crate::export::sources::{SourceFile, Sources, is_safe, safe_stem};
 use crate::{Entry, Role};
 
 /// The formats start `__main__.py`, but their own tools start `main.py`.
@@ -39,7 +39,7 @@ impl Draft<'_> {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
                 continue;
             }
-            let stem = safe_name(&code.path.file_stem().unwrap_or_default().to_string_lossy());
+            let stem = safe_stem(&code.path);
             let place = format!("submissions/{}/{stem}", self.verdict_folder(entry)?);
             self.add_submission(entry, self.package.vacant(&place))?;
         }
@@ -113,7 +113,7 @@ impl Draft<'_> {
             _ if sources.language == Language::PYTHON && sources.has("main.py") => {
                 "imports a module named main, which some judges will start in its place"
             }
-            _ if any(|file| file.name.split('/').any(|part| safe_name(part) != part)) => {
+            _ if any(|file| !is_safe(&file.name)) => {
                 "uses a file whose name the format forbids, and which judges will drop"
             }
             _ if any(|file| str::from_utf8(&file.text).is_err()) => {
@@ -126,12 +126,10 @@ impl Draft<'_> {
     /// DOMjudge would guess where a submission of several files starts.
     fn add_entry_points(&mut self) {
         let entries = serde_json::Map::from_iter(self.package.paths().filter_map(|path| {
-            let (folder, file) =
-                path.rsplit_once('/').filter(|_| path.starts_with("submissions"))?;
-            let entry =
-                Language::ALL.iter().find(|language| language.main_file == file)?.entry_point?;
-            (folder.matches('/').count() == 2)
-                .then(|| (format!("{folder}/"), json!({"entry_point": entry})))
+            let (folder, file) = path.rsplit_once('/')?;
+            let language = Language::ALL.iter().find(|language| language.main_file == file)?;
+            let entry = (format!("{folder}/"), json!({"entry_point": language.entry_point?}));
+            (folder.starts_with("submissions") && folder.matches('/').count() == 2).then_some(entry)
         }));
         if !entries.is_empty() {
             self.package.add("submissions.json", format!("{:#}\n", json!(entries)));

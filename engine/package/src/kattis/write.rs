@@ -60,14 +60,9 @@ impl Draft<'_> {
         let own = &self.export.blueprint.statement;
         let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
         for path in &own.attachments {
-            let inner = path
-                .file_name()
-                .filter(|_| path.is_dir())
-                .map(|name| format!("/{}", name.display()));
-            self.package.add_folder(
-                &format!("{folder}{}", inner.unwrap_or_default()),
-                Code::at(path).files()?,
-            );
+            let inner = path.file_name().filter(|_| path.is_dir());
+            let inner = inner.map(|name| format!("/{}", name.display())).unwrap_or_default();
+            self.package.add_folder(&format!("{folder}{inner}"), Code::at(path).files()?);
         }
         self.package.add(format!("{folder}/problem.en.tex"), statement::tex(own, title));
         // DOMjudge shows no TeX.
@@ -88,20 +83,17 @@ impl Draft<'_> {
     pub(super) fn comparison(&self) -> Option<Vec<String>> {
         let Comparison { absolute, relative, ignores_case, minds_spaces } =
             *self.export.blueprint.comparison.usual();
-        let switches =
-            [("case_sensitive", !ignores_case), ("space_change_sensitive", minds_spaces)];
-        let switches =
-            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
-        let tolerances = match absolute == relative {
-            true => vec![("float_tolerance", absolute)],
-            false => {
-                vec![("float_absolute_tolerance", absolute), ("float_relative_tolerance", relative)]
-            }
+        let mut flags = sensitive_to(!ignores_case, minds_spaces);
+        let mut add = |flag: &str, tolerance: Option<f64>| {
+            flags.extend(tolerance.iter().flat_map(|value| [flag.into(), format!("{value:e}")]));
         };
-        let tolerances = tolerances
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), format!("{:e}", value?)]));
-        (!self.export.has_checker()).then(|| switches.chain(tolerances.flatten()).collect())
+        if absolute == relative {
+            add("float_tolerance", absolute);
+        } else {
+            add("float_absolute_tolerance", absolute);
+            add("float_relative_tolerance", relative);
+        }
+        (!self.export.has_checker()).then_some(flags)
     }
 
     fn warn_of_own_arguments(&mut self) {
@@ -133,21 +125,15 @@ impl Draft<'_> {
             |text| replaced(text, b'\n', b" "),
             |text| replaced(text, b'\n', b" \r\n"),
         ];
+        let Export { tests, checker, .. } = self.export;
         let minds = |changes: &[Change]| {
-            self.export.tests.iter().take(MOST_TRIED_ANSWERS).any(
-                |SuiteTest { input, answer, .. }| {
-                    changes.iter().any(|change| {
-                        self.export.checker.check(input, &change(&answer.answer), &answer.answer)
-                            != Ok(Judgement::Right)
-                    })
-                },
-            )
+            tests.iter().take(MOST_TRIED_ANSWERS).any(|SuiteTest { input, answer, .. }| {
+                let mut outputs = changes.iter().map(|change| change(&answer.answer));
+                outputs
+                    .any(|out| checker.check(input, &out, &answer.answer) != Ok(Judgement::Right))
+            })
         };
-        [("case_sensitive", case), ("space_change_sensitive", space)]
-            .into_iter()
-            .filter(|(_, changes)| minds(changes))
-            .map(|(flag, _)| flag.to_owned())
-            .collect()
+        sensitive_to(minds(case), minds(space))
     }
 
     fn add_tests(&mut self) -> Result<(), Fault> {
@@ -188,4 +174,9 @@ impl Draft<'_> {
         let script = with_checked(include_str!("answer_validator.py"), pairs);
         self.package.add("answer_validators/answers.py", script);
     }
+}
+
+fn sensitive_to(case: bool, spaces: bool) -> Vec<String> {
+    let flags = [case.then_some("case_sensitive"), spaces.then_some("space_change_sensitive")];
+    flags.into_iter().flatten().map(str::to_owned).collect()
 }

@@ -7,7 +7,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use hardcase_core::Fault;
-use hardcase_disk::{Scratch, clear_litter, folder_of, write_whole};
+use hardcase_disk::{Scratch, clear_litter, write_file, write_whole};
 use sha2::{Digest, Sha256};
 
 use super::inputs::Inputs;
@@ -140,10 +140,8 @@ impl Host {
             key.add(name.as_os_str().as_encoded_bytes()).add(text);
         }
         self.cache.folder(key.add("folder"), |folder| {
-            let written = files.iter().try_for_each(|(name, text)| {
-                let path = folder.join(name);
-                std::fs::create_dir_all(folder_of(&path)).and_then(|()| std::fs::write(&path, text))
-            });
+            let written =
+                files.iter().try_for_each(|(name, text)| write_file(&folder.join(name), text));
             written.map_err(unwritable)
         })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{cannot_read, folder_of, scratch_folder};
+use hardcase_disk::{cannot_read, folder_of, has_scripts, scratch_folder};
 
 use super::cache::{Key, unwritable};
 use super::inputs::{Inputs, settings};
@@ -30,7 +30,7 @@ pub(super) fn build(
         let words = format!("{name} holds over {MOST_FILES} files, too many for a program");
         return Err(Fault::new(words).into());
     }
-    if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
+    if has_scripts(folder) {
         let run = run_scripts(host, folder, &files);
         host.cancel().check()?;
         return host.build(&run?, options);
@@ -45,9 +45,8 @@ pub(super) fn build(
         Fault::new(format!("{} holds no program in a supported language", folder.display()))
     })?;
     let joins_in = |path: &Path| {
-        Language::of(main)
-            .zip(Language::of(path))
-            .is_some_and(|(main, own)| main.is_built_with(own))
+        let languages = Language::of(main).zip(Language::of(path));
+        languages.is_some_and(|(main, own)| main.is_built_with(own))
     };
     let others = files.iter().filter(|&path| path != main && joins_in(path));
     let (nested, beside): (Vec<_>, Vec<_>) = others.partition(|path| is_nested(path));
@@ -74,16 +73,14 @@ fn run_scripts(host: &Host, folder: &Path, paths: &[PathBuf]) -> Result<PathBuf,
         copies.push((name, contents));
     }
     let copy = |draft: &Path| {
-        copies
-            .iter()
-            .try_for_each(|(name, contents)| {
-                let path = draft.join(name);
-                let Some(contents) = contents else { return std::fs::create_dir_all(path) };
-                std::fs::write(&path, contents)?;
-                // An archive often loses the right to execute.
-                std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755))
-            })
-            .map_err(unwritable)
+        let copied = copies.iter().try_for_each(|(name, contents)| {
+            let path = draft.join(name);
+            let Some(contents) = contents else { return std::fs::create_dir_all(path) };
+            std::fs::write(&path, contents)?;
+            // An archive often loses the right to execute.
+            std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755))
+        });
+        copied.map_err(unwritable)
     };
     let built = match folder.join("build").is_file() {
         true => host.cache.build(key.add(settings().join("\0")), folder, |draft| {

@@ -23,9 +23,8 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
             let file = folder.join(format!("{class}.java"));
             std::fs::write(&file, text.as_bytes()).map_err(unwritable)?;
             let mut command = tool.command();
-            command
-                .args(["-J-XX:-UsePerfData", "-J-Duser.language=en", "-encoding", "UTF-8", "-d"])
-                .arg(folder);
+            command.args(["-J-XX:-UsePerfData", "-J-Duser.language=en", "-encoding", "UTF-8"]);
+            command.arg("-d").arg(folder);
             command.args(["-verbose", "-Xprefer:source"]).args(&options.flags).arg(&file);
             let complaint = |said: Said| {
                 let lines = said.errors.split_inclusive('\n').filter(|line| !line.starts_with('['));
@@ -38,13 +37,10 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
         };
         // The compiler itself says what the file must be called, which beats parsing Java here.
         attempt("Main").or_else(|error: Fault| {
-            let named = error
-                .message
-                .split_once("in a file named ")
-                .and_then(|(_, rest)| rest.split_once(".java"));
-            match named.filter(|(class, _)| !class.contains('/')) {
-                Some((class, _)) => attempt(class),
-                None => Err(error),
+            let rest = error.message.split_once("in a file named ").map(|(_, rest)| rest);
+            match rest.and_then(|rest| rest.split_once(".java")) {
+                Some((class, _)) if !class.contains('/') => attempt(class),
+                _ => Err(error),
             }
         })
     })?;
@@ -78,13 +74,11 @@ fn read_report(report: &str, options: &BuildOptions, folder: &Path) -> Result<In
     let mut class_path = Vec::new();
     let mut loaded = Vec::new();
     for line in report.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')) {
-        if let Some((_, list)) =
-            line.strip_prefix("search path").and_then(|rest| rest.split_once(": "))
-        {
+        let search = line.strip_prefix("search path").and_then(|rest| rest.split_once(": "));
+        let file = line.strip_prefix("parsing started ").or(line.strip_prefix("loading "));
+        if let Some((_, list)) = search {
             class_path.extend(list.split(',').filter(|entry| !entry.ends_with("/lib/modules")));
-        } else if let Some(file) =
-            line.strip_prefix("parsing started ").or(line.strip_prefix("loading "))
-        {
+        } else if let Some(file) = file {
             // A source is shown as `SimpleFileObject[PATH]` or `DirectoryFileObject[FOLDER:PATH]`.
             let inner = file.strip_suffix(']').and_then(|file| file.split_once('['));
             loaded.push(inner.map_or(file.to_owned(), |(_, path)| path.replace(':', "/")));

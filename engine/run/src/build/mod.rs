@@ -11,12 +11,11 @@ mod tool;
 mod unit;
 
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub(crate) use cache::Cache;
 use hardcase_core::{Fault, Language, decode};
-use hardcase_disk::cannot_read;
+use hardcase_disk::{cannot_read, is_executable};
 pub(crate) use python::Pythons;
 use unit::Unit;
 
@@ -80,9 +79,7 @@ impl Host {
                 let built = folder::build(self, &absolute, options)?;
                 (built.language, built.start)
             }
-            None if file.is_file() && file.permissions().mode() & 0o111 != 0 => {
-                (None, Start::plain([absolute]))
-            }
+            None if is_executable(path) => (None, Start::plain([absolute])),
             None => {
                 let [others @ .., last] = Language::ALL.map(|language| language.endings[0]);
                 let hint = "a spec's name ends in .spec, and it comes before any program";

@@ -4,13 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hardcase_core::{Fault, Language};
-use hardcase_disk::folder_of;
+use hardcase_core::{Fault, Language, SWITCH};
+use hardcase_disk::{folder_of, write_file};
 
 use super::cache::{Key, unwritable};
 use super::inputs::Inputs;
 use super::tool::{Tool, call, call_with};
-use super::{BuildError, BuildOptions, Host, Probe, Start, Unit};
+use super::{BuildError, Host, Probe, Start, Unit};
 use crate::executable::ForkServer;
 use crate::program::FORK_SERVER_C;
 
@@ -64,7 +64,7 @@ pub(super) fn build_c(
         let mut inputs = Inputs::named_by(&options.flags);
         inputs.read_rules(&said.out);
         inputs.read.retain(|file| !file.starts_with(folder));
-        inputs.searched.extend(header_folders(&tool, dialect, options, folder));
+        inputs.searched.extend(header_folders(&tool, dialect, &options.flags, folder));
         inputs.searched.insert(unit.folder().to_owned());
         inputs.watch_headers(unit.text);
         inputs.read.extend(said.out.lines().map(PathBuf::from).filter(|file| file.is_file()));
@@ -94,14 +94,9 @@ fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
 }
 
 /// Where the compiler says that it looks for headers, or would if the folder were there.
-fn header_folders(
-    tool: &Tool,
-    dialect: &str,
-    options: &BuildOptions,
-    draft: &Path,
-) -> Vec<PathBuf> {
+fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) -> Vec<PathBuf> {
     let mut command = tool.command();
-    command.args(&options.flags).args(["-E", "-Wp,-v", "-x", dialect, "/dev/null"]);
+    command.args(flags).args(["-E", "-Wp,-v", "-x", dialect, "/dev/null"]);
     let said = command.env("LC_ALL", "C").env("TMPDIR", draft).output().map(|said| said.stderr);
     let folder = |line: &str| {
         let missing = line.strip_prefix("ignoring nonexistent directory ");
@@ -183,19 +178,13 @@ fn write_sources(unit: &Unit, folder: &Path) -> std::io::Result<()> {
         text.splice(at..at + 4, *b"%ll");
     }
     let name = unit.name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, "?");
-    std::fs::write(
-        folder.join("source"),
-        [format!("#line 1 \"{name}\"\n").as_bytes(), &text].concat(),
-    )?;
-    let folder = folder.join("fallback");
-    std::fs::create_dir_all(folder.join("bits"))?;
-    std::fs::write(folder.join("hardcase-gets.h"), GETS)?;
-    std::fs::write(
-        folder.join("hardcase-switch.h"),
-        format!("extern int {};\n", hardcase_core::SWITCH),
-    )?;
+    text.splice(..0, format!("#line 1 \"{name}\"\n").into_bytes());
+    let write = |name: &str, text: &[u8]| write_file(&folder.join(name), text);
+    write("source", &text)?;
+    write("fallback/hardcase-gets.h", GETS.as_bytes())?;
+    write("fallback/hardcase-switch.h", format!("extern int {SWITCH};\n").as_bytes())?;
     let includes = USUAL_HEADERS.split_whitespace().map(|header| format!("#include <{header}>\n"));
-    std::fs::write(folder.join("bits/stdc++.h"), includes.collect::<String>())
+    write("fallback/bits/stdc++.h", String::from_iter(includes).as_bytes())
 }
 
 fn contains_word(text: &[u8], word: &str) -> bool {

@@ -25,10 +25,8 @@ impl Tool {
 
     pub(super) fn find(variable: &str, names: &[&str]) -> Result<Self, Fault> {
         Self::all(variable, names).next().ok_or_else(|| {
-            Fault::new(format!(
-                "`{}` is not installed or not on the PATH; {variable} can name another",
-                candidates(variable, names)[0]
-            ))
+            let why = format!("is not installed or not on the PATH; {variable} can name another");
+            Fault::new(format!("`{}` {why}", candidates(variable, names)[0]))
         })
     }
 

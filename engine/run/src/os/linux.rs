@@ -18,9 +18,8 @@ pub(super) struct Linux;
 impl Os for Linux {
     fn processes(&self) -> io::Result<Vec<Process>> {
         let names = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-        Ok(names
-            .filter_map(|name| read_process(name.file_name().to_str()?.parse().ok()?))
-            .collect())
+        let pids = names.filter_map(|name| name.file_name().to_str()?.parse().ok());
+        Ok(pids.filter_map(read_process).collect())
     }
 
     fn poll(&self) -> Duration {
@@ -33,9 +32,8 @@ impl Os for Linux {
     }
 
     fn stream_file(&self) -> io::Result<File> {
-        memfd_create("hardcase", MemfdFlags::CLOEXEC)
-            .map(File::from)
-            .or_else(|_| tempfile::tempfile())
+        let in_memory = memfd_create("hardcase", MemfdFlags::CLOEXEC);
+        in_memory.map(File::from).or_else(|_| tempfile::tempfile())
     }
 
     fn has_fork_servers(&self) -> bool {

@@ -71,13 +71,7 @@ pub(crate) trait Os: Sync {
 
     /// Calls `run` with this thread and `server` on one core, or else with both free to use any.
     /// `core` is the one that the server is held to.
-    fn place(
-        &self,
-        _server: u32,
-        _core: &mut Option<usize>,
-        _together: bool,
-        run: &mut dyn FnMut(),
-    ) {
+    fn place(&self, _server: u32, _core: &mut Option<usize>, _share: bool, run: &mut dyn FnMut()) {
         run();
     }
 }

@@ -29,15 +29,12 @@ pub(crate) fn prepare_server(
     let prepare = move || {
         setsid()?;
         os.adopt_orphans();
-        for (resource, wanted) in
-            [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)]
-        {
+        let limits = [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)];
+        for (resource, wanted) in limits {
             // A hard limit cannot be raised, and macOS has a low one for the stack.
             let maximum = getrlimit(resource).maximum;
-            setrlimit(
-                resource,
-                Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum },
-            )?;
+            let current = Some(wanted.min(maximum.unwrap_or(wanted)));
+            setrlimit(resource, Rlimit { current, maximum })?;
         }
         // SAFETY: both calls only act on descriptor numbers. The second matters if they are equal.
         let failed = unsafe {

@@ -26,9 +26,7 @@ pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
         processes: processes.len(),
         cpu: processes.iter().map(|process| process.cpu).sum(),
         memory: processes.iter().map(|process| process.memory).max().unwrap_or(0),
-        runnable: is_served
-            || processes.is_empty()
-            || processes.iter().any(|process| process.runnable),
+        runnable: is_served || processes.is_empty() || processes.iter().any(|one| one.runnable),
     })
 }
 
@@ -64,14 +62,14 @@ pub(crate) fn reap(killed: Vec<Pid>) {
 fn started_by(server: u32, mut others: Vec<Process>) -> Vec<Process> {
     let (server, mut found) = (server as i32, Vec::<Process>::new());
     others.retain(|process| process.pid != server);
-    let mut parent = Some(server);
+    let mut parent = server;
     for next in 0.. {
-        let Some(pid) = parent else { break };
-        found.extend(others.extract_if(.., |process| process.parent == pid));
+        found.extend(others.extract_if(.., |process| process.parent == parent));
         if next == found.len() {
             found.extend(others.extract_if(.., |process| process.group == server));
         }
-        parent = found.get(next).map(|process| process.pid);
+        let Some(process) = found.get(next) else { break };
+        parent = process.pid;
     }
     found
 }

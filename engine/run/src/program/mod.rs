@@ -88,11 +88,8 @@ impl Program {
 
     #[must_use]
     pub fn with_time_limit(&self, time: Duration) -> Self {
-        Self::sharing(
-            Arc::clone(&self.executable),
-            Limits { time, ..self.limits },
-            self.uses_fork_server(),
-        )
+        let limits = Limits { time, ..self.limits };
+        Self::sharing(Arc::clone(&self.executable), limits, self.uses_fork_server())
     }
 
     /// The same program, built again with a probe. `None` if its language takes none.

@@ -24,7 +24,8 @@ use std::time::{Duration, Instant};
 use hardcase_disk::Scratch;
 
 use super::{Limits, ahead_of};
-use crate::os::{Os, sys, tree};
+use crate::os::tree::{self, Usage};
+use crate::os::{Os, sys};
 use crate::{Host, Janitor};
 
 pub(super) const REQUEST: usize = 24;
@@ -207,12 +208,10 @@ impl Server {
             return Err(ErrorKind::Interrupted.into());
         }
         let mut words = [[0; 8]; 4];
+        let is_early = |kind| matches!(kind, ErrorKind::WouldBlock | ErrorKind::TimedOut);
         match self.control.read_exact(words.as_flattened_mut()) {
-            Ok(()) => Ok(Some(words.map(i64::from_ne_bytes))),
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                Ok(None)
-            }
-            Err(error) => Err(error),
+            Err(error) if is_early(error.kind()) => Ok(None),
+            read => read.map(|()| Some(words.map(i64::from_ne_bytes))),
         }
     }
 }
@@ -229,7 +228,7 @@ impl Drop for Server {
 /// Holds a run that is still going to its limits.
 struct Watch {
     limits: Limits,
-    usage: tree::Usage,
+    usage: Usage,
     started: Instant,
     looked: Instant,
     /// Time spent neither running nor waiting for a core. A busy machine adds nothing to it.
@@ -239,13 +238,7 @@ struct Watch {
 impl Watch {
     fn new(limits: Limits) -> Self {
         let now = Instant::now();
-        Self {
-            limits,
-            usage: tree::Usage::default(),
-            started: now,
-            looked: now,
-            idle: Duration::ZERO,
-        }
+        Self { limits, usage: Usage::default(), started: now, looked: now, idle: Duration::ZERO }
     }
 
     fn look(&mut self, os: &dyn Os, server: u32) -> io::Result<Option<End>> {

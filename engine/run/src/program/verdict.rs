@@ -58,12 +58,8 @@ pub(super) fn with_stderr(what: String, stderr: &str) -> String {
     let report = lines.iter().position(|line| line.contains("ERROR: AddressSanitizer"));
     let from = report.unwrap_or(lines.len().saturating_sub(STDERR_LINES));
     let shown = lines[from..].iter().take(STDERR_LINES).map(|line| {
-        let start = if report.is_some() {
-            0
-        } else {
-            line.floor_char_boundary(line.len().saturating_sub(300))
-        };
-        &line[start..]
+        let cut = if report.is_some() { 0 } else { line.len().saturating_sub(300) };
+        &line[line.floor_char_boundary(cut)..]
     });
     let shown = shown.collect::<Vec<_>>().join("\n");
     if shown.is_empty() { what } else { format!("{what}; stderr ends:\n{shown}") }
