@@ -149,7 +149,9 @@ fn the_checker_says_what_is_wrong() {
 fn simplifying_takes_a_full_game_down_to_a_few_tiles() {
     let text = |game: &Game| write_cases::<DominoRules>(std::slice::from_ref(game));
     let rank = |game: &Game| (game.tiles.len(), game.cells.len(), text(game));
-    for mut game in family("full-set").filter(|game| total(game) > 1) {
+    let ambiguous = Vec::from_iter(family("full-set").filter(|game| total(game) > 1));
+    assert!(!ambiguous.is_empty());
+    for mut game in ambiguous {
         while DominoRules::simplify(&game.clone(), &mut |simpler| {
             let legal =
                 read_cases::<DominoRules>(&mut Reader::new(&text(&simpler), Strictness::Strict));

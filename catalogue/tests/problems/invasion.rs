@@ -122,10 +122,10 @@ fn families_are_as_hard_as_they_claim() {
 
 #[test]
 fn a_repeated_road_is_refused_at_its_line() {
-    for (seed, mut country) in (0..).zip(cases::<Invasion>(Size::Medium, 200)) {
-        if country.roads.len() < 2 {
-            continue;
-        }
+    let countries = (0..).zip(cases::<Invasion>(Size::Medium, 200));
+    let countries = Vec::from_iter(countries.filter(|(_, country)| country.roads.len() >= 2));
+    assert!(countries.len() >= 50, "only {} of 200 have two roads", countries.len());
+    for (seed, mut country) in countries {
         let mut source = Source::random(seed, Size::Medium);
         let later = source.even(1..=country.roads.len() - 1);
         let mut road = country.roads[source.even(0..=later - 1)];

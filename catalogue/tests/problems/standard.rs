@@ -122,15 +122,13 @@ pub fn solver_and_oracle_match_the_stored_answers<P: Problem>() {
         subject.require_validator().unwrap().validate(input, Strictness::Strict).unwrap().unwrap();
         let from_solver = answer(subject.require_solver().unwrap(), input);
         let from_oracle = answer(subject.require_oracle().unwrap(), input);
+        assert!(from_solver.is_some(), "the solver gave up on {path}");
         assert!(from_oracle.is_some() || !path.starts_with("samples"), "{path} is out of reach");
         let second = P::files().into_iter().find(|file| file.path == path.replace(".in", ".alt"));
         let second = second.map(|file| file.contents.to_vec());
         for output in [from_solver, from_oracle, second].into_iter().flatten() {
-            assert_eq!(
-                subject.checker.check(input, &output, stored),
-                Ok(Judgement::Right),
-                "{path}"
-            );
+            let judgement = subject.checker.check(input, &output, stored);
+            assert_eq!(judgement, Ok(Judgement::Right), "{path}");
             if P::Rules::CHECKER.is_none() {
                 assert_eq!(printable(&output), printable(stored), "{path}");
             }

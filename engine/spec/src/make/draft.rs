@@ -86,10 +86,9 @@ impl<'a, 'p> Draft<'a, 'p> {
 
     pub fn get(&self, Spot { site, offset }: Spot) -> i128 {
         let Site { field, value, .. } = self.sites[site];
-        if let Form::Pattern(_) = field.form {
-            self.state.bytes(value)[offset].into()
-        } else {
-            value
+        match field.form {
+            Form::Pattern(_) => self.state.bytes(value)[offset].into(),
+            _ => value,
         }
     }
 
@@ -126,10 +125,9 @@ impl<'a, 'p> Draft<'a, 'p> {
             let members = Vec::from_iter((0..self.sites.len()).filter(is_member));
             let mut values = Vec::from_iter(members.iter().map(|&site| self.sites[site].value));
             values.sort_unstable();
-            members
-                .into_iter()
-                .zip(values)
-                .for_each(|(site, value)| self.sites[site].value = value);
+            for (site, value) in members.into_iter().zip(values) {
+                self.sites[site].value = value;
+            }
         }
         let (mut out, mut copied) = (Vec::with_capacity(text.len()), 0);
         for Site { field, value, span, .. } in self.sites {

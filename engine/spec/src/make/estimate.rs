@@ -41,14 +41,13 @@ pub struct Estimate<'a, 'p> {
 
 impl Estimate<'_, '_> {
     pub fn of(&mut self, steps: &[Step]) -> i128 {
+        let is_greatest = self.guess == Guess::Greatest;
         steps.iter().fold(0, |total: i128, step| {
             total.saturating_add(match step {
                 Step::Field(field) => self.field(field).unwrap_or(0),
                 Step::Loop(repeat) => self.repeat(repeat).unwrap_or(0),
                 Step::Either(branches) => {
-                    let each = Vec::from_iter(branches.iter().map(|branch| self.of(&branch.steps)))
-                        .into_iter();
-                    if self.guess == Guess::Greatest { each.max() } else { each.min() }.unwrap_or(0)
+                    extreme(branches.iter().map(|branch| self.of(&branch.steps)), is_greatest)
                 }
                 Step::Require(require) => self.misfit(&require.promise).into(),
                 Step::EndLine => (self.measure == Measure::Weight).into(),
@@ -58,12 +57,8 @@ impl Estimate<'_, '_> {
 
     /// Only an inequality is likely to hold on one side of some value and not on the other.
     fn misfit(&mut self, promise: &Expr) -> bool {
-        let is_order = match promise {
-            Expr::Compare { relation, .. } => {
-                !matches!(relation, Relation::Equal | Relation::Unequal)
-            }
-            _ => false,
-        };
+        let Expr::Compare { relation, .. } = promise else { return false };
+        let is_order = !matches!(relation, Relation::Equal | Relation::Unequal);
         is_order && self.decides(&[promise]) && self.state.holds(promise) != Ok(true)
     }
 
@@ -110,22 +105,17 @@ impl Estimate<'_, '_> {
             self.state.values[slot] = value;
             self.term(slot)
         };
-        [lo, hi, 0.clamp(lo, hi), hi.min(lo.saturating_add(1))]
-            .into_iter()
-            .min_by_key(cost)
-            .unwrap_or(lo)
+        let candidates = [lo, hi, 0.clamp(lo, hi), hi.min(lo.saturating_add(1))];
+        candidates.into_iter().min_by_key(cost).unwrap_or(lo)
     }
 
     /// What the variable's value adds to the sum that is measured.
     pub fn term(&mut self, slot: Slot) -> i128 {
         let mut feeds = self.program.variables[slot].feeds.iter();
         let feed = feeds.find(|feed| self.measure == Measure::Sum(feed.table));
-        feed.map_or(0, |feed| {
-            self.state
-                .term_of(feed)
-                .and_then(|term| term.ceiling(self.program.scale_of(feed.table)))
-                .unwrap_or(0)
-        })
+        let Some(feed) = feed else { return 0 };
+        let scale = self.program.scale_of(feed.table);
+        self.state.term_of(feed).and_then(|term| term.ceiling(scale)).unwrap_or(0)
     }
 
     fn repeat(&mut self, repeat: &Loop) -> Worked<i128> {
@@ -169,9 +159,8 @@ impl Estimate<'_, '_> {
             let Form::Number { lo, hi, places } = &field.form else { return None };
             let (lo, hi) =
                 self.decides(&[lo, hi]).then(|| self.state.bounds(lo, hi, *places).ok())??;
-            rows = Some(
-                rows.unwrap_or(1_i128).saturating_mul(hi.saturating_sub(lo).saturating_add(1)),
-            );
+            let values = hi.saturating_sub(lo).saturating_add(1);
+            rows = Some(values.saturating_mul(rows.unwrap_or(1)));
         }
         rows
     }
@@ -201,6 +190,10 @@ fn unknown_text(length: i128) -> i128 {
     Text { start: usize::MAX / 4, length: length.min(isize::MAX as i128) as usize }.pack()
 }
 
+fn extreme(values: impl Iterator<Item = i128>, greatest: bool) -> i128 {
+    if greatest { values.max() } else { values.min() }.unwrap_or(0)
+}
+
 /// The least or the greatest length of a match.
 pub fn text_length(node: &Node, state: &mut State, greatest: bool) -> Worked<i128> {
     Ok(match node {
@@ -210,19 +203,12 @@ pub fn text_length(node: &Node, state: &mut State, greatest: bool) -> Worked<i12
             Ok(sum.saturating_add(text_length(it, state, greatest)?))
         })?,
         Node::Choice(nodes) => {
-            let each = nodes
-                .iter()
-                .map(|it| text_length(it, state, greatest))
-                .collect::<Worked<Vec<_>>>()?
-                .into_iter();
-            if greatest { each.max() } else { each.min() }.unwrap_or(0)
+            let each = nodes.iter().map(|node| text_length(node, state, greatest));
+            extreme(each.collect::<Worked<Vec<_>>>()?.into_iter(), greatest)
         }
         Node::Repeat { node, least, most } => {
-            let count = if greatest {
-                most.as_ref().map_or(Ok(MOST_REPEATS), |it| state.whole(it))
-            } else {
-                state.whole(least)
-            };
+            let count = if greatest { most.as_ref() } else { Some(least) };
+            let count = count.map_or(Ok(MOST_REPEATS), |count| state.whole(count));
             count?.max(0).saturating_mul(text_length(node, state, greatest)?)
         }
     })

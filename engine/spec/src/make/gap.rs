@@ -64,9 +64,8 @@ impl Maker<'_> {
         let (state, scale) = (&mut self.state, self.program.variables[slot].kind.scale());
         let mut gap_at = |value| {
             state.values[slot] = value;
-            let decided = promises(rest)
-                .map(|require| &require.promise)
-                .filter(|promise| promise.is_decided_by(slot));
+            let all = promises(rest).map(|require| &require.promise);
+            let decided = all.filter(|promise| promise.is_decided_by(slot));
             decided.map(|promise| gap(state, promise, scale)).max().unwrap_or(0)
         };
         let apart = gap_at(value);
@@ -76,10 +75,8 @@ impl Maker<'_> {
         let mut fits = |value| (lo..=hi).contains(&value) && gap_at(value) == 0;
         let end = [lo, hi].into_iter().find(|&end| fits(end));
         let edge = end.map(|end| last_that_fits(end, value, &mut fits));
-        let anywhere = end
-            .zip(edge)
-            .filter(|_| !is_pinned)
-            .map(|(end, edge)| draw(end.min(edge), end.max(edge), |range| source.even(range)));
+        let free = end.zip(edge).filter(|_| !is_pinned);
+        let anywhere = free.map(|(a, b)| draw(a.min(b), a.max(b), |range| source.even(range)));
         let steps = (1..=NEARBY).chain([apart]);
         let near = steps.flat_map(|step| [value.saturating_sub(step), value.saturating_add(step)]);
         anywhere.into_iter().chain(near).chain(edge).find(|&value| fits(value)).unwrap_or(value)

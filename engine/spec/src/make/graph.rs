@@ -45,21 +45,14 @@ pub fn edges(
         return Vec::new();
     }
     let rules = graph.rules;
-    let (is_tiny, is_plain) = (
-        source.size() == Size::Tiny,
-        source.size() == Size::Tiny || source.is_uniform() || family.is_some(),
-    );
+    let is_tiny = source.size() == Size::Tiny;
+    let is_plain = is_tiny || source.is_uniform() || family.is_some();
     let wanted = family.flatten();
     // Vertices that no edge could touch take no memory.
     let used = vertices.min(2 * count as i128 + 1_024) as usize;
     let is_forest = rules.acyclic && !rules.directed;
-    let mut builder = Builder {
-        rules,
-        vertices: used,
-        edges: Vec::with_capacity(count),
-        seen: FxHashSet::default(),
-        cursor: 0,
-    };
+    let (edges, seen) = (Vec::with_capacity(count), FxHashSet::default());
+    let mut builder = Builder { rules, vertices: used, edges, seen, cursor: 0 };
     if rules.connected || is_forest || wanted.is_some() || (!is_plain && source.chance(1, 4)) {
         let may_turn =
             rules.directed && !rules.acyclic && !is_tiny && wanted.is_none() && source.chance(1, 2);
@@ -93,11 +86,8 @@ pub fn edges(
         });
     }
     let gap = (vertices - 1) / (used as i128 - 1).max(1);
-    let label = |vertex: usize| {
-        graph.base
-            + if labels[vertex] == used - 1 { vertices - 1 } else { labels[vertex] as i128 * gap }
-    };
-    edges.into_iter().flatten().map(label).collect()
+    let offset = |label| if label == used - 1 { vertices - 1 } else { label as i128 * gap };
+    edges.into_iter().flatten().map(|vertex| graph.base + offset(labels[vertex])).collect()
 }
 
 struct Builder {
@@ -143,9 +133,8 @@ impl Builder {
 
     fn add_edge(&mut self, spread: Spread, count: usize, source: &mut Source) {
         let last = self.vertices - 1;
-        for spread in
-            [spread, spread, Spread::Anywhere].into_iter().take(source.scale([1, 3, 3, 3]))
-        {
+        let tries = source.scale([1, 3, 3, 3]);
+        for spread in [spread, spread, Spread::Anywhere].into_iter().take(tries) {
             let crowd = (2 * count).isqrt().min(last);
             let u = source.even(0..=if spread == Spread::Crowded { crowd } else { last });
             let v = match spread {

@@ -1,13 +1,13 @@
 //! Making the passes of a loop: how many, how room is shared, and rows that must be distinct.
 
+use std::cmp::Ordering;
+
 use hardcase_core::{Fill, Odometer, Reader, Size, Source, Strictness};
 
 use super::estimate::{Guess, Measure, VALUE_WEIGHT};
 use super::order::Order;
-use super::{
-    Ceiling, MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Shortfall, Why, fail, graph, known,
-};
-use crate::program::{Content, Fold, Form, Loop, Passes, Step, TableId};
+use super::{MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Shortfall, Why, fail, graph, known};
+use crate::program::{Content, Fold, Form, Loop, Passes, Span, Step, TableId};
 use crate::read::Walker;
 
 /// A loop with more values than this is not recorded.
@@ -48,8 +48,8 @@ struct Progress<'p> {
     shares: Vec<Share>,
     /// Values that were made ahead, `given.len() / passes` for each pass.
     given: Vec<i128>,
-    /// For each pass so far, where its text ends and its first number.
-    rows: Vec<(usize, i128)>,
+    /// For each pass so far, where its text is and its first number.
+    rows: Vec<(Span, i128)>,
     before_pass: Mark,
     ends_were_swapped: bool,
     /// How many passes were not kept as first drawn.
@@ -126,10 +126,9 @@ impl<'p> Maker<'p> {
         let plan = &self.plan.loops[repeat.index];
         let shares = (0..self.ceilings.len()).filter_map(|index| {
             let measure = self.ceilings[index].measure;
-            let is_shared = if let Measure::Sum(table) = measure {
-                plan.tables.contains(&table)
-            } else {
-                plan.elastic
+            let is_shared = match measure {
+                Measure::Sum(table) => plan.tables.contains(&table),
+                _ => plan.elastic,
             };
             let room = is_shared.then(|| self.room(index, repeat.first))??;
             let mut estimate = self.estimate(measure, Guess::Least);
@@ -142,10 +141,8 @@ impl<'p> Maker<'p> {
 
     fn total(&mut self, measure: Measure) -> i128 {
         let Measure::Sum(table) = measure else { return self.weight };
-        self.state
-            .aggregate(table)
-            .and_then(|total| total.ceiling(self.program.scale_of(table)))
-            .unwrap_or(0)
+        let scale = self.program.scale_of(table);
+        self.state.aggregate(table).and_then(|total| total.ceiling(scale)).unwrap_or(0)
     }
 
     fn passes(
@@ -188,10 +185,8 @@ impl<'p> Maker<'p> {
             }
         });
         made?;
-        if progress.redrawn > passes.max(2) / 2
-            && self.has_own_values()
-            && progress.given.is_empty()
-        {
+        let is_mostly_redrawn = progress.redrawn > passes.max(2) / 2;
+        if is_mostly_redrawn && self.has_own_values() && progress.given.is_empty() {
             self.shortfall.get_or_insert(Shortfall::Values(repeat.span.clone()));
         }
 
@@ -201,17 +196,18 @@ impl<'p> Maker<'p> {
                 let is_bound = |&table: &TableId| self.program.tables[table].fold != Fold::Keep;
                 let may_repeat =
                     matches!(repeat.content, Content::Rows) && !plan.tables.iter().any(is_bound);
-                let text = |row: usize| {
-                    &self.out[row.checked_sub(1).map_or(start.length, |it| progress.rows[it].0)
-                        ..progress.rows[row].0]
-                };
-                order.places(passes, may_repeat, source, |a, b| {
-                    progress.rows[a].1.cmp(&progress.rows[b].1).then_with(|| text(a).cmp(text(b)))
-                })
+                let key = |(text, number): &(Span, i128)| (*number, &self.out[text.clone()]);
+                let rows = &progress.rows;
+                order.places(passes, may_repeat, source, |a, b| key(&rows[a]).cmp(&key(&rows[b])))
             }
         };
         places.map_or(Ok(()), |places| self.rearrange(&progress, &start, &places))?;
-        if progress.ends_were_swapped { self.check_edges(repeat, &start) } else { Ok(()) }
+        if !progress.ends_were_swapped {
+            return Ok(());
+        }
+        // An arc that was turned round may repeat another, or close a cycle.
+        let read = self.read_again(repeat, &start).counted_passes(repeat, None);
+        read.or_else(|_| fail(&repeat.span, Why::NoSuchGraph))
     }
 
     fn made_ahead(&mut self, repeat: &Loop, passes: usize, source: &mut Source) -> Made<Vec<i128>> {
@@ -257,19 +253,15 @@ impl<'p> Maker<'p> {
         for share in &progress.shares {
             let measure = self.ceilings[share.index].measure;
             let least = self.total(measure).saturating_add(share.least_for_a_pass);
-            let spare = share
-                .at_the_end
-                .saturating_sub(least)
-                .saturating_sub(share.least_for_a_pass.saturating_mul(later))
-                .max(0);
+            let reserved = share.least_for_a_pass.saturating_mul(later);
+            let spare = share.at_the_end.saturating_sub(least).saturating_sub(reserved).max(0);
             let mine = match progress.sharing {
                 Sharing::Evenly => spare / (later + 1),
                 Sharing::Roughly => (spare / (later + 1)).saturating_mul(3).min(spare),
                 Sharing::AllForTheLast if later > 0 => 0,
                 _ => spare,
             };
-            self.ceilings[share.index] =
-                Ceiling { measure, most: least.saturating_add(mine).min(i128::MAX - 1) };
+            self.ceilings[share.index].most = least.saturating_add(mine).min(i128::MAX - 1);
         }
         let mark = &mut progress.before_pass;
         (mark.length, mark.weight) = (self.out.len(), self.weight);
@@ -283,7 +275,7 @@ impl<'p> Maker<'p> {
             let spread = self.spread || (tries > 0 && self.style.is_some());
             let outer = std::mem::replace(&mut self.spread, spread);
             self.tries = outer_tries.max(tries);
-            let made = self.distinct_row(progress, tries, source);
+            let made = self.new_row(progress, tries, source);
             (self.spread, self.tries) = (outer, outer_tries);
             let Err(why) = made else { return Some(true) };
             self.note_loss(self.weight - progress.before_pass.weight, &why);
@@ -303,10 +295,8 @@ impl<'p> Maker<'p> {
             self.waste = waste.max(self.waste - FORGIVEN_WASTE * values);
         }
         let mut numbers = repeat.body.fields().filter(|it| matches!(it.form, Form::Number { .. }));
-        progress.rows.push((
-            self.out.len(),
-            numbers.next().map_or(0, |field| self.state.values[field.slot]),
-        ));
+        let number = numbers.next().map_or(0, |field| self.state.values[field.slot]);
+        progress.rows.push((progress.before_pass.length..self.out.len(), number));
         Ok(())
     }
 
@@ -340,12 +330,7 @@ impl<'p> Maker<'p> {
     /// After two collisions, takes the next unused row in counting order. Each is passed over only
     /// once, so even a table that is all but full takes linear time.
     #[inline]
-    fn distinct_row(
-        &mut self,
-        progress: &mut Progress<'p>,
-        tries: u32,
-        source: &mut Source,
-    ) -> Made {
+    fn new_row(&mut self, progress: &mut Progress<'p>, tries: u32, source: &mut Source) -> Made {
         let repeat = progress.repeat;
         let Some(table) = self.plan.loops[repeat.index].distinct.filter(|_| self.keys.is_none())
         else {
@@ -400,9 +385,7 @@ impl<'p> Maker<'p> {
         match keys {
             Some(keys) => places.sort_by_key(|&place| keys[place]),
             None => places.sort_by(|a, b| {
-                self.state
-                    .compare_rows(table, first + a, first + b)
-                    .unwrap_or(std::cmp::Ordering::Equal)
+                self.state.compare_rows(table, first + a, first + b).unwrap_or(Ordering::Equal)
             }),
         }
         Some(places)
@@ -412,33 +395,22 @@ impl<'p> Maker<'p> {
     fn rearrange(&mut self, progress: &Progress<'p>, start: &Mark, places: &[usize]) -> Made {
         let (repeat, old) = (progress.repeat, self.out.split_off(start.length));
         for &place in places {
-            let from = place.checked_sub(1).map_or(start.length, |before| progress.rows[before].0);
-            self.out.extend_from_slice(
-                &old[from - start.length..progress.rows[place].0 - start.length],
-            );
+            let text = &progress.rows[place].0;
+            self.out.extend_from_slice(&old[text.start - start.length..text.end - start.length]);
         }
         let plan = &self.plan.loops[repeat.index];
         if plan.loose && plan.tables.is_empty() {
             return Ok(());
         }
-        self.forget_rows(repeat, start);
-        let mut walker = Walker::new(
-            self.program,
-            &mut self.state,
-            Reader::new(&self.out[start.length..], Strictness::Strict),
-        );
+        let mut walker = self.read_again(repeat, start);
         let read = (0..places.len()).try_for_each(|pass| walker.pass(repeat, pass as i128));
         read.or_else(|_| fail(&repeat.span, Why::Broken))
     }
 
-    /// An arc that was turned round may repeat another, or close a cycle.
-    fn check_edges(&mut self, repeat: &'p Loop, start: &Mark) -> Made {
+    /// Forgets the rows since `start`, and stands ready to read them from their text.
+    fn read_again(&mut self, repeat: &Loop, start: &Mark) -> Walker<'p, '_, '_> {
         self.forget_rows(repeat, start);
-        let mut walker = Walker::new(
-            self.program,
-            &mut self.state,
-            Reader::new(&self.out[start.length..], Strictness::Strict),
-        );
-        walker.counted_passes(repeat, None).or_else(|_| fail(&repeat.span, Why::NoSuchGraph))
+        let reader = Reader::new(&self.out[start.length..], Strictness::Strict);
+        Walker::new(self.program, &mut self.state, reader)
     }
 }

@@ -134,28 +134,22 @@ pub fn make(
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
     let smaller = Size::ALL.into_iter().rev().filter(|&size| size < wanted && size > Size::Tiny);
-    let sizes = [wanted]
-        .into_iter()
-        .chain(smaller)
-        .chain(Size::ALL.into_iter().filter(|&size| size > wanted));
+    let larger = Size::ALL.into_iter().filter(|&size| size > wanted);
     let (mut failure, mut loss, mut cause) = (None::<Failure>, None, None);
-    for size in sizes {
+    for size in [wanted].into_iter().chain(smaller).chain(larger) {
         let (mut waste, mut tries, mut cap) = (0, 0, None);
         let made = source.at_size(size, |source| {
             source.attempt(MOST_FILE_TRIES, |source| {
-                let mut maker = Maker::new(program, plan, source, fill, waste);
-                (maker.style, maker.file_tries, maker.loss) = (style, tries, loss.take());
+                let mut maker = Maker::new(program, plan, source, fill);
+                maker.style = style;
+                (maker.waste, maker.file_tries, maker.loss) = (waste, tries, loss.take());
                 maker.ceilings[0].most = cap.unwrap_or(maker.ceilings[0].most);
                 if let Some(span) = &cause {
                     maker.give_way(span);
                 }
                 let Err(why) = maker.block(&program.body, source) else {
-                    let shortfall = match cause.clone() {
-                        Some(span) if size < wanted || cap.is_some() => {
-                            Some(Shortfall::Smaller(span))
-                        }
-                        _ => maker.shortfall(),
-                    };
+                    let cause = cause.clone().filter(|_| size < wanted || cap.is_some());
+                    let shortfall = cause.map(Shortfall::Smaller).or_else(|| maker.shortfall());
                     let is_owed = wanted == Size::Max || style.is_some();
                     return Some(Some((maker.out, shortfall.filter(|_| is_owed))));
                 };
@@ -177,13 +171,7 @@ pub fn make(
 }
 
 impl<'p> Maker<'p> {
-    fn new(
-        program: &'p Program,
-        plan: &'p Plan,
-        source: &mut Source,
-        fill: Fill,
-        waste: i128,
-    ) -> Self {
+    fn new(program: &'p Program, plan: &'p Plan, source: &mut Source, fill: Fill) -> Self {
         let size = source.size();
         let mut most = source.scale(USUAL_VALUES) * VALUE_WEIGHT;
         if fill == Fill::Full && plan.loops.iter().any(|it| it.holds_cases) {
@@ -211,7 +199,7 @@ impl<'p> Maker<'p> {
             odometers: vec![Odometer::new(); program.tables.len()],
             alphabets: vec![None; program.variables.len()],
             draws: 0,
-            waste,
+            waste: 0,
             file_tries: 0,
             tries: 0,
             shortfall: None,
@@ -226,11 +214,9 @@ impl<'p> Maker<'p> {
         let outer = self.ceilings.len();
         for &table in &block.tables {
             self.odometers[table] = Odometer::new();
-            self.ceilings.extend(
-                self.plan.budgets[table]
-                    .as_ref()
-                    .map(|_| Ceiling { measure: Measure::Sum(table), most: i128::MAX }),
-            );
+            if self.plan.budgets[table].is_some() {
+                self.ceilings.push(Ceiling { measure: Measure::Sum(table), most: i128::MAX });
+            }
         }
         let start = self.start(block, source);
         let made = (0..block.steps.len()).try_for_each(|at| {
@@ -280,22 +266,15 @@ impl<'p> Maker<'p> {
             self.keys = Some((table, keys));
             return made;
         }
-        match &field.form {
-            Form::Number { lo, hi, places } => {
-                let value = match self.given.pop() {
-                    Some(value) => value,
-                    None => {
-                        let range = known(
-                            self.plan.range(&mut self.state, field.slot, lo, hi, *places),
-                            &field.span,
-                        )?;
-                        self.number(field, range, rest, source)?
-                    }
-                };
-                self.write_number(field, value, *places)
-            }
-            _ => self.text(field, rest, source),
+        let Form::Number { lo, hi, places } = &field.form else {
+            return self.text(field, rest, source);
+        };
+        if let Some(value) = self.given.pop() {
+            return self.write_number(field, value, *places);
         }
+        let range = self.plan.range(&mut self.state, field.slot, lo, hi, *places);
+        let value = self.number(field, known(range, &field.span)?, rest, source)?;
+        self.write_number(field, value, *places)
     }
 
     /// Draws from the whole range, with no regard for size or style.

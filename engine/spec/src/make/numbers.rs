@@ -100,21 +100,15 @@ impl<'p> Maker<'p> {
         }
         if let Some(style) = self.style.filter(|_| !self.spread) {
             let spread = draw(lo, hi, |range| source.even(range));
-            return self
-                .styled(style.values, slot, (lo, hi), spread)
-                .filter(|it| (lo..=hi).contains(it))
-                .unwrap_or(spread);
+            let styled = self.styled(style.values, slot, (lo, hi), spread);
+            return styled.filter(|value| (lo..=hi).contains(value)).unwrap_or(spread);
         }
         let (lo, hi) = match self.size {
             Size::Tiny => near_zero((lo, hi), if lo < 0 && hi > 0 { 1 } else { 2 }),
             _ if self.modest => near_zero((lo, hi), MODEST),
             _ => (lo, hi),
         };
-        if self.spread {
-            draw(lo, hi, |range| source.even(range))
-        } else {
-            draw(lo, hi, |range| source.int(range))
-        }
+        draw(lo, hi, |range| if self.spread { source.even(range) } else { source.int(range) })
     }
 
     fn within_budget(
@@ -129,13 +123,8 @@ impl<'p> Maker<'p> {
             // A count is mended afterwards, which spreads what it counts over the rows.
             Expr::Compare { .. } if self.size == Size::Max => (lo, hi),
             Expr::Abs(_) if lo < 0 && hi > 0 => {
-                let most = self.greatest_within(
-                    index,
-                    slot,
-                    (0, hi.max(lo.saturating_neg())),
-                    rest,
-                    false,
-                );
+                let reach = hi.max(lo.saturating_neg());
+                let most = self.greatest_within(index, slot, (0, reach), rest, false);
                 (lo.max(-most), hi.min(most))
             }
             _ => (lo, self.greatest_within(index, slot, (lo, hi), rest, false)),
@@ -171,13 +160,7 @@ impl<'p> Maker<'p> {
         hi.min(greatest.max(lo.saturating_add(leeway)))
     }
 
-    pub(super) fn count(
-        &mut self,
-        lo: i128,
-        hi: i128,
-        of_cases: bool,
-        source: &mut Source,
-    ) -> i128 {
+    pub fn count(&mut self, lo: i128, hi: i128, of_cases: bool, source: &mut Source) -> i128 {
         self.draws += u64::from(lo < hi);
         let cases = match (self.fill, self.size) {
             _ if let Some(style) = self.style => {
@@ -211,25 +194,18 @@ impl<'p> Maker<'p> {
             hi = self.scaled(lo, hi);
         }
         // More edges than a tree has would hide its shape.
-        if let Some((vertices, _)) = self
-            .plan
-            .edge_counts
-            .get(&slot)
-            .filter(|_| self.style.is_some_and(|it| it.tree.is_some()))
+        if self.style.is_some_and(|style| style.tree.is_some())
+            && let Some((vertices, _)) = self.plan.edge_counts.get(&slot)
+            && let Ok(vertices) = self.state.whole(vertices)
         {
-            hi = self
-                .state
-                .whole(vertices)
-                .map_or(hi, |vertices| vertices.saturating_sub(1).clamp(lo, hi));
+            hi = vertices.saturating_sub(1).clamp(lo, hi);
         }
-        let shares_a_line = rest.iter().map_while(|step| match step {
+        let mut line = rest.iter().map_while(|step| match step {
             Step::Field(field) => Some(self.plan.roles[field.slot] == Role::Size),
             Step::Require(_) => Some(false),
             _ => None,
         });
-        let balanced = shares_a_line.into_iter().any(|is_size| is_size)
-            && self.size > Size::Tiny
-            && source.chance(1, 2);
+        let balanced = line.any(|is_size| is_size) && self.size > Size::Tiny && source.chance(1, 2);
         for index in 0..self.ceilings.len() {
             let most = self.greatest_within(index, slot, (lo, hi), rest, balanced);
             self.hold_down(index == 0 && most < hi, &field.span);
@@ -280,10 +256,8 @@ impl<'p> Maker<'p> {
             return if least >= most { hi } else { lo };
         }
         // Most costs are linear, and then the first guess is right.
-        let step = room
-            .saturating_sub(least)
-            .checked_mul(hi.saturating_sub(lo))
-            .map_or(0, |it| it / most.saturating_sub(least));
+        let spare = room.saturating_sub(least).checked_mul(hi.saturating_sub(lo));
+        let step = spare.map_or(0, |spare| spare / most.saturating_sub(least));
         let guess = lo.saturating_add(step).min(hi - 1);
         match (cost(guess) <= room, cost(guess + 1) <= room) {
             (true, false) => guess,

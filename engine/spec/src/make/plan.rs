@@ -109,11 +109,11 @@ impl Plan {
                             (true, true);
                     }
                 }
-                Form::Pattern(pattern) => pattern
-                    .root
-                    .counts()
-                    .into_iter()
-                    .for_each(|count| self.raise(count, Role::Size)),
+                Form::Pattern(pattern) => {
+                    for count in pattern.root.counts() {
+                        self.raise(count, Role::Size);
+                    }
+                }
                 Form::Words(_) => {}
             },
             Step::Loop(repeat) => {
@@ -122,11 +122,11 @@ impl Plan {
                 [one, other].into_iter().for_each(|count| self.raise(count, Role::Size));
                 if let Content::Edges(graph) = &repeat.content {
                     self.raise(&graph.vertices, Role::Size);
-                    let slot = other
-                        .as_slot()
-                        .filter(|&slot| slot > 0 && graph.vertices.is_decided_by(slot - 1));
-                    self.edge_counts
-                        .extend(slot.map(|slot| (slot, (graph.vertices.clone(), graph.rules))));
+                    if let Some(slot @ 1..) = other.as_slot()
+                        && graph.vertices.is_decided_by(slot - 1)
+                    {
+                        self.edge_counts.insert(slot, (graph.vertices.clone(), graph.rules));
+                    }
                 }
             }
             _ => {}
@@ -136,21 +136,23 @@ impl Plan {
     /// Only a promise about a table of the block's own can be kept while the rows are made.
     fn note_promises(&mut self, program: &Program, block: &Block, promised: &mut Vec<TableId>) {
         let own = |expr: &Expr| match *expr {
-            Expr::Aggregate(table) if block.tables.contains(&table) => Some(table),
+            Expr::Aggregate(table) if program.tables[table].pure => {
+                block.tables.contains(&table).then_some(table)
+            }
             _ => None,
         };
         for step in &block.steps {
             let Step::Require(require) = step else { continue };
-            promised.extend(own(&require.promise).filter(|&table| program.tables[table].pure));
+            promised.extend(own(&require.promise));
             let Expr::Compare { relation, sides, .. } = &require.promise else { continue };
             let (sum, most) = match relation {
                 Relation::Less | Relation::AtMost | Relation::Equal => (&sides[0], &sides[1]),
                 Relation::Greater | Relation::AtLeast => (&sides[1], &sides[0]),
                 Relation::Unequal => continue,
             };
-            if let Some(table) = own(sum).filter(|&it| {
-                program.tables[it].fold == Fold::With(Operator::Add) && program.tables[it].pure
-            }) {
+            if let Some(table) = own(sum)
+                && program.tables[table].fold == Fold::With(Operator::Add)
+            {
                 let strictly = matches!(relation, Relation::Less | Relation::Greater);
                 self.budgets[table] = Some(Budget { most: most.clone(), strictly });
             }
@@ -167,17 +169,14 @@ impl Plan {
         let mut row_tables: Vec<_> =
             repeat.body.fields().flat_map(|field| fed_by(field.slot)).collect();
         let kept = |tables: &[TableId], fold| {
-            tables
-                .iter()
-                .copied()
-                .find(|it| promised.contains(it) && program.tables[*it].fold == fold)
+            let mut kept = tables.iter().copied().filter(|table| promised.contains(table));
+            kept.find(|&table| program.tables[table].fold == fold)
         };
         plan.sorted = kept(&row_tables, Fold::Sorted);
         for step in &repeat.body.steps {
             if let Step::Either(branches) = step {
-                row_tables.extend(
-                    branches.iter().flat_map(Block::fields).flat_map(|field| fed_by(field.slot)),
-                );
+                let fields = branches.iter().flat_map(Block::fields);
+                row_tables.extend(fields.flat_map(|field| fed_by(field.slot)));
             }
         }
         plan.distinct =
@@ -218,10 +217,8 @@ impl Plan {
         });
         let is_alone = mentions.iter().all(|&slot| slot > repeat.index);
         let has_sizes = !self.loops[repeat.index].loose && self.loops[repeat.index].elastic;
-        if is_alone
-            && has_sizes
-            && self.greatest_weight(program, &repeat.body.steps) >= SMALLEST_CASE
-        {
+        let weight = || self.greatest_weight(program, &repeat.body.steps);
+        if is_alone && has_sizes && weight() >= SMALLEST_CASE {
             self.loops[repeat.index].holds_cases = true;
             if let Passes::Counted { count, .. } = &repeat.passes {
                 self.raise(count, Role::Cases);

@@ -12,28 +12,28 @@ use crate::program::{Class, Field, Form, Node, Span, Step};
 #[derive(Clone, Copy, Debug)]
 pub enum Alphabet {
     /// Only this many characters, from the first or from the last.
-    Few { count: usize, from_the_end: bool },
+    Few { count: usize, from_end: bool },
     /// One character, and others once in this many times.
     Mostly { favourite: usize, one_in: u32 },
 }
 
 impl Alphabet {
-    const WHOLE: Self = Self::Few { count: usize::MAX, from_the_end: false };
+    const WHOLE: Self = Self::Few { count: usize::MAX, from_end: false };
 
     fn draw(source: &mut Source) -> Self {
         match source.size() {
-            Size::Tiny => Self::Few { count: 2, from_the_end: false },
+            Size::Tiny => Self::Few { count: 2, from_end: false },
             _ if source.is_uniform() => Self::WHOLE,
             _ => match source.branch(4) {
                 0 => Self::WHOLE,
-                1 | 2 => Self::Few {
-                    count: source.pick(&[2, 2, 2, 3, 4, 1]),
-                    from_the_end: source.chance(1, 4),
-                },
-                _ => Self::Mostly {
-                    favourite: source.even(0..=5),
-                    one_in: source.pick(&[2, 3, 6, 50]),
-                },
+                1 | 2 => {
+                    let count = source.pick(&[2, 2, 2, 3, 4, 1]);
+                    Self::Few { count, from_end: source.chance(1, 4) }
+                }
+                _ => {
+                    let favourite = source.even(0..=5);
+                    Self::Mostly { favourite, one_in: source.pick(&[2, 3, 6, 50]) }
+                }
             },
         }
     }
@@ -42,8 +42,8 @@ impl Alphabet {
     fn character(self, class: &Class, source: &mut Source) -> u8 {
         let last = class.members.len() - 1;
         class.members[match self {
-            Self::Few { count, from_the_end: false } => source.even(0..=last.min(count - 1)),
-            Self::Few { count, from_the_end: true } => last - source.even(0..=last.min(count - 1)),
+            Self::Few { count, from_end: false } => source.even(0..=last.min(count - 1)),
+            Self::Few { count, from_end: true } => last - source.even(0..=last.min(count - 1)),
             Self::Mostly { one_in, .. } if source.chance(1, one_in) => source.even(0..=last),
             Self::Mostly { favourite, .. } => favourite % (last + 1),
         }]
@@ -64,35 +64,25 @@ impl<'p> Maker<'p> {
             return self.write_text(field, i128::MAX, Alphabet::WHOLE, false, source);
         }
         let alphabet = match self.style.map(|it| it.values) {
-            Some(Values::Smallest | Values::Equal) => {
-                Alphabet::Few { count: 1, from_the_end: false }
-            }
-            Some(Values::Largest) => Alphabet::Few { count: 1, from_the_end: true },
+            Some(Values::Smallest | Values::Equal) => Alphabet::Few { count: 1, from_end: false },
+            Some(Values::Largest) => Alphabet::Few { count: 1, from_end: true },
             Some(_) => Alphabet::WHOLE,
             None => *self.alphabets[field.slot].get_or_insert_with(|| Alphabet::draw(source)),
         };
         let mut longest = i128::MAX;
         for index in 0..self.ceilings.len() {
             let measure = self.ceilings[index].measure;
-            let is_limited = if let Measure::Sum(table) = measure {
-                self.program.is_sum_of_length(field.slot, table)
-            } else {
-                true
+            let is_limited = match measure {
+                Measure::Sum(table) => self.program.is_sum_of_length(field.slot, table),
+                _ => true,
             };
-            if let Some(room) =
-                is_limited.then(|| self.room(index, field.slot.saturating_sub(1))).flatten()
-            {
-                longest =
-                    longest.min(room.saturating_sub(self.estimate(measure, Guess::Least).of(rest)));
+            if is_limited && let Some(room) = self.room(index, field.slot.saturating_sub(1)) {
+                let after = self.estimate(measure, Guess::Least).of(rest);
+                longest = longest.min(room.saturating_sub(after));
             }
         }
-        self.write_text(
-            field,
-            longest,
-            if self.spread { Alphabet::WHOLE } else { alphabet },
-            false,
-            source,
-        )
+        let alphabet = if self.spread { Alphabet::WHOLE } else { alphabet };
+        self.write_text(field, longest, alphabet, false, source)
     }
 
     pub(super) fn key_text(&mut self, field: &'p Field, keys: &mut Source) -> Made {
@@ -118,12 +108,8 @@ impl<'p> Maker<'p> {
                     return fail(&field.span, Why::TooLarge);
                 }
                 let spare = longest.min(room).saturating_sub(least).max(0);
-                self.node(
-                    &pattern.root,
-                    spare,
-                    &Manner { span: &field.span, alphabet, is_key },
-                    source,
-                )?;
+                let manner = Manner { span: &field.span, alphabet, is_key };
+                self.node(&pattern.root, spare, &manner, source)?;
             }
             Form::Number { .. } => {}
         }
@@ -143,7 +129,7 @@ impl<'p> Maker<'p> {
     fn node(
         &mut self,
         node: &Node,
-        spare: i128,
+        mut spare: i128,
         manner: &Manner,
         source: &mut Source,
     ) -> Made<i128> {
@@ -152,31 +138,28 @@ impl<'p> Maker<'p> {
             Node::Literal(bytes) => self.out.extend(bytes),
             Node::Class(class) => self.out.push(manner.alphabet.character(class, source)),
             Node::Sequence(nodes) => {
-                return nodes
-                    .iter()
-                    .try_fold(spare, |spare, node| self.node(node, spare, manner, source));
+                for node in nodes {
+                    spare = self.node(node, spare, manner, source)?;
+                }
             }
             Node::Choice(nodes) => {
                 let chosen = &nodes[source.branch(nodes.len())];
                 let mut least =
                     |node| known(text_length(node, &mut self.state, false), manner.span);
                 let extra = least(chosen)? - least(node)?;
-                return if extra > MOST_VALUES {
-                    fail(manner.span, Why::TooLarge)
-                } else {
-                    self.node(chosen, (spare - extra).max(0), manner, source)
-                };
+                if extra > MOST_VALUES {
+                    return fail(manner.span, Why::TooLarge);
+                }
+                spare = self.node(chosen, (spare - extra).max(0), manner, source)?;
             }
             Node::Repeat { node, least, most } => {
                 let lo = known(self.state.whole(least), manner.span)?.max(0);
-                let hi = most.as_ref().map_or(Ok(MOST_REPEATS.max(lo)), |most| {
-                    known(self.state.whole(most), manner.span)
-                })?;
-                return if lo > hi {
-                    fail(manner.span, Why::EmptyRange)
-                } else {
-                    self.repeats(node, (lo, hi), spare, manner, source)
-                };
+                let hi = most.as_ref().map(|most| self.state.whole(most));
+                let hi = known(hi.unwrap_or(Ok(MOST_REPEATS.max(lo))), manner.span)?;
+                if lo > hi {
+                    return fail(manner.span, Why::EmptyRange);
+                }
+                spare = self.repeats(node, (lo, hi), spare, manner, source)?;
             }
         }
         Ok(spare)
@@ -213,10 +196,10 @@ impl<'p> Maker<'p> {
             return made.map(|()| spare);
         };
         let is_plain = manner.is_key || self.size == Size::Tiny || source.is_uniform() || count < 3;
-        let order = if is_plain {
-            Order::AsDrawn
-        } else {
-            self.style.map_or_else(|| Order::draw(source), |it| it.order)
+        let order = match self.style {
+            _ if is_plain => Order::AsDrawn,
+            Some(style) => style.order,
+            None => Order::draw(source),
         };
         let text = source.repeat(count, |source| manner.alphabet.character(class, source));
         match order.places(count, true, source, |a, b| text[a].cmp(&text[b])) {
