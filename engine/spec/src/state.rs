@@ -218,9 +218,7 @@ impl State<'_> {
 
     fn element(&self, array: TableId, index: i128, first: Slot) -> Worked<i128> {
         let place = index.checked_sub(self.values[first]).and_then(|it| usize::try_from(it).ok());
-        place
-            .and_then(|place| self.rows[array].cells.get(place).copied())
-            .ok_or(Trouble::NoSuchIndex)
+        place.and_then(|at| self.rows[array].cells.get(at).copied()).ok_or(Trouble::NoSuchIndex)
     }
 
     fn text(&self, packed: Ratio) -> Worked<&[u8]> {
@@ -265,10 +263,8 @@ impl State<'_> {
             let kept = match table.fold {
                 Fold::With(operator) => {
                     let term = self.work_out(&table.terms[0].0)?;
-                    let total = self.rows[id]
-                        .total
-                        .map_or(Ok(term), |total| operator.apply(total, term))?;
-                    self.rows[id].total = Some(total);
+                    let total = &mut self.rows[id].total;
+                    *total = Some(total.map_or(Ok(term), |total| operator.apply(total, term))?);
                     true
                 }
                 Fold::Distinct => self.key(table).map(|key| self.rows[id].seen.insert(key))?,

@@ -35,6 +35,7 @@ pub struct Family {
 }
 
 pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
+    use Values::{CollidingInGcc, CollidingInPython, Largest, PowerOfTwoApart, Smallest};
     let (mut has_lists, mut has_edges, mut has_keys, mut has_ranges) = (false, false, false, false);
     program.body.visit(&mut |step| match step {
         Step::Field(field) => has_lists |= matches!(field.form, Form::Pattern(_)),
@@ -52,90 +53,46 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         }
         _ => {}
     });
-    let has_cases = plan.loops.iter().any(|it| it.holds_cases);
     let plain =
         Style { values: Values::Spread, order: Order::AsDrawn, tree: None, most_cases: false };
-    let (values, order, tree) = (
-        |values| Style { values, ..plain },
-        |order| Style { order, ..plain },
-        |shape| Style { tree: Some(shape), ..plain },
-    );
-    let has_other_ranges = plan.leanings.iter().any(|field| field.starts && field.in_row);
-    let widest =
-        |applies| (applies, "widest-ranges", "walking through each range", values(Values::Widest));
-    let all = [
-        (
-            true,
-            "one-biggest-case",
-            "quadratic time and short arrays: one case, as large as can be",
-            plain,
-        ),
-        (
-            has_cases,
-            "most-cases",
-            "clearing a whole table for each case, and state that is left over",
-            Style { most_cases: true, ..plain },
-        ),
-        (
-            true,
-            "all-smallest",
-            "a wrong starting value, and negative overflow",
-            values(Values::Smallest),
-        ),
-        (
-            true,
-            "all-largest",
-            "overflow, and an infinity that is too small",
-            values(Values::Largest),
-        ),
-        (has_lists, "all-equal", "two-way partitions, and careless ties", values(Values::Equal)),
-        (
-            has_lists,
-            "sorted",
-            "a pivot at either end, and unbalanced search trees",
-            order(Order::Sorted),
-        ),
-        (
-            has_lists,
-            "reversed",
-            "insertion sort, and counts of inversions in 32 bits",
-            order(Order::Reversed),
-        ),
-        (has_lists, "rise-and-fall", "a pivot from the middle", order(Order::Peak)),
-        widest(has_ranges),
-        (has_edges, "path", "deep recursion, and walking up to the root", tree(TreeShape::Path)),
-        (has_edges, "star", "work for each pair of a vertex's neighbours", tree(TreeShape::Star)),
-        (
-            has_edges,
-            "caterpillar",
-            "shortcuts for paths and for stars alone",
-            tree(TreeShape::Caterpillar),
-        ),
-        (
-            has_keys,
-            "colliding-keys",
-            "GCC's unordered_map and unordered_set",
-            values(Values::CollidingInGcc),
-        ),
-        (
-            has_keys,
-            "colliding-keys-python",
-            "Python's dict and Counter",
-            values(Values::CollidingInPython),
-        ),
-        (
-            has_keys,
-            "colliding-low-bits",
-            "hash tables that take a key's low bits",
-            values(Values::PowerOfTwoApart),
-        ),
-        // Last, since stored recipes go by a family's place.
-        widest(has_other_ranges && !has_ranges),
-    ];
-    all.into_iter()
-        .filter(|it| it.0)
-        .map(|(_, name, defeats, style)| Family { name, defeats, style })
-        .collect()
+    let values = |values| Style { values, ..plain };
+    let order = |order| Style { order, ..plain };
+    let tree = |shape| Style { tree: Some(shape), ..plain };
+    let mut all = Vec::new();
+    let mut add = |name, style, defeats| all.push(Family { name, defeats, style });
+    add("one-biggest-case", plain, "quadratic time and short arrays: one case, as large as can be");
+    if plan.loops.iter().any(|repeat| repeat.holds_cases) {
+        let defeats = "clearing a whole table for each case, and state that is left over";
+        add("most-cases", Style { most_cases: true, ..plain }, defeats);
+    }
+    add("all-smallest", values(Smallest), "a wrong starting value, and negative overflow");
+    add("all-largest", values(Largest), "overflow, and an infinity that is too small");
+    if has_lists {
+        add("all-equal", values(Values::Equal), "two-way partitions, and careless ties");
+        add("sorted", order(Order::Sorted), "a pivot at either end, and unbalanced search trees");
+        let defeats = "insertion sort, and counts of inversions in 32 bits";
+        add("reversed", order(Order::Reversed), defeats);
+        add("rise-and-fall", order(Order::Peak), "a pivot from the middle");
+    }
+    if has_ranges {
+        add("widest-ranges", values(Values::Widest), "walking through each range");
+    }
+    if has_edges {
+        add("path", tree(TreeShape::Path), "deep recursion, and walking up to the root");
+        add("star", tree(TreeShape::Star), "work for each pair of a vertex's neighbours");
+        add("caterpillar", tree(TreeShape::Caterpillar), "shortcuts for paths and for stars alone");
+    }
+    if has_keys {
+        add("colliding-keys", values(CollidingInGcc), "GCC's unordered_map and unordered_set");
+        add("colliding-keys-python", values(CollidingInPython), "Python's dict and Counter");
+        let defeats = "hash tables that take a key's low bits";
+        add("colliding-low-bits", values(PowerOfTwoApart), defeats);
+    }
+    // Last, since stored recipes go by a family's place.
+    if !has_ranges && plan.leanings.iter().any(|field| field.starts && field.in_row) {
+        add("widest-ranges", values(Values::Widest), "walking through each range");
+    }
+    all
 }
 
 /// The numbers of buckets that libstdc++ grows through.
@@ -147,9 +104,8 @@ pub fn colliding_key(values: Values, place: i128, count: i128, hi: i128) -> Opti
     match values {
         // As many multiples as there are buckets, so that the table stops growing at that size.
         Values::CollidingInGcc => {
-            let buckets = GCC_BUCKETS
-                .into_iter()
-                .rfind(|&buckets| buckets <= count && buckets <= hi / buckets)?;
+            let fits = |&buckets: &i128| buckets <= count && buckets <= hi / buckets;
+            let buckets = GCC_BUCKETS.into_iter().rfind(fits)?;
             Some((place % buckets + 1) * buckets)
         }
         // Other keys take the slots that a search for 1 visits, and then 1 is sought again and

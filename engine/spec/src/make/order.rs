@@ -27,20 +27,9 @@ impl Order {
         use Order::{
             Blocks, Equal, NearlySorted, Palindrome, Peak, Periodic, Reversed, Runs, Sorted,
         };
-        match source.chance(2, 5) {
-            true => source.pick(&[
-                Sorted,
-                Reversed,
-                NearlySorted,
-                Runs,
-                Peak,
-                Equal,
-                Periodic,
-                Blocks,
-                Palindrome,
-            ]),
-            false => Self::AsDrawn,
-        }
+        let orders =
+            [Sorted, Reversed, NearlySorted, Runs, Peak, Equal, Periodic, Blocks, Palindrome];
+        if source.chance(2, 5) { source.pick(&orders) } else { Self::AsDrawn }
     }
 
     /// Which of `count` items goes in each place. `None` leaves them as they are.
@@ -79,12 +68,8 @@ impl Order {
                 places.swap(source.even(0..=count - 1), source.even(0..=count - 1))
             }
             Self::Peak => {
-                places = places
-                    .iter()
-                    .step_by(2)
-                    .chain(places.iter().skip(1).step_by(2).rev())
-                    .copied()
-                    .collect()
+                let falling = places.iter().skip(1).step_by(2).rev();
+                places = places.iter().step_by(2).chain(falling).copied().collect();
             }
             _ => {}
         }

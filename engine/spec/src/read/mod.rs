@@ -107,14 +107,11 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             Form::Number { lo, hi, places } => {
                 let bounds = self.state.bounds(lo, hi, *places);
                 let (lo, hi) = self.known(bounds, name)?;
+                // A longer number reads as the greatest one.
+                let readable = lo.max(-i128::MAX + 1)..=hi.min(i128::MAX - 1);
                 let value = match (places, i64::try_from(lo), i64::try_from(hi)) {
                     (0, Ok(lo), Ok(hi)) => self.input.int(name, lo..=hi)?.into(),
-                    // A longer number reads as the greatest one.
-                    _ => self.input.decimal(
-                        name,
-                        *places,
-                        lo.max(-i128::MAX + 1)..=hi.min(i128::MAX - 1),
-                    )?,
+                    _ => self.input.decimal(name, *places, readable)?,
                 };
                 if let Some(copy) = &mut self.copy {
                     copy.decimal(value, *places);
@@ -137,10 +134,8 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     }
 
     fn either(&mut self, branches: &'p [Block]) -> Read {
-        let options = branches
-            .iter()
-            .flat_map(|branch| branch.first_words().iter().map(move |words| (words, branch)));
-        match self.best_match(options) {
+        let starts = |branch: &'p Block| branch.first_words().iter().zip(std::iter::repeat(branch));
+        match self.best_match(branches.iter().flat_map(starts)) {
             Some(branch) => self.block(branch),
             None => Err(self.none_of(branches.iter().flat_map(Block::first_words))),
         }
@@ -157,19 +152,16 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
         let (first, passes) = (self.whole(first, WHAT)?, self.whole(count, WHAT)?.max(0));
         let started = self.state.start_loop(repeat, first, passes);
         self.known(started, WHAT)?;
-        self.counted_passes(
-            repeat,
-            self.input.is_outlined().then(|| count.slots().first().copied()).flatten(),
-        )
+        let counter = self.input.is_outlined().then(|| count.slots().first().copied());
+        self.counted_passes(repeat, counter.flatten())
     }
 
     /// The passes of a loop that has been started. `counter` is the field that says how many.
     pub fn counted_passes(&mut self, repeat: &'p Loop, counter: Option<Slot>) -> Read {
         let passes = self.state.values[repeat.length];
         // The shrinker drops items and lowers their count together: two at a time for `2*n`.
-        let unit = counter
-            .map(|slot| self.state.values[slot])
-            .filter(|&unit| unit > 0 && passes % unit == 0);
+        let unit = counter.map(|slot| self.state.values[slot]);
+        let unit = unit.filter(|&unit| unit > 0 && passes % unit == 0);
         let stride = unit.map_or(1, |unit| (passes / unit).max(1));
         let mut list = counter.and_then(|slot| self.input.start_list(self.name(slot)));
         let mut edges = Vec::new();
@@ -221,12 +213,10 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
         while !self.input.is_used_up() && !terminator.is_some_and(|words| self.input.line_is(words))
         {
             if passes >= most {
-                let end = terminator.map_or("the end of the file".to_owned(), |words| {
-                    format!("the last line, `{words}`")
-                });
-                return Err(self.input.unexpected(format_args!(
-                    "{end}, after the greatest number of repeats, {most}"
-                )));
+                let end = terminator.map(|words| format!("the last line, `{words}`"));
+                let end = end.as_deref().unwrap_or("the end of the file");
+                let wanted = format!("{end}, after the greatest number of repeats, {most}");
+                return Err(self.input.unexpected(wanted));
             }
             self.pass(repeat, passes)?;
             self.input.end_item(&mut list);
@@ -234,9 +224,7 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
         }
         self.input.end_list(list);
         if passes < least {
-            return Err(self
-                .input
-                .unexpected(format_args!("at least {least} repeats, not {passes}")));
+            return Err(self.input.unexpected(format!("at least {least} repeats, not {passes}")));
         }
         self.input.measure("the number of repeats", passes, least..=most);
         let Some(words) = terminator else { return Ok(()) };
@@ -247,9 +235,8 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     fn require(&mut self, Require { promise, words, .. }: &Require) -> Read {
         match self.state.holds(promise) {
             Ok(true) => {
-                if let Some((name, total, most)) =
-                    self.input.is_outlined().then(|| self.total_and_limit(promise)).flatten()
-                {
+                let limited = self.input.is_outlined().then(|| self.total_and_limit(promise));
+                if let Some((name, total, most)) = limited.flatten() {
                     self.input.measure(name, total, total..=most);
                 }
                 Ok(())
@@ -266,21 +253,15 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
     fn total_and_limit(&mut self, promise: &Expr) -> Option<(&'p str, i128, i128)> {
         let Expr::Compare { relation: Relation::AtMost, sides, .. } = promise else { return None };
         let Expr::Aggregate(table) = sides[0] else { return None };
-        Some((
-            &self.program.tables[table].words,
-            self.state.whole(&sides[0]).ok()?,
-            self.state.whole(&sides[1]).ok()?,
-        ))
+        let (total, limit) = (self.state.whole(&sides[0]).ok()?, self.state.whole(&sides[1]).ok()?);
+        Some((&self.program.tables[table].words, total, limit))
     }
 
     fn detail(&mut self, promise: &Expr) -> Worked<String> {
         match *promise {
             Expr::Aggregate(table) => {
-                let fault = if self.program.tables[table].fold == Fold::Sorted {
-                    "is out of order"
-                } else {
-                    "repeats an earlier one"
-                };
+                let is_sorted = self.program.tables[table].fold == Fold::Sorted;
+                let fault = if is_sorted { "is out of order" } else { "repeats an earlier one" };
                 Ok(format!(": item {} {fault}", self.state.offending_row(table) + 1))
             }
             Expr::Compare { of_text: false, ref sides, .. } => {

@@ -79,11 +79,8 @@ impl<'s> Parser<'s> {
             return Err(self.tokens.unexpected("`{`", "the lines of a block go in braces"));
         }
         if self.scope.depth() > MOST_NESTING + 1 {
-            return Err(Slip::new(
-                open,
-                "blocks are nested too deeply",
-                format!("the limit is {MOST_NESTING}"),
-            ));
+            let hint = format!("the limit is {MOST_NESTING}");
+            return Err(Slip::new(open, "blocks are nested too deeply", hint));
         }
         let mut steps = Vec::new();
         opening(self, &mut steps)?;
@@ -142,9 +139,8 @@ impl<'s> Parser<'s> {
         self.check_room(self.reached_the_end.is_none())?;
         if self.tokens.accept_after_lines("until") {
             let Token::Words(words) = self.tokens.kind_ahead(0).clone() else {
-                return Err(self
-                    .tokens
-                    .unexpected("the last line, in quotes", "write `until \"0 0\"`"));
+                let hint = "write `until \"0 0\"`";
+                return Err(self.tokens.unexpected("the last line, in quotes", hint));
             };
             let terminator = Some(self.spaced_words(words)?);
             repeat.passes = match repeat.passes {
@@ -153,11 +149,8 @@ impl<'s> Parser<'s> {
                     Passes::Open { least: count.clone(), most: count, terminator }
                 }
                 Passes::Counted { .. } => {
-                    return Err(Slip::new(
-                        repeat.span,
-                        "`until` needs a range of counts",
-                        "write `repeat 1..100 { ... } until \"END\"`",
-                    ));
+                    let hint = "write `repeat 1..100 { ... } until \"END\"`";
+                    return Err(Slip::new(repeat.span, "`until` needs a range of counts", hint));
                 }
             };
         } else if matches!(repeat.passes, Passes::Open { .. }) {
@@ -187,19 +180,13 @@ impl<'s> Parser<'s> {
             let Some(Step::Field(first)) =
                 branch.steps.first().filter(|_| !branch.first_words().is_empty())
             else {
-                return Err(Slip::new(
-                    span,
-                    "this branch does not start with a word",
-                    "write `either { \"1\", ... } or { \"2\", ... }`",
-                ));
+                let hint = "write `either { \"1\", ... } or { \"2\", ... }`";
+                return Err(Slip::new(span, "this branch does not start with a word", hint));
             };
             let clash =
                 |a: &String, b: &String| a.split(' ').zip(b.split(' ')).all(|(a, b)| a == b);
-            if branches
-                .iter()
-                .flat_map(Block::first_words)
-                .any(|earlier| branch.first_words().iter().any(|it| clash(it, earlier)))
-            {
+            let mut taken = branches.iter().flat_map(Block::first_words);
+            if taken.any(|earlier| branch.first_words().iter().any(|new| clash(new, earlier))) {
                 return Err(Slip::new(
                     first.span.clone(),
                     "an earlier branch starts with the same word",
@@ -237,10 +224,8 @@ impl<'s> Parser<'s> {
                     continue;
                 }
                 _ if is_tree => {
-                    return Err(self.tokens.unexpected(
-                        "`{`",
-                        "a tree takes only `from 0`; use `graph` for the rest",
-                    ));
+                    let hint = "a tree takes only `from 0`; use `graph` for the rest";
+                    return Err(self.tokens.unexpected("`{`", hint));
                 }
                 "directed" => &mut rules.directed,
                 "loops" => &mut rules.loops,
@@ -248,10 +233,9 @@ impl<'s> Parser<'s> {
                 "connected" => &mut rules.connected,
                 "acyclic" => &mut rules.acyclic,
                 _ => {
-                    return Err(self.tokens.unexpected(
-                        "`{`",
-                        "a graph may be directed, loops, multi, connected, acyclic or from 0",
-                    ));
+                    let hint =
+                        "a graph may be directed, loops, multi, connected, acyclic or from 0";
+                    return Err(self.tokens.unexpected("`{`", hint));
                 }
             };
             *flag = true;
@@ -267,11 +251,8 @@ impl<'s> Parser<'s> {
                     return Err(this.tokens.unexpected("a bare name for the end of an edge", HINT));
                 }
                 let name = Some((this.tokens.text_ahead(0), this.tokens.take()));
-                let form = Form::Number {
-                    lo: Expr::int(base),
-                    hi: vertices.clone().plus(base - 1),
-                    places: 0,
-                };
+                let (lo, hi) = (Expr::int(base), vertices.clone().plus(base - 1));
+                let form = Form::Number { lo, hi, places: 0 };
                 steps.push(this.field_of(name, form, this.tokens.span_from(start), false)?);
                 is_first.then(|| this.tokens.expect(",", HINT)).transpose()?;
             }
@@ -284,10 +265,8 @@ impl<'s> Parser<'s> {
         };
         let edges = self.make_loop(head, |this, _| Ok((this.braces(ends)?, Content::Rows)))?;
         self.check_room(self.reached_the_end.is_none())?;
-        Ok(Step::Loop(Box::new(Loop {
-            content: Content::Edges(Graph { vertices, base, rules }),
-            ..edges
-        })))
+        let content = Content::Edges(Graph { vertices, base, rules });
+        Ok(Step::Loop(Box::new(Loop { content, ..edges })))
     }
 
     /// `from 0` or `from 1`, if it comes next.

@@ -95,10 +95,8 @@ impl<'a> Resolver<'a> {
     fn index(&mut self, name: &str, index: &Formula, span: &Span) -> Parsed<(Expr, Type)> {
         let index = self.integer(index)?;
         if let Some(array) = self.scope.find(name).filter(|entry| entry.is_array).cloned() {
-            let (kind, first) = (
-                self.scope.program.variables[array.slot].kind,
-                array.position.unwrap_or_default().1,
-            );
+            let kind = self.scope.program.variables[array.slot].kind;
+            let first = array.position.unwrap_or_default().1;
             let (array, index, scale) = (self.scope.kept(&array), Box::new(index), kind.scale());
             return Ok((Expr::Element { array, first, index, scale }, kind));
         }
@@ -130,23 +128,14 @@ impl<'a> Resolver<'a> {
                     Type::Text => self.typed(right, kind, "text")?,
                     Type::Truth => self.truth(right)?,
                 };
-                (
-                    Expr::Compare {
-                        relation,
-                        of_text: kind == Type::Text,
-                        sides: Box::new([a, b]),
-                    },
-                    Type::Truth,
-                )
+                let (of_text, sides) = (kind == Type::Text, Box::new([a, b]));
+                (Expr::Compare { relation, of_text, sides }, Type::Truth)
             }
             Link::Arithmetic(operator) => {
                 let ((a, places), (b, more)) = (self.number(left)?, self.number(right)?);
                 let places = places.max(more).min(MOST_PLACES);
-                let operator = if operator == Operator::Divide && places == 0 {
-                    Operator::FloorDivide
-                } else {
-                    operator
-                };
+                let is_floored = operator == Operator::Divide && places == 0;
+                let operator = if is_floored { Operator::FloorDivide } else { operator };
                 if let (Expr::Constant(a), Expr::Constant(b)) = (&a, &b)
                     && let Err(trouble) = operator.apply(*a, *b)
                 {
@@ -172,13 +161,11 @@ impl Resolver<'_> {
             ("abs", [one]) => self
                 .number(one)
                 .map(|(expr, places)| (Expr::Abs(Box::new(expr)), Type::Number(places))),
-            ("len", [one]) => match self.array_length(one) {
-                Some(length) => self.name(&length, span),
-                None => Ok((
-                    Expr::Length(Box::new(self.typed(one, Type::Text, "text or an array")?)),
-                    INTEGER,
-                )),
-            },
+            ("len", [one]) if let Some(length) = self.array_length(one) => self.name(&length, span),
+            ("len", [one]) => {
+                let text = self.typed(one, Type::Text, "text or an array")?;
+                Ok((Expr::Length(Box::new(text)), INTEGER))
+            }
             ("sum" | "count" | "min" | "max" | "gcd", [_]) => {
                 self.aggregate(function, Fold::With(operator), arguments, span)
             }
@@ -194,21 +181,16 @@ impl Resolver<'_> {
             }
             ("count", [text, part]) if self.is_text(text) => {
                 if self.row.is_none() && !self.row_names(arguments).is_empty() {
-                    return self.call(
-                        "sum",
-                        &[formula(Shape::Call("count", arguments.to_vec()))],
-                        span,
-                    );
+                    let in_one_row = formula(Shape::Call("count", arguments.to_vec()));
+                    return self.call("sum", &[in_one_row], span);
                 }
                 let sides =
                     [self.typed(text, Type::Text, "text")?, self.typed(part, Type::Text, "text")?];
                 Ok((Expr::Occurrences(Box::new(sides)), INTEGER))
             }
             ("count", [rows, value]) => {
-                let equal = Shape::Join(
-                    Link::Compare(Relation::Equal),
-                    Box::new([rows.clone(), value.clone()]),
-                );
+                let sides = Box::new([rows.clone(), value.clone()]);
+                let equal = Shape::Join(Link::Compare(Relation::Equal), sides);
                 self.call("count", &[formula(equal)], span)
             }
             ("abs" | "len" | "sum" | "count", _) => {
@@ -227,9 +209,8 @@ impl Resolver<'_> {
         let (Shape::Name(name) | Shape::Index(name, _)) = formula.shape else {
             return matches!(formula.shape, Shape::Words(_));
         };
-        self.scope
-            .find_anywhere(name)
-            .is_some_and(|entry| self.scope.program.variables[entry.slot].kind == Type::Text)
+        let entry = self.scope.find_anywhere(name);
+        entry.is_some_and(|entry| self.scope.program.variables[entry.slot].kind == Type::Text)
     }
 
     /// The name that `len(argument)` goes by, if it counts an array's elements. In an aggregate,
@@ -261,9 +242,8 @@ impl Resolver<'_> {
                 },
             };
             let varies = |name: &String| {
-                self.scope
-                    .find(name)
-                    .map_or(self.scope.find_anywhere(name).is_some(), |it| it.is_array)
+                let is_known = self.scope.find_anywhere(name).is_some();
+                self.scope.find(name).map_or(is_known, |entry| entry.is_array)
             };
             for name in name.filter(varies).into_iter().chain(self.row_names(inner)) {
                 if !names.contains(&name) {
@@ -285,11 +265,8 @@ impl Resolver<'_> {
         let rows = (!names.is_empty()).then(|| self.scope.rows(&names, span)).transpose()?;
         let start = self.scope.program.variables.len();
         let types = rows.iter().flat_map(|rows| rows.types.clone());
-        let row = names
-            .into_iter()
-            .zip(types)
-            .map(|(name, kind)| (name.clone(), self.scope.variable(name, kind)));
-        let row: Vec<_> = row.collect();
+        let column = |(name, kind): (String, _)| (name.clone(), self.scope.variable(name, kind));
+        let row: Vec<_> = names.into_iter().zip(types).map(column).collect();
         let columns = start..start + row.len();
 
         let outer = self.row.replace(row);
@@ -312,11 +289,7 @@ impl Resolver<'_> {
             term.is_decided_by(columns.end) && term.slots().iter().all(|it| columns.contains(it))
         });
         let words = self.text[span.clone()].to_owned();
-        Ok((
-            Expr::Aggregate(
-                self.scope.add_table(rows, Table { fold, columns, terms, pure, words }),
-            ),
-            kind,
-        ))
+        let table = self.scope.add_table(rows, Table { fold, columns, terms, pure, words });
+        Ok((Expr::Aggregate(table), kind))
     }
 }
