@@ -1,0 +1,1 @@
+//! checktestdata scripts, as validators and as generators.

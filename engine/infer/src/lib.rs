@@ -1,0 +1,1 @@
+//! Learns a spec from tests, and by asking a validator.
