@@ -60,6 +60,7 @@ impl Overrides {
         let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
         let [solution, oracle, checker, validator] = self.programs();
         Edits {
+            no_stored: false,
             solution,
             oracle,
             checker,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use hardcase_core::{Example, RulesSource};
 
 use crate::guard::has_ending_among;
+use crate::listing::is_checktestdata;
 use crate::{PerTest, Staging};
 
 pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -58,6 +59,8 @@ pub struct Blueprint {
     pub examples: Vec<Example>,
     /// The folder of the tests that a judge uses, which may be too large to read at once.
     pub data: Option<PathBuf>,
+    /// Whether `data` may be run and learned from. A derived time limit comes from it either way.
+    pub uses_data: bool,
     /// Tests of the validators and checkers themselves.
     pub self_tests: Vec<SelfTest>,
     pub leftovers: Vec<Leftover>,
@@ -66,7 +69,7 @@ pub struct Blueprint {
 impl Blueprint {
     /// With the usual limits, and nothing else.
     pub(crate) fn named(name: String) -> Self {
-        Self { name, memory_limit: 256 << 20, ..Self::default() }
+        Self { name, memory_limit: 256 << 20, uses_data: true, ..Self::default() }
     }
 
     /// Where its specs and programs lie on disk.
@@ -136,6 +139,11 @@ pub struct Code {
 impl Code {
     pub fn at(path: &Path) -> Self {
         Self { name: path.display().to_string(), path: path.to_owned(), staged: None }
+    }
+
+    /// Such a script is not built: hardcase runs it itself.
+    pub fn is_checktestdata(&self) -> bool {
+        is_checktestdata(&self.path)
     }
 }
 

@@ -32,8 +32,16 @@ pub fn discover(folder: &Path) -> Result<(Vec<TestFiles>, Vec<PathBuf>), Fault> 
         let within = path.strip_prefix(folder).unwrap_or(path);
         within.iter().any(|part| NO_TESTS.iter().any(|name| part == *name))
     };
-    let mut files =
-        BTreeSet::from_iter(files_below(folder)?.into_iter().filter(|path| !is_aside(path)));
+    Ok(tests_among(
+        folder,
+        files_below(folder)?.into_iter().filter(|path| !is_aside(path)).collect(),
+    ))
+}
+
+pub(crate) fn tests_among(
+    folder: &Path,
+    mut files: BTreeSet<PathBuf>,
+) -> (Vec<TestFiles>, Vec<PathBuf>) {
     let tests = files.iter().filter_map(|input| {
         let name = input.strip_prefix(folder).ok()?.to_string_lossy().into_owned();
         let (is_surely_input, answers) = answer_names(&name);
@@ -47,7 +55,7 @@ pub fn discover(folder: &Path) -> Result<(Vec<TestFiles>, Vec<PathBuf>), Fault> 
     for path in tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
         files.remove(path);
     }
-    Ok((tests, files.into_iter().collect()))
+    (tests, files.into_iter().collect())
 }
 
 /// Whether the name alone makes it an input, and what its answer may be called.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hardcase_core::Fault;
+use hardcase_core::{ExampleKind, Fault};
 
 use crate::{
     Blueprint, CheckerStyle, Code, Comparison, InputValidator, OutputChecker, PerTest, Role,
@@ -22,6 +22,8 @@ pub struct Edits {
     pub ignore_case: bool,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// Leaves out every stored test but the samples.
+    pub no_stored: bool,
 }
 
 impl Blueprint {
@@ -33,6 +35,10 @@ impl Blueprint {
             let (code, arguments) = (Code::at(path), PerTest::default());
             self.validators.retain(|validator| !validator.accepts_with_0);
             self.validators.insert(0, InputValidator { code, accepts_with_0: true, arguments });
+        }
+        if edits.no_stored {
+            self.examples.retain(|example| example.kind == ExampleKind::Sample);
+            self.uses_data = false;
         }
         self.checker_style = edits.checker_style.unwrap_or(self.checker_style);
         if let Some(path) = &edits.checker {

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, is_executable, list};
+use hardcase_core::{Fault, Language};
+use hardcase_disk::{Loaded, entries, is_executable, list};
 
-use crate::listing::{existing, has_stem_among, is_note};
+use crate::listing::{existing, has_stem_among, is_checktestdata, is_note};
 use crate::read::{Reader, name_of};
+use crate::samples::has_samples;
 use crate::settings::Settings;
 use crate::shelf::MANIFEST;
-use crate::{Blueprint, Edits, Leftover, Maker, Role};
+use crate::{Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Role, contest};
 
 pub const READER: Reader = Reader {
     knows: Path::is_dir,
@@ -19,6 +20,7 @@ pub const READER: Reader = Reader {
 pub const PROGRAM_FOLDERS: [(&str, Role); 3] =
     [("right", Role::Right), ("wrong", Role::Wrong), ("slow", Role::Slow)];
 const FILES: [&str; 4] = ["statement.md", "statement.tex", "hardcase.toml", "input.spec"];
+const SCRIPT: &str = "validator.ctd";
 /// Each role, with other names that people give it.
 const ROLES: [(&str, &[&str]); 5] = [
     ("generator", &["gen"]),
@@ -28,18 +30,39 @@ const ROLES: [(&str, &[&str]); 5] = [
     ("checker", &["check", "chk"]),
 ];
 
+pub fn holds_a_problem(folder: &Path) -> bool {
+    has_a_part(&entries(folder)) || has_samples(folder)
+}
+
+/// Whether it has anything that a setter writes. A checker alone makes no problem.
+fn has_a_part(entries: &[PathBuf]) -> bool {
+    entries.iter().any(|path| path.ends_with("input.spec") || path.ends_with(SCRIPT))
+        || ROLES[..4].iter().any(|(role, _)| program(entries, role) != Ok(None))
+}
+
+fn no_problem(folder: &Path) -> Fault {
+    let shown = folder.display().to_string();
+    Fault::new(match contest(&shown, &[]).as_deref() {
+        Some([first, ..]) => {
+            format!("{shown} is a folder of problems; name one, such as {}", first.display())
+        }
+        _ => format!(
+            "{shown} has no input.spec or generator, no validator and no samples; `hardcase init` \
+             makes a problem folder"
+        ),
+    })
+}
+
 fn read(folder: &Path) -> Result<Blueprint, Fault> {
-    let entries = list(folder)?;
+    let mut entries = list(folder)?;
     let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
     let settings = settings.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
     let [generator, validator, solution, oracle, checker] =
         ROLES.map(|(role, _)| program(&entries, role));
     let found = [generator?, validator?, solution?, oracle?, checker?];
-    if spec.is_none() && found[..4].iter().all(Option::is_none) {
-        return Err(Fault::new(format!(
-            "{} has no input.spec or generator; `hardcase init` makes a problem folder",
-            folder.display()
-        )));
+    let is_bare = !has_a_part(&entries);
+    if is_bare && !has_samples(folder) {
+        return Err(no_problem(folder));
     }
     let is_filled = found.each_ref().map(Option::is_some);
     let [generator, validator, solution, oracle, checker] = found;
@@ -51,14 +74,19 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
     };
     let text = |path: Option<PathBuf>| path.map(|path| Ok(Loaded::text(&path)?.bytes)).transpose();
     (blueprint.statement.markdown, blueprint.statement.tex) = (text(markdown)?, text(tex)?);
-    for kind in ExampleKind::ALL {
-        blueprint.add_examples(&folder.join(kind.folder()), kind)?;
-    }
+    let taken = blueprint.add_stored(folder, is_bare)?;
     for (name, role) in PROGRAM_FOLDERS {
         blueprint.add_submissions(&folder.join(name), role)?;
     }
     blueprint.edit(&Edits { validator, solution, oracle, checker, ..Edits::default() })?;
+    blueprint.validators.extend(existing(folder.join(SCRIPT)).map(|path| InputValidator {
+        code: Code::at(&path),
+        accepts_with_0: true,
+        arguments: PerTest::default(),
+    }));
     settings.apply(&mut blueprint, folder)?;
+    // Whatever lies beside mere samples is the contestant's own.
+    entries.retain(|path| !is_bare && !taken.contains(path));
     let unused = unused(entries, &blueprint);
     blueprint.leftovers.extend(unused.into_iter().map(|path| leftover(path, is_filled)));
     Ok(blueprint)
@@ -66,7 +94,11 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
 
 /// The source called `role`. Failing that an executable, which is usually a build of the source.
 fn program(entries: &[PathBuf], role: &str) -> Result<Option<PathBuf>, Fault> {
-    let named = || entries.iter().filter(|path| has_stem_among(path, &[role]) && path.is_file());
+    let named = || {
+        entries.iter().filter(|path| {
+            has_stem_among(path, &[role]) && path.is_file() && !is_checktestdata(path)
+        })
+    };
     let mut found = Vec::from_iter(named().filter(|path| Language::of(path).is_some()));
     if found.is_empty() {
         found.extend(named().filter(|path| is_executable(path)));

@@ -2,6 +2,7 @@
 //! processes.
 
 mod blueprint;
+mod contest;
 mod discover;
 mod edit;
 mod export;
@@ -11,6 +12,7 @@ mod kattis;
 mod listing;
 mod per_test;
 mod read;
+mod samples;
 mod settings;
 mod shelf;
 mod staging;
@@ -20,6 +22,7 @@ mod tests;
 pub mod units;
 
 pub use blueprint::*;
+pub use contest::contest;
 pub use discover::{TestFiles, discover};
 pub use edit::Edits;
 pub use export::{Destination, Duty, Entry, Export, Format, Package, Placed};

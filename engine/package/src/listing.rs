@@ -8,29 +8,22 @@ use hardcase_disk::{Loaded, by_number, entries, has_scripts, is_executable, list
 
 use crate::guard::{has_ending_among, has_source_ending};
 use crate::shelf::{MANIFEST, is_built};
-use crate::{Blueprint, Leftover, Role, Submission, discover};
+use crate::{Blueprint, Leftover, Role, Submission, TestFiles, discover};
 
 /// Of files that are for people, or only ever a part of another.
 const NOTES: &str = "md pdf png jpg jpeg svg html h hh hpp hxx pyc class o yaml zip";
 
 impl Blueprint {
-    /// Takes the tests in `folder`, but for a suite that was built there.
-    pub(crate) fn add_examples(&mut self, folder: &Path, kind: ExampleKind) -> Result<(), Fault> {
+    /// Takes the tests in `folder`, which reports call `shown`.
+    pub(crate) fn add_examples(
+        &mut self,
+        folder: &Path,
+        shown: &str,
+        kind: ExampleKind,
+    ) -> Result<(), Fault> {
         let Some(folder) = existing(folder.to_owned()) else { return Ok(()) };
         let (tests, others) = discover(&folder)?;
-        let load = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
-        for test in tests.iter().filter(|test| !is_built(&test.input)) {
-            let stem = test.name.strip_suffix(".in").unwrap_or(&test.name);
-            self.examples.push(Example {
-                kind,
-                path: format!("{}/{stem}.in", kind.folder()),
-                input: load(&test.input)?,
-                answer: test.answer.as_deref().map(load).transpose()?,
-            });
-        }
-        self.examples.sort_by(|one, other| {
-            one.kind.cmp(&other.kind).then(by_number(one.path.as_ref(), other.path.as_ref()))
-        });
+        self.add_tests(&tests, shown, kind)?;
         let is_twin = |path: &Path| {
             tests.iter().any(|test| test.input.with_extension("") == path.with_extension(""))
         };
@@ -38,6 +31,29 @@ impl Blueprint {
         for path in others.iter().filter(|path| !is_aside(path)) {
             self.leave_out(path, "it is neither an input, such as 1.in, nor the answer beside one");
         }
+        Ok(())
+    }
+
+    /// But for those of a suite that was built.
+    pub(crate) fn add_tests(
+        &mut self,
+        tests: &[TestFiles],
+        shown: &str,
+        kind: ExampleKind,
+    ) -> Result<(), Fault> {
+        let load = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
+        for test in tests.iter().filter(|test| !is_built(&test.input)) {
+            let stem = test.name.strip_suffix(".in").unwrap_or(&test.name);
+            self.examples.push(Example {
+                kind,
+                path: Path::new(shown).join(format!("{stem}.in")).display().to_string(),
+                input: load(&test.input)?,
+                answer: test.answer.as_deref().map(load).transpose()?,
+            });
+        }
+        self.examples.sort_by(|one, other| {
+            one.kind.cmp(&other.kind).then(by_number(one.path.as_ref(), other.path.as_ref()))
+        });
         Ok(())
     }
 
@@ -96,6 +112,10 @@ pub fn is_main(path: &Path) -> bool {
 
 pub fn has_stem_among(path: &Path, stems: &[&str]) -> bool {
     path.file_stem().is_some_and(|own| stems.iter().any(|stem| own.eq_ignore_ascii_case(stem)))
+}
+
+pub fn is_checktestdata(path: &Path) -> bool {
+    has_ending_among(path, "ctd") && !path.is_dir()
 }
 
 pub fn is_note(path: &Path) -> bool {

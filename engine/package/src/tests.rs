@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{Basis, Cancel, Checker, Fault, Judgement, Reference};
+use hardcase_core::{Basis, Cancel, Checker, ExampleKind, Fault, Judgement, Reference};
 use hardcase_disk::{Scratch, sha256, write_file};
 
 use crate::*;
@@ -27,11 +27,16 @@ pub fn test(name: &str, text: &str) -> SuiteTest {
     }
 }
 
-fn problem(files: &[(&str, &str)]) -> (Scratch, Blueprint) {
+fn folder(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::new().unwrap();
     for (name, text) in files {
         write_file(&scratch.path().join(name), text.as_bytes()).unwrap();
     }
+    scratch
+}
+
+fn problem(files: &[(&str, &str)]) -> (Scratch, Blueprint) {
+    let scratch = folder(files);
     let blueprint = read(scratch.path().to_str().unwrap(), &[]).unwrap();
     (scratch, blueprint)
 }
@@ -113,7 +118,7 @@ fn flags_replace_a_folders_parts_and_add_to_a_packages() {
         [blueprint.submissions.len(), blueprint.validators.len(), blueprint.checkers.len()]
     };
     assert_eq!(counts(&[("solution.py", ""), ("validator.py", ""), ("checker.py", "")]), [1, 1, 1]);
-    assert_eq!(counts(&THEIRS), [4, 2, 1]);
+    assert_eq!(counts(&THEIRS), [4, 3, 1]);
 }
 
 #[test]
@@ -139,4 +144,63 @@ fn neither_a_file_nor_a_package_replaces_a_problems_own() {
         assert!(Destination::claim(&place, true, &blueprint, &[]).is_err(), "{place:?}");
     }
     assert_eq!(check_output(&scratch.path().join("found.in"), &[]), Ok(()));
+}
+
+fn stored(blueprint: &Blueprint) -> Vec<(ExampleKind, &str)> {
+    blueprint.examples.iter().map(|example| (example.kind, &*example.path)).collect()
+}
+
+#[test]
+fn samples_alone_make_a_problem() {
+    for stem in ["samples/1", "sample/1", "test/sample-1", "tests/1", "1"] {
+        let [input, answer] = ["in", "out"].map(|ending| format!("{stem}.{ending}"));
+        let own = [("a.cpp", ""), ("brute.py", ""), ("scratch.in", "")];
+        let (_scratch, blueprint) = problem(&[&own[..], &[(&input, ""), (&answer, "")]].concat());
+        assert_eq!(stored(&blueprint), [(ExampleKind::Sample, &*input)]);
+        assert!(blueprint.leftovers.is_empty(), "{:?}", blueprint.leftovers);
+    }
+}
+
+#[test]
+fn a_setters_tests_are_no_samples_and_can_be_left_out() {
+    let files = ["input.spec", "tests/1.in", "regressions/1.in"].map(|name| (name, ""));
+    let (_scratch, blueprint) = problem(&files);
+    assert_eq!(stored(&blueprint)[0], (ExampleKind::Own, "tests/1.in"));
+    let (_scratch, mut blueprint) = problem(&[&files[..], &[("test/1.in", "")]].concat());
+    assert_eq!((blueprint.examples.len(), blueprint.uses_data), (3, true));
+    blueprint.edit(&Edits { no_stored: true, ..Edits::default() }).unwrap();
+    assert_eq!(stored(&blueprint), [(ExampleKind::Sample, "test/1.in")]);
+    assert!(!blueprint.uses_data);
+}
+
+#[test]
+fn a_checktestdata_script_is_a_validator_that_is_exported_as_it_is() {
+    let (_scratch, blueprint) = problem(&[("validator.ctd", "INT(1, 9) NEWLINE\n")]);
+    assert!(blueprint.validators[0].code.is_checktestdata() && blueprint.leftovers.is_empty());
+    let (out, package) = export(&blueprint, "kattis");
+    let validators = package.paths().filter(|path| path.starts_with("input_validators"));
+    assert_eq!(Vec::from_iter(validators), ["input_validators/validator.ctd"]);
+    assert_eq!(text(&out, "input_validators/validator.ctd"), "INT(1, 9) NEWLINE\n");
+    let (_scratch, blueprint) = problem(&[("validator.ctd", "")]);
+    let (_, package) = export(&blueprint, "domjudge");
+    assert!(package.warnings.concat().contains("validator.ctd is left out: DOMjudge"));
+}
+
+#[test]
+fn a_contest_is_a_folder_of_problems() {
+    let files = [
+        "a10/problem.yaml",
+        "a2/test/1.in",
+        "day/b/validator.ctd",
+        "day/too/deep/input.spec",
+        "notes/a.txt",
+        "test/data/sample/1.in",
+    ];
+    let scratch = folder(&files.map(|name| (name, "")));
+    let within = |name: &str| scratch.path().join(name);
+    let problems = |name| contest(within(name).to_str().unwrap(), &[]);
+    assert_eq!(problems("").unwrap(), ["a2", "a10", "day/b", "test"].map(within));
+    assert_eq!(["a2", "a10", "notes", "missing"].map(problems), [None, None, None, None]);
+    let refusal = read(scratch.path().to_str().unwrap(), &[]).unwrap_err();
+    assert!(refusal.message.contains("is a folder of problems"));
 }

@@ -44,7 +44,11 @@ impl Draft<'_> {
         let mut jurors =
             Vec::from_iter(blueprint.rules.iter().map(|own| from_rules(own, "validate")));
         jurors.extend(self.export.spec_validator.clone().map(Juror::Python));
-        for validator in &blueprint.validators {
+        let (scripts, programs): (Vec<_>, Vec<_>) =
+            blueprint.validators.iter().partition(|validator| validator.code.is_checktestdata());
+        let scripts = scripts.into_iter().map(|validator| &validator.code);
+        let unchanged = Vec::from_iter(scripts.chain(&blueprint.foreign_validators));
+        for validator in programs {
             let (code, words) = (&validator.code, quoted(validator.arguments.usual()));
             let (prelude, call) = match validator.accepts_with_0 {
                 true => (String::new(), include_str!("validator.sh")),
@@ -58,11 +62,11 @@ impl Draft<'_> {
         }
         // DOMjudge refuses a package with a second input validator.
         let is_joined = self.dialect == Dialect::Domjudge;
-        if jurors.is_empty() && (is_joined || blueprint.foreign_validators.is_empty()) {
+        if jurors.is_empty() && (is_joined || unchanged.is_empty()) {
             jurors.push(self.exact_validator());
         }
         self.add_jurors(&jurors, is_joined, "input_validators/validator", Duty::Validate)?;
-        blueprint.foreign_validators.iter().try_for_each(|code| self.add_foreign(code))
+        unchanged.into_iter().try_for_each(|code| self.add_unchanged(code))
     }
 
     pub(super) fn add_checkers(&mut self) -> Result<(), Fault> {
@@ -94,7 +98,7 @@ impl Draft<'_> {
         Juror::Python(with_checked(include_str!("input_validator.py"), hashes))
     }
 
-    fn add_foreign(&mut self, code: &Code) -> Result<(), Fault> {
+    fn add_unchanged(&mut self, code: &Code) -> Result<(), Fault> {
         if self.dialect == Dialect::Domjudge {
             self.package.warn(format!("{} is left out: DOMjudge takes one validator", code.name));
             return Ok(());

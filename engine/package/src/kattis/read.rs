@@ -9,7 +9,7 @@ use hardcase_disk::{Loaded, entries, files_below, list};
 
 use super::yaml::{self, Config, Group, arguments, words};
 use crate::guard::has_ending_among;
-use crate::listing::existing;
+use crate::listing::{existing, is_checktestdata};
 use crate::read::name_of;
 use crate::{
     Blueprint, CheckerStyle, Code, Comparison, InputValidator, PerTest, Role, SelfTest, Staging,
@@ -58,7 +58,7 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
         ..Blueprint::named(name_of(folder))
     };
     add_submissions(&mut blueprint, &folder.join("submissions"))?;
-    blueprint.add_examples(&data.join("sample"), ExampleKind::Sample)?;
+    blueprint.add_examples(&data.join("sample"), "samples", ExampleKind::Sample)?;
     for path in checkers(&mut blueprint, folder, &config)? {
         blueprint.checkers.push(blueprint.checker(blueprint.staging.program(&path)?));
     }
@@ -182,7 +182,8 @@ fn add_validators(
 ) -> Result<(), Fault> {
     let known = blueprint.leftovers.len();
     let all = inside(folder, &["input_validators", "input_format_validators"])?;
-    for path in blueprint.runnable(all) {
+    let (scripts, others): (Vec<_>, _) = all.into_iter().partition(|path| is_checktestdata(path));
+    for path in scripts.into_iter().chain(blueprint.runnable(others)) {
         blueprint.validators.push(InputValidator {
             code: blueprint.staging.program(&path)?,
             accepts_with_0: false,
