@@ -44,6 +44,9 @@ pub struct Overrides {
     /// Letter case does not count, so that `yes` passes for `YES`
     #[arg(long)]
     pub ignore_case: bool,
+    /// Leave out stored tests and regressions, but keep the samples
+    #[arg(long)]
+    pub no_stored: bool,
     /// Start every program afresh for each run
     #[arg(long)]
     pub no_fork_server: bool,
@@ -60,7 +63,7 @@ impl Overrides {
         let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
         let [solution, oracle, checker, validator] = self.programs();
         Edits {
-            no_stored: false,
+            no_stored: self.no_stored,
             solution,
             oracle,
             checker,
@@ -92,11 +95,12 @@ impl Overrides {
         ];
         let valued =
             values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
-        let ignore_case = self.ignore_case.then(|| "--ignore-case".to_owned());
-        valued
-            .chain(ignore_case)
-            .chain(self.no_fork_server.then(|| "--no-fork-server".to_owned()))
-            .collect()
+        let switches = [
+            self.ignore_case.then_some("--ignore-case"),
+            self.no_stored.then_some("--no-stored"),
+            self.no_fork_server.then_some("--no-fork-server"),
+        ];
+        valued.chain(switches.into_iter().flatten().map(str::to_owned)).collect()
     }
 }
 

@@ -52,7 +52,10 @@ pub enum Command {
     /// Print one generated input
     #[command(after_help = "Example: hardcase gen invasion --size max --seed 7")]
     Gen(Gen),
-    /// Check solvers against their oracles
+    /// Print a spec, worked out from a problem's validators and tests
+    #[command(after_help = "Example: hardcase infer theirs > theirs/input.spec")]
+    Infer(Choice),
+    /// Check solvers against their oracles, or right programs against each other
     #[command(after_help = "Example: hardcase verify expression --time 1m")]
     Verify(Verify),
     /// Find an input on which a program fails, and shrink it

@@ -13,8 +13,9 @@ use super::{Choice, Compile, Jobs, Overrides, Search};
 pub struct Stress {
     #[command(flatten)]
     pub choice: Choice,
-    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables
-    #[arg(required = true, value_name = "PROGRAM")]
+    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables [default: the
+    /// problem's wrong programs]
+    #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
     /// Write the failing input here
     #[arg(long, value_name = "FILE")]
@@ -54,7 +55,7 @@ pub struct Shrink {
 
 #[derive(Debug, clap::Args)]
 pub struct Verify {
-    /// The problems; all of the catalogue if none is named
+    /// Problems, or folders of them; all of the catalogue if none is named
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Try every input of a tiny domain

@@ -74,7 +74,7 @@ pub struct Build {
 pub struct Audit {
     #[command(flatten)]
     pub choice: Choice,
-    /// The tests, at any depth [default for a package: its data]
+    /// The tests, at any depth [default: a package's data, or a folder's tests]
     #[arg(value_name = "DIR")]
     pub folder: Option<PathBuf>,
     /// Leave mutants out

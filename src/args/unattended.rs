@@ -34,7 +34,7 @@ pub struct Fuzz {
 
 #[derive(Debug, clap::Args)]
 pub struct Test {
-    /// The problems; all of the catalogue if none is named
+    /// Problems, or folders of them; all of the catalogue if none is named
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Also write the results here, as JUnit XML

@@ -1,34 +1,107 @@
 //! `audit`: how strong is this suite?
 
+use std::path::PathBuf;
 use std::time::Instant;
 
-use hardcase_core::Fault;
+use hardcase_core::{ExampleKind, Fault};
 use hardcase_harness::Part;
-use hardcase_harness::suite::TestReport;
+use hardcase_harness::search::Caveat;
+use hardcase_package::Blueprint;
+use serde_json::{Value, json};
 
+use super::contest::Outcome;
+use super::verify::has_a_jury;
 use super::{App, Result, Status};
 use crate::args::Audit;
-use crate::ui::AuditView;
+use crate::ui::{AuditView, BAD, plain, shell_line};
+
+struct Examined {
+    page: String,
+    json: Value,
+    counts: Vec<u64>,
+    /// A line for each test or program that is not as it should be.
+    troubles: Vec<String>,
+    caveats: Vec<Caveat>,
+    has_a_jury: bool,
+}
 
 pub fn run(app: &App, args: &Audit) -> Result<Status> {
-    let assembly = app.open(&args.choice, Part::ALL)?;
-    let folder = args.folder.as_ref().or(assembly.blueprint.data.as_ref());
+    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
+    lineup.refuse("a folder of tests", args.folder.is_some())?;
+    lineup.refuse("--against", !args.opponents.against.is_empty())?;
+    let round = lineup.run(app, |typed| audit(app, args, typed))?;
+    let pointer = round.done().any(|one| one.has_a_jury).then(|| pointer(args)).unwrap_or_default();
+    if round.needs_a_table() {
+        return Ok(round.show_table(app, args.opponents.seed, json!({}), &pointer));
+    }
+    for one in round.done() {
+        app.console.result(|| format!("{}{pointer}", one.page), || one.json());
+    }
+    Ok(round.status(app))
+}
+
+fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
+    let assembly = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
+    let folder = args.folder.clone().or_else(|| own_tests(&assembly.blueprint));
     let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;
     let arena = app.arena(&assembly, &args.opponents, !args.no_mutants)?;
     let failed_self_tests = assembly.failed_self_tests()?;
     failed_self_tests.iter().for_each(|failure| app.console.warn(failure));
 
     let started = Instant::now();
-    let audited = arena.audit(folder)?;
+    let audited = arena.audit(&folder)?;
     let view = AuditView::new(&arena, &audited, started.elapsed().as_secs_f64());
+    let json = view.json();
     if app.context.is_cancelled() {
         app.console.warn("interrupted: only the programs that had finished are shown");
-    } else if let Err(fault) = app.store.keep_audit(&assembly.blueprint.name, &view.json()) {
+    } else if let Err(fault) = app.store.keep_audit(&assembly.blueprint.name, &json) {
         app.console.warn(&format!("cannot store the audit for `report`: {fault}"));
     }
-    app.console.result(|| view.render(), || view.json());
-    let is_faulty = |test: &TestReport| test.invalid.is_some() || test.wrong_answer_file.is_some();
-    let is_sound =
-        !audited.tests.iter().any(is_faulty) && audited.rows.iter().all(|row| row.is_as_expected());
-    Ok(app.status(!is_sound || !failed_self_tests.is_empty()))
+    let troubles = view.troubles().into_iter().chain(failed_self_tests);
+    Ok(Examined {
+        page: view.render(),
+        json,
+        counts: view.counts().map(|count| count as u64).into(),
+        troubles: troubles.map(|trouble| format!("{typed}: {trouble}")).collect(),
+        caveats: assembly.caveats.clone(),
+        has_a_jury: has_a_jury(&assembly),
+    })
+}
+
+fn own_tests(blueprint: &Blueprint) -> Option<PathBuf> {
+    let tests = blueprint.folder.as_ref().map(|folder| folder.join(ExampleKind::Own.folder()));
+    blueprint.data.clone().or(tests.filter(|tests| tests.is_dir()))
+}
+
+fn pointer(args: &Audit) -> String {
+    let words = ["verify".to_owned(), args.choice.problem.clone()];
+    let command = plain(&shell_line(words.into_iter().chain(args.choice.overrides.flags())));
+    format!(
+        "To search for inputs that these tests miss, on which right programs disagree: {command}\n"
+    )
+}
+
+impl Outcome for Examined {
+    const COUNTS: &[&str] = &AuditView::COUNTS;
+
+    fn counts(&self) -> Vec<u64> {
+        self.counts.clone()
+    }
+
+    fn has_finding(&self) -> bool {
+        !self.troubles.is_empty()
+    }
+
+    fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    fn details(&self) -> String {
+        let line = |trouble: &String| format!("{BAD}finding{BAD:#}: {}\n", plain(trouble));
+        self.troubles.iter().map(line).collect()
+    }
+
+    fn json(&self) -> Value {
+        self.json.clone()
+    }
 }

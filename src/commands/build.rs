@@ -15,6 +15,7 @@ use crate::ui::{BAD, GOOD, Table, excerpt, grouped, plain};
 pub fn run(app: &App, args: &Build) -> Result<Status> {
     let assembly = app.open(&args.choice, Part::ALL)?;
     assembly.rig.subject.require_reference()?;
+    app.console.sources(&assembly.sources);
     let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants)?;
     let (shelf, started) = (Shelf::open(&args.out)?, Instant::now());
     let mut built = arena.build(args.suite.most_tests, &shelf.earlier_killers())?;

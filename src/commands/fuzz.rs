@@ -83,9 +83,8 @@ fn own_target(app: &App, args: &Fuzz, typed: &str) -> Result<Box<dyn Target>> {
         let paths = [program, input].map(|path| path.display().to_string());
         shell_line(start.iter().chain(&flags).cloned().chain(paths))
     };
-    folder_target(
-        &app.open_named(typed, &args.overrides, Part::ALL)?,
-        &app.store,
-        Box::new(reproduce),
-    )
+    let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
+    assembly.adopt_valid_data()?;
+    app.console.sources(&assembly.sources);
+    folder_target(&assembly, &app.store, Box::new(reproduce))
 }

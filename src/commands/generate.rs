@@ -10,7 +10,9 @@ use crate::args::Gen;
 use crate::ui::text;
 
 pub fn run(app: &App, args: &Gen) -> Result<Status> {
-    let subject = app.open(&args.choice, &[Part::Generator, Part::Validator])?.rig.subject;
+    let assembly = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
+    let subject = &assembly.rig.subject;
+    app.console.sources(&assembly.sources);
     let generator = subject.require_generator()?;
     let (recipe, usual_size) = match &args.family {
         None => (Recipe::default(), Size::Small),

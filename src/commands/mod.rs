@@ -4,10 +4,12 @@ mod audit;
 mod build;
 mod check;
 mod completions;
+mod contest;
 mod export;
 mod findings;
 mod fuzz;
 mod generate;
+mod infer;
 mod init;
 mod list;
 mod merge;
@@ -17,6 +19,7 @@ mod show;
 mod shrink;
 mod slowest;
 mod solve;
+mod stored;
 mod stress;
 mod test;
 mod validate;
@@ -30,7 +33,7 @@ use hardcase_disk::{Loaded, clear_litter, folder_of};
 use hardcase_harness::store::Store;
 use hardcase_harness::suite::{Arena, make_mutants};
 use hardcase_harness::{Assembly, Context, Needs, Part};
-use hardcase_package::check_output;
+use hardcase_package::{Blueprint, check_output};
 use hardcase_run::Host;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -105,6 +108,7 @@ impl App {
             Command::Validate(args) => validate::run(self, args),
             Command::Check(args) => check::run(self, args),
             Command::Gen(args) => generate::run(self, args),
+            Command::Infer(choice) => infer::run(self, choice),
             Command::Stress(args) => stress::run(self, args),
             Command::Shrink(args) => shrink::run(self, args),
             Command::Slowest(args) => slowest::run(self, args),
@@ -138,23 +142,29 @@ impl App {
     }
 
     fn open_named(&self, typed: &str, overrides: &Overrides, parts: &[Part]) -> Result<Assembly> {
-        let mut blueprint = hardcase_package::read(typed, &self.catalogue)?;
-        blueprint.edit(&overrides.edits())?;
-        let named =
-            Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
-        let needs = Needs { parts, starts_plainly: overrides.no_fork_server, named: &named };
-        Assembly::new(
-            &self.context,
-            blueprint,
-            self.built_in(typed).map(|built_in| (built_in.subject)()),
-            needs,
-        )
+        self.assemble(typed, self.read(typed, overrides)?, overrides, parts, None)
     }
 
-    /// `names`, or the whole catalogue if there are none.
-    fn named_or_all(&self, names: &[String]) -> Vec<String> {
-        let all = self.catalogue.iter().map(|built_in| built_in.name.clone());
-        if names.is_empty() { all.collect() } else { names.to_vec() }
+    fn read(&self, typed: &str, overrides: &Overrides) -> Result<Blueprint> {
+        let mut blueprint = hardcase_package::read(typed, &self.catalogue)?;
+        blueprint.edit(&overrides.edits())?;
+        Ok(blueprint)
+    }
+
+    /// `given` is an input that the user has at hand.
+    fn assemble(
+        &self,
+        typed: &str,
+        blueprint: Blueprint,
+        overrides: &Overrides,
+        parts: &[Part],
+        given: Option<&[u8]>,
+    ) -> Result<Assembly> {
+        let named =
+            Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
+        let needs = Needs { parts, starts_plainly: overrides.no_fork_server, named: &named, given };
+        let built_in = self.built_in(typed).map(|built_in| (built_in.subject)());
+        Assembly::new(&self.context, blueprint, built_in, needs)
     }
 
     /// The programs that a suite is held against.
@@ -181,7 +191,10 @@ impl App {
     /// Reads an input that must be valid, and shows its warnings. Programs are to get it as a judge
     /// would give it, so it comes back in the exact layout, however it was saved.
     fn valid_input(&self, subject: &Subject, path: &Path) -> Result<Loaded> {
-        let mut input = Loaded::text(path)?;
+        self.validated(subject, Loaded::text(path)?)
+    }
+
+    fn validated(&self, subject: &Subject, mut input: Loaded) -> Result<Loaded> {
         let Some(validator) = &subject.validator else {
             input.bytes.retain(|&byte| byte != b'\r');
             return Ok(input);

@@ -2,22 +2,27 @@
 
 use std::fmt::Write;
 
-use hardcase_core::{Subject, printable};
+use hardcase_core::printable;
+use hardcase_harness::search::Rig;
 use hardcase_harness::{Assembly, Part};
-use hardcase_package::Blueprint;
 use serde_json::{Value, json};
 
 use super::{App, Result, Status, list};
 use crate::args::Choice;
 use crate::ui::{HEADING, Table, plain, text};
 
-pub fn run(app: &App, choice: &Choice) -> Result<Status> {
-    let Assembly { blueprint, rig, .. } = app.open(choice, &[Part::Generator])?;
-    app.console.result(|| page(&blueprint, &rig.subject), || as_json(&blueprint, &rig.subject));
+pub fn run(app: &App, Choice { problem, overrides }: &Choice) -> Result<Status> {
+    let blueprint = app.read(problem, overrides)?;
+    // With no maker of its own, a problem's inputs come from its validators.
+    let has_maker = blueprint.spec.is_some() || blueprint.generator.is_some();
+    let parts =
+        if has_maker { &[Part::Generator][..] } else { &[Part::Generator, Part::Validator] };
+    let assembly = app.assemble(problem, blueprint, overrides, parts, None)?;
+    app.console.result(|| page(&assembly), || as_json(&assembly));
     Ok(Status::Clean)
 }
 
-fn page(blueprint: &Blueprint, subject: &Subject) -> String {
+fn page(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly) -> String {
     let mut page =
         blueprint.statement.text().map(|text| printable(text) + "\n").unwrap_or_default();
     let heading = |title: &str| format!("{HEADING}## {}{HEADING:#}\n\n", plain(title));
@@ -29,6 +34,9 @@ fn page(blueprint: &Blueprint, subject: &Subject) -> String {
     }
     if let Some(domain) = subject.generator.as_ref().and_then(|it| it.tiny_domain()) {
         let _ = writeln!(page, "The tiny domain: {}.", plain(&domain));
+    }
+    if !sources.is_empty() {
+        let _ = writeln!(page, "Inputs come from {}.", plain(&sources.join("; ")));
     }
 
     let families = subject.generator.as_ref().map(|it| it.families()).unwrap_or_default();
@@ -57,13 +65,14 @@ fn page(blueprint: &Blueprint, subject: &Subject) -> String {
     page
 }
 
-fn as_json(blueprint: &Blueprint, subject: &Subject) -> Value {
+fn as_json(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly) -> Value {
     let generator = subject.generator.as_ref();
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
     let samples = subject.samples();
     let mut json = list::summary(blueprint);
     json["statement"] = blueprint.statement.text().map(text).into();
     json["oracle_reach"] = subject.oracle.as_ref().and_then(|oracle| oracle.reach()).into();
+    json["sources"] = json!(sources);
     json["tiny_domain"] = generator.and_then(|it| it.tiny_domain()).into();
     json["families"] =
         families.map(|it| json!({ "name": it.name, "defeats": it.defeats })).collect();

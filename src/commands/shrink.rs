@@ -2,21 +2,24 @@
 
 use std::time::Instant;
 
+use hardcase_disk::Loaded;
 use hardcase_harness::Part;
 use hardcase_harness::search::Budget;
 use hardcase_harness::store::Exhibit;
 use serde_json::json;
 
 use super::{App, Result, Status};
-use crate::args::Shrink;
+use crate::args::{Choice, Shrink};
 use crate::ui::{GOOD, exhibit_json, plain, render_exhibit, shell_line};
 
 pub fn run(app: &App, args: &Shrink) -> Result<Status> {
-    let assembly = app.open(&args.choice, Part::ALL)?;
+    let Choice { problem, overrides } = &args.choice;
+    let (blueprint, input) = (app.read(problem, overrides)?, Loaded::text(&args.input)?);
+    app.catch_interrupts();
+    let assembly = app.assemble(problem, blueprint, overrides, Part::ALL, Some(&input.bytes))?;
     let subject = &assembly.rig.subject;
     subject.require_reference()?;
-    let input = app.valid_input(subject, &args.input)?;
-    app.catch_interrupts();
+    let input = app.validated(subject, input)?;
     let entrant = assembly.entrant(&args.program, &args.compile.options()?)?;
 
     let (started, budget) = (Instant::now(), args.time.map(Budget::of_time).unwrap_or_default());

@@ -18,6 +18,7 @@ const USUAL_TIME: Duration = Duration::from_secs(20);
 
 pub fn run(app: &App, args: &Slowest) -> Result<Status> {
     let assembly = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
+    app.console.sources(&assembly.sources);
     let program = assembly.entrant(&args.program, &args.compile.options()?)?;
     let program = program.with_probe(Probe::Blocks).unwrap_or_else(|fault| {
         app.console.warn(&format!("blocks cannot be counted, so the cost is CPU time: {fault}"));

@@ -3,39 +3,66 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Basis, Schedule, Size};
-use hardcase_harness::Part;
-use hardcase_harness::search::{Entrant, Guided, Scheduled, Search, Tally};
+use hardcase_core::{Basis, Fault, Schedule, Size};
+use hardcase_harness::search::{Caveat, Entrant, Guided, Scheduled, Search, Tally, Uncovered};
 use hardcase_harness::store::Exhibit;
+use hardcase_harness::{Assembly, Part};
+use hardcase_package::Role;
 use hardcase_run::Probe;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{App, Result, Status};
+use super::contest::Outcome;
+use super::{App, Result, Status, stored};
 use crate::args::Stress;
 use crate::ui::{
     GOOD, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
-    render_exhibit, shell_line, tally_json,
+    render_exhibit, shell_line, sources_line, tally_json,
 };
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
 const USUAL_GUIDED_TIME: Duration = Duration::from_secs(20);
 
-pub fn run(app: &App, args: &Stress) -> Result<Status> {
-    let assembly = app.open(&args.choice, Part::ALL)?;
-    let (subject, options) = (&assembly.rig.subject, args.compile.options()?);
-    let is_repeatable = subject.require_generator()?.is_repeatable();
-    subject.require_reference()?;
-    let entrants = args.programs.iter().map(|path| {
-        let entrant = assembly.entrant(path, &options)?;
-        if args.guided { with_probe(app, &entrant) } else { Ok(entrant) }
-    });
-    let entrants = entrants.collect::<Result<Vec<_>>>()?;
+struct Stressed {
+    name: String,
+    seed: u64,
+    seconds: f64,
+    tally: Tally,
+    exhibits: Vec<Exhibit>,
+    passed: Vec<String>,
+    sources: Vec<String>,
+    caveats: Vec<Caveat>,
+    was_interrupted: bool,
+    status: Status,
+}
 
-    let (seed, started) = (args.search.choose_seed(), Instant::now());
+pub fn run(app: &App, args: &Stress) -> Result<Status> {
+    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
+    lineup.refuse("a program", !args.programs.is_empty())?;
+    lineup.refuse("--save", args.save.is_some())?;
+    let seed = args.search.choose_seed();
+    let round = lineup.run(app, |typed| stress(app, args, typed, seed))?;
+    let counts = round.done().map(|one| (&*one.name, one.tally.cases, one.seconds));
+    args.shard.map(|shard| app.store.note_shard("stress", shard, counts)).transpose()?;
+    let Some(one) = round.done().next().filter(|_| !round.needs_a_table()) else {
+        let findings = round.done().flat_map(|one| &one.exhibits).map(exhibit_json);
+        return Ok(round.show_table(
+            app,
+            seed,
+            json!({ "findings": Vec::from_iter(findings) }),
+            "",
+        ));
+    };
+    app.console.result(|| one.page(), || one.json());
+    Ok(one.status)
+}
+
+fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> {
+    let (assembly, entrants) = prepare(app, args, typed)?;
+    let (subject, started) = (&assembly.rig.subject, Instant::now());
     let schedule = args.search.size.map_or(Entrant::schedule(&entrants), Schedule::only);
     let budget = args.search.budget(if args.guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
     let search = Search {
-        budget,
+        budget: stored::with_room(budget, &assembly),
         shard: args.shard.unwrap_or_default(),
         ..assembly.rig.search("stress", &entrants)
     };
@@ -44,7 +71,7 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
         true => search.run(&mut Guided::new(scheduled, seed, args.search.size))?,
         false => search.run(&mut scheduled)?,
     };
-    let (tally, seconds) = (&report.tally, started.elapsed().as_secs_f64());
+    let seconds = started.elapsed().as_secs_f64();
 
     let (mut exhibits, mut passed) = (Vec::new(), Vec::new());
     for (entrant, found) in entrants.iter().zip(report.found.clone()) {
@@ -55,54 +82,90 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
         // Where the other programs decided the inputs, this one needs their company.
         let needs_company =
             args.guided || (schedule == Schedule::SLOW_START && !entrant.starts_slowly());
-        let programs = if needs_company {
-            entrants.iter().map(Entrant::name).collect()
-        } else {
-            vec![entrant.name()]
+        let programs = match needs_company {
+            // A built-in problem's own lie nowhere on disk.
+            _ if args.programs.is_empty() && assembly.blueprint.folder.is_none() => Vec::new(),
+            true => entrants.iter().map(Entrant::name).collect(),
+            false => vec![entrant.name()],
         };
-        let flags = args
-            .search
-            .flags(seed, found.index)
-            .into_iter()
-            .chain(args.guided.then(|| "--guided".to_owned()));
-        let again = command(args, "stress", programs.into_iter().chain(flags));
+        let flags = args.search.flags(seed, found.index).into_iter();
+        let flags = flags.chain(args.guided.then(|| "--guided".to_owned()));
+        let again = command(args, ["stress", typed], programs.into_iter().chain(flags));
         exhibits.push(Exhibit::new(subject, entrant.name(), found, again));
     }
     let status = app.save(&mut exhibits, args.save.as_deref());
     // No seed makes such an input again, so the command starts from its file.
+    let is_repeatable = subject.require_generator()?.is_repeatable();
     for Exhibit { program, saved, history, .. } in exhibits.iter_mut().filter(|_| !is_repeatable) {
         if let Some((saved, history)) = saved.clone().zip(history.as_mut()) {
-            history.reproduce = command(args, "shrink", [program.clone(), saved]);
+            history.reproduce = command(args, ["shrink", typed], [program.clone(), saved]);
         }
     }
-    args.shard
-        .map(|shard| {
-            app.store.note_shard("stress", shard, [(&*subject.name, tally.cases, seconds)])
-        })
-        .transpose()?;
-    let caveats = assembly.caveats_of(&report, &entrants)?;
+    let mut caveats = assembly.caveats_of(&report, &entrants)?;
+    caveats.extend(stored::unreached(&assembly, &search, &report));
+    Ok(Stressed {
+        name: subject.name.clone(),
+        seed,
+        seconds,
+        tally: report.tally,
+        exhibits,
+        passed,
+        sources: assembly.sources.clone(),
+        caveats,
+        was_interrupted: app.context.is_cancelled(),
+        status,
+    })
+}
 
-    let page = || {
-        let mut page: String =
-            exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n").collect();
-        for name in &passed {
-            let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(name));
+/// Opens the problem, and builds the programs to try.
+fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entrant>)> {
+    let (overrides, options) = (&args.choice.overrides, args.compile.options()?);
+    let blueprint = app.read(typed, overrides)?;
+    let has_wrong = blueprint.submissions.iter().any(|listed| listed.role == Role::Wrong);
+    if args.programs.is_empty() && !has_wrong {
+        let name = &blueprint.name;
+        return Err(Fault::new(format!("{name} has no wrong programs of its own; name a PROGRAM")));
+    }
+    let mut assembly = app.assemble(typed, blueprint, overrides, Part::ALL, None)?;
+    assembly.rig.subject.require_generator()?;
+    assembly.rig.subject.require_reference()?;
+    let entrants = match &args.programs[..] {
+        [] => own_wrong_programs(app, args, &mut assembly)?,
+        named => {
+            named.iter().map(|path| assembly.entrant(path, &options)).collect::<Result<_>>()?
         }
-        let stop = if app.context.is_cancelled() { ", interrupted" } else { "" };
-        let (lines, brief) = (caveat_lines(&caveats), caveats_in_brief(&caveats));
-        format!("{page}{lines}{} in {seconds:.1} s, seed {seed}{stop}{brief}\n", summary(tally))
     };
-    app.console.result(page, || {
-        let mut json = tally_json(tally);
-        json["seed"] = seed.into();
-        json["seconds"] = seconds.into();
-        json["interrupted"] = app.context.is_cancelled().into();
-        json["passed"] = json!(passed);
-        json["caveats"] = caveats_json(&caveats);
-        json["findings"] = exhibits.iter().map(exhibit_json).collect();
-        json
-    });
-    Ok(status)
+    let probed = |entrant| if args.guided { with_probe(app, &entrant) } else { Ok(entrant) };
+    let entrants = entrants.into_iter().map(probed).collect::<Result<_>>()?;
+    assembly.adopt_valid_data()?;
+    Ok((assembly, entrants))
+}
+
+fn own_wrong_programs(app: &App, args: &Stress, assembly: &mut Assembly) -> Result<Vec<Entrant>> {
+    assembly.blueprint.submissions.retain(|listed| listed.role == Role::Wrong);
+    if assembly.blueprint.folder.is_none() {
+        if !args.compile.flags().is_empty() {
+            app.console.warn("a built-in problem's programs are built with the usual flags");
+        }
+        return Ok(assembly.contenders(&[])?.into_iter().map(|wrong| wrong.entrant).collect());
+    }
+    let (options, mut entrants) = (args.compile.options()?, Vec::new());
+    for wrong in &assembly.blueprint.submissions {
+        match assembly.entrant(&wrong.code.path, &options) {
+            Ok(entrant) => entrants.push(entrant),
+            Err(fault) if assembly.blueprint.forgives_submissions => {
+                app.context.cancel().check()?;
+                let left_out = format!("{} is left out", wrong.code.name);
+                app.console.warn(&format!("{left_out}: {fault}"));
+                let message = format!("{left_out}: it cannot be built");
+                assembly.caveats.push(Uncovered::FilesLeftOut.because(message));
+            }
+            Err(fault) => return Err(fault),
+        }
+    }
+    let none =
+        || Fault::new(format!("no wrong program of {} can be built", assembly.blueprint.name));
+    Some(entrants).filter(|entrants| !entrants.is_empty()).ok_or_else(none)
 }
 
 fn with_probe(app: &App, entrant: &Entrant) -> Result<Entrant> {
@@ -114,9 +177,56 @@ fn with_probe(app: &App, entrant: &Entrant) -> Result<Entrant> {
     Ok(entrant)
 }
 
-fn command(args: &Stress, name: &str, words: impl IntoIterator<Item = String>) -> String {
+fn command(args: &Stress, start: [&str; 2], words: impl IntoIterator<Item = String>) -> String {
     let flags = args.choice.overrides.flags().into_iter().chain(args.compile.flags());
-    shell_line([name.to_owned(), args.choice.problem.clone()].into_iter().chain(words).chain(flags))
+    shell_line(start.map(str::to_owned).into_iter().chain(words).chain(flags))
+}
+
+impl Stressed {
+    fn page(&self) -> String {
+        let Self { seed, seconds, .. } = self;
+        let stop = if self.was_interrupted { ", interrupted" } else { "" };
+        let (details, brief) = (self.details(), caveats_in_brief(&self.caveats));
+        format!("{details}{} in {seconds:.1} s, seed {seed}{stop}{brief}\n", summary(&self.tally))
+    }
+}
+
+impl Outcome for Stressed {
+    const COUNTS: &[&str] = &["programs", "exposed", "cases"];
+
+    fn counts(&self) -> Vec<u64> {
+        let exposed = self.exhibits.len() as u64;
+        vec![exposed + self.passed.len() as u64, exposed, self.tally.cases]
+    }
+
+    fn has_finding(&self) -> bool {
+        !self.exhibits.is_empty()
+    }
+
+    fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    fn details(&self) -> String {
+        let mut page: String =
+            self.exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n").collect();
+        for name in &self.passed {
+            let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(name));
+        }
+        page + &caveat_lines(&self.caveats) + &sources_line(&self.sources)
+    }
+
+    fn json(&self) -> Value {
+        let mut json = tally_json(&self.tally);
+        json["seed"] = self.seed.into();
+        json["seconds"] = self.seconds.into();
+        json["interrupted"] = self.was_interrupted.into();
+        json["passed"] = json!(self.passed);
+        json["sources"] = json!(self.sources);
+        json["caveats"] = caveats_json(&self.caveats);
+        json["findings"] = self.exhibits.iter().map(exhibit_json).collect();
+        json
+    }
 }
 
 fn summary(tally: &Tally) -> String {

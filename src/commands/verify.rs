@@ -1,19 +1,24 @@
-//! `verify`: solvers against oracles, planted answers and relations.
+//! `verify`: solvers against oracles, planted answers and relations, or right programs against
+//! each other.
 
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Fault, Schedule, Size};
-use hardcase_harness::search::{Caveat, Exhaustive, Report, Scheduled, Search, Tally};
+use hardcase_harness::search::{
+    Caveat, Entrant, Exhaustive, Report, Rig, Scheduled, Search, Tally,
+};
 use hardcase_harness::store::Exhibit;
 use hardcase_harness::{Assembly, Part};
+use hardcase_package::Role;
 use serde_json::{Value, json};
 
-use super::{App, Result, Status};
+use super::contest::Outcome;
+use super::{App, Result, Status, stored};
 use crate::args::Verify;
 use crate::ui::{
     BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
-    render_exhibit, shell_line, tally_json,
+    render_exhibit, shell_line, sources_line, tally_json,
 };
 
 /// Shared among the problems.
@@ -26,41 +31,55 @@ struct Verified {
     report: Report,
     /// Stated when the run was exhaustive.
     domain: Option<String>,
-    exhibit: Option<Exhibit>,
+    exhibits: Vec<Exhibit>,
+    sources: Vec<String>,
     caveats: Vec<Caveat>,
 }
 
 pub fn run(app: &App, args: &Verify) -> Result<Status> {
-    let names = app.named_or_all(&args.problems);
-    let opened = names.iter().map(|name| app.open_named(name, &args.overrides, Part::ALL));
-    let opened = opened.collect::<Result<Vec<_>>>()?;
-    let (seed, started, mut verified) = (args.search.choose_seed(), Instant::now(), Vec::new());
-    for (typed, mut assembly) in names.iter().zip(opened) {
-        if verified.is_empty() || !app.context.is_cancelled() {
-            app.watch_for_a_hang(&mut assembly, |_| {});
-            let mut one = verify(&assembly, typed, args, seed, names.len() as u32)?;
-            app.save(one.exhibit.as_mut_slice(), None);
-            verified.push(one);
-        }
-    }
+    let (lineup, seed) = (app.lineup(&args.problems), args.search.choose_seed());
+    let mut seconds = 0.0;
+    let round = lineup.run(app, |typed| {
+        let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
+        (!args.exhaustive).then(|| assembly.adopt_valid_data()).transpose()?;
+        app.watch_for_a_hang(&mut assembly, |_| {});
+        let started = Instant::now();
+        let mut one = verify(&assembly, typed, args, seed, lineup.len() as u32)?;
+        app.save(&mut one.exhibits, None);
+        seconds += started.elapsed().as_secs_f64();
+        Ok(one)
+    })?;
+    let verified = Vec::from_iter(round.done());
     let counts = verified
         .iter()
         .map(|one| (&*one.name, one.report.tally.cases, one.report.elapsed.as_secs_f64()));
     args.shard.map(|shard| app.store.note_shard("verify", shard, counts)).transpose()?;
-    let seconds = started.elapsed().as_secs_f64();
     let cases: u64 = verified.iter().map(|one| one.report.tally.cases).sum();
-    let exhibits = || verified.iter().filter_map(|one| one.exhibit.as_ref());
-    let caveats = Vec::from_iter(verified.iter().flat_map(|one| {
-        one.caveats
-            .iter()
-            .map(|caveat| caveat.kind.because(format!("{}: {}", one.name, caveat.message)))
-    }));
+    let exhibits = || verified.iter().flat_map(|one| &one.exhibits);
+    let caveats = Vec::from_iter(verified.iter().flat_map(|one| one.named_caveats()));
+    let sources = Vec::from_iter(verified.iter().flat_map(|one| &one.sources));
+    let is_finished =
+        verified.len() == lineup.len() && verified.iter().all(|one| one.report.finished);
+    let json = json!({
+        "seed": seed,
+        "cases": cases,
+        "seconds": seconds,
+        "finished": args.exhaustive.then_some(is_finished),
+        "problems": Vec::from_iter(verified.iter().map(|one| one.json())),
+        "sources": sources,
+        "caveats": caveats_json(&caveats),
+        "findings": Vec::from_iter(exhibits().map(exhibit_json)),
+    });
+    if round.needs_a_table() {
+        return Ok(round.show_table(app, seed, json, ""));
+    }
 
     let page = || {
         let mut page = if args.exhaustive { exhaustive_table(&verified) } else { table(&verified) };
+        page.extend(verified.iter().map(|one| one.sources_line(lineup.len() > 1)));
         page += &caveat_lines(&caveats);
         page.extend(exhibits().map(|exhibit| format!("\n{}", render_exhibit(exhibit))));
-        let _ = match exhibits().count() {
+        let _ = match verified.iter().filter(|one| one.has_finding()).count() {
             0 => write!(page, "\n{GOOD}no disagreement{GOOD:#}"),
             failed => write!(page, "\n{BAD}{failed} of {} failed{BAD:#}", verified.len()),
         };
@@ -72,18 +91,26 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
             caveats_in_brief(&caveats)
         )
     };
-    app.console.result(page, || {
-        json!({
-            "seed": seed,
-            "cases": cases,
-            "seconds": seconds,
-            "finished": args.exhaustive.then(|| verified.iter().all(|one| one.report.finished)),
-            "problems": Vec::from_iter(verified.iter().map(as_json)),
-            "caveats": caveats_json(&caveats),
-            "findings": Vec::from_iter(exhibits().map(exhibit_json)),
-        })
-    });
-    Ok(app.status(exhibits().next().is_some()))
+    app.console.result(page, || json);
+    Ok(round.status(app))
+}
+
+/// Whether, for want of an oracle, its right programs are set against each other.
+pub fn has_a_jury(Assembly { blueprint, rig, .. }: &Assembly) -> bool {
+    let right = blueprint.submissions.iter().filter(|listed| listed.role == Role::Right);
+    rig.subject.oracle.is_none() && right.count() > 1
+}
+
+fn on_trial(assembly: &Assembly) -> Result<(Vec<Entrant>, Rig)> {
+    if has_a_jury(assembly) {
+        return assembly.jury_on_trial();
+    }
+    let (entrant, rig) = assembly.solution_on_trial()?;
+    rig.subject.require_generator()?;
+    if rig.subject.oracle.is_none() {
+        return Err(rig.subject.lacks("oracle or second right program", "--oracle"));
+    }
+    Ok((vec![entrant], rig))
 }
 
 fn verify(
@@ -93,51 +120,44 @@ fn verify(
     seed: u64,
     sharers: u32,
 ) -> Result<Verified> {
-    let (entrant, rig) = assembly.solution_on_trial()?;
+    let (entrants, rig) = on_trial(assembly)?;
     let (subject, name) = (&rig.subject, rig.subject.name.clone());
     let generator = subject.require_generator()?;
-    subject.require_oracle()?;
     let no_domain = || Fault::new(format!("the inputs of {name} cannot be enumerated"));
     let domain =
         args.exhaustive.then(|| generator.tiny_domain().ok_or_else(no_domain)).transpose()?;
-    let mut budget = args.search.budget(if args.exhaustive {
-        USUAL_TIME_TO_ENUMERATE * sharers
-    } else {
-        USUAL_TIME
-    });
+    let usual = if args.exhaustive { USUAL_TIME_TO_ENUMERATE * sharers } else { USUAL_TIME };
+    let mut budget = stored::with_room(args.search.budget(usual), assembly);
     budget.time = budget.time.map(|time| time / sharers);
-    let (entrants, shard) = ([entrant], args.shard.unwrap_or_default());
+    let shard = args.shard.unwrap_or_default();
     let mut search = Search { budget, shard, ..rig.search(&name, &entrants) };
     let mut report = if args.exhaustive {
         search.run(&mut Exhaustive::new(shard))?
     } else {
-        let mut scheduled = Scheduled::new(
-            subject,
-            seed,
-            args.search.size.map_or(assembly.schedule(), Schedule::only),
-        )?;
+        let usual =
+            if entrants.len() > 1 { Entrant::schedule(&entrants) } else { assembly.schedule() };
+        let mut scheduled =
+            Scheduled::new(subject, seed, args.search.size.map_or(usual, Schedule::only))?;
         // Left to itself, a run always gets as far as full-size inputs.
         if args.search.time.is_none() && assembly.is_in_process() {
             search.budget.least_cases = scheduled.first_round();
         }
         search.run(&mut scheduled)?
     };
-    let caveats = assembly.caveats_of(&report, &entrants)?;
-    let exhibit = report.found.pop().flatten().map(|found| {
-        let inputs = if args.exhaustive {
-            vec!["--exhaustive".to_owned()]
-        } else {
-            args.search.flags(seed, found.index)
+    let mut caveats = assembly.caveats_of(&report, &entrants)?;
+    caveats.extend(stored::unreached(assembly, &search, &report));
+    let exhibits = entrants.iter().zip(report.found.drain(..)).filter_map(|(entrant, found)| {
+        let found = found?;
+        let inputs = match args.exhaustive {
+            true => vec!["--exhaustive".to_owned()],
+            false => args.search.flags(seed, found.index),
         };
         let words = ["verify".to_owned(), typed.to_owned()].into_iter().chain(inputs);
-        Exhibit::new(
-            subject,
-            entrants[0].name(),
-            found,
-            shell_line(words.chain(args.overrides.flags())),
-        )
+        let again = shell_line(words.chain(args.overrides.flags()));
+        Some(Exhibit::new(subject, entrant.name(), found, again))
     });
-    Ok(Verified { name, report, domain, exhibit, caveats })
+    let (exhibits, sources) = (exhibits.collect(), assembly.sources.clone());
+    Ok(Verified { name, report, domain, exhibits, sources, caveats })
 }
 
 fn rate(report: &Report) -> f64 {
@@ -150,7 +170,7 @@ fn mix(tally: &Tally) -> String {
     tally.mix().into_iter().map(share).collect::<Vec<_>>().join(", ")
 }
 
-fn table(verified: &[Verified]) -> String {
+fn table(verified: &[&Verified]) -> String {
     let used = |basis: &Basis| verified.iter().any(|one| one.report.tally.resting_on(*basis) > 0);
     let bases: Vec<_> = Basis::ALL.into_iter().filter(used).collect();
     let names = Vec::from_iter(bases.iter().map(|basis| basis.name()));
@@ -171,7 +191,7 @@ fn table(verified: &[Verified]) -> String {
     table.render() + &note.unwrap_or_default()
 }
 
-fn exhaustive_table(verified: &[Verified]) -> String {
+fn exhaustive_table(verified: &[&Verified]) -> String {
     let mut table = Table::new(&["problem", "inputs", "finished", "domain"]);
     for Verified { name, report, domain, .. } in verified {
         let finished = if report.finished { "yes" } else { "no" }.to_owned();
@@ -181,14 +201,55 @@ fn exhaustive_table(verified: &[Verified]) -> String {
     table.render()
 }
 
-fn as_json(Verified { name, report, domain, exhibit, caveats }: &Verified) -> Value {
-    let mut json = tally_json(&report.tally);
-    json["name"] = name.clone().into();
-    json["passed"] = exhibit.is_none().into();
-    json["seconds"] = report.elapsed.as_secs_f64().into();
-    json["cases_per_second"] = rate(report).into();
-    json["caveats"] = caveats_json(caveats);
-    json["domain"] = domain.clone().into();
-    json["finished"] = domain.as_ref().map(|_| report.finished).into();
-    json
+impl Verified {
+    fn named_caveats(&self) -> Vec<Caveat> {
+        let named =
+            |caveat: &Caveat| caveat.kind.because(format!("{}: {}", self.name, caveat.message));
+        self.caveats.iter().map(named).collect()
+    }
+
+    fn sources_line(&self, is_named: bool) -> String {
+        match is_named && !self.sources.is_empty() {
+            true => sources_line(&[format!("{}: {}", self.name, self.sources.join("; "))]),
+            false => sources_line(&self.sources),
+        }
+    }
+}
+
+impl Outcome for Verified {
+    const COUNTS: &[&str] = &["cases", "distinct", "max", "findings"];
+
+    fn counts(&self) -> Vec<u64> {
+        let tally = &self.report.tally;
+        vec![tally.cases, tally.distinct(), tally.of_size(Size::Max), self.exhibits.len() as u64]
+    }
+
+    fn has_finding(&self) -> bool {
+        !self.exhibits.is_empty()
+    }
+
+    fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    fn details(&self) -> String {
+        let findings = self.exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n");
+        String::from_iter(findings)
+            + &caveat_lines(&self.named_caveats())
+            + &self.sources_line(true)
+    }
+
+    fn json(&self) -> Value {
+        let Self { name, report, domain, exhibits, sources, caveats } = self;
+        let mut json = tally_json(&report.tally);
+        json["name"] = name.clone().into();
+        json["passed"] = exhibits.is_empty().into();
+        json["seconds"] = report.elapsed.as_secs_f64().into();
+        json["cases_per_second"] = rate(report).into();
+        json["sources"] = json!(sources);
+        json["caveats"] = caveats_json(caveats);
+        json["domain"] = domain.clone().into();
+        json["finished"] = domain.as_ref().map(|_| report.finished).into();
+        json
+    }
 }

@@ -51,6 +51,9 @@ fn gap_line(Gap { field, is_upper, limit, nearest }: &Gap) -> String {
 }
 
 impl<'a> AuditView<'a> {
+    /// The headings of `counts`.
+    pub const COUNTS: [&'static str; 5] = ["tests", "programs", "survive", "mutants", "killed"];
+
     pub fn new(arena: &'a Arena, audited: &'a Audited, seconds: f64) -> Self {
         let judged = audited.survivors.as_deref().map(|survivors| (&arena.mutants[..], survivors));
         let (mutants, survivors) = judged.unwrap_or_default();
@@ -96,23 +99,48 @@ impl<'a> AuditView<'a> {
         [right_line, slow_line, verdict].into_iter().flatten().collect()
     }
 
+    fn result(&self, row: &Row) -> String {
+        let columns = &self.audited.columns;
+        let is_failure = |cell: &Option<Cell>| cell.is_some_and(|cell| cell.verdict.is_some());
+        match (row.role, row.cells.iter().position(is_failure)) {
+            (Role::Right, None) => "passes".to_owned(),
+            (_, None) => "SURVIVES".to_owned(),
+            (Role::Right, Some(first)) => format!("FAILS {}", columns[first]),
+            (_, Some(first)) => format!("killed by {}", columns[first]),
+        }
+    }
+
+    /// A line for each test and each program that is not as it should be.
+    pub fn troubles(&self) -> Vec<String> {
+        let Audited { tests, rows, .. } = self.audited;
+        let tests =
+            tests.iter().filter(|test| test.invalid.is_some() || test.wrong_answer_file.is_some());
+        let tests =
+            tests.filter_map(|test| Some(format!("{}: {}", test.name, remarks(test).next()?)));
+        let rows = rows.iter().filter(|row| !row.is_as_expected());
+        tests.chain(rows.map(|row| format!("{} {}", row.program, self.result(row)))).collect()
+    }
+
+    pub fn counts(&self) -> [usize; 5] {
+        let Audited { tests, rows, .. } = self.audited;
+        let alive = rows.iter().filter(|row| row.role != Role::Right && row.passes()).count();
+        [
+            tests.len(),
+            rows.len(),
+            alive,
+            self.mutants.len(),
+            self.mutants.len() - self.survivors.len(),
+        ]
+    }
+
     fn table(&self) -> String {
-        let Audited { columns, rows, .. } = self.audited;
         let mut table = Table::new(&["program", "role", "result", "longest s", "tests"]);
-        for row in rows {
-            let first =
-                row.cells.iter().position(|cell| cell.is_some_and(|it| it.verdict.is_some()));
-            let result = match (row.role, first) {
-                (Role::Right, None) => "passes".to_owned(),
-                (_, None) => "SURVIVES".to_owned(),
-                (Role::Right, Some(first)) => format!("FAILS {}", columns[first]),
-                (_, Some(first)) => format!("killed by {}", columns[first]),
-            };
+        for row in &self.audited.rows {
             let time = format!("{:.2}", row.longest_time().as_secs_f64());
             table.row([
                 row.program.clone(),
                 row.role.name().to_owned(),
-                result,
+                self.result(row),
                 time,
                 row.cells.iter().map(letter).collect(),
             ]);

@@ -36,6 +36,8 @@ pub struct Console {
     json: bool,
     /// Each is shown once, and goes into the JSON result too.
     warnings: Mutex<Vec<String>>,
+    /// The problem that warnings are about, where it is one of many.
+    topic: Mutex<Option<String>>,
     progress: Mutex<Progress>,
     lost_a_result: AtomicBool,
 }
@@ -92,7 +94,17 @@ impl Console {
         warnings.iter().for_each(|warning| self.flaw(Severity::Warning, file, warning));
     }
 
+    pub fn sources(&self, sources: &[String]) {
+        lock(&self.progress).interrupt_with(&sources_line(sources));
+    }
+
+    pub fn set_topic(&self, topic: Option<&String>) {
+        *lock(&self.topic) = topic.cloned();
+    }
+
     pub fn warn(&self, message: &str) {
+        let topic = lock(&self.topic).as_ref().map(|topic| format!("{topic}: {message}"));
+        let message = topic.as_deref().unwrap_or(message);
         let mut warnings = lock(&self.warnings);
         if !warnings.iter().any(|said| said == message) {
             warnings.push(message.to_owned());
@@ -116,15 +128,23 @@ impl Console {
     /// Shows an error that ends the command, and so is also its result.
     pub fn fail(&self, fault: &Fault) {
         self.explain(fault);
-        self.result(String::new, || {
-            let Some(at) = &fault.place else {
-                return json!({ "error": fault.message, "input": fault.input.as_deref().map(text) });
-            };
-            let mut json = flaw_json(&at.file, &at.flaw);
-            (json["hint"], json["error"]) = (at.hint.clone().into(), fault.message.clone().into());
-            json
-        });
+        self.result(String::new, || fault_json(fault));
     }
+}
+
+pub fn fault_json(fault: &Fault) -> Value {
+    let Some(at) = &fault.place else {
+        return json!({ "error": fault.message, "input": fault.input.as_deref().map(text) });
+    };
+    let mut json = flaw_json(&at.file, &at.flaw);
+    (json["hint"], json["error"]) = (at.hint.clone().into(), fault.message.clone().into());
+    json
+}
+
+/// Nothing for a problem that has only its own spec or generator.
+pub fn sources_line(sources: &[String]) -> String {
+    let line = format!("{NOTE}inputs{NOTE:#}: {}\n", plain(&sources.join("; ")));
+    if sources.is_empty() { String::new() } else { line }
 }
 
 pub fn tally_json(tally: &Tally) -> Value {

@@ -15,6 +15,7 @@ const CASES_FOR_A_PROGRAM: u64 = 300;
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 const MOST_TESTS: usize = 40;
 
+#[derive(Clone)]
 pub struct Check {
     pub problem: String,
     pub name: String,

@@ -6,59 +6,116 @@ use std::time::{Duration, Instant};
 
 use hardcase_harness::Part;
 use hardcase_harness::checks::Check;
-use serde_json::json;
+use hardcase_harness::search::Caveat;
+use serde_json::{Value, json};
 
+use super::contest::Outcome;
 use super::{App, Result, Status};
 use crate::args::Test;
 use crate::ui::{BAD, GOOD, caveats_in_brief, caveats_json, plain};
 
-pub fn run(app: &App, args: &Test) -> Result<Status> {
-    let (mut checks, mut caveats, started) = (Vec::new(), Vec::new(), Instant::now());
-    let done = app.named_or_all(&args.problems).iter().try_for_each(|name| {
-        let mut assembly = app.open_named(name, &args.overrides, Part::ALL)?;
-        let (junit, problem) = (args.junit.clone(), name.clone());
-        app.watch_for_a_hang(&mut assembly, move |hang| {
-            let (name, failure) = ("the solver ends".to_owned(), Some(hang.finding.to_string()));
-            let check = Check { problem, name, file: None, time: Duration::ZERO, failure };
-            junit
-                .iter()
-                .for_each(|path| _ = ci::write_junit(path, std::slice::from_ref(&check), false));
-        });
-        caveats.extend(assembly.caveats.clone());
-        assembly.check(args.seed, args.time, &mut checks)
-    });
-    let is_interrupted = app.context.is_cancelled();
-    done.or_else(|fault| is_interrupted.then_some(()).ok_or(fault))?;
-    args.junit.as_deref().map(|path| ci::write_junit(path, &checks, is_interrupted)).transpose()?;
+#[derive(Default)]
+struct Tested {
+    checks: Vec<Check>,
+    caveats: Vec<Caveat>,
+}
 
-    let failed = Vec::from_iter(checks.iter().filter(|check| check.failure.is_some()));
+pub fn run(app: &App, args: &Test) -> Result<Status> {
+    let (lineup, started) = (app.lineup(&args.problems), Instant::now());
+    let round = lineup.run(app, |typed| {
+        let mut tested = Tested::default();
+        let done = test(app, args, typed, &mut tested);
+        done.or_else(|fault| app.context.is_cancelled().then_some(()).ok_or(fault)).map(|()| tested)
+    })?;
+    let all = Tested {
+        checks: round.done().flat_map(|one| one.checks.clone()).collect(),
+        caveats: round.done().flat_map(|one| one.caveats.clone()).collect(),
+    };
+    let broken = Vec::from_iter(
+        round.faults().map(|(name, fault)| failed(name, "it can be checked", &fault.message)),
+    );
+    let (for_ci, is_interrupted) =
+        ([&all.checks[..], &broken].concat(), app.context.is_cancelled());
+    args.junit.as_deref().map(|path| ci::write_junit(path, &for_ci, is_interrupted)).transpose()?;
+    let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+    let annotated = for_ci.iter().filter(|check| is_on_github && check.failure.is_some());
+    let annotations = String::from_iter(annotated.map(ci::annotation));
+    if round.needs_a_table() {
+        return Ok(round.show_table(app, args.seed, all.json(), &annotations));
+    }
+
     let seconds = started.elapsed().as_secs_f64();
     let page = || {
-        let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
-        let annotations = failed.iter().filter(|_| is_on_github).map(|check| ci::annotation(check));
-        let (lines, brief) = (
-            String::from_iter(checks.iter().map(line).chain(annotations)),
-            caveats_in_brief(&caveats),
-        );
+        let lines = String::from_iter(all.checks.iter().map(line));
+        let (failed, count) = (all.failed().count(), all.checks.len());
         let stop = if is_interrupted { ", interrupted" } else { "" };
+        let brief = caveats_in_brief(&all.caveats);
         format!(
-            "{lines}{} of {} checks failed, in {seconds:.1} s{stop}{brief}\n",
-            failed.len(),
-            checks.len()
+            "{lines}{annotations}{failed} of {count} checks failed, in {seconds:.1} s{stop}{brief}\n"
         )
     };
     app.console.result(page, || {
-        let checks = checks.iter().map(|check| json!({ "problem": check.problem, "name": check.name, "failure": check.failure }));
+        let mut json = all.json();
+        json["seed"] = args.seed.into();
+        json["seconds"] = seconds.into();
+        json["interrupted"] = is_interrupted.into();
+        json
+    });
+    Ok(round.status(app))
+}
+
+fn test(app: &App, args: &Test, typed: &str, tested: &mut Tested) -> Result<()> {
+    let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
+    assembly.adopt_valid_data()?;
+    let (junit, problem) = (args.junit.clone(), typed.to_owned());
+    app.watch_for_a_hang(&mut assembly, move |hang| {
+        let checks = [failed(&problem, "the solver ends", &hang.finding.to_string())];
+        junit.iter().for_each(|path| _ = ci::write_junit(path, &checks, false));
+    });
+    tested.caveats.clone_from(&assembly.caveats);
+    assembly.check(args.seed, args.time, &mut tested.checks)
+}
+
+fn failed(problem: &str, name: &str, why: &str) -> Check {
+    let (problem, name, failure) = (problem.to_owned(), name.to_owned(), Some(why.to_owned()));
+    Check { problem, name, file: None, time: Duration::ZERO, failure }
+}
+
+impl Tested {
+    fn failed(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.failure.is_some())
+    }
+}
+
+impl Outcome for Tested {
+    const COUNTS: &[&str] = &["checks", "failed"];
+
+    fn counts(&self) -> Vec<u64> {
+        vec![self.checks.len() as u64, self.failed().count() as u64]
+    }
+
+    fn has_finding(&self) -> bool {
+        self.failed().next().is_some()
+    }
+
+    fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    fn details(&self) -> String {
+        self.failed().map(line).collect()
+    }
+
+    fn json(&self) -> Value {
+        let checks = self.checks.iter().map(|Check { problem, name, failure, .. }| {
+            json!({ "problem": problem, "name": name, "failure": failure })
+        });
         json!({
-            "seed": args.seed,
-            "seconds": seconds,
-            "failed": failed.len(),
-            "interrupted": is_interrupted,
-            "caveats": caveats_json(&caveats),
+            "failed": self.failed().count(),
+            "caveats": caveats_json(&self.caveats),
             "checks": Vec::from_iter(checks),
         })
-    });
-    Ok(app.status(!failed.is_empty()))
+    }
 }
 
 fn line(Check { problem, name, failure, .. }: &Check) -> String {

@@ -1,14 +1,10 @@
 //! From a problem to a package that a judge imports.
 
 mod check;
+mod data;
 
-use std::path::Path;
-
-use hardcase_core::{Example, ExampleKind, Fault, Verdict};
-use hardcase_disk::Loaded;
-use hardcase_package::{
-    Blueprint, Destination, Entry, Export, Format, Role, SuiteTest, TimeLimit, discover,
-};
+use hardcase_core::{Fault, Verdict};
+use hardcase_package::{Blueprint, Destination, Entry, Export, Format, Role, SuiteTest, TimeLimit};
 
 use crate::assemble::Assembly;
 use crate::search::Budget;
@@ -23,26 +19,6 @@ pub struct Exported {
 }
 
 impl Assembly {
-    /// Takes the tests that a judge uses among the stored ones, so that a suite holds them all.
-    pub fn adopt_data(&mut self) -> Result<(), Fault> {
-        let Some(data) = self.blueprint.data.as_ref().filter(|data| data.is_dir()) else {
-            return Ok(());
-        };
-        let read = |path: &Path| Loaded::text(path).map(|file| file.bytes.into());
-        for test in discover(data)?.0 {
-            let (input, answer) =
-                (read(&test.input)?, test.answer.as_deref().map(read).transpose()?);
-            let example = Example {
-                kind: ExampleKind::Own,
-                path: format!("data/{}", test.name),
-                input,
-                answer,
-            };
-            self.rig.subject.examples.push(example);
-        }
-        Ok(())
-    }
-
     pub fn export(
         &self,
         arena: &Arena,
