@@ -142,7 +142,8 @@ impl App {
         blueprint.edit(&overrides.edits())?;
         let named =
             Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
-        let needs = Needs { parts, starts_plainly: overrides.no_fork_server, named: &named };
+        let needs =
+            Needs { parts, starts_plainly: overrides.no_fork_server, named: &named, given: None };
         Assembly::new(
             &self.context,
             blueprint,

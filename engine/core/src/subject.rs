@@ -123,6 +123,11 @@ pub trait Validator: Send + Sync {
         false
     }
 
+    /// Why an input that it accepts may be illegal all the same.
+    fn doubt(&self) -> Option<String> {
+        None
+    }
+
     /// A diagram of each case that has one.
     fn figures(&self, _input: &[u8]) -> Vec<Figure> {
         Vec::new()
@@ -270,9 +275,9 @@ impl Subject {
     }
 
     pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {
-        self.generator
-            .as_deref()
-            .ok_or_else(|| self.lacks("generator", "an input.spec or a generator.* in its folder"))
+        self.generator.as_deref().ok_or_else(|| {
+            self.lacks("generator", "samples, an input.spec or a generator.* in its folder")
+        })
     }
 
     pub fn require_validator(&self) -> Result<&dyn Validator, Fault> {

@@ -235,7 +235,8 @@ impl Subject {
         self.judge.try_program(self, program, input, known)
     }
 
-    fn weigh(
+    /// What `reply` is worth.
+    pub fn weigh(
         &self,
         program: &dyn Answerer,
         input: &[u8],

@@ -6,17 +6,21 @@ use crate::text::{Number, spell_scaled};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Edit {
-    changes: Vec<(Range<usize>, String)>,
+    changes: Vec<(Range<usize>, Vec<u8>)>,
 }
 
 impl Edit {
     pub(super) fn delete(&mut self, span: Range<usize>) {
-        self.changes.push((span, String::new()));
+        self.replace(span, Vec::new());
+    }
+
+    pub(super) fn replace(&mut self, span: Range<usize>, new: Vec<u8>) {
+        self.changes.push((span, new));
     }
 
     /// The first value that a number is given is the one that counts.
     pub(super) fn set(&mut self, number: &Number, value: i128) {
-        self.changes.push((number.span.clone(), spell_scaled(value, number.places)));
+        self.replace(number.span.clone(), spell_scaled(value, number.places).into());
     }
 
     pub(super) fn apply(mut self, text: &[u8]) -> Vec<u8> {
@@ -31,7 +35,7 @@ impl Edit {
         for (span, new) in self.changes {
             if span.start >= at {
                 keep(&mut edited, &text[at..span.start], at > 0);
-                edited.extend(new.bytes());
+                edited.extend(new);
             }
             at = at.max(span.end);
         }

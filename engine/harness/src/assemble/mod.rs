@@ -1,12 +1,16 @@
 //! From a blueprint to a problem that can be searched.
 
+mod learn;
 mod parts;
+mod timing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject};
+use hardcase_core::{
+    Answerer, Basis, Batch, Example, ExampleKind, Fault, Judgement, Reply, Schedule, Strictness,
+    Subject, Verdict,
+};
 use hardcase_disk::Loaded;
 use hardcase_package::{
     Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit, discover,
@@ -14,12 +18,15 @@ use hardcase_package::{
 use hardcase_run::{BuildOptions, Limits, Program, Request};
 
 use crate::context::Context;
-use crate::parts::TokenChecker;
+use crate::parts::{Jury, OnlyAnswered, TokenChecker, Wary};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
+use learn::Learned;
 use parts::{Builder, Parts};
+use timing::slowest_right_run;
 
-const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
+/// Of a package's own tests, the shortest ones up to this many bytes in all join a search.
+const MOST_DATA: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -43,6 +50,8 @@ pub struct Needs<'a> {
     pub starts_plainly: bool,
     /// Files that the user has named for some other purpose, and so are no leftovers.
     pub named: &'a [PathBuf],
+    /// An input that the user has brought, which a format can be learned from too.
+    pub given: Option<&'a [u8]>,
 }
 
 pub struct Assembly {
@@ -50,6 +59,11 @@ pub struct Assembly {
     pub rig: Rig,
     /// What no pass on this problem covers.
     pub caveats: Vec<Caveat>,
+    /// Where its inputs come from, unless that is a spec or a generator of its own.
+    pub sources: Vec<String>,
+    learned: Option<Learned>,
+    /// Started warm, and plainly.
+    juries: Option<(Jury, Jury)>,
     /// The subject's solver, if that is a program.
     solution: Option<Arc<Program>>,
     builder: Builder,
@@ -66,30 +80,52 @@ impl Assembly {
     ) -> Result<Self, Fault> {
         let builder = Builder { context: context.clone(), starts_plainly: needs.starts_plainly };
         let _task = context.begin(&blueprint.name, Budget::default());
-        let parts = Parts::build(&builder, &blueprint, needs.parts)?;
-        let time_limit = match blueprint.time_limit {
+        let parts = Parts::build(&builder, &blueprint, needs)?;
+        let mut plain = Subject {
+            name: blueprint.name.clone(),
+            memory_limit: blueprint.memory_limit,
+            examples: blueprint.examples.clone(),
+            ..built_in.unwrap_or_else(|| empty_subject(context))
+        };
+        let mut subject = plain.clone();
+        parts.fill_inputs(&mut subject, false);
+        parts.fill_inputs(&mut plain, true);
+        blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
+        let must_learn = subject.generator.is_none()
+            && [Part::Generator, Part::Validator].iter().all(|part| needs.parts.contains(part));
+        let (mut learned, mut sources) = (None, Vec::new());
+        if must_learn {
+            add_data(&mut subject.examples, &blueprint)?;
+            learned = Learned::new(context, &parts, &subject, needs.given)?;
+        }
+        if let Some(learned) = &learned {
+            sources = learned.fill(&mut subject, false);
+            learned.fill(&mut plain, true);
+        }
+        subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,
             TimeLimit::Derived { multiplier, resolution }
                 if needs.parts.contains(&Part::Solution) =>
             {
-                let steps = slowest_right_run(&builder, &blueprint)?
+                let steps = slowest_right_run(&builder, &blueprint, &subject)?
                     .mul_f64(multiplier)
                     .div_duration_f64(resolution);
                 resolution.mul_f64(steps.ceil().max(1.0))
             }
             TimeLimit::Derived { .. } => hardcase_package::USUAL_TIME_LIMIT,
         };
-        let bare = Subject {
-            name: blueprint.name.clone(),
-            time_limit,
-            memory_limit: blueprint.memory_limit,
-            examples: blueprint.examples.clone(),
-            ..built_in.unwrap_or_else(|| empty_subject(context))
-        };
-        let (mut subject, solution) = parts.fill(bare.clone(), &blueprint, false);
-        blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
-        let plain =
-            Subject { examples: subject.examples.clone(), ..parts.fill(bare, &blueprint, true).0 };
+        (plain.time_limit, plain.examples) = (subject.time_limit, subject.examples.clone());
+        let (solution, jury) = parts.fill_answers(&mut subject, &blueprint, false);
+        let juries = jury.zip(parts.fill_answers(&mut plain, &blueprint, true).1);
+        let juries = juries.filter(|_| needs.parts == Part::ALL);
+        if let Some((jury, plain_jury)) = &juries {
+            seat(&mut subject, jury.clone());
+            seat(&mut plain, plain_jury.clone());
+        }
+        let guessed = learned.as_ref().filter(|learned| learned.is_guessed);
+        if guessed.is_some() {
+            [&mut subject, &mut plain].into_iter().for_each(beware);
+        }
 
         let left_out =
             leftovers(context, &blueprint, needs).into_iter().chain(parts.left_out.clone());
@@ -98,8 +134,46 @@ impl Assembly {
         let checker = parts.checker_names().filter(|_| needs.parts == Part::ALL);
         caveats.extend(checker.and_then(|name| lax_checker(&subject, &name)));
         caveats.iter().for_each(|caveat| context.warn(&caveat.message));
-        let rig = Rig { context: context.clone(), subject, plain };
-        Ok(Self { blueprint, rig, caveats, solution, builder, spec: parts.spec })
+        let doubt = guessed.and_then(|learned| learned.doubt.clone());
+        caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
+        let (rig, spec) = (Rig { context: context.clone(), subject, plain }, parts.spec);
+        Ok(Self { blueprint, rig, caveats, sources, learned, juries, solution, builder, spec })
+    }
+
+    /// A spec of the problem's input, as text.
+    pub fn infer(&self) -> Result<String, Fault> {
+        match &self.learned {
+            Some(learned) => learned.spec_text(),
+            None => Err(self.rig.subject.lacks("valid test to learn from", "a file in samples/")),
+        }
+    }
+
+    /// A package's accepted programs as the ones on trial, each before the vote of them all.
+    pub fn jury_on_trial(&self) -> Result<(Vec<Entrant>, Rig), Fault> {
+        let Some((jury, plain_jury)) = self.juries.clone() else {
+            return self.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig));
+        };
+        let mut entrants = Vec::new();
+        for member in &jury.members {
+            let mut replies = self.rig.subject.samples().map(|it| member.observe(&it.input));
+            match replies.next().transpose()? {
+                // It was accepted once, so this machine lacks something that it needs.
+                Some((Reply::Failed { verdict: Verdict::Crash, reason }, _)) => {
+                    let name = member.name();
+                    let words = format!("{name} is left out: it crashes on a sample: {reason}");
+                    self.rig.context.warn(&words);
+                }
+                _ => entrants.push(Entrant::of(member.clone())),
+            }
+        }
+        entrants.first().ok_or_else(|| self.rig.subject.lacks("working solution", "--solution"))?;
+        let mut rig = self.rig.clone();
+        seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
+        seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
+        if self.learned.as_ref().is_some_and(|learned| learned.is_guessed) {
+            [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
+        }
+        Ok((entrants, rig))
     }
 
     /// Builds a program that the user has named.
@@ -124,7 +198,10 @@ impl Assembly {
         let solver =
             subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
         let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
-        Ok((entrant, self.rig.with(|subject| Subject { solver: None, ..subject })))
+        Ok((
+            entrant,
+            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject }),
+        ))
     }
 
     /// Whether an input is judged without starting any process.
@@ -248,20 +325,46 @@ fn empty_subject(context: &Context) -> Subject {
     }
 }
 
-fn slowest_right_run(builder: &Builder, blueprint: &Blueprint) -> Result<Duration, Fault> {
-    let limits = Limits { time: LONGEST_RIGHT_RUN, memory: blueprint.memory_limit };
-    let built = blueprint.timed.iter().filter_map(|code| builder.build(code).ok());
-    let programs = Vec::from_iter(built.map(|executable| Program::new(executable, limits)));
-    builder.context.say("timing the accepted programs");
-    let (tests, _) =
-        blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
-    let times = builder.context.map(&tests, |test| {
+fn seat(subject: &mut Subject, jury: Jury) {
+    let jury = Arc::new(jury);
+    subject.solver = Some(jury.clone());
+    subject.judge = jury;
+}
+
+/// The format is a guess, so a trusted program that fails may be refusing the input.
+fn beware(subject: &mut Subject) {
+    for trusted in [&mut subject.oracle, &mut subject.solver] {
+        *trusted = trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(Wary(inner)) });
+    }
+    if subject.require_reference().is_ok() {
+        subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
+    }
+}
+
+/// The tests that a judge uses, as stored inputs.
+fn add_data(examples: &mut Vec<Example>, blueprint: &Blueprint) -> Result<(), Fault> {
+    let Some(data) = &blueprint.data else { return Ok(()) };
+    let length = |path: &Path| path.metadata().map_or(0, |file| file.len());
+    let (mut tests, mut bytes) = (discover(data).unwrap_or_default().0, 0);
+    tests.sort_by_cached_key(|test| length(&test.input));
+    for test in tests {
+        bytes += length(&test.input);
+        if bytes > MOST_DATA {
+            break;
+        }
         let input = Loaded::text(&test.input)?.bytes;
-        programs.iter().try_fold(Duration::ZERO, |slowest, program| {
-            Ok(slowest.max(program.run(Request::reading(&input))?.cpu))
-        })
-    })?;
-    Ok(times.into_iter().max().unwrap_or_default())
+        if examples.iter().all(|known| *known.input != input) {
+            let answer = test.answer.as_deref().map(Loaded::text).transpose()?;
+            let within = blueprint.folder.as_ref().and_then(|it| test.input.strip_prefix(it).ok());
+            examples.push(Example {
+                kind: ExampleKind::Own,
+                path: within.unwrap_or(&test.input).display().to_string(),
+                input: input.into(),
+                answer: answer.map(|file| file.bytes.into()),
+            });
+        }
+    }
+    Ok(())
 }
 
 /// Stored inputs reach programs as a judge would give them, however they were saved.

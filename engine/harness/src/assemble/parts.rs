@@ -4,16 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, files_below};
 use hardcase_package::{Blueprint, Code, Comparison, InputValidator, Maker, OutputChecker};
 use hardcase_run::{BuildError, BuildOptions, Executable, Program};
 use hardcase_spec::Spec;
 
-use super::{Part, limits_of};
+use super::{Needs, Part, limits_of};
 use crate::context::Context;
 use crate::parts::{
-    AllCheckers, Approved, BothValidators, Candid, CheckerProgram, GeneratorProgram, OracleProgram,
-    Tidied, TokenChecker, ValidatorProgram, WithFamilies,
+    AllCheckers, Approved, BothValidators, Candid, CheckerProgram, GeneratorProgram, Jury,
+    OracleProgram, Tidied, TokenChecker, ValidatorProgram, WithFamilies,
 };
 
 pub(super) struct Builder {
@@ -64,7 +64,8 @@ pub(super) struct Parts {
     families: Vec<(FamilyInfo, Built)>,
     validators: Vec<(InputValidator, Executable)>,
     checkers: Vec<(OutputChecker, Executable)>,
-    solution: Option<Executable>,
+    /// The first is the solution.
+    solutions: Vec<Executable>,
     oracle: Option<Executable>,
     /// What could not be built here, and is done without.
     pub(super) left_out: Vec<String>,
@@ -74,7 +75,7 @@ impl Parts {
     pub(super) fn build(
         builder: &Builder,
         blueprint: &Blueprint,
-        needs: &[Part],
+        Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
         let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
         let mut validators = Vec::new();
@@ -97,15 +98,19 @@ impl Parts {
             Ok((info, builder.generator(&family.generator)?))
         });
         let families = families.collect::<Result<_, Fault>>()?;
-        let solutions = blueprint.solutions.iter().filter(|_| needs.contains(&Part::Solution));
-        let (mut solution, mut first_error) = (None, None);
-        for built in solutions.map(|code| builder.build(code)) {
-            solution = built.map_err(|error| _ = first_error.get_or_insert(error.fault)).ok();
-            if solution.is_some() {
-                break;
-            }
-        }
-        match first_error.filter(|_| solution.is_none()) {
+        let codes = if needs.contains(&Part::Solution) { &blueprint.solutions[..] } else { &[] };
+        let built = builder.context.map(codes, |code| Ok(builder.build(code)))?;
+        let first_error = built.iter().find_map(|built| Some(built.as_ref().err()?.fault.clone()));
+        let mut solutions = Vec::from_iter(built.into_iter().flatten());
+        // A program on trial should not be the one that it is compared with.
+        let named = Vec::from_iter(named.iter().filter_map(|path| path.canonicalize().ok()));
+        solutions.sort_by_key(|built| {
+            (
+                built.path().canonicalize().is_ok_and(|own| named.contains(&own)),
+                built.starts_slowly(),
+            )
+        });
+        match first_error.filter(|_| solutions.is_empty()) {
             Some(fault)
                 if blueprint.solutions.iter().all(|code| blueprint.timed.contains(code)) =>
             {
@@ -125,7 +130,7 @@ impl Parts {
             generator,
             families,
             validators,
-            solution,
+            solutions,
             left_out,
         })
     }
@@ -135,19 +140,31 @@ impl Parts {
         (!names.is_empty()).then(|| names.join(" with "))
     }
 
-    /// Puts these parts into `subject`, and gives its solution too.
-    pub(super) fn fill(
+    /// All that the validators' rulings depend on.
+    pub(super) fn validators_key(&self) -> Result<Vec<Vec<u8>>, Fault> {
+        let mut key = Vec::new();
+        for (InputValidator { code, arguments, .. }, _) in &self.validators {
+            key.extend(contents(code)?);
+            key.push(format!("{:?}", arguments.usual()).into());
+        }
+        Ok(key)
+    }
+
+    /// Puts the parts that answer and check into `subject`. Gives its solution, and the jury if
+    /// that is one of a package's accepted programs.
+    pub(super) fn fill_answers(
         &self,
-        mut subject: Subject,
+        subject: &mut Subject,
         blueprint: &Blueprint,
         is_plain: bool,
-    ) -> (Subject, Option<Arc<Program>>) {
-        self.fill_inputs(&mut subject, is_plain);
-        let solution = self
-            .solution
-            .as_ref()
-            .map(|built| Arc::new(Program::new(started(built, is_plain), limits_of(&subject))));
-        subject.solver = solution.clone().map_or(subject.solver, |program| Some(program));
+    ) -> (Option<Arc<Program>>, Option<Jury>) {
+        let members = Vec::from_iter(
+            self.solutions
+                .iter()
+                .map(|built| Arc::new(Program::new(started(built, is_plain), limits_of(subject)))),
+        );
+        let solution = members.first().cloned();
+        subject.solver = solution.clone().map_or(subject.solver.take(), |program| Some(program));
         if let Some(oracle) = &self.oracle {
             subject.oracle = Some(Arc::new(OracleProgram::new(
                 started(oracle, is_plain),
@@ -173,10 +190,18 @@ impl Parts {
         if !checkers.is_empty() {
             subject.checker = Arc::new(AllCheckers(checkers));
         }
-        (subject, solution)
+        let is_jury = solution.is_some() && blueprint.solutions == blueprint.timed;
+        let jury = is_jury.then(|| Jury {
+            context: self.context.clone(),
+            members,
+            checker: subject.checker.clone(),
+            quorum: if is_plain { usize::MAX } else { 1 },
+            is_on_trial: false,
+        });
+        (solution, jury)
     }
 
-    fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
+    pub(super) fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
         if let Some(spec) = &self.spec {
             subject.generator = Some(spec.clone());
             subject.validator = Some(spec.clone());
@@ -218,6 +243,17 @@ impl Parts {
                 if more.is_empty() { inner } else { Arc::new(WithFamilies { inner, more }) };
             Arc::new(Candid { inner, context: self.context.clone() })
         });
+    }
+}
+
+/// The bytes of each of its files.
+pub(super) fn contents(code: &Code) -> Result<Vec<Vec<u8>>, Fault> {
+    match &code.staged {
+        Some(staged) => Ok(staged.files.values().cloned().collect()),
+        None if code.path.is_dir() => {
+            files_below(&code.path)?.iter().map(|path| Ok(Loaded::raw(path)?.bytes)).collect()
+        }
+        None => Ok(vec![Loaded::raw(&code.path)?.bytes]),
     }
 }
 

@@ -3,6 +3,8 @@
 mod checker;
 mod combined;
 mod generator;
+mod jury;
+mod learned;
 mod oracle;
 mod tokens;
 mod validator;
@@ -12,6 +14,8 @@ pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies
 pub(crate) use generator::GeneratorProgram;
 use hardcase_core::{Fault, Verdict};
 use hardcase_run::Program;
+pub(crate) use jury::{Jury, OnlyAnswered, Wary};
+pub(crate) use learned::{Blend, LearnedFormat, Mutator, Strand};
 pub(crate) use oracle::OracleProgram;
 pub(crate) use tokens::TokenChecker;
 pub(crate) use validator::ValidatorProgram;

@@ -1,7 +1,11 @@
 //! A user's validator: it reads stdin, and accepts with exit code 0 or 42.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
+
 use hardcase_core::{
-    Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline,
+    Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline, lock,
     simplify_blindly, tidy_white_space,
 };
 use hardcase_package::PerTest;
@@ -13,6 +17,7 @@ const REFUSED: i32 = 43;
 /// What a shell or the loader exits with when it cannot start a program.
 const CANNOT_RUN: i32 = 126;
 const NOT_FOUND: i32 = 127;
+const MOST_REMEMBERED: usize = 100_000;
 
 pub struct ValidatorProgram {
     programs: PerTest<Program>,
@@ -20,6 +25,9 @@ pub struct ValidatorProgram {
     accepts_with_0: bool,
     /// Inputs that ought to be valid.
     samples: Vec<Vec<u8>>,
+    /// By hash. Several parts ask about each input, and small inputs come up again and again.
+    rulings: Mutex<HashMap<u64, Option<String>>>,
+    hasher: RandomState,
 }
 
 impl ValidatorProgram {
@@ -32,17 +40,35 @@ impl ValidatorProgram {
         let programs = arguments.map(|arguments| {
             Program::new(executable.clone().with_arguments(arguments), Limits::TRUSTED)
         });
-        Self { programs, accepts_with_0, samples }
+        Self {
+            programs,
+            accepts_with_0,
+            samples,
+            rulings: Mutex::default(),
+            hasher: RandomState::new(),
+        }
     }
 
     fn ask(&self, input: &[u8]) -> Result<Validity, Fault> {
+        let hash = self.hasher.hash_one(input);
+        let known = lock(&self.rulings).get(&hash).cloned();
+        let refusal = known.map_or_else(|| self.refusal(input), Ok)?;
+        let mut rulings = lock(&self.rulings);
+        if rulings.len() == MOST_REMEMBERED {
+            rulings.clear();
+        }
+        rulings.insert(hash, refusal.clone());
+        Ok(refusal.map_or(Ok(Vec::new()), |why| Err(Flaw::new(input, 0..0, why))))
+    }
+
+    fn refusal(&self, input: &[u8]) -> Result<Option<String>, Fault> {
         let program = self.programs.of(input);
         let run = program.run(Request::reading(input))?;
         // A failed `assert` is how many C and C++ validators refuse.
         let aborted = run.aborted();
         let failure = match run.exit.clone() {
             Ok(code) if code == 42 || (code == 0 && self.accepts_with_0) => {
-                return Ok(Ok(Vec::new()));
+                return Ok(None);
             }
             Ok(code) if self.is_broken(program, input, &run)? => {
                 (Verdict::Crash, run.describe_exit(code))
@@ -52,7 +78,7 @@ impl ValidatorProgram {
                 let words = run.last_words().unwrap_or_default();
                 let why = words.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
                 let name = &program.executable().name;
-                return Ok(Err(Flaw::new(input, 0..0, format!("{name} refuses the file{why}"))));
+                return Ok(Some(format!("{name} refuses the file{why}")));
             }
         };
         Err(blame("validator", program, failure).on(input))

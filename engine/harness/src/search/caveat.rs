@@ -23,6 +23,7 @@ pub enum Uncovered {
     UncheckedAnswers,
     LaxChecker,
     FilesLeftOut,
+    GuessedFormat,
 }
 
 impl Uncovered {
@@ -34,6 +35,7 @@ impl Uncovered {
             Self::UncheckedAnswers => "answers not checked",
             Self::LaxChecker => "the checker accepts junk",
             Self::FilesLeftOut => "files left out",
+            Self::GuessedFormat => "format guessed",
         }
     }
 
@@ -59,9 +61,11 @@ impl Tally {
         let checked = [Basis::Oracle, Basis::Planted, Basis::Solver, Basis::Relations];
         let is_unchecked = self.resting_on(Basis::Nothing) > 0
             && checked.iter().all(|&basis| self.resting_on(basis) == 0);
-        match subject.oracle.as_ref().filter(|_| is_unchecked) {
+        let is_guessed = subject.validator.as_ref().is_some_and(|format| format.doubt().is_some());
+        let trouble = if is_guessed { "failed on or was too slow for" } else { "was too slow for" };
+        match subject.oracle.as_ref().or(subject.solver.as_ref()).filter(|_| is_unchecked) {
             Some(oracle) => Err(Fault::new(format!(
-                "{} was too slow for every generated input, so no answer was checked",
+                "{} {trouble} every generated input, so no answer was checked",
                 oracle.name()
             ))),
             None => Ok(()),
@@ -105,6 +109,10 @@ impl Tally {
 
     fn unchecked(&self, subject: &Subject) -> Option<Caveat> {
         let unchecked = Some(self.resting_on(Basis::Nothing)).filter(|&count| count > 0)?;
+        if subject.solver.is_some() || subject.validator.iter().any(|it| it.doubt().is_some()) {
+            let message = format!("{unchecked} of the inputs got no answer that could be trusted");
+            return Some(Uncovered::UncheckedAnswers.because(message));
+        }
         let cause = subject.oracle.as_ref().map_or("had no oracle".to_owned(), |oracle| {
             let reach = oracle.reach().map(|reach| format!(" (it answered {reach})"));
             format!("lay past the reach of {}{}", oracle.name(), reach.unwrap_or_default())

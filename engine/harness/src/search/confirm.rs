@@ -54,6 +54,10 @@ impl Inquiry<'_> {
             Shrunk { finding: finding.clone(), original_bytes: finding.input.len(), runs: 0 };
         let mut found = Found { index: *index, first_seen_on, shrunk, notes: Vec::new() };
         let is_real = self.improve(&mut found, provenance);
+        let Subject { validator, examples, .. } = &self.rig.subject;
+        if examples.iter().all(|example| *example.input != found.shrunk.finding.input) {
+            found.notes.extend(validator.as_ref().and_then(|validator| validator.doubt()));
+        }
         if self.rig.context.is_cancelled() {
             found.notes.push("interrupted: this is the best so far".to_owned());
             return Ok(Some(found));

@@ -7,6 +7,9 @@ use hardcase_core::{
 
 use super::{Draw, Origin, Strategy, Turn};
 
+/// With no oracle to ask, a test of more bytes than this counts as large.
+const LONG_TEST: usize = 20_000;
+
 pub struct Scheduled {
     seed: u64,
     pub(super) schedule: Schedule,
@@ -21,7 +24,8 @@ impl Scheduled {
     pub fn new(subject: &Subject, seed: u64, schedule: Schedule) -> Result<Self, Fault> {
         let is_large = |example: &Example| {
             let oracle = subject.oracle.as_ref().filter(|_| example.kind != ExampleKind::Sample);
-            oracle.is_some_and(|oracle| {
+            let is_long = example.kind == ExampleKind::Own && example.input.len() > LONG_TEST;
+            oracle.map_or(is_long, |oracle| {
                 oracle.answer(&example.input, Patience::Little) == Ok(Reply::OutOfReach)
             })
         };

@@ -128,6 +128,23 @@ pub(super) fn unwritable(error: io::Error) -> Fault {
 }
 
 impl Host {
+    /// What `work` gave when this build of hardcase was last asked with this `key`.
+    pub fn remembered<'a>(
+        &self,
+        key: impl Iterator<Item = &'a [u8]>,
+        work: impl FnOnce() -> Result<String, Fault>,
+    ) -> Result<String, Fault> {
+        let built = std::env::current_exe().and_then(|own| own.metadata()?.modified());
+        let mut hash = Key::default();
+        key.fold(hash.add(format!("{built:?}")), |hash, part| hash.add(part));
+        let keep = |folder: &Path| {
+            let text = work()?;
+            self.cancel().check()?;
+            write_file(&folder.join("text"), text.as_bytes()).map_err(unwritable)
+        };
+        std::fs::read_to_string(self.cache.folder(&hash, keep)?.join("text")).map_err(unwritable)
+    }
+
     /// Gives a file that exists only in memory a path, in the cache.
     pub fn stash(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Fault> {
         Ok(self.stash_folder(&[(name.into(), contents.to_vec())].into())?.join(name))

@@ -1,5 +1,5 @@
-"""For a file that Python 3 refuses, prints 1 if it reads as Python 2, -1 if it reads as Python 3
-with a slip, and 0 if only a Python 2 compiler could tell.
+"""Prints 2 if a file needs names that only Python 2 has, 1 if it reads as Python 2, -1 if it reads
+as Python 3, and 0 if only a Python 2 compiler could tell.
 """
 
 import re
@@ -11,6 +11,8 @@ OLD_SYNTAX = (
     r"""|\braise\s+[\w.]+\s*,|<>|`.+`|\b\d+[lL]\b|\bur"|\blambda\s*\("""
 )
 OLD_NAMES = r"\b(raw_input|xrange)\b"
+# A program for both versions defines the old names, or asks whether it may use them.
+FOR_BOTH = r"\b(raw_input|xrange)\s*=[^=]|\b(def|as|import)\s+(raw_input|xrange)|NameError|version"
 NEW_SYNTAX = r"""\b(r?f|fr)"|\bnonlocal\b|:=|\)\s*->|\bstd(in|out)\.buffer\b"""
 # Python 2 allows these only after it has been told to.
 NEW_PRINT = r"\bprint\s*\((\*|.*\b(end|sep|file|flush)\s*=)"
@@ -39,6 +41,8 @@ if (
     or (has(NEW_INPUT) and not has(r"\binput\s*=|\bdef input\b|\bas input\b|" + OLD_NAMES))
 ):
     print(-1)
+elif has(OLD_NAMES + r"\s*\(") and not has(FOR_BOTH):
+    print(2)
 elif has(OLD_SYNTAX) or has(OLD_NAMES):
     print(1)
 else:

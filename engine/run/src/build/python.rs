@@ -25,21 +25,28 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
         return start(pythons.two().ok_or_else(|| lacks_python_2(""))?);
     }
     let python = pythons.three()?;
+    let signs = || -> Result<Option<i32>, Fault> {
+        let dialect = unit.host.stash("dialect.py", DIALECT.as_bytes())?;
+        let signs = python.ask(&["-I".as_ref(), dialect.as_os_str(), script]);
+        Ok(signs.ok().and_then(|signs| signs.trim().parse().ok()))
+    };
+    let is_surely_3 = has_ending("py3") || asks_for(unit.text, 3);
+    let text = String::from_utf8_lossy(unit.text);
+    let has_old_names = ["raw_input", "xrange"].iter().any(|name| text.contains(name));
     match start(python) {
+        Ok(_) if has_old_names && !is_surely_3 && signs()? == Some(2) => {
+            start(pythons.two().ok_or_else(|| lacks_python_2(""))?)
+        }
         Ok(start) => {
             let fork_server = unit.host.os().has_fork_servers().then_some(ForkServer::Python);
             Ok(Start { fork_server, takes_hooks: true, ..start })
         }
-        Err(error) if has_ending("py3") || asks_for(unit.text, 3) => Err(error),
-        Err(error) => {
-            let dialect = unit.host.stash("dialect.py", DIALECT.as_bytes())?;
-            let signs = python.ask(&["-I".as_ref(), dialect.as_os_str(), script]);
-            match (signs.ok().and_then(|signs| signs.trim().parse::<i32>().ok()), pythons.two()) {
-                (Some(1..), None) => Err(lacks_python_2(&format!("\n{}", error.fault))),
-                (Some(0..), Some(python_2)) => start(python_2).map_err(|_| error),
-                _ => Err(error),
-            }
-        }
+        Err(error) if is_surely_3 => Err(error),
+        Err(error) => match (signs()?, pythons.two()) {
+            (Some(1..), None) => Err(lacks_python_2(&format!("\n{}", error.fault))),
+            (Some(0..), Some(python_2)) => start(python_2).map_err(|_| error),
+            _ => Err(error),
+        },
     }
 }
 

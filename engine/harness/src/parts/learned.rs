@@ -1,0 +1,199 @@
+//! The input parts of a problem that has no spec and no generator.
+
+use std::sync::Arc;
+
+use hardcase_core::{
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Outlined, Recipe, Size,
+    Source, Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
+    vary,
+};
+use hardcase_spec::Spec;
+
+/// Draws that may be refused at each size, before a smaller one stands in.
+const TRIES: [u32; 4] = [12, 12, 6, 3];
+
+/// The problem's own validators say what is valid, and a learned spec what the structure is.
+pub struct LearnedFormat {
+    /// With none, `spec` is a guess that has to do.
+    pub rules: Option<Arc<dyn Validator>>,
+    pub spec: Option<Arc<Spec>>,
+    pub doubt: Option<String>,
+}
+
+impl Validator for LearnedFormat {
+    fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
+        match (&self.rules, &self.spec) {
+            (Some(rules), _) => rules.validate(input, strictness),
+            (None, Some(spec)) if strictness == Strictness::Strict => {
+                spec.validate(input, strictness)
+            }
+            // A guess is no ground for refusing what the user brings.
+            (None, _) => Ok(Ok(Vec::new())),
+        }
+    }
+
+    fn outline(&self, input: &[u8]) -> Option<Outline> {
+        self.spec.as_ref().and_then(|spec| spec.outline(input)).or(Some(guess_outline(input)))
+    }
+
+    fn knows_limits(&self) -> bool {
+        self.rules.is_some() && self.spec.is_some()
+    }
+
+    fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
+        self.rules.as_ref().map_or(Some(tidy_white_space(input)), |rules| rules.tidy(input))
+    }
+
+    fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {
+        self.spec.as_ref().is_some_and(|spec| spec.simplify(input, take))
+            || simplify_blindly(input, take)
+    }
+
+    fn is_program(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.is_program())
+    }
+
+    fn figures(&self, input: &[u8]) -> Vec<Figure> {
+        self.spec.as_ref().map_or(Vec::new(), |spec| spec.figures(input))
+    }
+
+    fn draw(&self, input: &[u8]) -> Option<String> {
+        self.spec.as_ref()?.draw(input)
+    }
+
+    fn doubt(&self) -> Option<String> {
+        self.doubt.clone()
+    }
+}
+
+/// A walk from one of the tests, each step of which is valid.
+pub struct Mutator {
+    /// Valid, and the shortest first.
+    pub tests: Arc<[Vec<u8>]>,
+    pub format: Arc<dyn Validator>,
+}
+
+impl Mutator {
+    /// In bytes, by size.
+    const LONGEST: [usize; 4] = [60, 400, 20_000, usize::MAX];
+
+    fn any_test(&self, source: &mut Source) -> &[u8] {
+        let longest = source.scale(Self::LONGEST);
+        let fitting = self.tests.partition_point(|test| test.len() <= longest);
+        let last = fitting.clamp(self.tests.len().min(2), self.tests.len()) - 1;
+        let first = if source.size() == Size::Max { last / 2 } else { 0 };
+        &self.tests[source.even(first..=last)]
+    }
+}
+
+impl Generator for Mutator {
+    fn generate(&self, source: &mut Source, _: Recipe) -> Result<Option<Generated>, Fault> {
+        let outline = |text: &[u8]| self.format.outline(text).unwrap_or_default();
+        let (mut text, donor) = (self.any_test(source).to_vec(), self.any_test(source));
+        let (mut own, foreign) = (outline(&text), outline(donor));
+        let donor = Outlined { text: donor, outline: &foreign };
+        let longest = source.scale(Self::LONGEST).max(text.len().saturating_mul(2));
+        let mut steps = source.even(1..=source.scale([2, 5, 10, 10]));
+        // Each step costs a run of the validator, and a long text few are worth.
+        let mut work: usize = 4 * steps + 4;
+        while steps > 0 && work > 0 {
+            let new =
+                source.span(|source| vary(source, Outlined { text: &text, outline: &own }, donor));
+            work = work.saturating_sub(1 + text.len() / 20_000);
+            if let Some(new) = new.filter(|new| new.len() <= longest)
+                && self.format.validate(&new, Strictness::Strict)?.is_ok()
+            {
+                (own, text, steps) = (outline(&new), new, steps - 1);
+            }
+        }
+        Ok(Some(Generated::new(text)))
+    }
+
+    fn knows_sizes(&self) -> bool {
+        false
+    }
+}
+
+/// One way to make inputs, which may be invalid.
+#[derive(Clone)]
+pub struct Strand {
+    pub generator: Arc<dyn Generator>,
+    /// Its share of the draws.
+    pub weight: usize,
+}
+
+/// Draws from every strand, and gives only what the validator approves.
+pub struct Blend {
+    /// Each strand's generator, as often as its weight says.
+    lots: Vec<Arc<dyn Generator>>,
+    families: Vec<(FamilyInfo, Arc<dyn Generator>, usize)>,
+    validator: Arc<dyn Validator>,
+}
+
+impl Blend {
+    pub fn new(strands: &[Strand], validator: Arc<dyn Validator>) -> Self {
+        let mut families: Vec<(FamilyInfo, _, _)> = Vec::new();
+        for Strand { generator, .. } in strands {
+            for (place, family) in generator.families().into_iter().enumerate() {
+                if families.iter().all(|(known, ..)| known.name != family.name) {
+                    families.push((family, generator.clone(), place));
+                }
+            }
+        }
+        let lots = strands.iter().flat_map(|strand| vec![strand.generator.clone(); strand.weight]);
+        Self { lots: lots.collect(), families, validator }
+    }
+
+    fn draw(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let (generator, method) = match recipe.method {
+            Method::Family(index) => {
+                let (_, generator, place) = &self.families[index];
+                (generator, Method::Family(*place))
+            }
+            _ => (&self.lots[source.even(0..=self.lots.len() - 1)], Method::General),
+        };
+        // A learned generator that is at a loss is no worse than one that is refused.
+        let Ok(Some(mut made)) = generator.generate(source, Recipe { method, ..recipe }) else {
+            return Ok(None);
+        };
+        made.shortfall = None;
+        let validity = self.validator.validate(&made.input, Strictness::Strict)?;
+        Ok(validity.is_ok_and(|warnings| warnings.is_empty()).then_some(made))
+    }
+}
+
+impl Generator for Blend {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let general = Recipe { method: Method::General, ..recipe };
+        let wanted = source.size();
+        let smaller = Size::ALL.into_iter().rev().filter(|&size| size <= wanted);
+        let last_resorts = [(Size::Small, general); 20];
+        let plans = smaller.map(|size| (size, general)).chain(last_resorts);
+        for (size, recipe) in
+            (recipe != general).then_some((wanted, recipe)).into_iter().chain(plans)
+        {
+            let tries = if recipe == general { TRIES[size as usize] } else { 2 };
+            let made = source.at_size(size, |source| {
+                source.attempt(tries, |source| self.draw(source, recipe).transpose())
+            });
+            if made.is_some() || !source.is_random() {
+                return made.transpose();
+            }
+        }
+        Err(Fault::new(
+            "the validator refuses all that is drawn, and there is no valid test to start from",
+        ))
+    }
+
+    fn families(&self) -> Vec<FamilyInfo> {
+        self.families.iter().map(|(info, ..)| info.clone()).collect()
+    }
+
+    fn is_program(&self) -> bool {
+        self.validator.is_program()
+    }
+
+    fn knows_sizes(&self) -> bool {
+        self.lots.iter().any(|generator| generator.knows_sizes())
+    }
+}
