@@ -343,7 +343,7 @@ fn beware(subject: &mut Subject) {
 
 /// The tests that a judge uses, as stored inputs.
 fn add_data(examples: &mut Vec<Example>, blueprint: &Blueprint) -> Result<(), Fault> {
-    let Some(data) = &blueprint.data else { return Ok(()) };
+    let Some(data) = blueprint.data.as_ref().filter(|_| blueprint.uses_data) else { return Ok(()) };
     let length = |path: &Path| path.metadata().map_or(0, |file| file.len());
     let (mut tests, mut bytes) = (discover(data).unwrap_or_default().0, 0);
     tests.sort_by_cached_key(|test| length(&test.input));
