@@ -3,6 +3,7 @@
 mod builds;
 mod canary;
 mod commands;
+mod draws;
 mod exporting;
 mod library;
 mod own_problems;

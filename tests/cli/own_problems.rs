@@ -3,13 +3,16 @@
 use crate::needs;
 use crate::support::{Desk, checkout};
 
+/// Its arithmetic is its own, so its draws cannot be recorded.
 const GENERATOR_C: &str = r#"#include <stdio.h>
     #include <stdlib.h>
+    unsigned long long state;
+    int draw(void) { return (state = state * 6364136223846793005 + 1442695040888963407) >> 33; }
     int main(int count, char **words) {
-        srand(SEED);
-        int n = 20 + rand() % 20;
+        state = SEED;
+        int n = 20 + draw() % 20;
         printf("%d\n", n);
-        for (int i = 1; i <= n; i++) printf("%d%c", 100 + rand() % 900, i < n ? ' ' : '\n');
+        for (int i = 1; i <= n; i++) printf("%d%c", 100 + draw() % 900, i < n ? ' ' : '\n');
     }"#;
 const VALIDATOR: &str = "n = int(input())\nvalues = input().split(' ')\n\
     assert len(values) == n >= 1 and all(1 <= int(v) <= 1000 for v in values), 'bad values'\n";

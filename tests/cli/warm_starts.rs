@@ -170,7 +170,7 @@ fn a_generator_that_is_seeded_by_an_address_still_varies() {
     let desk = desk_for_sums();
     let generator = r#"#include <stdio.h>
         #include <stdlib.h>
-        int main(void) { srand((size_t)malloc(1) >> 12); printf("%d 1\n", rand() % 1000); }"#;
+        int main(void) { printf("%zu 1\n", ((size_t)malloc(1) >> 12) * 48271 % 997); }"#;
     desk.write("gen.c", generator).write("a.c", summing("", "a + b + (a % 16 == 0)"));
     let ran = desk.run("stress gen.c a.c --oracle sum.c --cases 900 --jobs 1 --seed 1");
     ran.exits(1).says("the same seed gave different inputs");

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{Fault, Language};
+use hardcase_core::{Fault, Language, decode};
 
 use crate::program::placeholder;
 use crate::{BuildOptions, Host, Limits, Probe};
@@ -97,6 +97,26 @@ impl Executable {
     /// `None` unless it is Python 3.
     pub fn with_hook(&self, hook: &'static str) -> Option<Self> {
         self.start.takes_hooks.then(|| Self { hook: Some(hook), ..self.clone() })
+    }
+
+    /// The text that it was built from, if that is one file of C or C++.
+    pub fn source(&self) -> Option<Vec<u8>> {
+        self.language.filter(|language| language.is_c())?;
+        self.edited.clone().or_else(|| std::fs::read(&self.path).ok().map(decode))
+    }
+
+    /// C or C++ built again with `header` included first, and from `text` if that is given. It has
+    /// the same arguments, and starts in the same way.
+    pub fn with_header(&self, header: &str, text: Option<Vec<u8>>) -> Result<Self, Fault> {
+        let header = self.host.stash("hardcase.h", header.as_bytes())?;
+        let mut options = self.options.clone();
+        options.flags.extend(["-include".to_owned(), header.display().to_string()]);
+        let built = match text.or_else(|| self.edited.clone()) {
+            Some(text) => self.host.build_edited(&self.path, text, &options)?,
+            None => self.host.build(&self.path, &options)?,
+        };
+        let built = built.named(&self.name).with_arguments(&self.start.words[1..]);
+        Ok(if self.start.fork_server.is_some() { built } else { built.plain() })
     }
 
     /// Whether each run takes tens of milliseconds before it does anything.

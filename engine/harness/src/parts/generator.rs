@@ -1,9 +1,11 @@
 //! A user's generator, which gets a seed as its first argument.
 
-use hardcase_core::{Choices, Fault, Generated, Generator, Recipe, Source};
+use std::sync::OnceLock;
+
+use hardcase_core::{Choices, Fault, Generated, Generator, Language, Recipe, Source};
 use hardcase_run::{Executable, Limits, Program, Request, Run};
 
-use super::blame;
+use super::{blame, c_recorder};
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
 const PROBES: u64 = 6;
@@ -14,8 +16,9 @@ const ENOUGH_BYTES: usize = 32;
 
 pub struct GeneratorProgram {
     program: Program,
-    /// For Python that uses `random`: the same generator, with its draws recorded or replayed.
-    recorder: Option<Program>,
+    /// The same generator, with its draws recorded or replayed. It is made when first needed,
+    /// since C and C++ must be compiled again.
+    recorder: OnceLock<Option<Program>>,
     /// Whether the recorder must do the seeding that the generator leaves out.
     reseed: bool,
     repeatable: bool,
@@ -34,9 +37,7 @@ impl GeneratorProgram {
     }
 
     fn examine(executable: Executable) -> Result<Self, Fault> {
-        let trusted = |executable| Program::new(executable, Limits::TRUSTED);
-        let recorder = executable.with_hook(RECORD_DRAWS).map(trusted);
-        let program = trusted(executable);
+        let (program, recorder) = (Program::new(executable, Limits::TRUSTED), OnceLock::new());
         let mut this = Self { program, recorder, reseed: false, repeatable: true, warning: None };
         let name = this.program.executable().name.clone();
         let complaint = match this.probe()? {
@@ -44,13 +45,11 @@ impl GeneratorProgram {
             Habit::Varies => Some("ignores its seed: the same seed gave different inputs"),
             Habit::NeverVaries => Some("ignores its seed: different seeds gave the same input"),
         };
-        // The recorder helps only if its draws decide the whole output.
-        this.reseed = complaint.is_some() && this.recorder.is_some();
-        if this.recorder.is_some() && !this.replays_faithfully() {
-            (this.recorder, this.reseed) = (None, false);
-        }
+        this.reseed = complaint.is_some();
+        this.reseed = this.reseed && this.recorder().is_some();
         this.repeatable = complaint.is_none() || this.reseed;
         this.warning = complaint.map(|complaint| match this.reseed {
+            true if this.is_c() => format!("{name} {complaint}, so hardcase does the seeding"),
             true => format!("{name} {complaint}, so hardcase seeds `random` for it"),
             false => {
                 format!("{name} {complaint}. A failing input is saved, as it cannot be made again")
@@ -59,16 +58,33 @@ impl GeneratorProgram {
         Ok(this)
     }
 
+    fn is_c(&self) -> bool {
+        self.program.executable().language.is_some_and(Language::is_c)
+    }
+
+    /// `None` unless the draws that it sees decide the whole output.
+    fn recorder(&self) -> Option<&Program> {
+        let build = || {
+            let plain = self.program.executable();
+            let built =
+                if self.is_c() { c_recorder::build(plain) } else { plain.with_hook(RECORD_DRAWS) };
+            let recorder = Program::new(built?, Limits::TRUSTED);
+            self.is_faithful(&recorder).then_some(recorder)
+        };
+        self.recorder.get_or_init(build).as_ref()
+    }
+
     /// The same generator, started afresh for each run.
     #[must_use]
     pub fn plain(&self) -> Self {
-        let recorder = self.recorder.as_ref().map(Program::plain);
+        let made = self.recorder.get().map(|recorder| recorder.as_ref().map(Program::plain));
+        let recorder = made.map_or_else(OnceLock::new, OnceLock::from);
         Self { program: self.program.plain(), recorder, warning: None, ..*self }
     }
 
     /// A seed taken from an address or the clock varies less between warm runs, or not at all.
     fn agrees_with_plain_runs(&self) -> bool {
-        let (warm, mode) = match self.recorder.as_ref().filter(|_| self.reseed) {
+        let (warm, mode) = match self.reseed.then(|| self.recorder()).flatten() {
             Some(recorder) => (recorder, self.recording_mode()),
             None => (&self.program, &b""[..]),
         };
@@ -106,21 +122,21 @@ impl GeneratorProgram {
         Ok(Habit::NeverVaries)
     }
 
-    fn replays_faithfully(&self) -> bool {
-        let Some(recorder) = &self.recorder else { return false };
-        let faithful = |seed| {
+    /// Whether it prints what the generator does, and prints that again from the draws alone.
+    fn is_faithful(&self, recorder: &Program) -> bool {
+        // `None` if recording changes the output.
+        let replays = |seed| {
             let recorded = self.run(recorder, seed, self.recording_mode()).ok()?;
+            if !self.reseed && self.run(&self.program, seed, b"").ok()?.stdout != recorded.stdout {
+                return None;
+            }
             let values: Vec<_> = draws(&recorded).map(|[value, ..]| value).collect();
             let replayed = self.run(recorder, 0, &replay_mode(&values)).ok()?;
-            let replays =
-                !values.is_empty() && recorded.exit == Ok(0) && recorded.stdout == replayed.stdout;
-            Some(
-                replays
-                    && (self.reseed
-                        || self.run(&self.program, seed, b"").ok()?.stdout == recorded.stdout),
-            )
+            Some(!values.is_empty() && recorded.exit == Ok(0) && recorded.stdout == replayed.stdout)
         };
-        (1..=2).any(|seed| faithful(seed) == Some(true))
+        let seeds = if self.is_c() { PROBES } else { 2 };
+        let results: Option<Vec<_>> = (1..=seeds).map(replays).collect();
+        results.is_some_and(|results| results.contains(&true))
     }
 
     fn recording_mode(&self) -> &'static [u8] {
@@ -159,23 +175,20 @@ fn draws(run: &Run) -> impl Iterator<Item = [i64; 3]> {
 
 impl Generator for GeneratorProgram {
     fn generate(&self, source: &mut Source, _: Recipe) -> Result<Option<Generated>, Fault> {
-        let recorder = self.recorder.as_ref().filter(|_| self.reseed || !source.is_plain_random());
-        let (seed, run) = match recorder {
-            None if self.recorder.is_none() => {
+        let needs_recorder = self.reseed || !source.is_plain_random();
+        let (seed, run) = match needs_recorder.then(|| self.recorder()).flatten() {
+            None => {
                 let seed = source.seed();
                 (seed, self.run(&self.program, seed, b"")?)
             }
-            _ => {
+            Some(recorder) => {
                 let (seed, mode) = match source.delegate() {
                     Choices::Seed(seed) | Choices::Uniform(seed) => {
                         (seed, self.recording_mode().to_vec())
                     }
                     Choices::Replay(values) => (0, replay_mode(&values)),
                 };
-                let run = recorder.map_or_else(
-                    || self.run(&self.program, seed, b""),
-                    |it| self.run(it, seed, &mode),
-                )?;
+                let run = self.run(recorder, seed, &mode)?;
                 source.adopt(draws(&run));
                 (seed, run)
             }
@@ -197,6 +210,6 @@ impl Generator for GeneratorProgram {
     }
 
     fn shows_its_choices(&self) -> bool {
-        self.recorder.is_some()
+        self.recorder().is_some()
     }
 }

@@ -1,5 +1,6 @@
 //! A user's programs as the parts of a [`Subject`](hardcase_core::Subject).
 
+mod c_recorder;
 mod checker;
 mod combined;
 mod generator;
