@@ -20,7 +20,7 @@ const TINY_TESTLIB: &str = r"#pragma once
         for (int i = 1; i < last - first; i++) std::swap(first[i], first[rnd.next(i + 1)]);
     }";
 
-/// Counts the numbers, and is wrong if one of them is over 500.
+/// Counts the numbers, and counts twice any that is over LIMIT.
 const COUNT: &str = r#"#include <stdio.h>
     int main(void) {
         long long value, count = 0;
@@ -35,13 +35,6 @@ fn shrunk(desk: &Desk, name: &str, generator: &str) -> (String, String) {
         .write("wrong.c", COUNT.replace("LIMIT", "500"));
     let ran = desk.run(&format!("stress {name} wrong.c --oracle right.c --seed 1 --json")).exits(1);
     (ran.json()["findings"][0]["input"].as_str().unwrap().to_owned(), ran.stderr)
-}
-
-/// Without their order, which may be any.
-fn numbers(line: &str) -> Vec<i64> {
-    let mut numbers: Vec<_> = line.split_whitespace().map(|word| word.parse().unwrap()).collect();
-    numbers.sort_unstable();
-    numbers
 }
 
 #[test]
@@ -83,9 +76,7 @@ fn engines_distributions_shuffles_and_redraws_are_shrunk() {
             for (int n = rng() % 30 + 1; n--;) printf("%d\n", int(rng() % 100000));
         }"#;
     let (input, _) = shrunk(&Desk::new(), "gen.cpp", generator);
-    let (distinct, rest) = input.split_once('\n').unwrap();
-    assert!(matches!(numbers(distinct)[..], [0, 1] | [0, 2] | [1, 2]), "{input}");
-    assert_eq!(rest, "1 2 3 4 7 0 501\n");
+    assert_eq!(input, "0 1\n1 2 3 4 7 0 501\n");
 }
 
 #[test]

@@ -4,19 +4,20 @@ use hardcase_run::Executable;
 
 const RECORD_DRAWS: &str = include_str!("record_draws.h");
 
-/// `None` if it does not compile.
-pub(super) fn build(generator: &Executable) -> Option<Executable> {
-    let text = generator.source();
-    let text = text.as_deref().and_then(|text| str::from_utf8(text).ok());
-    let testlib =
-        text.and_then(testlib_in).map(|name| format!("#define HARDCASE_TESTLIB {name}\n"));
-    let header = testlib.unwrap_or_default() + RECORD_DRAWS;
-    let build = |text: Option<String>| generator.with_header(&header, text.map(Vec::from)).ok();
+/// The copies that compile, best first. Each is built only when it is asked for.
+pub(super) fn copies(generator: &Executable) -> impl Iterator<Item = Executable> {
+    let source = generator.source().unwrap_or_default();
+    let header = match testlib_in(&String::from_utf8_lossy(&source)) {
+        Some(name) => format!("#define HARDCASE_TESTLIB {name}\n{RECORD_DRAWS}"),
+        None => RECORD_DRAWS.to_owned(),
+    };
+    // Latin-1 keeps each byte, whatever the real encoding is.
+    let text: String = source.iter().copied().map(char::from).collect();
     // The library cannot be put in its debug mode once the header has included it.
-    let edited =
-        text.map(|text| mark_remainders(text).replace("_GLIBCXX_DEBUG", "HARDCASE_UNUSED"));
-    let edited = edited.filter(|edited| Some(edited.as_str()) != text);
-    edited.and_then(|edited| build(Some(edited))).or_else(|| build(None))
+    let edited = mark_remainders(&text).replace("_GLIBCXX_DEBUG", "HARDCASE_UNUSED");
+    let edited = (edited != text).then(|| edited.chars().map(|letter| letter as u8).collect());
+    let texts = edited.map(Some).into_iter().chain([None]);
+    texts.filter_map(move |text| generator.with_header(&header, text).ok())
 }
 
 /// As it is written after `#include`.
@@ -39,7 +40,9 @@ fn mark_remainders(text: &str) -> String {
     let (places, tokens): (Vec<_>, Vec<_>) =
         pieces.iter().copied().enumerate().filter(|(_, piece)| is_code(piece)).unzip();
     let (mut opened, mut closed) = (vec![0; pieces.len()], vec![0; pieces.len()]);
-    for sign in (0..tokens.len()).filter(|&at| tokens[at] == "%") {
+    let loose = loose_macros(&tokens);
+    let is_loose = |at| tokens.get(at).is_some_and(|name| loose.contains(name));
+    for sign in (0..tokens.len()).filter(|&at| tokens[at] == "%" && !is_loose(at + 1)) {
         let operands = call_start(&tokens[..sign]).zip(operand_length(&tokens[sign + 1..]));
         if let Some((start, length)) = operands {
             opened[places[start]] += 1;
@@ -55,6 +58,18 @@ fn mark_remainders(text: &str) -> String {
         .collect()
 }
 
+/// Those like `#define N 100 + 1`, which are more than one operand.
+fn loose_macros<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
+    let lines = tokens.split_inclusive(|&token| token == "\n");
+    let loose = lines.filter_map(|line| match line {
+        ["#", "define", name, body @ ..] if operand_length(body) != body.len().checked_sub(1) => {
+            Some(*name)
+        }
+        _ => None,
+    });
+    loose.collect()
+}
+
 /// Where the call with no arguments starts that ends `tokens`, if it is the whole left operand.
 fn call_start(tokens: &[&str]) -> Option<usize> {
     let before = match tokens {
@@ -65,8 +80,21 @@ fn call_start(tokens: &[&str]) -> Option<usize> {
         }
         _ => return None,
     };
+    let before = without_cast(before);
     let binds_first = ["*", "/", "%", ".", "->", "::", "~", "!"];
-    (!binds_first.contains(before.last()?)).then_some(before.len())
+    let previous = before.iter().rfind(|token| !["\n", "\\", "+", "-"].contains(token))?;
+    (!binds_first.contains(previous)).then_some(before.len())
+}
+
+fn without_cast<'a>(tokens: &'a [&'a str]) -> &'a [&'a str] {
+    let [rest @ .., ")"] = tokens else { return tokens };
+    let end = rest.iter().rposition(|&token| !is_word(token) && token != "::");
+    match &rest[..end.map_or(0, |end| end + 1)] {
+        // Such as `if (x)` or `#define f(x)`.
+        [.., word, "("] if is_word(word) && *word != "return" => tokens,
+        [before @ .., "("] => without_cast(before),
+        _ => tokens,
+    }
 }
 
 /// A name, a number or brackets, with any casts before it, and calls, indexes and members after it.
@@ -132,12 +160,21 @@ mod tests {
             ("x=rand()%n+1;", "x= M(rand(),n)+1;"),
             ("x=std::rand()%(b-a)*2;", "x= M(std::rand(),(b-a))*2;"),
             ("x=v[g()%(int)v.size()];", "x=v[ M(g(),(int)v.size())];"),
+            ("#define N 5\nx=(int)g()%N;", "#define N 5\nx= M((int)g(),N);"),
             ("x=g()%(g()%1'000+1);", "x= M(g(),( M(g(),1'000)+1));"),
             ("#define R(n) g()%(n)\nint x;", "#define R(n)  M(g(),(n))\nint x;"),
         ] {
             assert_eq!(mark_remainders(text).replace("HARDCASE_MODULO", "M"), marked);
         }
-        for text in ["x=2*g()%n;", "x=v.size()%2;", r#"f("\" g()%d;");"#, "x;// g()%n;", "x=g()%"] {
+        for text in [
+            "x=2*g()%n;",
+            "x=2*(long long)g()%n;",
+            "#define N 9+1\nx=g()%N;",
+            "x=v.size()%2;",
+            r#"f("\" g()%d;");"#,
+            "x;// g()%n;",
+            "x=g()%",
+        ] {
             assert_eq!(mark_remainders(text), text);
         }
     }

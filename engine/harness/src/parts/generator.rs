@@ -66,10 +66,11 @@ impl GeneratorProgram {
     fn recorder(&self) -> Option<&Program> {
         let build = || {
             let plain = self.program.executable();
-            let built =
-                if self.is_c() { c_recorder::build(plain) } else { plain.with_hook(RECORD_DRAWS) };
-            let recorder = Program::new(built?, Limits::TRUSTED);
-            self.is_faithful(&recorder).then_some(recorder)
+            let compiled = self.is_c().then(|| c_recorder::copies(plain)).into_iter().flatten();
+            let copies = plain.with_hook(RECORD_DRAWS).into_iter().chain(compiled);
+            copies
+                .map(|copy| Program::new(copy, Limits::TRUSTED))
+                .find(|copy| self.is_faithful(copy))
         };
         self.recorder.get_or_init(build).as_ref()
     }

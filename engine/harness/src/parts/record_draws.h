@@ -22,7 +22,7 @@ __attribute__((weak)) struct hardcase_state {
     int mode;
     int inside; /* Above 0 during a draw that is made of others, which are not recorded. */
     FILE *script, *log;
-    hardcase_bits stream, extra;
+    hardcase_bits stream, extra, raw_least;
     struct hardcase_draw *draws;
     size_t count, room;
     size_t raw;         /* `count`, just after a draw that may yet be taken modulo something. */
@@ -98,21 +98,25 @@ static hardcase_bits hardcase_unsigned(hardcase_bits least, hardcase_bits greate
     return least + (offset > span ? offset - span - 1 : offset);
 }
 
+/* It is counted from `least`, which is 1 for some engines. */
 static hardcase_bits hardcase_raw(hardcase_bits least, hardcase_bits greatest, hardcase_bits value) {
-    value = hardcase_unsigned(least, greatest, value);
-    if (!hardcase_now.inside) hardcase_now.raw = hardcase_now.count;
+    value = least + hardcase_unsigned(0, greatest - least, value - least);
+    if (!hardcase_now.inside) hardcase_now.raw = hardcase_now.count, hardcase_now.raw_least = least;
     return value;
 }
 
-/* Only the remainder of a raw draw matters, so that is recorded in its place. */
-static void hardcase_reduce(size_t raw, hardcase_bits value, hardcase_int modulus) {
+/* Only the remainder of a raw draw matters, so that is recorded in its place. Gives what to take
+ * from `value` so that a replayed remainder is just that. */
+static int hardcase_reduce(size_t raw, hardcase_bits value, hardcase_int modulus) {
     struct hardcase_draw *draw = raw ? &hardcase_now.draws[raw - 1] : 0;
-    if (!draw || (hardcase_bits)draw->value != value || modulus <= 0 || modulus > draw->greatest) return;
-    /* An engine that never gives 0 shows a remainder of 0 as the modulus itself. */
-    draw->least = draw->least > 0;
-    draw->greatest = modulus - 1 + draw->least;
-    draw->value = (value - draw->least) % modulus + draw->least;
+    if (!draw || modulus <= 0 || modulus > draw->greatest) return 0;
+    hardcase_bits least = value - draw->value;
+    if (least != hardcase_now.raw_least) return 0;
+    int excess = hardcase_now.mode == HARDCASE_REPLAY ? least : 0;
+    struct hardcase_draw remainder = {(hardcase_int)((value - excess) % modulus), 0, modulus - 1};
+    *draw = remainder;
     hardcase_now.raw = 0;
+    return excess;
 }
 
 static int hardcase_rand(void) { return hardcase_raw(0, RAND_MAX, rand()); }
@@ -129,7 +133,7 @@ static long hardcase_random(void) { return hardcase_raw(0, 0x7FFFFFFF, random())
         hardcase_value % hardcase_modulus;                                \
     })
 #else
-#define HARDCASE_MODULO(call, modulus) (hardcase_::dividend((hardcase_now.raw = 0, call)) % (modulus))
+#define HARDCASE_MODULO(call, modulus) hardcase_::dividend((hardcase_now.raw = 0, call)) % modulus
 
 #include <algorithm>
 #include <cstdlib>
@@ -142,7 +146,7 @@ template <class T> struct Dividend {
     T value;
     size_t raw;
     template <class M> auto operator%(M modulus) -> decltype(value % modulus) {
-        hardcase_reduce(raw, value, modulus);
+        value -= hardcase_reduce(raw, value, modulus);
         return value % modulus;
     }
 };
@@ -257,17 +261,23 @@ namespace hardcase_ {
 template <class T> typename std::enable_if<std::is_integral<T>::value, hardcase_int>::type whole(T value, int) { return value; }
 template <class T> hardcase_int whole(const T &, long) { return 0; }
 
-/* Says where ranges start, so that values shrink towards 0, and permutations towards order. */
-struct Testlib : random_t {
-    template <class... A> auto next(A... all) { return random_t::next(all...); }
+/* Says where ranges start, so that values shrink towards 0, and permutations towards order. It is a
+ * template because an older testlib lacks some of these methods. */
+template <class Real> struct Testlib : Real {
+    template <class... A> auto next(A... all) { return Real::next(all...); }
     template <class A, class B> auto next(A from, B to) {
         Setting<hardcase_int> first(hardcase_now.first, whole(from, 0));
-        return random_t::next(from, to);
+        return Real::next(from, to);
     }
-    template <class... A> auto wnext(A... all) { return random_t::wnext(all...); }
+    template <class... A> auto wnext(A... all) { return Real::wnext(all...); }
     template <class A, class B, class C> auto wnext(A from, B to, C weight) {
         Setting<hardcase_int> first(hardcase_now.first, whole(from, 0));
-        return random_t::wnext(from, to, weight);
+        return Real::wnext(from, to, weight);
+    }
+    template <class T> std::vector<T> distinct(int size, T below) { return Real::distinct(size, below); }
+    template <class T> std::vector<T> distinct(int size, T from, T to) {
+        Setting<hardcase_int> first(hardcase_now.first, from);
+        return Real::distinct(size, from, to);
     }
     template <class T, class E = T> std::vector<E> perm(T size, E first = 0) {
         std::vector<E> items(size);
@@ -278,7 +288,7 @@ struct Testlib : random_t {
 };
 }  // namespace hardcase_
 
-static hardcase_::Testlib &hardcase_rnd = static_cast<hardcase_::Testlib &>(rnd);
+static hardcase_::Testlib<random_t> &hardcase_rnd = static_cast<hardcase_::Testlib<random_t> &>(rnd);
 #define rnd hardcase_rnd
 #endif
 
