@@ -5,6 +5,7 @@ mod canary;
 mod commands;
 mod draws;
 mod exporting;
+mod learning;
 mod library;
 mod own_problems;
 mod packages;

@@ -208,7 +208,9 @@ fn every_example_verifies_and_its_wrong_program_is_caught() {
         let folder = folder.unwrap();
         let problem = checkout(&format!("examples/{}", folder.file_name().display()));
         desk.run(&format!("verify {problem} --seed 1 --cases 200")).exits(0);
-        let paths = std::fs::read_dir(folder.path().join("wrong"))
+        let is_package = folder.path().join("problem.yaml").exists();
+        let wrong = if is_package { "submissions/wrong_answer" } else { "wrong" };
+        let paths = std::fs::read_dir(folder.path().join(wrong))
             .unwrap()
             .map(|file| file.unwrap().path());
         for program in paths.filter(|path| path.extension().unwrap() != "in") {
@@ -216,7 +218,10 @@ fn every_example_verifies_and_its_wrong_program_is_caught() {
                 &desk,
                 &format!("stress {problem} '{}' --seed 1 --cases 5000", program.display()),
             );
-            let written = program.with_extension("in").metadata().unwrap().len() as usize;
+            let written = match is_package {
+                true => "2\n0 0\n".len(),
+                false => program.with_extension("in").metadata().unwrap().len() as usize,
+            };
             assert!(found.len() * 4 <= written * 5, "{program:?}:\n{found}");
         }
     }

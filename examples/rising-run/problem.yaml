@@ -1,0 +1,3 @@
+name: Rising Run
+limits:
+  time_limit: 1

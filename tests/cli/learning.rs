@@ -1,0 +1,141 @@
+//! Problems with no spec and no generator, whose inputs are learned from what they do have.
+
+use crate::needs;
+use crate::support::{Desk, checkout};
+
+const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
+const SUM_OF_SET: &str = "input()\nprint(sum(set(map(int, input().split()))))\n";
+const LIST_VALIDATOR: &str = "import re, sys\ntext = sys.stdin.read()\n\
+    assert re.fullmatch(r'[1-9]\\d*\\n[1-9]\\d*( [1-9]\\d*)*\\n', text)\n\
+    n, *a = map(int, text.split())\nassert len(a) == n <= 3000 and max(a) <= 70000\nsys.exit(42)\n";
+
+/// With a package in `p` whose sample is `input` and `answer`.
+fn package(input: &str, answer: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: P\nlimits:\n  time_limit: 2\n")
+        .write("p/data/sample/1.in", input)
+        .write("p/data/sample/1.ans", answer);
+    desk
+}
+
+fn summing() -> Desk {
+    let desk = package("3\n5 9 2\n", "16\n");
+    desk.write("p/input_validators/v.py", LIST_VALIDATOR)
+        .write("p/submissions/accepted/sum.py", SUM)
+        .write("set.py", SUM_OF_SET);
+    desk
+}
+
+fn finding(desk: &Desk, line: &str) -> serde_json::Value {
+    desk.run(&format!("{line} --seed 1 --json")).exits(1).json()["findings"][0].clone()
+}
+
+#[test]
+fn a_black_box_validator_gives_the_smallest_input_and_the_real_limits() {
+    needs!("python3");
+    let desk = summing();
+    assert_eq!(finding(&desk, "stress p set.py --cases 300")["input"], "2\n1 1\n");
+    let largest = desk.run("gen p --size max --seed 1").exits(0).stdout;
+    assert!(largest.split_whitespace().count() > 2000, "{largest}");
+    desk.write("large.in", largest).run("validate p large.in").exits(0);
+    desk.run("infer p").exits(0).says("1..3000").says("1..70000");
+}
+
+#[test]
+fn a_checktestdata_script_validates_and_generates() {
+    needs!("python3");
+    let desk = summing();
+    std::fs::remove_file(desk.path("p/input_validators/v.py")).unwrap();
+    let script = "INT(2, 50, n) NEWLINE\nREP(n, SPACE) INT(2, 9) END NEWLINE\n";
+    desk.write("p/input_validators/v.ctd", script).write("bad.in", "1\n2\n");
+    assert_eq!(finding(&desk, "stress p set.py --cases 300")["input"], "2\n2 2\n");
+    desk.run("validate p bad.in").exits(1);
+}
+
+#[test]
+fn a_hard_promise_is_kept_by_mutation() {
+    needs!("python3");
+    let desk = package("(()())\n", "2\n");
+    let depths = "import itertools, sys\ns = sys.stdin.read()\n\
+        d = list(itertools.accumulate(1 if c == '(' else -1 for c in s[:-1]))\n";
+    let balanced = "assert s[-1:] == '\\n' and set(s[:-1]) == set('()') and len(s) < 100\n\
+        assert min(d) >= 0 and d[-1] == 0\nsys.exit(42)\n";
+    desk.write("p/input_validators/v.py", format!("{depths}{balanced}"))
+        .write("p/submissions/accepted/a.py", format!("{depths}print(max(d))\n"))
+        .write("shallow.py", format!("{depths}print(min(3, max(d)))\n"));
+    assert_eq!(finding(&desk, "stress p shallow.py --cases 600")["input"], "(((())))\n");
+}
+
+#[test]
+fn a_validator_that_takes_only_the_sample_does_not_end_the_run() {
+    needs!("python3");
+    let desk = summing();
+    let picky = "import sys\nsys.exit(42 if sys.stdin.read() == '3\\n5 9 2\\n' else 43)\n";
+    desk.write("p/input_validators/v.py", picky);
+    desk.run("stress p set.py --cases 15 --seed 1").exits(0).says("only 1 different input");
+}
+
+#[test]
+fn the_jurys_tests_are_run_unless_they_are_left_out() {
+    needs!("python3");
+    let desk = summing();
+    desk.write("p/data/secret/1.in", "2\n31337 4242\n")
+        .write("p/data/secret/1.ans", "35579\n")
+        .write("odd.py", "input()\ns = sum(map(int, input().split()))\nprint(s + (s == 35579))\n");
+    assert_eq!(finding(&desk, "stress p odd.py --cases 5")["first_seen_on"], "data/secret/1.in");
+    desk.run("stress p odd.py --cases 5 --seed 1 --no-stored").exits(0);
+}
+
+#[test]
+fn an_accepted_program_that_is_outvoted_blames_nobody_else() {
+    needs!("python3");
+    let desk = summing();
+    desk.write("p/submissions/accepted/a_set.py", SUM_OF_SET)
+        .write("p/submissions/accepted/total.py", SUM)
+        .write("sum.py", SUM);
+    desk.run("stress p sum.py --cases 60 --seed 1").exits(0);
+    desk.run("verify p --cases 100 --seed 1").exits(1).says("a_set.py").says("outvoted by");
+}
+
+#[test]
+fn a_split_jury_blames_no_outsider() {
+    needs!("python3");
+    let desk = summing();
+    desk.write("p/submissions/accepted/a_set.py", SUM_OF_SET).write("sum.py", SUM);
+    desk.run("stress p sum.py --cases 60 --seed 1").exits(0).says("evenly split");
+    desk.run("verify p --cases 100 --seed 1").exits(1).says("either may be the wrong one");
+}
+
+#[test]
+fn samples_alone_are_searched_and_the_finding_says_that_it_is_a_guess() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("test/sample-1.in", "3\n5 9 2\n").write("test/sample-2.in", "5\n1 7 7 3 4\n");
+    desk.write("brute.py", SUM).write("a.py", SUM.replace("split()", "split()[:5]"));
+    let ran = desk.run("stress . a.py --oracle brute.py --seed 1 --cases 400").exits(1);
+    ran.says("| 1 1 1 1 1 1\n").says("the format was guessed").says("hardcase infer");
+}
+
+#[test]
+fn nobody_is_blamed_on_a_guessed_input_that_the_oracle_refuses() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("samples/1.in", "3\n5 10 15\n").write("samples/2.in", "2\n10 10\n");
+    let picky = "input()\na = list(map(int, input().split()))\nassert sum(a) % 5 == 0\nprint(a[0])\n";
+    desk.write("brute.py", picky).write("a.py", picky);
+    desk.run("stress . a.py --oracle brute.py --seed 1 --cases 60").exits(0).says("format guessed");
+}
+
+#[test]
+fn every_command_that_needs_inputs_works_on_the_example_package() {
+    needs!("g++", "python3");
+    let (desk, package) = (Desk::new(), checkout("examples/rising-run"));
+    let wrong = checkout("examples/rising-run/submissions/wrong_answer/level_days.cpp");
+    desk.write("big.in", "7\n5 800 13 13 70 9 1\n");
+    desk.run(&format!("shrink {package} {wrong} big.in")).exits(1).says("| 0 0\n");
+    desk.run(&format!("slowest {package} {wrong} --time 1s")).exits(0);
+    desk.run(&format!("audit {package} --most-mutants 0 --time 1s")).exits(1).says("level_days");
+    desk.run(&format!("build {package} --out t --most-mutants 0 --time 1s")).exits(0);
+    desk.run(&format!("audit {package} t --most-mutants 0 --time 1s")).exits(0);
+    desk.run(&format!("fuzz {package} --time 1s")).exits(0);
+}
