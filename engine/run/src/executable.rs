@@ -122,6 +122,18 @@ impl Executable {
         Ok(Some(built.named(&self.name)))
     }
 
+    /// The same C or C++, built again with `prelude` ahead of its text and with more `flags`. It
+    /// has no arguments.
+    pub fn with_prelude(&self, prelude: &str, flags: &[&str]) -> Result<Self, Fault> {
+        let header = self.host.stash("prelude.h", prelude.as_bytes())?.display().to_string();
+        let mut flags: Vec<_> = flags.iter().map(ToString::to_string).collect();
+        flags.splice(..0, self.options.flags.clone());
+        flags.extend(["-include".to_owned(), header]);
+        let options = BuildOptions { flags, ..BuildOptions::default() };
+        let built = self.host.build(&self.path, &options)?.named(&self.name);
+        Ok(if self.start.fork_server.is_some() { built } else { built.plain() })
+    }
+
     /// The limits that a run is held to, with room for what is not the program's own use.
     pub(crate) fn allowance(&self, Limits { time, memory }: Limits) -> Limits {
         if self.options.sanitize && self.language.is_some_and(Language::is_c) {

@@ -1,5 +1,6 @@
 //! A user's programs as the parts of a [`Subject`](hardcase_core::Subject).
 
+mod backwards;
 mod checker;
 mod combined;
 mod generator;
@@ -7,6 +8,7 @@ mod oracle;
 mod tokens;
 mod validator;
 
+pub(crate) use backwards::Backwards;
 pub(crate) use checker::{AllCheckers, CheckerProgram};
 pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
 pub(crate) use generator::GeneratorProgram;
