@@ -121,7 +121,8 @@ fn nobody_is_blamed_on_a_guessed_input_that_the_oracle_refuses() {
     needs!("python3");
     let desk = Desk::new();
     desk.write("samples/1.in", "3\n5 10 15\n").write("samples/2.in", "2\n10 10\n");
-    let picky = "input()\na = list(map(int, input().split()))\nassert sum(a) % 5 == 0\nprint(a[0])\n";
+    let picky =
+        "input()\na = list(map(int, input().split()))\nassert sum(a) % 5 == 0\nprint(a[0])\n";
     desk.write("brute.py", picky).write("a.py", picky);
     desk.run("stress . a.py --oracle brute.py --seed 1 --cases 60").exits(0).says("format guessed");
 }

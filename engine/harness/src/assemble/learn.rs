@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Strictness, Subject, Validator};
+use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Subject, Validator};
 use hardcase_spec::Spec;
 
 use super::parts::Parts;
 use crate::context::Context;
-use crate::parts::{Blend, LearnedFormat, Mutator, Strand};
+use crate::parts::{Backwards, Blend, Candid, LearnedFormat, Mutator, Strand};
 
 /// Longer tests cost a validator more time than they teach.
 const LONGEST_TEST: usize = 1 << 20;
@@ -17,6 +17,9 @@ pub(super) struct Learned {
     /// Valid, and the shortest first.
     tests: Arc<[Vec<u8>]>,
     inferred: Result<(String, Arc<Spec>), Fault>,
+    context: Context,
+    /// With the name of its validator.
+    backwards: Option<(String, Arc<Backwards>)>,
     pub(super) is_guessed: bool,
     pub(super) doubt: Option<String>,
 }
@@ -31,11 +34,21 @@ impl Learned {
     ) -> Result<Option<Self>, Fault> {
         let rules = subject.validator.as_deref();
         let tests = subject.examples.iter().map(|example| &*example.input).chain(given);
-        let tests = valid_tests(tests, rules)?;
-        if tests.is_empty() {
+        let mut tests = valid_tests(tests, rules)?;
+        context.say("learning the format");
+        let mut backwards = None;
+        for (validator, built) in &parts.validators {
+            if backwards.is_none() {
+                let turned = Backwards::new(context, built, validator.arguments.usual(), &tests)?;
+                backwards = turned.map(|turned| (validator.code.name.clone(), Arc::new(turned)));
+            }
+        }
+        if let Some((_, generator)) = backwards.as_ref().filter(|_| tests.is_empty()) {
+            tests = valid_tests(examples_of(&**generator).iter().map(Vec::as_slice), rules)?;
+        }
+        if tests.is_empty() && backwards.is_none() {
             return Ok(None);
         }
-        context.say("learning the format");
         let inferred = infer(context, parts, &tests, rules);
         context.cancel().check()?;
         let is_guessed = rules.is_none();
@@ -47,7 +60,14 @@ impl Learned {
              edit what `hardcase infer` prints, and save that as input.spec beside the samples' folder"
                 .to_owned()
         });
-        Ok(Some(Self { tests: tests.into(), inferred, is_guessed, doubt }))
+        Ok(Some(Self {
+            tests: tests.into(),
+            context: context.clone(),
+            backwards,
+            inferred,
+            is_guessed,
+            doubt,
+        }))
     }
 
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
@@ -55,7 +75,7 @@ impl Learned {
     }
 
     /// Gives `subject` a generator, and a validator that knows the structure. Names the sources.
-    pub(super) fn fill(&self, subject: &mut Subject, _is_plain: bool) -> Vec<String> {
+    pub(super) fn fill(&self, subject: &mut Subject, is_plain: bool) -> Vec<String> {
         let spec = self.inferred.as_ref().ok().map(|(_, spec)| spec.clone());
         let rules = subject.validator.take();
         let format: Arc<dyn Validator> =
@@ -65,6 +85,10 @@ impl Learned {
             1 => "1 test".to_owned(),
             count => format!("{count} tests"),
         };
+        if let Some((name, turned)) = &self.backwards {
+            let turned = if is_plain { Arc::new(turned.plain()) } else { turned.clone() };
+            strands.push((format!("{name}, run backwards"), 6, turned));
+        }
         if let Some(spec) = spec {
             let name = match self.is_guessed {
                 true => format!("a format guessed from {tests}"),
@@ -80,10 +104,20 @@ impl Learned {
             .into_iter()
             .map(|(name, weight, generator)| (name, Strand { generator, weight }))
             .unzip();
-        subject.generator = Some(Arc::new(Blend::new(&strands, format.clone())));
+        let inner = Arc::new(Blend::new(&strands, format.clone()));
+        subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
         subject.validator = Some(format);
         names
     }
+}
+
+/// They stand in for tests, where there are none.
+fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
+    let sizes = [Size::Small, Size::Small, Size::Medium].into_iter().cycle();
+    let made = (0..12).zip(sizes).filter_map(|(seed, size)| {
+        generator.require(&mut Source::random(seed, size), Recipe::default()).ok()
+    });
+    made.map(|made| made.input).collect()
 }
 
 fn valid_tests<'a>(

@@ -62,7 +62,7 @@ pub(super) struct Parts {
     pub(super) spec: Option<Arc<Spec>>,
     generator: Option<Built>,
     families: Vec<(FamilyInfo, Built)>,
-    validators: Vec<(InputValidator, Executable)>,
+    pub(super) validators: Vec<(InputValidator, Executable)>,
     checkers: Vec<(OutputChecker, Executable)>,
     /// The first is the solution.
     solutions: Vec<Executable>,
@@ -217,13 +217,14 @@ impl Parts {
                 samples.clone(),
             );
             let extra: Arc<dyn Validator> = Arc::new(program);
-            let approved = |inner| -> Arc<dyn Generator> {
-                Arc::new(Approved { inner, validator: extra.clone() })
+            let format: Arc<dyn Validator> = match subject.validator.take() {
+                Some(format) => Arc::new(BothValidators { format, extra: extra.clone() }),
+                None => extra.clone(),
             };
-            subject.generator = subject.generator.take().map(approved);
-            subject.validator = Some(match subject.validator.take() {
-                Some(format) => Arc::new(BothValidators { format, extra }),
-                None => extra,
+            subject.validator = Some(format.clone());
+            subject.generator = subject.generator.take().map(|inner| -> Arc<dyn Generator> {
+                let (samples, stand_in) = (samples.clone(), Default::default());
+                Arc::new(Approved { inner, validator: extra, format, samples, stand_in })
             });
         }
         let generator = |built: &Built| -> Arc<dyn Generator> {

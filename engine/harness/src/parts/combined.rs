@@ -1,16 +1,19 @@
 //! Parts made of other parts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hardcase_core::{
     FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Size, Source,
     Strictness, Validator, Validity,
 };
 
+use super::Mutator;
 use crate::context::Context;
 
-/// How many inputs in a row a validator may refuse before the generator is blamed.
+/// How many inputs in a row a validator may refuse before a valid one is mutated instead.
 const MOST_REFUSALS: u32 = 500;
+/// With no sample, this many are drawn to find that one.
+const LONGEST_HUNT: u64 = 3000;
 
 /// A format, and a program that adds promises to it.
 pub struct BothValidators {
@@ -84,6 +87,23 @@ macro_rules! as_inner {
 pub struct Approved {
     pub inner: Arc<dyn Generator>,
     pub validator: Arc<dyn Validator>,
+    /// All that an input has to satisfy, `validator` included.
+    pub format: Arc<dyn Validator>,
+    pub samples: Vec<Vec<u8>>,
+    pub stand_in: OnceLock<Option<Mutator>>,
+}
+
+impl Approved {
+    fn stand_in(&self) -> Option<Mutator> {
+        let drawn = (0..LONGEST_HUNT).filter_map(|seed| {
+            let source = &mut Source::random(seed, Size::Small);
+            Some(self.inner.require(source, Recipe::default()).ok()?.input)
+        });
+        let is_valid =
+            |input: &Vec<u8>| matches!(self.format.validate(input, Strictness::Strict), Ok(Ok(_)));
+        let valid = self.samples.iter().cloned().chain(drawn).find(is_valid)?;
+        Some(Mutator { tests: [valid].into(), format: self.format.clone() })
+    }
 }
 
 impl Generator for Approved {
@@ -113,9 +133,14 @@ impl Generator for Approved {
                 return Ok(made.transpose()?.map(noted));
             }
         }
+        if let Some(mutator) = self.stand_in.get_or_init(|| self.stand_in()) {
+            let words = "the validator refuses most draws, so mutated inputs stand in for some";
+            let made = source.bulk(|source| mutator.generate(source, recipe))?;
+            return Ok(made.map(|made| Generated { shortfall: Some(words.to_owned()), ..made }));
+        }
         let why = refusal.map(|flaw| format!(": {}", flaw.message())).unwrap_or_default();
         Err(Fault::new(format!(
-            "the validator refused {MOST_REFUSALS} generated inputs in a row{why}"
+            "the validator refused {LONGEST_HUNT} generated inputs in a row{why}"
         )))
     }
 

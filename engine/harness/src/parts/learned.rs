@@ -124,7 +124,7 @@ pub struct Strand {
 
 /// Draws from every strand, and gives only what the validator approves.
 pub struct Blend {
-    /// Each strand's generator, as often as its weight says.
+    /// Each strand's generator, as often as its weight says. Those that know sizes come first.
     lots: Vec<Arc<dyn Generator>>,
     families: Vec<(FamilyInfo, Arc<dyn Generator>, usize)>,
     validator: Arc<dyn Validator>,
@@ -150,13 +150,17 @@ impl Blend {
                 let (_, generator, place) = &self.families[index];
                 (generator, Method::Family(*place))
             }
-            _ => (&self.lots[source.even(0..=self.lots.len() - 1)], Method::General),
+            _ => {
+                let sized = self.lots.partition_point(|generator| generator.knows_sizes());
+                let is_full = source.size() == Size::Max && sized > 0;
+                let last = if is_full { sized } else { self.lots.len() } - 1;
+                (&self.lots[source.even(0..=last)], Method::General)
+            }
         };
         // A learned generator that is at a loss is no worse than one that is refused.
-        let Ok(Some(mut made)) = generator.generate(source, Recipe { method, ..recipe }) else {
+        let Ok(Some(made)) = generator.generate(source, Recipe { method, ..recipe }) else {
             return Ok(None);
         };
-        made.shortfall = None;
         let validity = self.validator.validate(&made.input, Strictness::Strict)?;
         Ok(validity.is_ok_and(|warnings| warnings.is_empty()).then_some(made))
     }
@@ -177,7 +181,9 @@ impl Generator for Blend {
                 source.attempt(tries, |source| self.draw(source, recipe).transpose())
             });
             if made.is_some() || !source.is_random() {
-                return made.transpose();
+                let words = "the validator refuses most full-size inputs, so smaller ones stand in";
+                let shortfall = (wanted == Size::Max && size < wanted).then(|| words.to_owned());
+                return Ok(made.transpose()?.map(|made| Generated { shortfall, ..made }));
             }
         }
         Err(Fault::new(
@@ -190,7 +196,7 @@ impl Generator for Blend {
     }
 
     fn is_program(&self) -> bool {
-        self.validator.is_program()
+        self.validator.is_program() || self.lots.iter().any(|generator| generator.is_program())
     }
 
     fn knows_sizes(&self) -> bool {
