@@ -64,7 +64,7 @@ fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
         counts: view.counts().map(|count| count as u64).into(),
         troubles: troubles.map(|trouble| format!("{typed}: {trouble}")).collect(),
         caveats: assembly.caveats.clone(),
-        has_a_jury: has_a_jury(&assembly),
+        has_a_jury: has_a_jury(&assembly.blueprint),
     })
 }
 

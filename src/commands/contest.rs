@@ -61,7 +61,7 @@ impl App {
                 lineup.problems.push(alone(typed));
                 continue;
             };
-            let folder = Path::new(if names.len() == 1 { typed } else { "" });
+            let folder = Path::new(if names.len() == 1 { typed.as_str() } else { "" });
             lineup.is_contest = true;
             lineup.problems.extend(paths.iter().map(|path| Listed {
                 typed: path.display().to_string(),

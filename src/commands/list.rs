@@ -10,7 +10,12 @@ use crate::ui::{Table, text};
 
 pub fn run(app: &App) -> Result<Status> {
     let read = |name: String| hardcase_package::read(&name, &app.catalogue);
-    let all = app.named_or_all(&[]).into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    let all = app
+        .catalogue
+        .iter()
+        .map(|built_in| built_in.name.clone())
+        .map(read)
+        .collect::<Result<Vec<_>>>()?;
     let table = || {
         let mut table = Table::new(&["problem", "time", "memory", "title"]);
         for blueprint in &all {

@@ -12,7 +12,7 @@ use hardcase_run::Probe;
 use serde_json::{Value, json};
 
 use super::contest::Outcome;
-use super::{App, Result, Status, stored};
+use super::{App, Result, Status, secret};
 use crate::args::Stress;
 use crate::ui::{
     GOOD, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
@@ -62,7 +62,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
     let schedule = args.search.size.map_or(Entrant::schedule(&entrants), Schedule::only);
     let budget = args.search.budget(if args.guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
     let search = Search {
-        budget: stored::with_room(budget, &assembly),
+        budget: secret::make_room(&assembly, budget, schedule),
         shard: args.shard.unwrap_or_default(),
         ..assembly.rig.search("stress", &entrants)
     };
@@ -102,7 +102,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
         }
     }
     let mut caveats = assembly.caveats_of(&report, &entrants)?;
-    caveats.extend(stored::unreached(&assembly, &search, &report));
+    caveats.extend(secret::unreached(&assembly, &report, search.shard));
     Ok(Stressed {
         name: subject.name.clone(),
         seed,

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Fault, Schedule, Size};
 use hardcase_harness::search::{
-    Caveat, Entrant, Exhaustive, Report, Rig, Scheduled, Search, Tally,
+    Caveat, Entrant, Exhaustive, Report, Rig, Scheduled, Search, Tally, Uncovered,
 };
 use hardcase_harness::store::Exhibit;
 use hardcase_harness::{Assembly, Part};
-use hardcase_package::Role;
+use hardcase_package::{Blueprint, Code};
 use serde_json::{Value, json};
 
 use super::contest::Outcome;
-use super::{App, Result, Status, stored};
+use super::{App, Result, Status, secret};
 use crate::args::Verify;
 use crate::ui::{
     BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
@@ -40,10 +40,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
     let (lineup, seed) = (app.lineup(&args.problems), args.search.choose_seed());
     let mut seconds = 0.0;
     let round = lineup.run(app, |typed| {
-        let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
-        (!args.exhaustive).then(|| assembly.adopt_valid_data()).transpose()?;
-        app.watch_for_a_hang(&mut assembly, |_| {});
-        let started = Instant::now();
+        let (assembly, started) = (open(app, args, typed)?, Instant::now());
         let mut one = verify(&assembly, typed, args, seed, lineup.len() as u32)?;
         app.save(&mut one.exhibits, None);
         seconds += started.elapsed().as_secs_f64();
@@ -95,22 +92,42 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
     Ok(round.status(app))
 }
 
+fn open(app: &App, args: &Verify, typed: &str) -> Result<Assembly> {
+    let mut blueprint = app.read(typed, &args.overrides)?;
+    if has_a_jury(&blueprint) {
+        blueprint.seat_right_programs();
+    }
+    // An enumeration runs no stored test.
+    blueprint.uses_data &= !args.exhaustive;
+    let mut assembly = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
+    assembly.adopt_valid_data()?;
+    app.watch_for_a_hang(&mut assembly, |_| {});
+    Ok(assembly)
+}
+
 /// Whether, for want of an oracle, its right programs are set against each other.
-pub fn has_a_jury(Assembly { blueprint, rig, .. }: &Assembly) -> bool {
-    let right = blueprint.submissions.iter().filter(|listed| listed.role == Role::Right);
-    rig.subject.oracle.is_none() && right.count() > 1
+pub fn has_a_jury(blueprint: &Blueprint) -> bool {
+    blueprint.folder.is_some() && blueprint.oracle.is_none() && blueprint.right().count() > 1
 }
 
 fn on_trial(assembly: &Assembly) -> Result<(Vec<Entrant>, Rig)> {
-    if has_a_jury(assembly) {
-        return assembly.jury_on_trial();
-    }
-    let (entrant, rig) = assembly.solution_on_trial()?;
+    let (entrants, rig) = match has_a_jury(&assembly.blueprint) {
+        true => assembly.jury_on_trial()?,
+        false => assembly.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig))?,
+    };
     rig.subject.require_generator()?;
-    if rig.subject.oracle.is_none() {
-        return Err(rig.subject.lacks("oracle or second right program", "--oracle"));
+    if rig.subject.oracle.is_none() && entrants.len() < 2 {
+        return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
     }
-    Ok((vec![entrant], rig))
+    Ok((entrants, rig))
+}
+
+fn absentees(Assembly { blueprint, .. }: &Assembly, entrants: &[Entrant]) -> Option<Caveat> {
+    let is_absent = |code: &&Code| entrants.iter().all(|entrant| entrant.name() != code.name);
+    let names =
+        Vec::from_iter(blueprint.solutions.iter().filter(is_absent).map(|code| &*code.name));
+    let message = format!("these right programs do not run here: {}", names.join(", "));
+    (has_a_jury(blueprint) && !names.is_empty()).then(|| Uncovered::FilesLeftOut.because(message))
 }
 
 fn verify(
@@ -126,18 +143,18 @@ fn verify(
     let no_domain = || Fault::new(format!("the inputs of {name} cannot be enumerated"));
     let domain =
         args.exhaustive.then(|| generator.tiny_domain().ok_or_else(no_domain)).transpose()?;
+    let suited =
+        if entrants.len() > 1 { Entrant::schedule(&entrants) } else { assembly.schedule() };
+    let schedule = args.search.size.map_or(suited, Schedule::only);
     let usual = if args.exhaustive { USUAL_TIME_TO_ENUMERATE * sharers } else { USUAL_TIME };
-    let mut budget = stored::with_room(args.search.budget(usual), assembly);
+    let mut budget = secret::make_room(assembly, args.search.budget(usual), schedule);
     budget.time = budget.time.map(|time| time / sharers);
     let shard = args.shard.unwrap_or_default();
     let mut search = Search { budget, shard, ..rig.search(&name, &entrants) };
     let mut report = if args.exhaustive {
         search.run(&mut Exhaustive::new(shard))?
     } else {
-        let usual =
-            if entrants.len() > 1 { Entrant::schedule(&entrants) } else { assembly.schedule() };
-        let mut scheduled =
-            Scheduled::new(subject, seed, args.search.size.map_or(usual, Schedule::only))?;
+        let mut scheduled = Scheduled::new(subject, seed, schedule)?;
         // Left to itself, a run always gets as far as full-size inputs.
         if args.search.time.is_none() && assembly.is_in_process() {
             search.budget.least_cases = scheduled.first_round();
@@ -145,7 +162,11 @@ fn verify(
         search.run(&mut scheduled)?
     };
     let mut caveats = assembly.caveats_of(&report, &entrants)?;
-    caveats.extend(stored::unreached(assembly, &search, &report));
+    caveats.extend(
+        secret::unreached(assembly, &report, shard)
+            .into_iter()
+            .chain(absentees(assembly, &entrants)),
+    );
     let exhibits = entrants.iter().zip(report.found.drain(..)).filter_map(|(entrant, found)| {
         let found = found?;
         let inputs = match args.exhaustive {

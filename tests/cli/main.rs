@@ -3,6 +3,7 @@
 mod builds;
 mod canary;
 mod commands;
+mod contests;
 mod exporting;
 mod library;
 mod own_problems;

@@ -151,7 +151,10 @@ fn theirs(yaml: &str) -> Desk {
         values) else 0)\n";
     desk.write("k/problem.yaml", yaml)
         .write("k/input_validators/check/validate.py", validator)
-        .write("k/input_validators/format.ctd", "")
+        .write(
+            "k/input_validators/format.ctd",
+            "INT(1, 9, n) NEWLINE REP(n, SPACE) INT(1, 999) END NEWLINE\n",
+        )
         .write("k/data/testdata.yaml", "input_validator_flags: 100\n")
         .write(
             "k/submissions/accepted/a.py",
@@ -184,12 +187,7 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
             .run("audit k --no-mutants")
             .exits(1)
             .says("1 of 1 wrong and slow programs survive 2 tests");
-        assert!(
-            !ran.says("format.ctd is left out")
-                .says("old.py is left out")
-                .stdout
-                .contains("wrong answer file")
-        );
+        assert!(!ran.says("old.py is left out").stdout.contains("wrong answer file"));
         desk.feed("validate k", "1\n101\n").exits(1);
         desk.run("export k --format icpc --out again").exits(1).says("b.py");
         assert_eq!(
@@ -198,7 +196,7 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
         );
         let wrong = "k/submissions/wrong_answer/b.py";
         desk.feed(&format!("shrink k {wrong}"), "4\n8 31 9 31\n").exits(1).says("| 2\n  | 1 1\n");
-        desk.run(&format!("stress k {wrong}")).exits(2).says("input.spec");
+        desk.run(&format!("stress k {wrong} --seed 1 --cases 2000")).exits(1).says("inputs: ");
         desk.write("k/input.spec", "n: 1..9\na[n]: 1..100\n")
             .run(&format!("stress k {wrong} --seed 1"))
             .exits(1)

@@ -100,7 +100,7 @@ impl Assembly {
                 .context
                 .cancel()
                 .check()
-                .and(report.tally.require_evidence(subject))
+                .and(report.tally.require_evidence(&rig.subject))
                 .map(|()| None),
         }
     }

@@ -44,7 +44,7 @@ pub struct Blueprint {
     pub comparison_was_set: bool,
     /// The programs that could be the solution, best first. The first that builds is.
     pub solutions: Vec<Code>,
-    /// A package's accepted programs, which a derived time limit comes from. No edit changes them.
+    /// A package's accepted programs, which a derived time limit comes from. No flag changes them.
     pub timed: Vec<Code>,
     pub oracle: Option<Code>,
     pub oracle_reach: Reach,
@@ -70,6 +70,11 @@ impl Blueprint {
     /// With the usual limits, and nothing else.
     pub(crate) fn named(name: String) -> Self {
         Self { name, memory_limit: 256 << 20, uses_data: true, ..Self::default() }
+    }
+
+    pub fn right(&self) -> impl Iterator<Item = &Code> {
+        let right = self.submissions.iter().filter(|listed| listed.role == Role::Right);
+        right.map(|listed| &listed.code)
     }
 
     /// Where its specs and programs lie on disk.

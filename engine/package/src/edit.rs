@@ -55,6 +55,15 @@ impl Blueprint {
         edits.solution.as_deref().map_or(Ok(()), |path| self.set_solution(path))
     }
 
+    /// Gives every right program the standing of a package's accepted ones, and so a vote.
+    pub fn seat_right_programs(&mut self) {
+        let is_new = |code: &&Code| self.solutions.iter().all(|seated| seated.path != code.path);
+        let by_path = |code: &Code| Code { name: code.path.display().to_string(), ..code.clone() };
+        let more = Vec::from_iter(self.right().filter(is_new).map(by_path));
+        self.solutions.extend(more);
+        self.timed.clone_from(&self.solutions);
+    }
+
     /// A program that answers the problem, with what the problem gives to each such program.
     pub fn submission(&self, path: &Path) -> Result<Code, Fault> {
         self.staging.submission(path)

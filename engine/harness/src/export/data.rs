@@ -21,7 +21,8 @@ impl Assembly {
     /// The same for a search, which goes on without those that are invalid: a spec may well be
     /// narrower than the jury's limits.
     pub fn adopt_valid_data(&mut self) -> Result<(), Fault> {
-        let (context, tests) = (self.rig.context.clone(), self.read_data()?);
+        let (context, mut tests) = (self.rig.context.clone(), self.read_data()?);
+        tests.sort_by_key(|test| test.input.len());
         let _task = context.begin(&self.blueprint.name, Budget::default());
         let verdicts = context.map(&tests, |test| self.exact_layout(&test.input))?;
         let (mut count, mut refusals) = (0, Vec::new());
@@ -49,7 +50,11 @@ impl Assembly {
     }
 
     /// But for those that are stored already, as the samples are.
-    fn read_data(&self) -> Result<Vec<Example>, Fault> {
+    fn read_data(&mut self) -> Result<Vec<Example>, Fault> {
+        // Those that a format was learned from are taken anew.
+        for subject in [&mut self.rig.subject, &mut self.rig.plain] {
+            subject.examples.truncate(self.blueprint.examples.len());
+        }
         let data = self.blueprint.data.as_ref();
         let Some(data) = data.filter(|data| self.blueprint.uses_data && data.is_dir()) else {
             return Ok(Vec::new());
