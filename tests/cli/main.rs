@@ -3,6 +3,7 @@
 mod builds;
 mod canary;
 mod commands;
+mod contests;
 mod draws;
 mod exporting;
 mod learning;
