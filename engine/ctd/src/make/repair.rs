@@ -1,0 +1,158 @@
+//! Moving a number to where the assertions after it hold. That takes no choices.
+
+use std::cmp::Ordering;
+
+use hardcase_core::derive_seed;
+
+use super::loops::last_where;
+use super::{Failure, Made, Maker, Shortfall, ensure};
+use crate::program::{Action, Command, Expr, Test, Variable};
+use crate::value::Value;
+
+/// A prime above any count of rows, so that its multiples visit all of a shorter range.
+const STRIDE: u128 = 2_654_435_761;
+
+/// A command that reads a value.
+#[derive(Clone, Copy)]
+pub struct Spot<'s> {
+    pub block: &'s [Command],
+    pub place: usize,
+    pub target: Option<&'s Variable>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fit {
+    Fits,
+    Repeats,
+    Breaks,
+}
+
+impl<'s> Maker<'s> {
+    fn guards(&self, spot: Spot<'s>) -> impl Iterator<Item = &'s Command> + use<'s> {
+        let facts = &self.plan.facts[spot.block[spot.place].id];
+        facts.guards.iter().map(move |&guard| &spot.block[guard])
+    }
+
+    pub(super) fn keep(&mut self, spot: Spot, value: Value) -> Made {
+        let Some(target) = spot.target else { return Ok(()) };
+        let repeats = self.repeats();
+        self.state.assign(target, value)?;
+        ensure(self.repeats() <= repeats)
+    }
+
+    /// `range` without what the next assertions plainly rule out for the expression that `is_it`.
+    pub(super) fn narrowed(
+        &mut self,
+        spot: Spot<'s>,
+        [mut lo, mut hi]: [i64; 2],
+        is_it: impl Fn(&Expr) -> bool,
+    ) -> Made<[i64; 2]> {
+        let asserted = self.guards(spot).map_while(|guard| match &guard.action {
+            Action::Assert(test) => Some(test.conjuncts()),
+            _ => None,
+        });
+        for test in asserted.flatten() {
+            let Test::Compare(relation, [left, right]) = test else { continue };
+            for (side, other, above) in
+                [(left, right, Ordering::Greater), (right, left, Ordering::Less)]
+            {
+                if is_it(side)
+                    && spot.target.is_some_and(|target| !other.names().contains(&target.name))
+                    && let Ok(Value::Int(limit)) = self.state.value(other)
+                {
+                    let gap = i64::from(!relation.holds(Ordering::Equal));
+                    if !relation.holds(above) {
+                        hi = hi.min(limit.saturating_sub(gap));
+                    }
+                    if !relation.holds(above.reverse()) {
+                        lo = lo.max(limit.saturating_add(gap));
+                    }
+                }
+            }
+        }
+        ensure(lo <= hi).map(|()| [lo, hi])
+    }
+
+    fn fit(&mut self, spot: Spot<'s>, value: Value, steering: Option<(&Test, bool)>) -> Fit {
+        let Some(target) = spot.target else { return Fit::Fits };
+        let (mark, repeats) = (self.state.store.mark(), self.repeats());
+        let holds = self.state.assign(target, value).is_ok()
+            && self.guards(spot).all(|guard| self.silently(guard).is_ok())
+            && steering.is_none_or(|(test, wish)| {
+                self.state.holds(test, &mut self.output, wish).is_ok_and(|answer| answer == wish)
+            });
+        let fit = if self.repeats() > repeats {
+            Fit::Repeats
+        } else if holds {
+            Fit::Fits
+        } else {
+            Fit::Breaks
+        };
+        self.state.store.undo(mark);
+        fit
+    }
+
+    pub(super) fn repaired(
+        &mut self,
+        spot: Spot<'s>,
+        range: [i64; 2],
+        drawn: i64,
+        as_value: impl Fn(i64) -> Value,
+    ) -> Made<i64> {
+        let facts = &self.plan.facts[spot.block[spot.place].id];
+        let is_watched = |target: &Variable| !self.state.store.watchers(target.name).is_empty();
+        if facts.guards.is_empty() && !facts.steers && !spot.target.is_some_and(is_watched) {
+            return Ok(drawn);
+        }
+        let steering = self.pass.steering.filter(|_| facts.steers);
+        let rows = self.values;
+        let mut search = |steering| {
+            search(range, drawn, rows, |number| self.fit(spot, as_value(number), steering))
+        };
+        let found = search(steering).or_else(|| steering.and_then(|_| search(None)));
+        let is_styled = |family: super::Family| family.value(range, [0, 1]).is_some();
+        if found != Some(drawn) && self.pass.count > 1 && self.family.is_some_and(is_styled) {
+            self.admit(Shortfall::OtherValues(self.current.clone()));
+        }
+        self.state.steps.take(1)?;
+        found.ok_or(Failure::DeadEnd)
+    }
+}
+
+/// Tries the neighbours, then the edge of what fits, then scattered numbers. Up to `rows` numbers
+/// may be taken already.
+fn search(
+    [lo, hi]: [i64; 2],
+    drawn: i64,
+    rows: u64,
+    mut fit: impl FnMut(i64) -> Fit,
+) -> Option<i64> {
+    let first = fit(drawn);
+    let within = |number: &i64| (lo..=hi).contains(number);
+    let mut fits = |number| fit(number) == Fit::Fits;
+    let near = [1, -1, 2, -2, 3, -3, 4, -4, 5, -5].into_iter();
+    let near = near.take(if first == Fit::Breaks { 10 } else { 2 });
+    let mut near = near.filter_map(|step| drawn.checked_add(step)).filter(within);
+    if first == Fit::Fits {
+        return Some(drawn);
+    } else if let Some(found) = near.find(|&number| fits(number)) {
+        return Some(found);
+    }
+    let mut anchors =
+        [lo, hi, 0, -1].into_iter().filter(|number| first == Fit::Breaks && within(number));
+    if let Some(anchor) = anchors.find(|&number| fits(number)) {
+        return Some(last_where(anchor, drawn, fits));
+    }
+    let (width, start) = (u128::from(hi.abs_diff(lo)) + 1, derive_seed(drawn as u64, rows));
+    let mut patience = 64;
+    for step in 0..width.min(u128::from(rows) + 64) {
+        let number = lo.wrapping_add_unsigned(((u128::from(start) + step * STRIDE) % width) as u64);
+        match fit(number) {
+            Fit::Fits => return Some(number),
+            Fit::Breaks if patience == 0 => break,
+            Fit::Breaks => patience -= 1,
+            Fit::Repeats => {}
+        }
+    }
+    None
+}
