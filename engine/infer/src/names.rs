@@ -1,0 +1,97 @@
+//! The names that a setter would give.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::{Field, Kind, Model, Side};
+use crate::shape::{Formula, Id, Node, Passes};
+
+/// For each field, and for each loop whose index is used.
+pub fn names(model: &Model) -> BTreeMap<Id, String> {
+    let mut names = BTreeMap::<Id, String>::new();
+    let (mut taken, mut in_branch) = (BTreeSet::new(), (None, BTreeSet::new()));
+    let ties =
+        model.fields.values().flat_map(|field| Side::BOTH.map(|side| field.bound(side).tie()));
+    let formulas = ties.flatten().chain(model.counts.values().copied());
+    let indexes = formulas
+        .flat_map(Formula::ids)
+        .filter(|id| model.fields.get(id).is_none_or(|field| field.kind == Kind::Passes));
+    let mut wishes = Vec::from_iter(BTreeSet::from_iter(indexes).into_iter().map(|id| (id, "ij")));
+    let fields =
+        model.fields.iter().filter(|(_, field)| !matches!(field.kind, Kind::Key | Kind::Passes));
+    wishes.extend(fields.map(|(&id, field)| (id, wishes_of(model, id, field))));
+    // A branch's names are free again after it, so the branches choose last.
+    let branch =
+        |id: &Id| model.fields.get(id).filter(|field| field.in_branch).map(|field| field.line);
+    wishes.sort_by_key(|(id, letters)| (branch(id), letters.len() > 4));
+    for (id, letters) in wishes {
+        if branch(&id).is_some() && branch(&id) != in_branch.0 {
+            in_branch = (branch(&id), taken.clone());
+        }
+        let taken = if branch(&id).is_some() { &mut in_branch.1 } else { &mut taken };
+        let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
+        let mut options = letters.chars().map(String::from).chain(numbered);
+        let name = options.find(|name| !taken.contains(name)).unwrap_or_default();
+        taken.insert(name.clone());
+        names.insert(id, name);
+    }
+    names
+}
+
+/// Letters, the best first. A field with few to choose from chooses early.
+fn wishes_of(model: &Model, id: Id, field: &Field) -> &'static str {
+    let beside = || {
+        model.fields.iter().filter(|(_, other)| other.line == field.line && other.kind != Kind::Key)
+    };
+    let is_left_of = |left: Id, right: &Field| {
+        let is_tied = right.low.tie().is_some_and(|tie| tie.ids().any(|of| of == left));
+        is_tied && !right.is_size && right.within.is_some() && right.high.tie().is_some()
+    };
+    let is_in_rows = field
+        .within
+        .is_some_and(|within| model.row(within).iter().all(|id| !model.fields[id].is_size));
+    let graph = field.within.and_then(|within| model.graphs.get(&within));
+    match (&field.kind, graph) {
+        (Kind::Text { .. }, _) if field.high.seen == 1 => "cde",
+        (Kind::Text { .. } | Kind::Pattern(_) | Kind::Words(_), _) => "stuv",
+        _ if field.is_size => size(model, id, field),
+        (_, Some(graph)) if graph.ends[0] == id => "u",
+        (_, Some(graph)) if graph.ends[1] == id => "v",
+        (_, Some(_)) => "wcde",
+        _ if model.permutation(id).is_some() => "pq",
+        _ if field.is_element => "abcdef",
+        _ if beside().any(|(_, other)| is_left_of(id, other)) => "l",
+        _ if beside().any(|(&other, _)| is_left_of(other, field)) => "r",
+        _ if is_in_rows && beside().count() == 1 && !field.in_branch => "abcdef",
+        _ if is_in_rows && beside().count() <= 3 => "xyzabc",
+        _ if model.fields.len() == 1 && field.is_integer() => "n",
+        _ if beside().any(|(_, other)| other.is_size) => "kxyzd",
+        _ if !model.counts.is_empty() && field.within.is_none() => "kxyzd",
+        _ => "abcdefgh",
+    }
+}
+
+fn size(model: &Model, id: Id, field: &Field) -> &'static str {
+    let counted = model.nodes.iter().enumerate().find_map(|(place, node)| match node {
+        Node::Repeat { id: rows, passes: Passes::Counted(count), body }
+            if *count == Formula::offset(id, 0) =>
+        {
+            Some((place, *rows, body))
+        }
+        _ => None,
+    });
+    let is_own_count = field.within.is_some()
+        && model.fields.values().any(|other| other.is_element && other.line == field.line);
+    match counted {
+        Some((1, _, body))
+            if body.len() > 1 && model.nodes.len() == 2 && field.visible.is_empty() =>
+        {
+            "t"
+        }
+        Some((_, _, body)) if matches!(body[..], [Node::Either { .. }]) => "qm",
+        Some((2.., rows, _)) if !field.visible.is_empty() && !model.graphs.contains_key(&rows) => {
+            "qm"
+        }
+        _ if is_own_count => "kc",
+        _ => "nmkq",
+    }
+}

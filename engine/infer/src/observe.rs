@@ -1,0 +1,209 @@
+//! Everything that the tests keep: ranges, bounds by other fields, and promises.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::graphs;
+use crate::kinds::kind;
+use crate::model::{Field, Kind, Model, Promise, Side};
+use crate::shape::{Formula, Id, Node};
+use crate::table::{Cell, Table};
+
+/// Bounds are sought among this many of the latest fields, and the sizes.
+const MOST_NEIGHBOURS: usize = 4;
+
+pub fn observe(nodes: &[Node], table: &mut Table) -> Model {
+    let mut model = Model::outline(nodes);
+    for (&id, field) in &mut model.fields {
+        if field.is_integer() {
+            field.kind = kind(table.column(id), field.is_size);
+        }
+        field.example = table.column(id).first().map_or("1", |cell| cell.text).to_owned();
+    }
+    table.measure(&model);
+    for id in model.ids() {
+        find_digit_strings(&mut model, table, id);
+    }
+    table.measure(&model);
+    for id in model.ids() {
+        measure(&mut model, table, id);
+    }
+    graphs::find(&mut model, table);
+    for id in model.ids() {
+        if model.fields[&id].has_range() && !model.is_end(id) {
+            Side::BOTH.into_iter().for_each(|side| find_ties(&mut model, table, id, side));
+        }
+    }
+    model.promises = model.ids().into_iter().flat_map(|id| promises(&model, table, id)).collect();
+    model
+}
+
+/// The formula that the length of a field's text always equals.
+fn length(model: &Model, table: &Table, id: Id) -> Option<Formula> {
+    let (field, cells) = (&model.fields[&id], table.column(id));
+    let mut sizes = field.visible.clone();
+    sizes.retain(|other| model.fields[other].is_integer() || model.fields[other].is_text());
+    sizes.sort_by_key(|other| (model.fields[other].is_text(), model.fields[other].is_size));
+    let is_steady = cells.iter().all(|cell| cell.text.len() == cells[0].text.len());
+    let forms = [(1, 0), (1, -1), (2, 0), (1, 1), (2, 1), (2, -1), (3, 0)];
+    let forms = forms.into_iter().take(if is_steady { 1 } else { forms.len() });
+    let mut formulas = forms
+        .flat_map(|(times, plus)| sizes.iter().map(move |&of| Formula::Linear { of, times, plus }));
+    let fits = |tie| cells.iter().all(|cell| table.value(tie, cell) == cell.text.len() as i128);
+    formulas.find(|&tie| fits(tie) && cells.iter().any(|cell| cell.text.len() > 1))
+}
+
+/// A number is text if another field always gives its length.
+fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
+    let (field, cells) = (&model.fields[&id], table.column(id));
+    let is_long = cells.iter().any(|cell| cell.text.len() > 2);
+    let is_unsigned = cells.iter().all(|cell| !cell.text.starts_with('-'));
+    let is_candidate = match field.kind {
+        Kind::Number { places: 0 } => is_long && is_unsigned && !field.is_size,
+        Kind::Words(_) | Kind::Pattern(_) => cells.iter().all(|cell| cell.text.is_ascii()),
+        _ => false,
+    };
+    let is_given = |tie: Formula| tie.ids().all(|other| model.fields[&other].is_integer());
+    if is_candidate && length(model, table, id).is_some_and(is_given) {
+        let class = BTreeSet::from_iter(cells.iter().flat_map(|cell| cell.text.bytes()));
+        let is_numeral =
+            field.is_integer() && class.len() > 2 && cells.iter().all(|cell| cell.text != "0");
+        model.field_mut(id).kind = Kind::Text { class, is_numeral };
+    }
+}
+
+fn measure(model: &mut Model, table: &Table, id: Id) {
+    let numbers = || table.column(id).iter().map(|cell| cell.number);
+    let length = model.fields[&id].is_text().then(|| length(model, table, id)).flatten();
+    for (side, seen) in Side::BOTH.into_iter().zip([numbers().max(), numbers().min()]) {
+        let bound = model.field_mut(id).bound_mut(side);
+        (bound.seen, bound.value) = (seen.unwrap_or(1), seen.unwrap_or(1));
+        bound.ties.extend(length);
+    }
+    for size in length.into_iter().flat_map(Formula::ids) {
+        let size = model.field_mut(size);
+        size.is_size |= size.is_integer();
+    }
+}
+
+fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
+    let (field, cells) = (&model.fields[&id], table.column(id));
+    if !field.is_integer() || !field.bound(side).ties.is_empty() {
+        return;
+    }
+    let slack = |tie: Formula| {
+        cells.iter().try_fold(0_i128, |total, cell| {
+            let slack =
+                table.value(tie, cell).saturating_sub(cell.number).saturating_mul(side.outward());
+            (slack >= 0).then(|| total.saturating_add(slack))
+        })
+    };
+    let ties = candidates(model, field, side).into_iter();
+    let mut ties = Vec::from_iter(ties.filter_map(|tie| Some((slack(tie)?, tie))));
+    ties.sort_by_key(|&(slack, _)| slack);
+    model.field_mut(id).bound_mut(side).ties = ties.into_iter().map(|(_, tie)| tie).collect();
+}
+
+/// The bounds that a setter might have written.
+fn candidates(model: &Model, field: &Field, side: Side) -> Vec<Formula> {
+    let mut ties = Vec::new();
+    for (distance, &id) in field.visible.iter().rev().enumerate() {
+        let other = &model.fields[&id];
+        let is_beside = other.within == field.within && !field.is_element;
+        let is_near = distance < MOST_NEIGHBOURS;
+        let is_likely = match side {
+            Side::High => other.is_size || is_near,
+            Side::Low => is_near && is_beside && other.is_integer() && !model.is_end(id),
+        };
+        if is_likely
+            && (other.is_integer() || other.is_text())
+            && !(field.is_size && other.is_text())
+        {
+            ties.extend([-side.outward(), 0].map(|plus| Formula::offset(id, plus)));
+        }
+        if side == Side::High && other.is_size && !field.is_size && is_beside {
+            ties.push(Formula::Pairs(id));
+        }
+    }
+    let is_parent =
+        |id: &Id| matches!(model.counts.get(id), Some(Formula::Linear { plus: -1, .. }));
+    if let Some(index) = field.within.filter(is_parent).filter(|_| side == Side::High) {
+        ties.extend([-1, 0].map(|plus| Formula::offset(index, plus)));
+    }
+    ties
+}
+
+fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
+    let (field, cells) = (&model.fields[&id], table.column(id));
+    let mut promises = Vec::new();
+    if model.is_end(id) || cells.is_empty() || matches!(field.kind, Kind::Key | Kind::Passes) {
+        return promises;
+    }
+    let row = field.within.map(|within| model.row(within)).unwrap_or_default();
+    let is_a_case = row.iter().any(|id| model.fields[id].is_size);
+    if row.contains(&id) && !is_a_case && table.groups(id).any(|group| group.len() > 1) {
+        promises.extend(over_rows(model, table, id, &row));
+    }
+    if field.is_integer() {
+        let rest = cells[0].number.rem_euclid(2);
+        if cells.iter().all(|cell| cell.number.rem_euclid(2) == rest) {
+            promises.push(Promise::Parity { field: id, rest });
+        }
+        let before = field.visible.last().filter(|other| {
+            let other = &model.fields[other];
+            other.line == field.line && other.is_integer() && !other.is_size && !field.is_element
+        });
+        let differs = |from| {
+            cells.iter().all(|cell| table.value(Formula::offset(from, 0), cell) != cell.number)
+        };
+        promises.extend(
+            before.filter(|&&from| differs(from)).map(|&from| Promise::Differs { field: id, from }),
+        );
+    }
+    if let Kind::Text { class, .. } = &field.kind
+        && class.len() <= 12
+        && !field.in_branch
+    {
+        let count = |group: &[Cell], mark| -> usize {
+            group.iter().map(|cell| cell.text.bytes().filter(|&byte| byte == mark).count()).sum()
+        };
+        let is_once = |&mark: &u8| table.groups(id).all(|group| count(group, mark) == 1);
+        let marks = Vec::from_iter(class.iter().copied().filter(is_once));
+        let is_telling =
+            marks.len() < class.len().min(4) && field.exactly().is_some() && !is_a_case;
+        promises.extend(
+            marks.into_iter().filter(|_| is_telling).map(|mark| Promise::Once { field: id, mark }),
+        );
+    }
+    promises
+}
+
+fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
+    let are_distinct = |ids: &[Id]| {
+        let (mut seen, other) = (HashSet::new(), table.column(ids[0]));
+        table.column(id).iter().zip(other).all(|(cell, other)| {
+            if cell.row == 0 {
+                seen = HashSet::new();
+            }
+            seen.insert((cell.text, other.text))
+        })
+    };
+    let is_ordered = |sign: i128| {
+        let rises = |pair: &[Cell]| (pair[1].number - pair[0].number) * sign;
+        table.groups(id).all(|group| group.windows(2).all(|pair| rises(pair) >= 0))
+    };
+    let mut promises = Vec::new();
+    if matches!(model.fields[&id].kind, Kind::Number { .. }) {
+        match (is_ordered(1), is_ordered(-1)) {
+            (true, false) => promises.push(Promise::Sorted(id)),
+            (false, true) => promises.push(Promise::Descending(id)),
+            _ => {}
+        }
+    }
+    if are_distinct(&[id]) {
+        promises.push(Promise::Distinct(vec![id]));
+    }
+    if row.get(1) == Some(&id) && are_distinct(&row[..2]) {
+        promises.push(Promise::Distinct(row[..2].to_vec()));
+    }
+    promises
+}
