@@ -17,11 +17,14 @@ pub struct Outlined<'a> {
     pub outline: &'a Outline,
 }
 
+/// `None` if the text has nothing of its kind. The flag asks for a longer text.
+type Way = fn(&mut Source, Outlined, Outlined, &mut Edit, bool) -> Option<()>;
+
 /// One change to `own`, perhaps with a piece of `donor`. It need not be valid.
 pub fn vary(source: &mut Source, own: Outlined, donor: Outlined) -> Option<Vec<u8>> {
     let mut edit = Edit::default();
     let must_grow = source.size() >= Size::Medium && source.chance(1, 2);
-    let ways: [fn(&mut Source, Outlined, Outlined, &mut Edit, bool) -> Option<()>; 6] =
+    let ways: [Way; 6] =
         [change_list, change_word, change_number, change_list, redraw_field, change_lines];
     let first = if must_grow { 0 } else { source.even(0..=ways.len() - 1) };
     let mut ways = ways.iter().cycle().skip(first).take(ways.len());

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Subject, Validator};
+use hardcase_ctd::Translation;
 use hardcase_spec::Spec;
 
 use super::parts::Parts;
@@ -13,14 +14,31 @@ use crate::parts::{Backwards, Blend, Candid, LearnedFormat, Mutator, Strand};
 const LONGEST_TEST: usize = 1 << 20;
 const MOST_TEST_BYTES: usize = 3 << 20;
 
+const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
+    correct it, edit what `hardcase infer` prints, and save that as input.spec in the problem's folder";
+
+/// A way to make inputs.
+struct Origin {
+    name: String,
+    weight: usize,
+    warm: Arc<dyn Generator>,
+    plain: Arc<dyn Generator>,
+}
+
+impl Origin {
+    fn in_process(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
+        Self { name, weight, warm: generator.clone(), plain: generator }
+    }
+}
+
 pub(super) struct Learned {
+    context: Context,
     /// Valid, and the shortest first.
     tests: Arc<[Vec<u8>]>,
-    inferred: Result<(String, Arc<Spec>), Fault>,
-    context: Context,
-    /// With the name of its validator.
-    backwards: Option<(String, Arc<Backwards>)>,
-    pub(super) is_guessed: bool,
+    origins: Vec<Origin>,
+    /// The best that was learned.
+    spec: Result<(String, Arc<Spec>), Fault>,
+    /// What to tell the user, if the format is only a guess.
     pub(super) doubt: Option<String>,
 }
 
@@ -32,83 +50,93 @@ impl Learned {
         subject: &Subject,
         given: Option<&[u8]>,
     ) -> Result<Option<Self>, Fault> {
+        context.say("learning the format");
         let rules = subject.validator.as_deref();
         let tests = subject.examples.iter().map(|example| &*example.input).chain(given);
         let mut tests = valid_tests(tests, rules)?;
-        context.say("learning the format");
-        let mut backwards = None;
-        for (validator, built) in &parts.validators {
-            if backwards.is_none() {
-                let turned = Backwards::new(context, built, validator.arguments.usual(), &tests)?;
-                backwards = turned.map(|turned| (validator.code.name.clone(), Arc::new(turned)));
-            }
+        let mut origins = validators_as_generators(context, parts, &tests)?;
+        if tests.is_empty() {
+            let Some(origin) = origins.first() else { return Ok(None) };
+            tests = valid_tests(examples_of(&*origin.warm).iter().map(Vec::as_slice), rules)?;
         }
-        if let Some((_, generator)) = backwards.as_ref().filter(|_| tests.is_empty()) {
-            tests = valid_tests(examples_of(&**generator).iter().map(Vec::as_slice), rules)?;
+        let translated = parts.scripts.iter().find_map(|(code, script)| {
+            let Translation { text, is_exact } = script.to_spec()?;
+            Some((format!("{}, as a spec", code.name), parsed(text).ok()?, is_exact))
+        });
+        let is_settled = parts.scripts.len() + parts.validators.len() == 1
+            && translated.as_ref().is_some_and(|&(.., is_exact)| is_exact);
+        let mut specs = Vec::from_iter(translated.map(|(name, spec, _)| (name, Ok(spec))));
+        if !is_settled {
+            let tests_named =
+                format!("{} test{}", tests.len(), if tests.len() == 1 { "" } else { "s" });
+            let name = match rules {
+                None => format!("a format guessed from {tests_named}"),
+                Some(_) => format!("a spec inferred from {tests_named} and the validator"),
+            };
+            specs.push((name, infer(context, parts, &tests, rules)));
         }
-        if tests.is_empty() && backwards.is_none() {
+        context.cancel().check()?;
+        let spec = specs[0].1.clone();
+        if let (None, Err(fault)) = (rules, &spec) {
+            context.warn(&format!("the format cannot be guessed: {fault}"));
             return Ok(None);
         }
-        let inferred = infer(context, parts, &tests, rules);
-        context.cancel().check()?;
-        let is_guessed = rules.is_none();
-        if is_guessed {
-            inferred.as_ref().map_err(Clone::clone)?;
-        }
-        let doubt = is_guessed.then(|| {
-            "the format was guessed from the samples, so an input may be illegal; to correct it, \
-             edit what `hardcase infer` prints, and save that as input.spec beside the samples' folder"
-                .to_owned()
-        });
-        Ok(Some(Self {
-            tests: tests.into(),
-            context: context.clone(),
-            backwards,
-            inferred,
-            is_guessed,
-            doubt,
-        }))
+        origins.splice(
+            0..0,
+            specs
+                .into_iter()
+                .filter_map(|(name, spec)| Some(Origin::in_process(name, 6, spec.ok()?.1))),
+        );
+        let doubt = rules.is_none().then(|| GUESSED.to_owned());
+        Ok(Some(Self { context: context.clone(), tests: tests.into(), origins, spec, doubt }))
     }
 
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
-        self.inferred.clone().map(|(text, _)| text)
+        self.spec.clone().map(|(text, _)| text)
     }
 
-    /// Gives `subject` a generator, and a validator that knows the structure. Names the sources.
-    pub(super) fn fill(&self, subject: &mut Subject, is_plain: bool) -> Vec<String> {
-        let spec = self.inferred.as_ref().ok().map(|(_, spec)| spec.clone());
-        let rules = subject.validator.take();
-        let format: Arc<dyn Validator> =
-            Arc::new(LearnedFormat { rules, spec: spec.clone(), doubt: self.doubt.clone() });
-        let mut strands: Vec<(String, usize, Arc<dyn Generator>)> = Vec::new();
-        let tests = match self.tests.len() {
-            1 => "1 test".to_owned(),
-            count => format!("{count} tests"),
-        };
-        if let Some((name, turned)) = &self.backwards {
-            let turned = if is_plain { Arc::new(turned.plain()) } else { turned.clone() };
-            strands.push((format!("{name}, run backwards"), 6, turned));
-        }
-        if let Some(spec) = spec {
-            let name = match self.is_guessed {
-                true => format!("a format guessed from {tests}"),
-                false => format!("a spec inferred from {tests} and the validator"),
-            };
-            strands.push((name, 6, spec));
-        }
+    pub(super) fn sources(&self) -> Vec<String> {
+        let mutated = (!self.tests.is_empty()).then(|| "the tests, mutated".to_owned());
+        self.origins.iter().map(|origin| origin.name.clone()).chain(mutated).collect()
+    }
+
+    /// Gives `subject` a generator, and a validator that knows the structure.
+    pub(super) fn fill(&self, subject: &mut Subject, is_plain: bool) {
+        let spec = self.spec.as_ref().ok().map(|(_, spec)| spec.clone());
+        let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
+        let format: Arc<dyn Validator> = Arc::new(LearnedFormat { rules, spec, doubt });
+        let mut strands = Vec::from_iter(self.origins.iter().map(|origin| Strand {
+            generator: if is_plain { &origin.plain } else { &origin.warm }.clone(),
+            weight: origin.weight,
+        }));
         if !self.tests.is_empty() {
             let mutator = Mutator { tests: self.tests.clone(), format: format.clone() };
-            strands.push(("the tests, mutated".to_owned(), 1, Arc::new(mutator)));
+            strands.push(Strand { generator: Arc::new(mutator), weight: 1 });
         }
-        let (names, strands): (_, Vec<_>) = strands
-            .into_iter()
-            .map(|(name, weight, generator)| (name, Strand { generator, weight }))
-            .unzip();
         let inner = Arc::new(Blend::new(&strands, format.clone()));
         subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
         subject.validator = Some(format);
-        names
     }
+}
+
+fn validators_as_generators(
+    context: &Context,
+    parts: &Parts,
+    tests: &[Vec<u8>],
+) -> Result<Vec<Origin>, Fault> {
+    let mut origins = Vec::from_iter(parts.scripts.iter().map(|(code, script)| {
+        Origin::in_process(format!("{}, as a generator", code.name), 4, script.clone())
+    }));
+    for (validator, built) in &parts.validators {
+        let turned = Backwards::new(context, built, validator.arguments.usual(), tests)?;
+        origins.extend(turned.map(|turned| Origin {
+            name: format!("{}, run backwards", validator.code.name),
+            weight: 6,
+            plain: Arc::new(turned.plain()),
+            warm: Arc::new(turned),
+        }));
+    }
+    Ok(origins)
 }
 
 /// They stand in for tests, where there are none.
@@ -152,9 +180,17 @@ fn infer(
     let key = parts.validators_key()?;
     let key = [b"spec".as_slice()].into_iter().chain(key.iter().chain(tests).map(Vec::as_slice));
     let text = context.host.remembered(key, || {
-        let _ = rules;
-        Err(Fault::new("no spec can be inferred"))
+        // A validator that breaks down on a question has not accepted it.
+        let accepts = rules.map(|rules| {
+            move |input: &[u8]| matches!(rules.validate(input, Strictness::Strict), Ok(Ok(_)))
+        });
+        let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
+        Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
     })?;
-    let spec = Spec::parse("the inferred spec", text.as_bytes());
-    Ok((text.clone(), Arc::new(spec.map_err(|mistake| Fault::new(mistake.flaw.to_string()))?)))
+    parsed(text)
+}
+
+fn parsed(text: String) -> Result<(String, Arc<Spec>), Fault> {
+    let spec = Spec::parse("the learned spec", text.as_bytes());
+    Ok((text, Arc::new(spec.map_err(|mistake| Fault::new(mistake.flaw.to_string()))?)))
 }

@@ -99,7 +99,8 @@ impl Assembly {
             learned = Learned::new(context, &parts, &subject, needs.given)?;
         }
         if let Some(learned) = &learned {
-            sources = learned.fill(&mut subject, false);
+            sources = learned.sources();
+            learned.fill(&mut subject, false);
             learned.fill(&mut plain, true);
         }
         subject.time_limit = match blueprint.time_limit {
@@ -122,7 +123,7 @@ impl Assembly {
             seat(&mut subject, jury.clone());
             seat(&mut plain, plain_jury.clone());
         }
-        let guessed = learned.as_ref().filter(|learned| learned.is_guessed);
+        let guessed = learned.as_ref().filter(|learned| learned.doubt.is_some());
         if guessed.is_some() {
             [&mut subject, &mut plain].into_iter().for_each(beware);
         }
@@ -170,7 +171,7 @@ impl Assembly {
         let mut rig = self.rig.clone();
         seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
         seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
-        if self.learned.as_ref().is_some_and(|learned| learned.is_guessed) {
+        if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
             [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
         }
         Ok((entrants, rig))

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
+use hardcase_ctd::Script;
 use hardcase_disk::{Loaded, files_below};
 use hardcase_package::{Blueprint, Code, Comparison, InputValidator, Maker, OutputChecker};
 use hardcase_run::{BuildError, BuildOptions, Executable, Program};
@@ -62,6 +63,7 @@ pub(super) struct Parts {
     pub(super) spec: Option<Arc<Spec>>,
     generator: Option<Built>,
     families: Vec<(FamilyInfo, Built)>,
+    pub(super) scripts: Vec<(Code, Arc<Script>)>,
     pub(super) validators: Vec<(InputValidator, Executable)>,
     checkers: Vec<(OutputChecker, Executable)>,
     /// The first is the solution.
@@ -78,8 +80,12 @@ impl Parts {
         Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
         let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
-        let mut validators = Vec::new();
+        let (mut validators, mut scripts) = (Vec::new(), Vec::new());
         for validator in blueprint.validators.iter().filter(|_| needs.contains(&Part::Validator)) {
+            if validator.code.is_checktestdata() {
+                scripts.push((validator.code.clone(), script(&validator.code)?));
+                continue;
+            }
             match builder.build(&validator.code) {
                 Ok(built) => validators.push((validator.clone(), built)),
                 Err(error) if error.lacks_python_2 && blueprint.forgives_submissions => {
@@ -129,6 +135,7 @@ impl Parts {
             spec,
             generator,
             families,
+            scripts,
             validators,
             solutions,
             left_out,
@@ -146,6 +153,9 @@ impl Parts {
         for (InputValidator { code, arguments, .. }, _) in &self.validators {
             key.extend(contents(code)?);
             key.push(format!("{:?}", arguments.usual()).into());
+        }
+        for (code, _) in &self.scripts {
+            key.extend(contents(code)?);
         }
         Ok(key)
     }
@@ -208,15 +218,14 @@ impl Parts {
         }
         let format = subject.validator.clone();
         let samples = Vec::from_iter(subject.samples().map(|sample| sample.input.to_vec()));
-        for (validator, built) in &self.validators {
+        let scripts =
+            self.scripts.iter().map(|(_, script)| -> Arc<dyn Validator> { script.clone() });
+        let programs = self.validators.iter().map(|(validator, built)| -> Arc<dyn Validator> {
             let InputValidator { arguments, accepts_with_0, .. } = validator;
-            let program = ValidatorProgram::new(
-                &started(built, is_plain),
-                arguments,
-                *accepts_with_0,
-                samples.clone(),
-            );
-            let extra: Arc<dyn Validator> = Arc::new(program);
+            let built = started(built, is_plain);
+            Arc::new(ValidatorProgram::new(&built, arguments, *accepts_with_0, samples.clone()))
+        });
+        for extra in scripts.chain(programs) {
             let format: Arc<dyn Validator> = match subject.validator.take() {
                 Some(format) => Arc::new(BothValidators { format, extra: extra.clone() }),
                 None => extra.clone(),
@@ -266,6 +275,14 @@ fn spec(path: &Path) -> Result<Arc<Spec>, Fault> {
     let file = Loaded::text(path)?;
     let spec = Spec::parse(&file.name, &file.bytes);
     spec.map(Arc::new).map_err(|mistake| file.fault(mistake.flaw, Some(mistake.hint)))
+}
+
+fn script(code: &Code) -> Result<Arc<Script>, Fault> {
+    let mut file = Loaded::text(&code.path)?;
+    if let Some(staged) = &code.staged {
+        file.bytes = hardcase_core::decode(staged.files[&staged.entry].clone());
+    }
+    Script::parse(&code.name, &file.bytes).map(Arc::new).map_err(|flaw| file.fault(flaw, None))
 }
 
 /// A program that is typed where the problem belongs is often the solution.

@@ -58,7 +58,7 @@ impl Validator for BothValidators {
     }
 
     fn is_program(&self) -> bool {
-        true
+        self.format.is_program() || self.extra.is_program()
     }
 }
 

@@ -33,11 +33,14 @@ impl Validator for LearnedFormat {
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
-        self.spec.as_ref().and_then(|spec| spec.outline(input)).or(Some(guess_outline(input)))
+        let stated = self.rules.as_ref().filter(|rules| rules.knows_limits());
+        (stated.and_then(|rules| rules.outline(input)))
+            .or_else(|| self.spec.as_ref()?.outline(input))
+            .or_else(|| Some(guess_outline(input)))
     }
 
     fn knows_limits(&self) -> bool {
-        self.rules.is_some() && self.spec.is_some()
+        self.rules.as_ref().is_some_and(|rules| rules.knows_limits() || self.spec.is_some())
     }
 
     fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {
