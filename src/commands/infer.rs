@@ -1,17 +1,19 @@
-//! `infer`: a spec for a problem that has none.
+//! `infer`: a spec, from a problem's validators and tests.
 
-use hardcase_harness::Part;
+use hardcase_harness::{Assembly, Needs, Part};
+use hardcase_package::Blueprint;
 use serde_json::json;
 
 use super::{App, Result, Status};
 use crate::args::Choice;
 
 pub fn run(app: &App, Choice { problem, overrides }: &Choice) -> Result<Status> {
-    let mut blueprint = app.read(problem, overrides)?;
-    // With `> input.spec`, the shell has just made an empty one.
-    blueprint.spec.take_if(|path| path.metadata().is_ok_and(|file| file.len() == 0));
-    let parts = [Part::Generator, Part::Validator];
-    let spec = app.assemble(problem, blueprint, overrides, &parts, None)?.infer()?;
+    // Its own spec has no say. With `> input.spec`, the shell has just emptied that.
+    let (spec, generator, families) = Default::default();
+    let blueprint = Blueprint { spec, generator, families, ..app.read(problem, overrides)? };
+    let (parts, starts_plainly) = (&[Part::Generator, Part::Validator], overrides.no_fork_server);
+    let needs = Needs { parts, starts_plainly, named: &[], given: None };
+    let spec = Assembly::new(&app.context, blueprint, None, needs)?.infer()?;
     app.console.data(spec.as_bytes(), || json!({ "spec": spec }));
     Ok(Status::Clean)
 }

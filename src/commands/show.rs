@@ -11,13 +11,15 @@ use super::{App, Result, Status, list};
 use crate::args::Choice;
 use crate::ui::{HEADING, Table, plain, text};
 
-pub fn run(app: &App, Choice { problem, overrides }: &Choice) -> Result<Status> {
-    let blueprint = app.read(problem, overrides)?;
-    // With no maker of its own, a problem's inputs come from its validators.
-    let has_maker = blueprint.spec.is_some() || blueprint.generator.is_some();
-    let parts =
-        if has_maker { &[Part::Generator][..] } else { &[Part::Generator, Part::Validator] };
-    let assembly = app.assemble(problem, blueprint, overrides, parts, None)?;
+pub fn run(app: &App, choice: &Choice) -> Result<Status> {
+    let mut assembly = app.open(choice, &[Part::Generator])?;
+    // With no generator of its own, a problem's inputs come from its validators and tests.
+    if assembly.rig.subject.generator.is_none() {
+        match app.open(choice, &[Part::Generator, Part::Validator]) {
+            Ok(learned) => assembly = learned,
+            Err(fault) => app.console.warn(&format!("no input can be generated: {fault}")),
+        }
+    }
     app.console.result(|| page(&assembly), || as_json(&assembly));
     Ok(Status::Clean)
 }

@@ -161,7 +161,9 @@ fn verify(
         }
         search.run(&mut scheduled)?
     };
-    let mut caveats = assembly.caveats_of(&report, &entrants)?;
+    // No juror is its own reference, though the first is also the solution.
+    let alone = if entrants.len() == 1 { &entrants[..] } else { &[] };
+    let mut caveats = assembly.caveats_of(&report, alone)?;
     caveats.extend(
         secret::unreached(assembly, &report, shard)
             .into_iter()

@@ -9,7 +9,8 @@ use crate::support::{Desk, HARDCASE, Ran};
 
 /// It doubles a number, but prints 0 where `fails` holds of `n`.
 fn doubling(fails: &str) -> String {
-    format!("n = int(input())\nprint(0 if {fails} else 2 * n)\n")
+    let body = format!(r#"int n; scanf("%d", &n); printf("%d\n", ({fails}) ? 0 : 2 * n);"#);
+    format!("#include <stdio.h>\nint main() {{ {body} }}\n")
 }
 
 /// Its secret test is 77, which is all that its wrong program fails on.
@@ -21,9 +22,9 @@ fn add_package(desk: &Desk, name: &str) {
         ("data/sample/1.ans", "2\n"),
         ("data/secret/1.in", "77\n"),
         ("data/secret/1.ans", "154\n"),
-        ("submissions/accepted/a.py", &doubling("False")),
-        ("submissions/accepted/b.py", &doubling("n < 0")),
-        ("submissions/wrong_answer/w.py", &doubling("n == 77")),
+        ("submissions/accepted/a.c", &doubling("0")),
+        ("submissions/accepted/b.c", &doubling("n < 0")),
+        ("submissions/wrong_answer/w.c", &doubling("n == 77")),
     ];
     for (file, text) in files {
         desk.write(&format!("{name}/{file}"), text);
@@ -55,11 +56,11 @@ fn reproduce(desk: &Desk, finding: &Value) -> Ran {
 
 #[test]
 fn stress_tries_the_wrong_programs_on_the_secret_tests_first() {
-    needs!("python3");
+    needs!("gcc");
     let desk = package();
     let json = desk.run("stress k --seed 1 --cases 2 --json").exits(1).json();
     let finding = &json["findings"][0];
-    assert_eq!(finding["program"], "k/submissions/wrong_answer/w.py");
+    assert_eq!(finding["program"], "k/submissions/wrong_answer/w.c");
     assert_eq!(finding["first_seen_on"], "data/secret/1.in");
     assert_eq!(json["sources"], json!(["1 of the secret tests", "input.spec"]));
     assert_eq!(reproduce(&desk, finding).exits(1).json()["findings"][0]["input"], "77\n");
@@ -69,25 +70,25 @@ fn stress_tries_the_wrong_programs_on_the_secret_tests_first() {
         .says("inputs: 1 of");
     desk.run("fuzz k --time 1s --json").exits(0).says("data/secret/1.in");
 
-    std::fs::remove_file(desk.path("k/submissions/wrong_answer/w.py")).unwrap();
+    std::fs::remove_file(desk.path("k/submissions/wrong_answer/w.c")).unwrap();
     desk.run("stress k").exits(2).says("k has no wrong programs");
 }
 
 #[test]
 fn no_stored_keeps_only_the_samples() {
-    needs!("python3");
+    needs!("gcc");
     let desk = package();
     let json = desk.run("stress k --seed 1 --cases 2 --no-stored --json").exits(0).json();
     assert_eq!((&json["bases"]["stored"], &json["sources"]), (&json!(1), &json!([])));
-    desk.write("mine.py", doubling("n > 1"));
-    let json = desk.run("stress k mine.py --seed 1 --cases 50 --no-stored --json").exits(1).json();
+    desk.write("mine.c", doubling("n > 1"));
+    let json = desk.run("stress k mine.c --seed 1 --cases 50 --no-stored --json").exits(1).json();
     let again = reproduce(&desk, &json["findings"][0]).exits(1).says("--no-stored").json();
     assert_eq!(again["findings"][0]["first_seen_on"], Value::Null);
 }
 
 #[test]
 fn a_secret_test_beyond_the_spec_is_left_out_aloud() {
-    needs!("python3");
+    needs!("gcc");
     let desk = package();
     desk.write("k/input.spec", "n: 1..9\n");
     desk.run("stress k --cases 5").exits(0).says("left out as invalid; data/secret/1.in");
@@ -95,37 +96,37 @@ fn a_secret_test_beyond_the_spec_is_left_out_aloud() {
 
 #[test]
 fn verify_names_each_right_program_that_is_outvoted() {
-    needs!("python3");
+    needs!("gcc");
     let desk = package();
     let page = desk.run("verify k --seed 1 --cases 20").exits(0).says("no disagreement").stdout;
-    assert!(!page.contains("stored tests were run"), "{page}");
+    assert!(!page.contains("stored tests were run") && !page.contains("with itself"), "{page}");
     let audit = desk.run("audit k --no-mutants").exits(0).stdout;
     assert!(audit.ends_with("hardcase verify k\n"), "{audit}");
 
-    desk.write("k/submissions/accepted/0.py", doubling("1 < n < 40"))
-        .write("k/submissions/accepted/z.py", doubling("n > 80"));
+    desk.write("k/submissions/accepted/0.c", doubling("1 < n && n < 40"))
+        .write("k/submissions/accepted/z.c", doubling("n > 80"));
     let json = desk.run("verify k --seed 1 --cases 300 --json").exits(1).json();
     let findings = &json["findings"];
-    let outvoted = ["0", "z"].map(|stem| format!("k/submissions/accepted/{stem}.py"));
+    let outvoted = ["0", "z"].map(|stem| format!("k/submissions/accepted/{stem}.c"));
     assert_eq!(column(findings, "program"), json!(outvoted));
     assert_eq!(column(findings, "input"), json!(["2\n", "81\n"]));
-    reproduce(&desk, &findings[1]).exits(1).says("accepted/z.py");
+    reproduce(&desk, &findings[1]).exits(1).says("accepted/z.c");
 }
 
 #[test]
 fn a_folders_right_programs_vote_too_but_one_alone_cannot() {
-    needs!("python3");
+    needs!("gcc");
     let desk = Desk::new();
-    desk.write("p/input.spec", "n: 1..99\n").write("p/solution.py", doubling("n > 9"));
+    desk.write("p/input.spec", "n: 1..99\n").write("p/solution.c", doubling("n > 9"));
     desk.run("verify p").exits(2).says("no oracle");
-    desk.write("p/right/a.py", doubling("False")).write("p/right/b.py", doubling("n < 0"));
+    desk.write("p/right/a.c", doubling("0")).write("p/right/b.c", doubling("n < 0"));
     let json = desk.run("verify p --seed 1 --cases 300 --json").exits(1).json();
-    assert_eq!(column(&json["findings"], "program"), json!(["p/solution.py"]));
+    assert_eq!(column(&json["findings"], "program"), json!(["p/solution.c"]));
 }
 
 #[test]
 fn a_broken_problem_is_one_row_of_a_contest() {
-    needs!("python3");
+    needs!("gcc");
     let desk = contest();
     for (line, status, result) in [
         ("stress round --cases 2", 1, "finding"),
@@ -141,7 +142,7 @@ fn a_broken_problem_is_one_row_of_a_contest() {
     let rows = Vec::from_iter(page.lines().map(|line| Vec::from_iter(line.split_whitespace())));
     assert_eq!(rows[2], ["b", "finding", "1", "1", "2"]);
     assert!(page.contains("  | 77\n") && page.contains("2 of 3 problems, 1 could not"), "{page}");
-    desk.run("stress round mine.py").exits(2).says("such as round/a");
+    desk.run("stress round mine.c").exits(2).says("such as round/a");
 
     desk.run("test round/a round/b --time 300ms --junit out.xml").exits(2).says("\nround/b  ok");
     assert!(desk.read("out.xml").contains("interactive problems are not supported"));
@@ -151,11 +152,11 @@ fn a_broken_problem_is_one_row_of_a_contest() {
 
 #[test]
 fn ctrl_c_shows_the_rows_so_far() {
-    needs!("python3");
+    needs!("gcc");
     let desk = Desk::new();
     ["round/a", "round/b", "round/c"].iter().for_each(|name| add_package(&desk, name));
-    let marks = format!("open({:?}, 'w')\n{}", desk.path("started"), doubling("False"));
-    desk.write("round/b/submissions/wrong_answer/w.py", marks);
+    let marks = doubling(&format!("!fopen({:?}, \"w\")", desk.path("started")));
+    desk.write("round/b/submissions/wrong_answer/w.c", marks);
     let mut command = desk.command(HARDCASE, "stress round --time 10m --jobs 1 --json");
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     while !desk.path("started").exists() {
