@@ -30,7 +30,8 @@ pub fn run(app: &App, args: &Audit) -> Result<Status> {
     lineup.refuse("a folder of tests", args.folder.is_some())?;
     lineup.refuse("--against", !args.opponents.against.is_empty())?;
     let round = lineup.run(app, |typed| audit(app, args, typed))?;
-    let pointer = round.done().any(|one| one.has_a_jury).then(|| pointer(args)).unwrap_or_default();
+    let pointer =
+        if round.done().any(|one| one.has_a_jury) { pointer(args) } else { String::new() };
     if round.needs_a_table() {
         return Ok(round.show_table(app, args.opponents.seed, json!({}), &pointer));
     }
