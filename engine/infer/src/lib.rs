@@ -1,54 +1,103 @@
 //! Learns a spec from tests, and by asking a validator.
 //!
-//! `search` finds the structure, and `observe` all that the tests keep. Then `probe` asks the
-//! validator which of that is so, or with none, `caution` stays near the tests.
+//! `search` finds the structure, and `observe` all that the tests keep. Then `promises` and `bounds`
+//! ask the validator how much of that is so, or with none, `caution` stays near the tests.
 
+mod ask;
+mod bounds;
+mod build;
 mod caution;
 mod graphs;
 mod kinds;
+mod learn;
 mod lines;
 mod model;
 mod names;
 mod observe;
 mod polish;
 mod print;
+mod promises;
 mod read;
 mod search;
 mod shape;
 mod table;
+mod tidy;
 
-use hardcase_core::{Fault, Strictness, Validator};
+use hardcase_core::Fault;
 use hardcase_spec::Spec;
 
-use table::Table;
+use ask::Asker;
+use tidy::tidy;
 
+pub const MOST_TESTS: usize = 5_000;
+pub const MOST_BYTES_STUDIED: usize = 32 << 20;
+pub const MOST_QUESTIONS: usize = 1_500;
+/// Of more than 64 KiB.
+pub const MOST_LARGE_QUESTIONS: usize = 80;
+/// The smallest tests are studied first, up to this much. The rest are only checked.
+const FIRST_BYTES: usize = 1 << 20;
+const MOST_ROUNDS: usize = 8;
+
+/// Whether a validator accepts an input.
+pub type Accepts<'v> = &'v dyn Fn(&[u8]) -> bool;
+
+#[derive(Debug)]
 pub struct Inferred {
     pub text: String,
     pub spec: Spec,
 }
 
-pub fn infer(
-    tests: &[&[u8]],
-    _validator: Option<&dyn Fn(&[u8]) -> bool>,
-) -> Result<Inferred, Fault> {
-    let tidy = |test: &&[u8]| {
-        let text = String::from_utf8_lossy(test);
-        let lines =
-            text.lines().map(|line| Vec::from_iter(line.split_ascii_whitespace()).join(" "));
-        Vec::from_iter(lines).join("\n").trim_end().to_owned()
-    };
-    let texts = Vec::from_iter(tests.iter().map(tidy));
-    let lines = Vec::from_iter(texts.iter().map(|text| Vec::from_iter(text.lines())));
-    for nodes in if tests.is_empty() { Vec::new() } else { search::structures(&lines) } {
-        let Ok(mut table) = Table::read(&nodes, &lines) else { continue };
-        let mut model = observe::observe(&nodes, &mut table);
-        caution::guess(&mut model, &table);
-        polish::polish(&mut model);
-        let text = print::print(&model, &["Guessed from the tests.".to_owned()]);
-        let Ok(spec) = Spec::parse("the inferred spec", text.as_bytes()) else { continue };
-        if tests.iter().all(|test| matches!(spec.validate(test, Strictness::Lenient), Ok(Ok(_)))) {
-            return Ok(Inferred { text, spec });
+/// A spec that accepts all the tests, with their white space mended. The same tests and answers
+/// give the same spec.
+pub fn infer(tests: &[&[u8]], validator: Option<Accepts>) -> Result<Inferred, Fault> {
+    if !(1..=MOST_TESTS).contains(&tests.len()) {
+        let count = tests.len();
+        return Err(Fault::new(format!(
+            "a format is inferred from 1 to {MOST_TESTS} tests, not {count}"
+        )));
+    }
+    let mut tests = tests.to_vec();
+    tests.sort_by_key(|&test| (test.len(), test));
+    tests.dedup();
+    let asker = validator.map(Asker::new);
+    let spaces_are_data =
+        asker.as_ref().map_or(Ok(false), |asker| spaces_are_data(&tests, asker))?;
+    let mut bytes = 0;
+    let first = tests.iter().take_while(|test| {
+        bytes += test.len();
+        bytes <= FIRST_BYTES
+    });
+    let mut rest = tests.split_off(first.count().max(1));
+    let mut studied =
+        tests.iter().map(|test| tidy(test, spaces_are_data)).collect::<Result<Vec<_>, _>>()?;
+    for round in 1..=MOST_ROUNDS {
+        let inferred = learn::learn(&studied, asker.as_ref())?;
+        let is_refused = |test: &&[u8]| !learn::accepts(&inferred.spec, test);
+        // The largest are the likeliest to reach the true bounds.
+        for more in 0..round {
+            match rest.iter().rposition(is_refused) {
+                Some(refused) => studied.push(tidy(rest.remove(refused), spaces_are_data)?),
+                None if more == 0 => return Ok(inferred),
+                None => break,
+            }
+        }
+        studied.sort_by_key(String::len);
+        if studied.iter().map(String::len).sum::<usize>() > 2 * MOST_BYTES_STUDIED {
+            break;
         }
     }
-    Err(Fault::new("no structure explains all the tests"))
+    Err(Fault::new("the tests are too many and too unlike for the limits: infer from fewer"))
+}
+
+/// As in a map that is drawn with spaces: the validator refuses a test once they are mended.
+fn spaces_are_data(tests: &[&[u8]], asker: &Asker) -> Result<bool, Fault> {
+    for test in tests.iter().take(8).filter(|test| test.len() <= ask::LARGE) {
+        let (mended, kept) = (tidy(test, false)?, tidy(test, true)?);
+        if mended != kept
+            && [mended, kept].map(|text| asker.ask(text.as_bytes())) == [Some(false), Some(true)]
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -58,7 +58,7 @@ fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
     let is_long = cells.iter().any(|cell| cell.text.len() > 2);
     let is_unsigned = cells.iter().all(|cell| !cell.text.starts_with('-'));
     let is_candidate = match field.kind {
-        Kind::Number { places: 0 } => is_long && is_unsigned && !field.is_size,
+        Kind::Number { places: 0 } => is_long && is_unsigned && !field.is_size && !field.is_element,
         Kind::Words(_) | Kind::Pattern(_) => cells.iter().all(|cell| cell.text.is_ascii()),
         _ => false,
     };
@@ -149,8 +149,12 @@ fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
             promises.push(Promise::Parity { field: id, rest });
         }
         let before = field.visible.last().filter(|other| {
-            let other = &model.fields[other];
-            other.line == field.line && other.is_integer() && !other.is_size && !field.is_element
+            let (is_end, other) = (model.is_end(**other), &model.fields[other]);
+            other.line == field.line
+                && other.is_integer()
+                && !other.is_size
+                && !field.is_element
+                && !is_end
         });
         let differs = |from| {
             cells.iter().all(|cell| table.value(Formula::offset(from, 0), cell) != cell.number)
@@ -163,13 +167,12 @@ fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
         && class.len() <= 12
         && !field.in_branch
     {
-        let count = |group: &[Cell], mark| -> usize {
-            group.iter().map(|cell| cell.text.bytes().filter(|&byte| byte == mark).count()).sum()
-        };
-        let is_once = |&mark: &u8| table.groups(id).all(|group| count(group, mark) == 1);
+        let is_once = |&mark: &u8| has_once(table, id, mark);
         let marks = Vec::from_iter(class.iter().copied().filter(is_once));
-        let is_telling =
-            marks.len() < class.len().min(4) && field.exactly().is_some() && !is_a_case;
+        let is_telling = marks.len() < class.len().min(4)
+            && field.exactly().is_some()
+            && (field.within.is_some() || class.len() < 5)
+            && !is_a_case;
         promises.extend(
             marks.into_iter().filter(|_| is_telling).map(|mark| Promise::Once { field: id, mark }),
         );
@@ -187,13 +190,9 @@ fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
             seen.insert((cell.text, other.text))
         })
     };
-    let is_ordered = |sign: i128| {
-        let rises = |pair: &[Cell]| (pair[1].number - pair[0].number) * sign;
-        table.groups(id).all(|group| group.windows(2).all(|pair| rises(pair) >= 0))
-    };
     let mut promises = Vec::new();
     if matches!(model.fields[&id].kind, Kind::Number { .. }) {
-        match (is_ordered(1), is_ordered(-1)) {
+        match (is_ordered(table, id, 1), is_ordered(table, id, -1)) {
             (true, false) => promises.push(Promise::Sorted(id)),
             (false, true) => promises.push(Promise::Descending(id)),
             _ => {}
@@ -206,4 +205,31 @@ fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
         promises.push(Promise::Distinct(row[..2].to_vec()));
     }
     promises
+}
+
+/// Whether a question that was made from `model` keeps the promise.
+pub fn keeps(model: &Model, input: &[u8], promise: &Promise) -> bool {
+    let text = String::from_utf8_lossy(input);
+    let tests = [Vec::from_iter(text.trim_end().lines())];
+    let Ok(mut table) = Table::read(&model.nodes, &tests) else { return true };
+    table.measure(model);
+    let id = promise.field();
+    let is_ordered = |sign| is_ordered(&table, id, sign);
+    match promise {
+        Promise::Sorted(_) => is_ordered(1),
+        Promise::Descending(_) => is_ordered(-1),
+        Promise::Once { mark, .. } => has_once(&table, id, *mark),
+        // The change itself breaks these.
+        _ => false,
+    }
+}
+
+fn is_ordered(table: &Table, id: Id, sign: i128) -> bool {
+    let rises = |pair: &[Cell]| (pair[1].number - pair[0].number) * sign;
+    table.groups(id).all(|group| group.windows(2).all(|pair| rises(pair) >= 0))
+}
+
+fn has_once(table: &Table, id: Id, mark: u8) -> bool {
+    let count = |cell: &Cell| cell.text.bytes().filter(|&byte| byte == mark).count();
+    table.groups(id).all(|group| group.iter().map(count).sum::<usize>() == 1)
 }

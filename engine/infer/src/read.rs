@@ -128,3 +128,8 @@ impl<'t> Cursor<'t> {
         words.next().is_none().then(|| self.skip(1))
     }
 }
+
+pub fn explains(nodes: &[Node], lines: &[&str]) -> bool {
+    let mut cursor = Cursor::new(lines);
+    cursor.block(nodes, 0, &mut |_, _, _| ()).is_some() && cursor.lines.is_empty()
+}

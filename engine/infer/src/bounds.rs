@@ -1,0 +1,372 @@
+//! Finds each field's constant bounds by asking, and the limits on sums and products of sizes.
+
+use std::cell::Cell;
+
+use crate::ask::Probe;
+use crate::build::{At, Change, Others, To};
+use crate::caution::near;
+use crate::model::{Field, Kind, Model, Promise, Side};
+use crate::shape::{Formula, Id};
+use crate::table::Table;
+
+/// No list or text that is asked about is longer.
+const LONGEST: i128 = 2_000_000;
+/// A validator that takes this has no bound.
+const BOUNDLESS: i128 = 10_i128.pow(24);
+
+/// Values first, since a long list of distinct ones needs their range. Then sizes, and then what
+/// is tied to them.
+pub fn find(probe: &Probe, model: &mut Model, table: &Table) {
+    let mut ids = model.ids();
+    ids.retain(|&id| model.fields[&id].has_range() && !model.is_end(id));
+    let is_edge_size = |id: Id| model.graphs.values().any(|graph| graph.vertices == id);
+    ids.sort_by_key(|&id| {
+        let field = &model.fields[&id];
+        let is_tied = field.high.tie().is_some();
+        (
+            is_tied || field.takes_room(),
+            is_tied,
+            field.within.is_none()
+                && !is_edge_size(id)
+                && model.fields.values().any(|inner| inner.is_size && inner.within.is_some()),
+        )
+    });
+    for side in [Side::Low, Side::High] {
+        for &id in &ids {
+            find_bound(probe, model, table.column(id).len(), id, side);
+        }
+    }
+    for &id in &ids {
+        find_sum(probe, model, table, id);
+        find_product(probe, model, table, id);
+    }
+}
+
+/// The numbers that setters choose, ascending from 0.
+fn rounds() -> Vec<i128> {
+    let decimal = (0..=24)
+        .flat_map(|zeros| [10, 15, 20, 25, 30, 40, 50].map(|head| head * 10_i128.pow(zeros) / 10));
+    let nines = (2..=18).map(|zeros| 10_i128.pow(zeros) - 1);
+    let binary = [8, 15, 16, 20, 30, 31, 32, 60, 63, 64]
+        .into_iter()
+        .flat_map(|bits| [(1 << bits) - 1, 1 << bits]);
+    let mut rounds = Vec::from_iter(decimal.chain(nines).chain(binary).chain([0, 8, 9, 26, 60]));
+    rounds.retain(|&round| round <= BOUNDLESS);
+    rounds.sort_unstable();
+    rounds.dedup();
+    rounds
+}
+
+/// The greatest value up to `top` that `accepts`, which takes `start`. If questions grow with the
+/// value, it is approached from below.
+fn greatest(
+    start: i128,
+    top: i128,
+    unit: i128,
+    is_costly: bool,
+    accepts: &dyn Fn(i128) -> bool,
+) -> i128 {
+    let scaled = rounds().into_iter().filter_map(|round| round.checked_mul(unit));
+    let mut ladder = Vec::from_iter(scaled.flat_map(|round| [round, -round]).chain([top, -1, 1]));
+    ladder.retain(|&rung| start < rung && rung <= top);
+    ladder.sort_unstable();
+    ladder.dedup();
+    let (mut good, mut bad) = (start, top + 1);
+    let is_landmark = |&rung: &i128| match is_costly {
+        true => rung.abs() <= 1 || (rung > 0 && 10_i128.pow(rung.ilog10()) == rung),
+        false => rung.abs() <= 1 || rung.abs() == unit,
+    };
+    for rung in ladder.iter().copied().filter(is_landmark) {
+        if !accepts(rung) {
+            bad = rung;
+            break;
+        }
+        good = rung;
+    }
+    loop {
+        let between =
+            Vec::from_iter(ladder.iter().copied().filter(|&rung| good < rung && rung < bad));
+        let Some(&rung) = between.get(between.len() / 2) else { break };
+        *if accepts(rung) { &mut good } else { &mut bad } = rung;
+    }
+    if good + 1 == bad || !accepts(good + 1) {
+        return good;
+    }
+    // The rounder the better, at each step.
+    good += 1;
+    let mut next = Some(bad - 1);
+    while good + 1 < bad {
+        let (middle, step) = (good + (bad - good) / 2, 10_i128.pow((bad - good).ilog10()));
+        let round = Some(middle - middle.rem_euclid(step)).filter(|&round| round > good);
+        let value = next.take().or(round).unwrap_or(middle);
+        if accepts(value) {
+            next = (value % 100 == 0).then_some(value + 1);
+            good = value;
+        } else {
+            bad = value;
+        }
+    }
+    good
+}
+
+/// One way to put a value to the validator.
+#[derive(Clone, Copy)]
+struct Way {
+    test: usize,
+    at: At,
+    others: Others,
+}
+
+/// Values here grow outward: for a low bound they are negated.
+struct Seeker<'a> {
+    probe: &'a Probe<'a>,
+    model: &'a Model,
+    id: Id,
+    side: Side,
+    ways: Vec<Way>,
+    /// The one that last worked.
+    way: Cell<usize>,
+    /// The furthest value that could not be asked about.
+    unasked: Cell<Option<i128>>,
+}
+
+impl Seeker<'_> {
+    fn accepts_by(&self, way: usize, outward: i128) -> bool {
+        let Way { test, at, others } = self.ways[way];
+        let is_off = |rest: i128| (outward - rest).rem_euclid(2) != 0;
+        let value = (outward - i128::from(self.model.parity(self.id).is_some_and(is_off)))
+            * self.side.outward();
+        let change = Change { others, ..Change::default() }.pin(
+            self.id,
+            To::Value(Formula::Fixed(value)),
+            at,
+        );
+        let answer =
+            self.probe.ask(self.model, test, &with_room(self.model, change, self.id, value));
+        if answer.is_none() {
+            self.unasked.set(Some(outward));
+        }
+        answer == Some(true)
+    }
+
+    fn accepts(&self, outward: i128) -> bool {
+        self.accepts_by(self.way.get(), outward)
+    }
+
+    fn accepts_somehow(&self, outward: i128) -> bool {
+        let way = (0..self.ways.len()).find(|&way| self.accepts_by(way, outward));
+        way.inspect(|&way| self.way.set(way)).is_some()
+    }
+
+    /// Values from `from` on, by `step`, that have a chance under a promise such as being prime.
+    fn window(&self, from: i128, step: i128) -> Vec<i128> {
+        let field = &self.model.fields[&self.id];
+        let is_rough = |value: &i128| {
+            [2_i128, 3, 5, 7].iter().all(|prime| value % prime != 0 || value.abs() == *prime)
+        };
+        let values = (0_i128..).map(|steps| from + steps * step);
+        match [field.low.seen, field.high.seen].iter().all(is_rough)
+            && field.high.seen > 2
+            && !field.takes_room()
+        {
+            true => values.filter(is_rough).take(14).collect(),
+            false => values.take(if field.takes_room() { 3 } else { 5 }).collect(),
+        }
+    }
+
+    /// And whether values are refused short of it.
+    fn seek(&self, top: i128) -> (i128, bool) {
+        let field = &self.model.fields[&self.id];
+        let (start, step) = (
+            field.bound(self.side).seen * self.side.outward(),
+            self.model.parity(self.id).map_or(1, |_| 2),
+        );
+        let is_costly = field.takes_room() || field.high.tie().is_some();
+        let mut limit = start;
+        for _ in 0..self.ways.len() {
+            if limit + step > top || !self.accepts_somehow(limit + step) {
+                break;
+            }
+            limit =
+                greatest(limit + step, top, unit(field), is_costly, &|value| self.accepts(value));
+        }
+        let is_plain = limit.abs() <= 1
+            || (limit % 10 == 0 && limit > start + 10)
+            || limit >= top
+            || limit > 999 && is_costly;
+        let mut beyond =
+            self.window(limit + step + 1, 1).into_iter().chain([limit + limit.abs(), 10 * limit]);
+        let Some(found) =
+            beyond.find(|&value| !is_plain && limit < value && value <= top && self.accepts(value))
+        else {
+            return (limit, false);
+        };
+        let is_near = |value: i128| {
+            self.window(value, -1).into_iter().any(|near| near > found && self.accepts(near))
+        };
+        let rungs =
+            (0..24).map(|zeros| 10_i128.pow(zeros)).flat_map(|power| [power, -power]).chain([0]);
+        let mut rungs = Vec::from_iter(rungs.filter(|&rung| found + 9 < rung && rung <= top));
+        rungs.sort_unstable();
+        let power = rungs.into_iter().take_while(|&rung| is_near(rung)).last().unwrap_or(found);
+        let more = [2 * power, 5 * power]
+            .into_iter()
+            .take_while(|&rung| rung > found && rung <= top && is_near(rung));
+        (more.last().unwrap_or(power), true)
+    }
+}
+
+fn unit(field: &Field) -> i128 {
+    if let Kind::Number { places } = field.kind { 10_i128.pow(places as u32) } else { 1 }
+}
+
+/// Raises the field that `id` is bounded by, so that it can be `value`.
+fn with_room(model: &Model, change: Change, id: Id, value: i128) -> Change {
+    let Some(tie) = model.fields[&id].high.tie() else { return change };
+    let Some((of, field)) = tie.ids().find_map(|of| model.fields.get_key_value(&of)) else {
+        return change;
+    };
+    if value <= tie.value(|_| field.low.seen) {
+        return change;
+    }
+    let needed = match tie {
+        Formula::Linear { times, plus, .. } => (value - plus + times - 1) / times,
+        _ => (2 * value).isqrt() + 2,
+    };
+    let needed = needed + i128::from(model.parity(*of).is_some_and(|rest| needed % 2 != rest));
+    let needed = needed.min(model.reach(*of, Side::High));
+    with_room(model, change.set(*of, needed), *of, needed)
+}
+
+fn ways(probe: &Probe, field: &Field, id: Id, side: Side) -> Vec<Way> {
+    let tests = Vec::from_iter(
+        (0..probe.tests.len()).filter(|&test| !probe.tests[test].column(id).is_empty()),
+    );
+    let (first, last) = (tests.first().copied().unwrap_or(0), tests.last().copied().unwrap_or(0));
+    let [near, far] =
+        if side == Side::High { [At::LastRow, At::First] } else { [At::First, At::LastRow] };
+    let ways = match field.takes_room() && !field.in_branch {
+        true => [
+            (first, At::First, Others::LeastSizes),
+            (last, At::First, Others::Kept),
+            (first, At::First, Others::Least),
+        ],
+        false => [
+            (first, near, Others::Kept),
+            (last, far, Others::Kept),
+            (first, At::All, Others::Least),
+        ],
+    };
+    ways.map(|(test, at, others)| Way { test, at, others }).into()
+}
+
+fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Side) {
+    let field = &model.fields[&id];
+    let tie = field.bound(side).tie();
+    let is_label = |tie: Formula| {
+        field.within.is_some()
+            && !field.is_size
+            && tie.ids().all(|of| model.fields.get(&of).is_none_or(Field::takes_room))
+    };
+    let top = match (side, tie) {
+        (Side::Low, Some(tie)) => -model.reach_of(tie, side),
+        (Side::Low, None) if field.takes_room() => {
+            -i128::from(field.is_text() && !field.in_branch && field.line != id)
+        }
+        (Side::High, Some(tie)) => model.reach_of(tie, side),
+        _ => BOUNDLESS.max(field.bound(side).seen.abs()),
+    };
+    let is_capped = side == Side::High && field.takes_room() && top > LONGEST;
+    let top = if is_capped { LONGEST.max(field.high.seen) } else { top };
+    if tie.is_some_and(|tie| field.exactly().is_some() || (side == Side::High && is_label(tie))) {
+        model.field_mut(id).bound_mut(side).value = i128::MAX * side.outward();
+        return;
+    }
+    let ways = ways(probe, field, id, side);
+    let seeker =
+        Seeker { probe, model, id, side, ways, way: Cell::new(0), unasked: Cell::new(None) };
+    let (limit, has_holes) = seeker.seek(top);
+    let is_unasked = seeker.unasked.get().is_some_and(|value| value > limit && limit >= 1000)
+        && field.takes_room();
+    let is_endless = limit >= top && (is_capped || top >= BOUNDLESS);
+    let cautious = near(field, samples, side);
+    let field = model.field_mut(id);
+    field.bound_mut(side).value = if is_endless { cautious } else { limit * side.outward() };
+    field
+        .notes
+        .extend(has_holes.then_some("some values are refused, by a promise that is not said here"));
+    field.notes.extend(is_unasked.then_some("may go higher than could be asked"));
+    field.notes.extend(is_endless.then_some(match side {
+        Side::High => "no upper bound was found, so this one is a guess",
+        Side::Low => "no lower bound was found, so this one is a guess",
+    }));
+}
+
+/// For a size in each of many cases.
+fn find_sum(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
+    let field = &model.fields[&id];
+    let (Some(cases), true) =
+        (field.within, field.takes_room() && field.exactly().is_none() && !field.in_branch)
+    else {
+        return;
+    };
+    let counter = match model.counts.get(&cases) {
+        Some(&Formula::Linear { of, times: 1, plus: 0 }) => of,
+        Some(_) => return,
+        None => cases,
+    };
+    let (each, most_cases) = (model.reach(id, Side::High), model.reach(cases, Side::High));
+    let answer = |count: i128, size: i128| {
+        let change = Change { others: Others::LeastSizes, ..Change::default() }
+            .set(counter, count)
+            .set(id, size);
+        probe.ask(model, 0, &with_room(model, change, id, size))
+    };
+    let count = most_cases.min(LONGEST / 2 / each.max(1)).max(2);
+    if most_cases < 2
+        || each < 2
+        || !probe.asker.has_large_left()
+        || answer(count, each) != Some(false)
+    {
+        return;
+    }
+    let full = greatest(1, count - 1, 1, true, &|count| answer(count, each) == Some(true));
+    let halves = (2 * full).min(most_cases);
+    let seen = table.groups(id).map(|group| group.iter().map(|cell| cell.number).sum()).max();
+    if answer(halves, each / 2) == Some(true) {
+        let most = (full * each).max(seen.unwrap_or(0));
+        model.promises.push(Promise::SumAtMost { field: id, most });
+    }
+}
+
+/// For two sizes on one line, as of a grid.
+fn find_product(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
+    let field = &model.fields[&id];
+    let is_free =
+        |field: &Field| field.is_size && field.high.tie().is_none() && field.low.tie().is_none();
+    let Some(&by) = field.visible.last().filter(|by| is_free(field) && is_free(&model.fields[by]))
+    else {
+        return;
+    };
+    let (rows, columns) = (model.reach(by, Side::High), model.reach(id, Side::High));
+    let answer = |rows| {
+        let change = Change { others: Others::LeastSizes, ..Change::default() };
+        probe.ask(model, 0, &change.set(by, rows).set(id, columns))
+    };
+    let (least, top) = (model.reach(by, Side::Low).max(1), rows.min(2 * LONGEST / columns.max(1)));
+    if model.fields[&by].line != field.line
+        || top <= least
+        || answer(top) != Some(false)
+        || answer(least) != Some(true)
+    {
+        return;
+    }
+    let products =
+        table.column(id).iter().map(|cell| cell.number * table.value(Formula::offset(by, 0), cell));
+    let most = greatest(least, top - 1, 1, true, &|rows| answer(rows) == Some(true)) * columns;
+    model.promises.push(Promise::ProductAtMost {
+        field: id,
+        by,
+        most: products.fold(most, i128::max),
+    });
+}

@@ -1,0 +1,252 @@
+//! Breaks each thing that the tests keep, to see whether the validator minds.
+
+use std::collections::BTreeSet;
+
+use crate::ask::Probe;
+use crate::build::{At, Change, Others, To};
+use crate::graphs;
+use crate::kinds::{FAMILIES, few_words};
+use crate::model::{Kind, Model, Promise, Rule, Side};
+use crate::shape::{Formula, Id};
+use crate::table::Table;
+
+/// A refusal may have another cause, so a promise is broken in up to this many ways.
+const TRIES: usize = 4;
+
+/// How many of a structure's counts can be changed: a wrong structure's cannot.
+pub fn free_counts(probe: &Probe, model: &Model) -> usize {
+    let mut model = model.clone();
+    model.promises.retain(|promise| !matches!(promise, Promise::Parity { .. }));
+    for field in model.fields.values_mut().filter(|field| field.is_size) {
+        field.low.ties.clear();
+        field.high.ties.clear();
+    }
+    let counts = |id: Id| model.counts.values().any(|count| count.ids().any(|of| of == id));
+    let is_free = |&(&id, field): &(&Id, &crate::model::Field)| {
+        let Some(own) = probe.tests[0].column(id).first() else { return false };
+        let changes = [1, -1, 2].map(|more| Change::default().set(id, own.number + more));
+        (counts(id) || field.kind == Kind::Passes)
+            && changes.iter().any(|change| probe.ask(&model, 0, change) == Some(true))
+    };
+    model.fields.iter().filter(is_free).count()
+}
+
+/// Later fields first: a change to an earlier one drags along all that is thought to depend on it.
+pub fn check(probe: &Probe, model: &mut Model, table: &Table) {
+    let promises = std::mem::take(&mut model.promises);
+    // Most are chance, and stand in the way of breaking the others.
+    for promise in promises.iter().filter(|promise| !matches!(promise, Promise::Parity { .. })) {
+        model.promises.push(promise.clone());
+    }
+    for promise in promises.iter().rev() {
+        check_promise(probe, model, promise);
+    }
+    for id in Vec::from_iter(model.graphs.keys().copied()) {
+        check_graph(probe, model, id);
+    }
+    for id in model.ids().into_iter().rev() {
+        let is_edge_count =
+            model.graphs.values().any(|graph| graph.edges == Formula::offset(id, 0));
+        if !model.is_end(id) && !is_edge_count {
+            Side::BOTH.into_iter().for_each(|side| check_ties(probe, model, table, id, side));
+        }
+        check_text(probe, model, table, id);
+    }
+    // Some could not be broken while a tie that has since gone was in force.
+    for promise in model.promises.clone() {
+        check_promise(probe, model, &promise);
+    }
+}
+
+fn pins(id: Id, values: impl IntoIterator<Item = To>) -> Vec<Change> {
+    let both = |to| [At::LastRow, At::First].map(|at| Change::default().pin(id, to, at));
+    values.into_iter().flat_map(both).collect()
+}
+
+fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
+    let (id, mut without) = (promise.field(), model.clone());
+    without.promises.retain(|other| other != promise);
+    let field = &model.fields[&id];
+    let changes = match *promise {
+        Promise::Distinct(ref ids) => {
+            let is_part = |other: &Promise| matches!(other, Promise::Distinct(own) if own.iter().all(|id| ids.contains(id)));
+            if without.promises.iter().any(is_part) {
+                // It is asked about once the narrower promise is gone.
+                return;
+            }
+            let copy = |at| {
+                ids.iter()
+                    .fold(Change::default(), |change, &id| change.pin(id, To::Previous(0), at))
+            };
+            vec![copy(At::LastRow), copy(At::First)]
+        }
+        Promise::Sorted(_) => {
+            pins(id, [To::Previous(-1), To::Value(Formula::Fixed(field.low.seen))])
+        }
+        Promise::Descending(_) => {
+            pins(id, [To::Previous(1), To::Value(Formula::Fixed(field.high.seen))])
+        }
+        Promise::Differs { from, .. } => pins(id, [To::Value(Formula::offset(from, 0))]),
+        Promise::Parity { .. } => {
+            let values = [field.low.seen + 1, field.high.seen - 1, field.low.seen - 1];
+            Vec::from(values.map(|value| {
+                Change::default().pin(id, To::Value(Formula::Fixed(value)), At::First)
+            }))
+        }
+        Promise::Once { mark, .. } => {
+            pins(id, [true, false].map(|at_start| To::Having { byte: mark, at_start }))
+        }
+        Promise::SumAtMost { .. } | Promise::ProductAtMost { .. } => return,
+    };
+    // A question counts only if it does break the promise.
+    let questions =
+        changes.iter().flat_map(|change| (0..probe.tests.len()).map(move |test| (change, test)));
+    let inputs = questions
+        .filter_map(|(change, test)| crate::build::build(&without, &probe.tests[test], change));
+    let mut broken = inputs
+        .filter(|input| !crate::observe::keeps(&without, input, promise))
+        .take(TRIES)
+        .peekable();
+    let is_untried = broken.peek().is_none();
+    let is_chance = broken.any(|input| probe.asker.ask(&input) == Some(true));
+    let is_weak =
+        matches!(promise, Promise::Parity { .. }) && !changes_parity_aside(probe, model, id);
+    if !(is_chance || is_weak || (is_untried && matches!(promise, Promise::Parity { .. }))) {
+        without.promises.push(promise.clone());
+    }
+    model.promises = without.promises;
+}
+
+/// A field that takes no other value either has some other promise than its parity.
+fn changes_parity_aside(probe: &Probe, model: &Model, id: Id) -> bool {
+    let field = &model.fields[&id];
+    let values =
+        [field.high.seen + 2, field.low.seen - 2].map(|value| To::Value(Formula::Fixed(value)));
+    field.low.seen < field.high.seen || probe.any(model, &pins(id, values), TRIES) == Some(true)
+}
+
+fn check_graph(probe: &Probe, model: &mut Model, id: Id) {
+    let graph = model.graphs[&id].clone();
+    let past_the_last = To::Value(Formula::offset(graph.vertices, graph.base));
+    let strays = graph.ends.map(|end| Change::default().pin(end, past_the_last, At::LastRow));
+    if probe.any(model, &strays, TRIES) == Some(true) {
+        model.graphs.remove(&id);
+        for end in graph.ends {
+            let end = model.field_mut(end);
+            (end.high.ties, end.high.value) = (Vec::new(), end.high.seen);
+        }
+        if let Formula::Linear { of, .. } = graph.edges {
+            model.field_mut(of).high.ties.clear();
+            model.field_mut(of).low.ties.clear();
+        }
+        return;
+    }
+    // Room to break any one rule alone, if the validator takes a graph of that size.
+    let mut roomy = Change::default().set(graph.vertices, 5);
+    if let Formula::Linear { of, times: 1, plus: 0 } = graph.edges {
+        roomy = roomy.set(of, 6);
+    }
+    let mut rules = graph.rules.clone();
+    for &rule in &graph.rules {
+        let changes = [roomy.clone(), Change::default()].map(|mut change| {
+            change.edges.insert(id, Some(rule));
+            change
+        });
+        let is_in_tree =
+            rules.contains(&Rule::Connected) && graph.is_tree() && rule > Rule::Connected;
+        let is_in_order = rules.contains(&Rule::Ascending)
+            && !matches!(rule, Rule::Ascending | Rule::Connected | Rule::NoRepeats);
+        if !is_in_tree && !is_in_order && probe.any(model, &changes, TRIES) == Some(true) {
+            rules.remove(&rule);
+        }
+    }
+    model.graphs.entry(id).and_modify(|graph| graph.rules = rules);
+    graphs::settle(model);
+}
+
+/// Keeps the first tie that can be reached and cannot be passed.
+fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Side) {
+    let ties = std::mem::take(&mut model.field_mut(id).bound_mut(side).ties);
+    let is_bound = |&tie: &Formula| {
+        let past = match tie {
+            Formula::Linear { of, times, plus } => {
+                Formula::Linear { of, times, plus: plus + side.outward() }
+            }
+            // Nothing says one more than these, so a square stands in.
+            _ => tie.ids().map(|of| Formula::Product(of, of)).next().unwrap_or(tie),
+        };
+        let at = |value| {
+            let familiar = Change::default().pin(id, To::FamiliarValue(value), At::First);
+            let small = Change { others: Others::LeastSizes, ..Change::default() };
+            let mut changes = pins(id, [To::Value(value)]);
+            changes.insert(0, familiar);
+            changes.insert(2, small.pin(id, To::Value(value), At::LastRow));
+            probe.any(model, &changes, TRIES + 2)
+        };
+        let is_reached =
+            || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
+        at(past) != Some(true) && (is_reached() || at(tie) == Some(true))
+    };
+    let tie = ties.into_iter().find(is_bound);
+    model.field_mut(id).bound_mut(side).ties.extend(tie);
+}
+
+/// Whether text is one of a few words, and else which characters it may have.
+fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
+    let seen = BTreeSet::from_iter(table.column(id).iter().flat_map(|cell| cell.text.bytes()));
+    let is_numeral = matches!(model.fields[&id].kind, Kind::Text { is_numeral: true, .. });
+    if !matches!(model.fields[&id].kind, Kind::Text { .. } | Kind::Words(_))
+        || !seen.iter().all(u8::is_ascii)
+    {
+        return;
+    }
+    let having =
+        |byte, at_start| Change::default().pin(id, To::Having { byte, at_start }, At::First);
+    let takes =
+        |byte: u8| probe.any(model, &[having(byte, false), having(byte, true)], 2) == Some(true);
+    let mut class = seen.clone();
+    for family in FAMILIES {
+        let unseen = Vec::from_iter(family.clone().filter(|byte| !seen.contains(byte)));
+        let (Some(&first), Some(&last)) = (unseen.first(), unseen.last()) else { continue };
+        let is_used = seen.range(family).next().is_some();
+        if takes(last) && takes(first) && takes(unseen[unseen.len() / 2]) {
+            class.extend(unseen);
+        } else if is_used && model.fields[&id].is_text() {
+            let takes_once = |&byte: &u8| probe.any(model, &[having(byte, false)], 1) == Some(true);
+            class.extend(unseen.into_iter().filter(takes_once));
+        }
+    }
+    let is_marked = seen.iter().any(u8::is_ascii_punctuation);
+    let marks = b"#.*?-+_,!".iter().copied().filter(|mark| !seen.contains(mark));
+    if takes(b'~') {
+        // A validator that takes anything says nothing of what the statement allows.
+        class = crate::kinds::filled(&seen);
+        model.field_mut(id).notes.insert("the validator takes any character");
+        if !model.fields[&id].is_text() {
+            return;
+        }
+    } else if is_marked {
+        class.extend(
+            marks.filter(|&mark| probe.any(model, &[having(mark, false)], 1) == Some(true)),
+        );
+    }
+    let is_fixed = class == seen && model.fields[&id].exactly().is_none() && {
+        let field = &model.fields[&id];
+        let longer = [field.high.seen + 1, field.high.seen * 2]
+            .map(|length| To::Value(Formula::Fixed(length)));
+        let is_spelt = seen.iter().all(u8::is_ascii_alphabetic) && field.high.seen > 1;
+        !field.is_text() || (is_spelt && probe.any(model, &pins(id, longer), TRIES) == Some(false))
+    };
+    let is_numeral = is_numeral && probe.any(model, &[having(b'0', true)], 2) != Some(true);
+    let is_named = model
+        .fields
+        .values()
+        .flat_map(|field| Side::BOTH.map(|side| field.bound(side).ties.clone()))
+        .flatten()
+        .any(|tie| tie.ids().any(|of| of == id));
+    model.field_mut(id).kind =
+        match few_words(table.column(id), 12).filter(|_| is_fixed && !is_named) {
+            Some(words) => Kind::Words(words),
+            None => Kind::Text { class, is_numeral },
+        };
+}
