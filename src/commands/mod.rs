@@ -61,6 +61,8 @@ pub struct App {
     store: Store,
     /// The files that the command line names, beside the problem's parts.
     named: Vec<PathBuf>,
+    /// What CI or a judge gets must not rest on a guessed format.
+    may_guess: bool,
     /// Ends the command from another thread.
     ended: mpsc::Sender<Status>,
 }
@@ -75,7 +77,16 @@ impl App {
         let jobs = args.command.jobs().map_or(1, Jobs::count);
         let context = Context { host: Host::new(Cancel::default()), sink: console.clone(), jobs };
         let store = Store { root: args.state.clone().unwrap_or(".hardcase".into()) };
-        Self { catalogue, console, context, store, named: args.command.named_files(), ended }
+        let may_guess = !matches!(args.command, Command::Test(_) | Command::Export(_));
+        Self {
+            catalogue,
+            console,
+            context,
+            store,
+            named: args.command.named_files(),
+            may_guess,
+            ended,
+        }
     }
 
     pub fn run(&self, command: &Command) -> Status {
@@ -162,7 +173,13 @@ impl App {
     ) -> Result<Assembly> {
         let named =
             Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
-        let needs = Needs { parts, starts_plainly: overrides.no_fork_server, named: &named, given };
+        let needs = Needs {
+            parts,
+            starts_plainly: overrides.no_fork_server,
+            named: &named,
+            given,
+            may_guess: self.may_guess,
+        };
         let built_in = self.built_in(typed).map(|built_in| (built_in.subject)());
         Assembly::new(&self.context, blueprint, built_in, needs)
     }

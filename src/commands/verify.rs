@@ -116,7 +116,8 @@ fn on_trial(assembly: &Assembly) -> Result<(Vec<Entrant>, Rig)> {
         false => assembly.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig))?,
     };
     rig.subject.require_generator()?;
-    if rig.subject.oracle.is_none() && entrants.len() < 2 {
+    // A package's only accepted program can still crash, or pass a limit.
+    if rig.subject.oracle.is_none() && entrants.len() < 2 && assembly.blueprint.timed.is_empty() {
         return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
     }
     Ok((entrants, rig))

@@ -1,9 +1,12 @@
 //! Finds out what the inputs of a problem are from whatever it has: validators and tests.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Subject, Validator};
 use hardcase_ctd::Translation;
+use hardcase_disk::Loaded;
+use hardcase_package::{Blueprint, discover};
 use hardcase_spec::Spec;
 
 use super::parts::Parts;
@@ -47,12 +50,14 @@ impl Learned {
     pub(super) fn new(
         context: &Context,
         parts: &Parts,
+        blueprint: &Blueprint,
         subject: &Subject,
         given: Option<&[u8]>,
     ) -> Result<Option<Self>, Fault> {
         context.say("learning the format");
         let rules = subject.validator.as_deref();
-        let tests = subject.examples.iter().map(|example| &*example.input).chain(given);
+        let (stored, data) = (subject.examples.iter().map(|it| &*it.input), short_data(blueprint)?);
+        let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(given);
         let mut tests = valid_tests(tests, rules)?;
         let mut origins = validators_as_generators(context, parts, &tests)?;
         if tests.is_empty() {
@@ -146,6 +151,15 @@ fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
         generator.require(&mut Source::random(seed, size), Recipe::default()).ok()
     });
     made.map(|made| made.input).collect()
+}
+
+/// The inputs of the tests that a judge uses, but for long ones.
+fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
+    let data = blueprint.data.as_deref().filter(|_| blueprint.uses_data);
+    let (tests, _) = data.and_then(|data| discover(data).ok()).unwrap_or_default();
+    let is_short = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LONGEST_TEST as u64);
+    let short = tests.iter().filter(|test| is_short(&test.input));
+    short.map(|test| Ok(Loaded::text(&test.input)?.bytes)).collect()
 }
 
 fn valid_tests<'a>(

@@ -8,13 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hardcase_core::{
-    Answerer, Basis, Batch, Example, ExampleKind, Fault, Judgement, Reply, Schedule, Strictness,
-    Subject, Verdict,
+    Answerer, Basis, Batch, Fault, Judgement, Reply, Schedule, Strictness, Subject, Verdict,
 };
 use hardcase_disk::Loaded;
-use hardcase_package::{
-    Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit, discover,
-};
+use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
 use hardcase_run::{BuildOptions, Limits, Program, Request};
 
 use crate::context::Context;
@@ -24,9 +21,6 @@ use crate::suite::Contender;
 use learn::Learned;
 use parts::{Builder, Parts};
 use timing::slowest_right_run;
-
-/// Of a package's own tests, the shortest ones up to this many bytes in all join a search.
-const MOST_DATA: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -52,6 +46,8 @@ pub struct Needs<'a> {
     pub named: &'a [PathBuf],
     /// An input that the user has brought, which a format can be learned from too.
     pub given: Option<&'a [u8]>,
+    /// Whether inputs that may be illegal will do, where nothing can validate them.
+    pub may_guess: bool,
 }
 
 pub struct Assembly {
@@ -92,11 +88,11 @@ impl Assembly {
         parts.fill_inputs(&mut plain, true);
         blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
         let must_learn = subject.generator.is_none()
+            && (needs.may_guess || subject.validator.is_some())
             && [Part::Generator, Part::Validator].iter().all(|part| needs.parts.contains(part));
         let (mut learned, mut sources) = (None, Vec::new());
         if must_learn {
-            add_data(&mut subject.examples, &blueprint)?;
-            learned = Learned::new(context, &parts, &subject, needs.given)?;
+            learned = Learned::new(context, &parts, &blueprint, &subject, needs.given)?;
         }
         if let Some(learned) = &learned {
             sources = learned.sources();
@@ -171,10 +167,14 @@ impl Assembly {
         let mut rig = self.rig.clone();
         seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
         seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
+        Ok((entrants, self.wary_of_a_guess(rig)))
+    }
+
+    fn wary_of_a_guess(&self, mut rig: Rig) -> Rig {
         if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
             [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
         }
-        Ok((entrants, rig))
+        rig
     }
 
     /// Builds a program that the user has named.
@@ -199,10 +199,9 @@ impl Assembly {
         let solver =
             subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
         let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
-        Ok((
-            entrant,
-            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject }),
-        ))
+        let alone =
+            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject });
+        Ok((entrant, self.wary_of_a_guess(alone)))
     }
 
     /// Whether an input is judged without starting any process.
@@ -340,32 +339,6 @@ fn beware(subject: &mut Subject) {
     if subject.require_reference().is_ok() {
         subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
     }
-}
-
-/// The tests that a judge uses, as stored inputs.
-fn add_data(examples: &mut Vec<Example>, blueprint: &Blueprint) -> Result<(), Fault> {
-    let Some(data) = blueprint.data.as_ref().filter(|_| blueprint.uses_data) else { return Ok(()) };
-    let length = |path: &Path| path.metadata().map_or(0, |file| file.len());
-    let (mut tests, mut bytes) = (discover(data).unwrap_or_default().0, 0);
-    tests.sort_by_cached_key(|test| length(&test.input));
-    for test in tests {
-        bytes += length(&test.input);
-        if bytes > MOST_DATA {
-            break;
-        }
-        let input = Loaded::text(&test.input)?.bytes;
-        if examples.iter().all(|known| *known.input != input) {
-            let answer = test.answer.as_deref().map(Loaded::text).transpose()?;
-            let within = blueprint.folder.as_ref().and_then(|it| test.input.strip_prefix(it).ok());
-            examples.push(Example {
-                kind: ExampleKind::Own,
-                path: within.unwrap_or(&test.input).display().to_string(),
-                input: input.into(),
-                answer: answer.map(|file| file.bytes.into()),
-            });
-        }
-    }
-    Ok(())
 }
 
 /// Stored inputs reach programs as a judge would give them, however they were saved.

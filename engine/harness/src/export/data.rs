@@ -50,11 +50,7 @@ impl Assembly {
     }
 
     /// But for those that are stored already, as the samples are.
-    fn read_data(&mut self) -> Result<Vec<Example>, Fault> {
-        // Those that a format was learned from are taken anew.
-        for subject in [&mut self.rig.subject, &mut self.rig.plain] {
-            subject.examples.truncate(self.blueprint.examples.len());
-        }
+    fn read_data(&self) -> Result<Vec<Example>, Fault> {
         let data = self.blueprint.data.as_ref();
         let Some(data) = data.filter(|data| self.blueprint.uses_data && data.is_dir()) else {
             return Ok(Vec::new());
