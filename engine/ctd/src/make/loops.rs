@@ -9,7 +9,7 @@ use crate::value::Value;
 /// [`Source::repeat`] does not record a longer list.
 const LONGEST_RECORDED: usize = 1_024;
 /// For a `WHILE` that the script does not limit.
-const MOST_PASSES: usize = 1_000;
+pub const MOST_PASSES: usize = 1_000;
 
 impl<'s> Maker<'s> {
     /// The number of values that the current pass may still make.

@@ -19,6 +19,8 @@ use crate::read::{Stop, Walker};
 use crate::state::State;
 use crate::value::Trouble;
 pub use families::Family;
+pub use loops::MOST_PASSES;
+pub use numbers::USUAL_PLACES;
 use output::Output;
 pub use plan::Plan;
 
@@ -130,7 +132,7 @@ pub fn make(
             Ok(()) => return Some(File { input: maker.output.text, shortfall: maker.shortfall }),
             Err(Failure::DeadEnd) => met_dead_end = true,
             Err(Failure::Troubled(met)) => {
-                drop(trouble.get_or_insert((met, Some(culprit.clone()))))
+                trouble = trouble.take().or(Some((met, Some(culprit.clone()))))
             }
         }
         None
