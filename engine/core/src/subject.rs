@@ -98,6 +98,11 @@ pub type Validity = Result<Vec<Flaw>, Flaw>;
 pub trait Validator: Send + Sync {
     fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault>;
 
+    /// Whether a draw, which may be nonsense, is valid. To hang or crash on it is to refuse it.
+    fn passes(&self, input: &[u8]) -> bool {
+        matches!(self.validate(input, Strictness::Strict), Ok(Ok(warnings)) if warnings.is_empty())
+    }
+
     /// The structure of a valid input.
     fn outline(&self, _input: &[u8]) -> Option<Outline> {
         None

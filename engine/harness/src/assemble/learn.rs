@@ -194,10 +194,7 @@ fn infer(
     let key = parts.validators_key()?;
     let key = [b"spec".as_slice()].into_iter().chain(key.iter().chain(tests).map(Vec::as_slice));
     let text = context.host.remembered(key, || {
-        // A validator that breaks down on a question has not accepted it.
-        let accepts = rules.map(|rules| {
-            move |input: &[u8]| matches!(rules.validate(input, Strictness::Strict), Ok(Ok(_)))
-        });
+        let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
         Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
     })?;

@@ -3,24 +3,24 @@
 mod learn;
 mod parts;
 mod timing;
+mod trust;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hardcase_core::{
-    Answerer, Basis, Batch, Fault, Judgement, Reply, Schedule, Strictness, Subject, Verdict,
-};
+use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
 use hardcase_run::{BuildOptions, Limits, Program, Request};
 
 use crate::context::Context;
-use crate::parts::{Jury, OnlyAnswered, TokenChecker, Wary};
+use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
 use learn::Learned;
 use parts::{Builder, Parts};
 use timing::slowest_right_run;
+use trust::{beware, seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -145,38 +145,6 @@ impl Assembly {
         }
     }
 
-    /// A package's accepted programs as the ones on trial, each before the vote of them all.
-    pub fn jury_on_trial(&self) -> Result<(Vec<Entrant>, Rig), Fault> {
-        let Some((jury, plain_jury)) = self.juries.clone() else {
-            return self.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig));
-        };
-        let mut entrants = Vec::new();
-        for member in &jury.members {
-            let mut replies = self.rig.subject.samples().map(|it| member.observe(&it.input));
-            match replies.next().transpose()? {
-                // It was accepted once, so this machine lacks something that it needs.
-                Some((Reply::Failed { verdict: Verdict::Crash, reason }, _)) => {
-                    let name = member.name();
-                    let words = format!("{name} is left out: it crashes on a sample: {reason}");
-                    self.rig.context.warn(&words);
-                }
-                _ => entrants.push(Entrant::of(member.clone())),
-            }
-        }
-        entrants.first().ok_or_else(|| self.rig.subject.lacks("working solution", "--solution"))?;
-        let mut rig = self.rig.clone();
-        seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
-        seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
-        Ok((entrants, self.wary_of_a_guess(rig)))
-    }
-
-    fn wary_of_a_guess(&self, mut rig: Rig) -> Rig {
-        if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
-            [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
-        }
-        rig
-    }
-
     /// Builds a program that the user has named.
     pub fn entrant(&self, path: &Path, options: &BuildOptions) -> Result<Entrant, Fault> {
         let _task = self.rig.context.begin("building", Budget::default());
@@ -191,17 +159,6 @@ impl Assembly {
         let program =
             Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
         Ok(Entrant::of(Arc::new(program)))
-    }
-
-    /// The solution as the one on trial, with the problem as it is without it.
-    pub fn solution_on_trial(&self) -> Result<(Entrant, Rig), Fault> {
-        let subject = &self.rig.subject;
-        let solver =
-            subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
-        let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
-        let alone =
-            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject });
-        Ok((entrant, self.wary_of_a_guess(alone)))
     }
 
     /// Whether an input is judged without starting any process.
@@ -322,22 +279,6 @@ fn empty_subject(context: &Context) -> Subject {
         oracle,
         checker,
         judge,
-    }
-}
-
-fn seat(subject: &mut Subject, jury: Jury) {
-    let jury = Arc::new(jury);
-    subject.solver = Some(jury.clone());
-    subject.judge = jury;
-}
-
-/// The format is a guess, so a trusted program that fails may be refusing the input.
-fn beware(subject: &mut Subject) {
-    for trusted in [&mut subject.oracle, &mut subject.solver] {
-        *trusted = trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(Wary(inner)) });
-    }
-    if subject.require_reference().is_ok() {
-        subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
     }
 }
 

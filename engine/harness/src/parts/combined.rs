@@ -23,14 +23,26 @@ pub struct BothValidators {
 
 impl Validator for BothValidators {
     fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
-        let Ok(warnings) = self.format.validate(input, strictness)? else {
-            return self.format.validate(input, strictness);
+        let warnings = match self.format.validate(input, strictness) {
+            Ok(Ok(warnings)) => warnings,
+            // One of a package's validators may count on another to have checked the layout.
+            Err(fault) => {
+                return self
+                    .extra
+                    .validate(input, strictness)?
+                    .map_or_else(|flaw| Ok(Err(flaw)), |_| Err(fault));
+            }
+            refusal => return refusal,
         };
         let tidy = (strictness == Strictness::Lenient).then(|| self.format.tidy(input)).flatten();
         Ok(self
             .extra
             .validate(tidy.as_deref().unwrap_or(input), Strictness::Strict)?
             .map(|_| warnings))
+    }
+
+    fn passes(&self, input: &[u8]) -> bool {
+        self.format.passes(input) && self.extra.passes(input)
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -99,9 +111,7 @@ impl Approved {
             let source = &mut Source::random(seed, Size::Small);
             Some(self.inner.require(source, Recipe::default()).ok()?.input)
         });
-        let is_valid =
-            |input: &Vec<u8>| matches!(self.format.validate(input, Strictness::Strict), Ok(Ok(_)));
-        let valid = self.samples.iter().cloned().chain(drawn).find(is_valid)?;
+        let valid = self.samples.iter().cloned().chain(drawn).find(|it| self.format.passes(it))?;
         Some(Mutator { tests: [valid].into(), format: self.format.clone() })
     }
 }

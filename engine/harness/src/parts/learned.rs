@@ -32,6 +32,11 @@ impl Validator for LearnedFormat {
         }
     }
 
+    fn passes(&self, input: &[u8]) -> bool {
+        let guess = || self.spec.as_ref().is_some_and(|spec| spec.passes(input));
+        self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input))
+    }
+
     fn outline(&self, input: &[u8]) -> Option<Outline> {
         let stated = self.rules.as_ref().filter(|rules| rules.knows_limits());
         (stated.and_then(|rules| rules.outline(input)))
@@ -104,7 +109,7 @@ impl Generator for Mutator {
                 source.span(|source| vary(source, Outlined { text: &text, outline: &own }, donor));
             work = work.saturating_sub(1 + text.len() / 20_000);
             if let Some(new) = new.filter(|new| new.len() <= longest)
-                && self.format.validate(&new, Strictness::Strict)?.is_ok()
+                && self.format.passes(&new)
             {
                 (own, text, steps) = (outline(&new), new, steps - 1);
             }
@@ -147,7 +152,7 @@ impl Blend {
         Self { lots: lots.collect(), families, validator }
     }
 
-    fn draw(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+    fn draw(&self, source: &mut Source, recipe: Recipe) -> Option<Generated> {
         let (generator, method) = match recipe.method {
             Method::Family(index) => {
                 let (_, generator, place) = &self.families[index];
@@ -161,11 +166,8 @@ impl Blend {
             }
         };
         // A learned generator that is at a loss is no worse than one that is refused.
-        let Ok(Some(made)) = generator.generate(source, Recipe { method, ..recipe }) else {
-            return Ok(None);
-        };
-        let validity = self.validator.validate(&made.input, Strictness::Strict)?;
-        Ok(validity.is_ok_and(|warnings| warnings.is_empty()).then_some(made))
+        let made = generator.generate(source, Recipe { method, ..recipe }).ok()??;
+        self.validator.passes(&made.input).then_some(made)
     }
 }
 
@@ -180,13 +182,12 @@ impl Generator for Blend {
             (recipe != general).then_some((wanted, recipe)).into_iter().chain(plans)
         {
             let tries = if recipe == general { TRIES[size as usize] } else { 2 };
-            let made = source.at_size(size, |source| {
-                source.attempt(tries, |source| self.draw(source, recipe).transpose())
-            });
+            let made = source
+                .at_size(size, |source| source.attempt(tries, |source| self.draw(source, recipe)));
             if made.is_some() || !source.is_random() {
                 let words = "the validator refuses most full-size inputs, so smaller ones stand in";
                 let shortfall = (wanted == Size::Max && size < wanted).then(|| words.to_owned());
-                return Ok(made.transpose()?.map(|made| Generated { shortfall, ..made }));
+                return Ok(made.map(|made| Generated { shortfall, ..made }));
             }
         }
         Err(Fault::new(

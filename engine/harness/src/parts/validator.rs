@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use hardcase_core::{
     Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline, lock,
@@ -17,6 +18,9 @@ const REFUSED: i32 = 43;
 /// What a shell or the loader exits with when it cannot start a program.
 const CANNOT_RUN: i32 = 126;
 const NOT_FOUND: i32 = 127;
+/// What a draw is allowed, and how much more for each of its bytes.
+const TIME_FOR_A_DRAW: Duration = Duration::from_millis(700);
+const TIME_PER_BYTE: Duration = Duration::from_micros(5);
 const MOST_REMEMBERED: usize = 100_000;
 
 pub struct ValidatorProgram {
@@ -49,10 +53,10 @@ impl ValidatorProgram {
         }
     }
 
-    fn ask(&self, input: &[u8]) -> Result<Validity, Fault> {
+    fn ask(&self, input: &[u8], time: Option<Duration>) -> Result<Validity, Fault> {
         let hash = self.hasher.hash_one(input);
         let known = lock(&self.rulings).get(&hash).cloned();
-        let refusal = known.map_or_else(|| self.refusal(input), Ok)?;
+        let refusal = known.map_or_else(|| self.refusal(input, time), Ok)?;
         let mut rulings = lock(&self.rulings);
         if rulings.len() == MOST_REMEMBERED {
             rulings.clear();
@@ -61,9 +65,9 @@ impl ValidatorProgram {
         Ok(refusal.map_or(Ok(Vec::new()), |why| Err(Flaw::new(input, 0..0, why))))
     }
 
-    fn refusal(&self, input: &[u8]) -> Result<Option<String>, Fault> {
+    fn refusal(&self, input: &[u8], time: Option<Duration>) -> Result<Option<String>, Fault> {
         let program = self.programs.of(input);
-        let run = program.run(Request::reading(input))?;
+        let run = program.run(Request { time, ..Request::reading(input) })?;
         // A failed `assert` is how many C and C++ validators refuse.
         let aborted = run.aborted();
         let failure = match run.exit.clone() {
@@ -118,12 +122,19 @@ impl ValidatorProgram {
 
 impl Validator for ValidatorProgram {
     fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
-        match self.ask(input)? {
+        match self.ask(input, None)? {
             Err(flaw) if strictness == Strictness::Lenient => {
                 Ok(self.tidy(input).map(|_| Vec::new()).ok_or(flaw))
             }
             validity => Ok(validity),
         }
+    }
+
+    fn passes(&self, input: &[u8]) -> bool {
+        let is_slow = self.programs.usual().executable().starts_slowly();
+        let start = TIME_FOR_A_DRAW * if is_slow { 4 } else { 1 };
+        let time = (start + TIME_PER_BYTE.mul_f64(input.len() as f64)).min(Limits::TRUSTED.time);
+        matches!(self.ask(input, Some(time)), Ok(Ok(_)))
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -138,7 +149,7 @@ impl Validator for ValidatorProgram {
         let tidy = tidy_white_space(input);
         let lines = tidy.split_inclusive(|&byte| byte == b'\n');
         let dense = lines.filter(|line| *line != b"\n").collect::<Vec<_>>().concat();
-        [tidy, dense].into_iter().find(|text| matches!(self.ask(text), Ok(Ok(_))))
+        [tidy, dense].into_iter().find(|text| matches!(self.ask(text, None), Ok(Ok(_))))
     }
 
     fn simplify(&self, input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> bool {

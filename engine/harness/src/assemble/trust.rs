@@ -1,0 +1,70 @@
+//! Whose answers are trusted, and who is on trial.
+
+use std::sync::Arc;
+
+use hardcase_core::{Answerer, Batch, Fault, Reply, Subject, Verdict};
+
+use super::Assembly;
+use crate::parts::{Jury, OnlyAnswered, Wary};
+use crate::search::{Entrant, Rig};
+
+impl Assembly {
+    /// The solution as the one on trial, with the problem as it is without it.
+    pub fn solution_on_trial(&self) -> Result<(Entrant, Rig), Fault> {
+        let subject = &self.rig.subject;
+        let solver =
+            subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
+        let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
+        let alone =
+            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject });
+        Ok((entrant, self.wary_of_a_guess(alone)))
+    }
+
+    /// A package's accepted programs as the ones on trial, each before the vote of them all.
+    pub fn jury_on_trial(&self) -> Result<(Vec<Entrant>, Rig), Fault> {
+        let Some((jury, plain_jury)) = self.juries.clone() else {
+            return self.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig));
+        };
+        let mut entrants = Vec::new();
+        for member in &jury.members {
+            let mut replies = self.rig.subject.samples().map(|it| member.observe(&it.input));
+            match replies.next().transpose()? {
+                // It was accepted once, so this machine lacks something that it needs.
+                Some((Reply::Failed { verdict: Verdict::Crash, reason }, _)) => {
+                    let name = member.name();
+                    let words = format!("{name} is left out: it crashes on a sample: {reason}");
+                    self.rig.context.warn(&words);
+                }
+                _ => entrants.push(Entrant::of(member.clone())),
+            }
+        }
+        entrants.first().ok_or_else(|| self.rig.subject.lacks("working solution", "--solution"))?;
+        let mut rig = self.rig.clone();
+        seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
+        seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
+        Ok((entrants, self.wary_of_a_guess(rig)))
+    }
+
+    fn wary_of_a_guess(&self, mut rig: Rig) -> Rig {
+        if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
+            [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
+        }
+        rig
+    }
+}
+
+pub(super) fn seat(subject: &mut Subject, jury: Jury) {
+    let jury = Arc::new(jury);
+    subject.solver = Some(jury.clone());
+    subject.judge = jury;
+}
+
+/// The format is a guess, so a trusted program that fails may be refusing the input.
+pub(super) fn beware(subject: &mut Subject) {
+    for trusted in [&mut subject.oracle, &mut subject.solver] {
+        *trusted = trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(Wary(inner)) });
+    }
+    if subject.require_reference().is_ok() {
+        subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
+    }
+}
