@@ -1,6 +1,7 @@
 //! Finds each field's constant bounds by asking, and the limits on sums and products of sizes.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
@@ -89,7 +90,7 @@ fn greatest(
         let Some(&rung) = between.get(between.len() / 2) else { break };
         *if accepts(rung) { &mut good } else { &mut bad } = rung;
     }
-    if good + 1 == bad || !accepts(good + 1) {
+    if good + 1 == bad || (is_costly && good > 20_000 && good > start) || !accepts(good + 1) {
         return good;
     }
     // The rounder the better, at each step.
@@ -126,8 +127,7 @@ struct Seeker<'a> {
     ways: Vec<Way>,
     /// The one that last worked.
     way: Cell<usize>,
-    /// The furthest value that could not be asked about.
-    unasked: Cell<Option<i128>>,
+    asked: RefCell<BTreeSet<i128>>,
 }
 
 impl Seeker<'_> {
@@ -143,9 +143,7 @@ impl Seeker<'_> {
         );
         let answer =
             self.probe.ask(self.model, test, &with_room(self.model, change, self.id, value));
-        if answer.is_none() {
-            self.unasked.set(Some(outward));
-        }
+        self.asked.borrow_mut().extend(answer.map(|_| outward));
         answer == Some(true)
     }
 
@@ -246,18 +244,19 @@ fn ways(probe: &Probe, field: &Field, id: Id, side: Side) -> Vec<Way> {
     let [near, far] =
         if side == Side::High { [At::LastRow, At::First] } else { [At::First, At::LastRow] };
     let ways = match field.takes_room() && !field.in_branch {
-        true => [
+        true => vec![
             (first, At::First, Others::LeastSizes),
+            (first, At::First, Others::Scattered),
             (last, At::First, Others::Kept),
             (first, At::First, Others::Least),
         ],
-        false => [
+        false => vec![
             (first, near, Others::Kept),
             (last, far, Others::Kept),
             (first, At::All, Others::Least),
         ],
     };
-    ways.map(|(test, at, others)| Way { test, at, others }).into()
+    ways.into_iter().map(|(test, at, others)| Way { test, at, others }).collect()
 }
 
 fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Side) {
@@ -284,10 +283,11 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     }
     let ways = ways(probe, field, id, side);
     let seeker =
-        Seeker { probe, model, id, side, ways, way: Cell::new(0), unasked: Cell::new(None) };
+        Seeker { probe, model, id, side, ways, way: Cell::new(0), asked: RefCell::default() };
     let (limit, has_holes) = seeker.seek(top);
-    let is_unasked = seeker.unasked.get().is_some_and(|value| value > limit && limit >= 1000)
-        && field.takes_room();
+    let is_unasked = (1000..top).contains(&limit)
+        && !has_holes
+        && seeker.asked.borrow().range(limit + 1..limit + 3).next().is_none();
     let is_endless = limit >= top && (is_capped || top >= BOUNDLESS);
     let cautious = near(field, samples, side);
     let field = model.field_mut(id);

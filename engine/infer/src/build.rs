@@ -52,6 +52,8 @@ pub enum Others {
     Kept,
     LeastSizes,
     Least,
+    /// Sizes are least, and values lie all over their ranges.
+    Scattered,
 }
 
 impl Change {
@@ -225,7 +227,7 @@ impl Builder<'_> {
                 row,
             ),
         };
-        if !matches!(self.out.last(), None | Some(b'\n')) {
+        if !text.is_empty() && !matches!(self.out.last(), None | Some(b'\n')) {
             self.out.push(b' ');
         }
         self.out.extend(&text);
@@ -282,7 +284,7 @@ impl Builder<'_> {
         let (step, previous) = (i128::from(model.is_distinct(id)), self.slots[id].value);
         let is_least = match self.change.others {
             Others::Kept => false,
-            Others::LeastSizes => field.is_size || field.kind == Kind::Passes,
+            Others::LeastSizes | Others::Scattered => field.is_size || field.kind == Kind::Passes,
             Others::Least => field.has_range(),
         };
         let mut value = if is_least { low } else { own };
@@ -292,12 +294,15 @@ impl Builder<'_> {
         } else if has(Promise::Descending(id)) {
             value = if self.is_resized && step > 0 { high } else { value };
             value = if row.number > 0 { value.min(previous - step) } else { value };
-        } else if row.tries > 0 && !field.is_text() && field.has_range() {
+        } else if self.is_scattered(row) && !field.takes_room() && field.has_range() {
             let (slot, span) =
                 (&mut self.slots[id], high.saturating_sub(low).max(0).saturating_add(1));
             slot.spare += 1;
             let scattered = derive_seed(id as u64, slot.spare as u64).into();
             value = low + if step > 0 { slot.spare } else { scattered } % span;
+        }
+        if field.is_text() && row.tries > 2 {
+            value = value.saturating_add(row.tries as i128 / 3).min(high);
         }
         value = value.min(ceiling).max(floor);
         for promise in model.promises.iter().filter(|promise| promise.field() == id) {
@@ -320,9 +325,13 @@ impl Builder<'_> {
             .get(own)
             .map_or(field.example.as_str(), |cell| cell.text)
             .as_bytes();
+        let (head, own) = own.split_at(
+            usize::from(matches!(field.kind, Kind::Text { head: Some(_), .. })).min(length),
+        );
+        let length = length - head.len();
         let mut text = match (&field.kind, pin) {
             (_, Some(To::Previous(_))) => return self.slots[id].text.clone(),
-            (Kind::Text { class, .. }, _) if row.tries > 0 || own.is_empty() => {
+            (Kind::Text { class, .. }, _) if self.is_scattered(row) || own.is_empty() => {
                 let (class, seed) =
                     (Vec::from_iter(class), derive_seed(row.number as u64, row.tries));
                 Vec::from_iter(
@@ -340,7 +349,14 @@ impl Builder<'_> {
                 text[at] = byte;
             }
         }
-        text
+        if let (Some(To::Having { byte, at_start: true }), [_]) = (pin, head) {
+            return [&[byte], own].concat();
+        }
+        [head, &text].concat()
+    }
+
+    fn is_scattered(&self, row: Row) -> bool {
+        row.tries > 0 || self.change.others == Others::Scattered
     }
 
     /// Leaves one of each character that must occur once, and gives those.

@@ -35,8 +35,9 @@ pub fn guess(model: &mut Model, table: &Table) {
             ties.truncate(1);
             model.field_mut(id).bound_mut(side).ties = ties;
         }
-        if let Kind::Text { class, .. } = &mut model.field_mut(id).kind {
+        if let Kind::Text { class, head } = &mut model.field_mut(id).kind {
             *class = filled(class);
+            *head = head.as_ref().map(filled);
         }
         widen(model, table, id);
     }
@@ -53,7 +54,7 @@ fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
             values.iter().filter(|&value| value % 10 != 0).count() >= 4
         }
         Promise::Sorted(_) => pairs >= 2,
-        Promise::Descending(_) => pairs >= 4,
+        Promise::Descending(_) => pairs >= 6,
         Promise::Differs { from, .. } => {
             field.high.tie().is_some() && field.high.tie() == model.fields[&from].high.tie()
                 || cells.len() > 1
@@ -67,7 +68,10 @@ fn is_natural(model: &Model, table: &Table, id: Id, tie: Formula, side: Side) ->
     let field = &model.fields[&id];
     let touches = || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
     match tie {
-        _ if field.is_text() => true,
+        _ if field.is_text() => {
+            field.exactly().is_some()
+                || (tie.ids().all(|of| tie == Formula::offset(of, 0)) && touches())
+        }
         Formula::Pairs(_) => field.is_size || touches(),
         Formula::Linear { of, plus, .. } => {
             let Some(other) = model.fields.get(&of) else { return true };

@@ -12,17 +12,34 @@ const MOST_WORDS: usize = 8;
 const MOST_PLACES: usize = 18;
 
 pub fn kind(cells: &[Cell], is_size: bool) -> Kind {
-    let text = || {
-        let mut has = [false; 256];
-        cells.iter().flat_map(|cell| cell.text.bytes()).for_each(|byte| has[byte as usize] = true);
-        let class = BTreeSet::from_iter((0..=255).filter(|&byte| has[byte as usize]));
-        let is_numeral = class.iter().all(u8::is_ascii_digit)
-            && class.len() > 2
-            && cells.iter().all(|cell| !cell.text.is_empty() && !cell.text.starts_with('0'));
-        Kind::Text { class, is_numeral }
-    };
     let number = number(cells).filter(|_| is_size || !are_bits(cells));
-    number.or_else(|| words(cells)).or_else(|| pattern(cells)).unwrap_or_else(text)
+    number.or_else(|| words(cells)).unwrap_or_else(|| match text(cells) {
+        headed @ Kind::Text { head: Some(_), .. } => headed,
+        plain => pattern(cells).unwrap_or(plain),
+    })
+}
+
+fn bytes(bytes: impl Iterator<Item = u8>) -> BTreeSet<u8> {
+    let mut has = [false; 256];
+    bytes.for_each(|byte| has[usize::from(byte)] = true);
+    (0..=u8::MAX).filter(|&byte| has[usize::from(byte)]).collect()
+}
+
+pub fn text(cells: &[Cell]) -> Kind {
+    let head = bytes(cells.iter().filter_map(|cell| cell.text.bytes().next()));
+    let tail = bytes(cells.iter().flat_map(|cell| cell.text.bytes().skip(1)));
+    let class = &head | &tail;
+    if tail.is_empty() || cells.iter().any(|cell| cell.text.is_empty()) {
+        return Kind::Text { class, head: None };
+    }
+    if class.len() > 2 && class.iter().all(u8::is_ascii_digit) && !head.contains(&b'0') {
+        return Kind::Text { class, head: Some((b'1'..=b'9').collect()) };
+    }
+    let is_apart = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_punctuation();
+    match head.iter().all(is_apart) && tail.iter().all(u8::is_ascii_lowercase) {
+        true => Kind::Text { class: tail, head: Some(head) },
+        false => Kind::Text { class, head: None },
+    }
 }
 
 fn number(cells: &[Cell]) -> Option<Kind> {
@@ -62,8 +79,7 @@ fn words(cells: &[Cell]) -> Option<Kind> {
     (is_spelt && recur && words.len() > 1).then_some(Kind::Words(words))
 }
 
-/// Text with one layout of marks around runs of digits, such as 12:30 or 2020/01/31, or of one
-/// sign before letters.
+/// Text with one layout of marks around runs of digits, such as 12:30 or 2020/01/31.
 fn pattern(cells: &[Cell]) -> Option<Kind> {
     if cells.iter().any(|cell| !cell.text.is_ascii()) {
         return Some(foreign(cells));

@@ -69,7 +69,7 @@ impl Scope {
             counts.push((Formula::Power { of, plus: -1 }, bits + 11.0));
             for &earlier in &sizes[..rank] {
                 counts.push((Formula::Product(earlier, of), bits + 9.0));
-                counts.push((Formula::Sum(earlier, of), bits + 9.0));
+                counts.push((Formula::Sum(earlier, of), bits + 30.0));
             }
             if let Some(less) = self.index {
                 counts.extend([0, 1].map(|plus| (Formula::Difference { of, less, plus }, 9.0)));
@@ -118,7 +118,15 @@ fn arrays(rows: &[Cursor], widths: &[usize], before: &Guess<Vec<Item>>) -> Vec<G
     let mut guesses = Vec::new();
     let is_steady = widths.iter().all(|&width| width == widths[0]);
     let has_own = |count: Formula| count.ids().all(|id| before.shape.contains(&Item::One(id)));
-    for (count, bits) in before.scope.counts(rows) {
+    let room = widths[0] - before.shape.len();
+    let could_fit = |count| {
+        rows[0]
+            .count(count)
+            .is_some_and(|count| [1, 2, 3].contains(&(room / count.max(1))) || count == 0)
+    };
+    for (count, bits) in
+        before.scope.counts(rows).into_iter().filter(|&(count, _)| could_fit(count))
+    {
         for (tuple, after, more) in [(1, 0, 0.0), (2, 0, -3.0), (3, 0, -7.0), (1, 1, 6.0)] {
             let fits = |(row, &width): (&Cursor, &usize)| {
                 let values = row.count(count).map(|count| count.saturating_mul(tuple));
@@ -173,11 +181,14 @@ fn either(rows: &[Cursor], scope: &Scope) -> Option<Guess<Node>> {
     (!is_bare).then_some(Guess { shape: Node::Either { key, branches }, bits, scope: after })
 }
 
-/// Free text. Numbers alone pass for it only outside loops, or anything would be explained.
+/// Free text, which may be empty, perhaps after a number. Numbers alone pass for it only outside
+/// loops, or anything would be explained.
 fn text(rows: &[Cursor], scope: &Scope) -> Option<Guess<Node>> {
     let has_words = rows.iter().any(|row| tokens(row.line()).any(|word| decimal(word).is_none()));
+    let starts_with_number = |row: &Cursor| tokens(row.line()).next().and_then(integer).is_some();
     let mut scope = scope.clone();
-    let shape = Node::Line(vec![Item::Text(scope.fresh())]);
+    let number = (has_words && rows.iter().all(starts_with_number)).then(|| scope.scalar());
+    let shape = Node::Line(number.into_iter().chain([Item::Text(scope.fresh())]).collect());
     let bits = if has_words { 34.0 } else { 70.0 };
     (has_words || scope.index.is_none()).then_some(Guess { shape, bits, scope })
 }

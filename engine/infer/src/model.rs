@@ -12,8 +12,8 @@ pub enum Kind {
     /// Its bounds are those of its length.
     Text {
         class: BTreeSet<u8>,
-        /// Digits, of which the first is not 0.
-        is_numeral: bool,
+        /// The class of its first character, if that has its own: a sign, a capital, or not 0.
+        head: Option<BTreeSet<u8>>,
     },
     Words(Vec<String>),
     Pattern(String),

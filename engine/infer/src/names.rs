@@ -52,7 +52,7 @@ fn wishes_of(model: &Model, id: Id, field: &Field) -> &'static str {
     let graph = field.within.and_then(|within| model.graphs.get(&within));
     match (&field.kind, graph) {
         (Kind::Text { .. }, _) if field.high.seen == 1 => "cde",
-        (Kind::Text { .. } | Kind::Pattern(_) | Kind::Words(_), _) => "stuv",
+        (Kind::Text { .. } | Kind::Pattern(_) | Kind::Words(_), _) => "stwz",
         _ if field.is_size => size(model, id, field),
         (_, Some(graph)) if graph.ends[0] == id => "u",
         (_, Some(graph)) if graph.ends[1] == id => "v",
@@ -62,10 +62,10 @@ fn wishes_of(model: &Model, id: Id, field: &Field) -> &'static str {
         _ if beside().any(|(_, other)| is_left_of(id, other)) => "l",
         _ if beside().any(|(&other, _)| is_left_of(other, field)) => "r",
         _ if is_in_rows && beside().count() == 1 && !field.in_branch => "abcdef",
-        _ if is_in_rows && beside().count() <= 3 => "xyzabc",
+        _ if is_in_rows && beside().count() <= 3 => "xyzabcdef",
         _ if model.fields.len() == 1 && field.is_integer() => "n",
-        _ if beside().any(|(_, other)| other.is_size) => "kxyzd",
-        _ if !model.counts.is_empty() && field.within.is_none() => "kxyzd",
+        _ if beside().any(|(_, other)| other.is_size) => "kxyzdefgh",
+        _ if !model.counts.is_empty() && field.within.is_none() => "kxyzdefgh",
         _ => "abcdefgh",
     }
 }

@@ -1,9 +1,9 @@
 //! Everything that the tests keep: ranges, bounds by other fields, and promises.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use crate::graphs;
-use crate::kinds::kind;
+use crate::kinds::{kind, text};
 use crate::model::{Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id, Node};
 use crate::table::{Cell, Table};
@@ -64,10 +64,7 @@ fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
     };
     let is_given = |tie: Formula| tie.ids().all(|other| model.fields[&other].is_integer());
     if is_candidate && length(model, table, id).is_some_and(is_given) {
-        let class = BTreeSet::from_iter(cells.iter().flat_map(|cell| cell.text.bytes()));
-        let is_numeral =
-            field.is_integer() && class.len() > 2 && cells.iter().all(|cell| cell.text != "0");
-        model.field_mut(id).kind = Kind::Text { class, is_numeral };
+        model.field_mut(id).kind = text(cells);
     }
 }
 
@@ -87,7 +84,9 @@ fn measure(model: &mut Model, table: &Table, id: Id) {
 
 fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
     let (field, cells) = (&model.fields[&id], table.column(id));
-    if !field.is_integer() || !field.bound(side).ties.is_empty() {
+    let may_be_tied =
+        field.is_integer() || (field.is_text() && side == Side::High && field.high.seen > 1);
+    if !may_be_tied || !field.bound(side).ties.is_empty() {
         return;
     }
     let slack = |tie: Formula| {
@@ -99,7 +98,10 @@ fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
     };
     let ties = candidates(model, field, side).into_iter();
     let mut ties = Vec::from_iter(ties.filter_map(|tie| Some((slack(tie)?, tie))));
-    ties.sort_by_key(|&(slack, _)| slack);
+    let is_odd = |tie: Formula| {
+        tie.ids().any(|of| model.fields.get(&of).is_some_and(|other| !other.is_size))
+    };
+    ties.sort_by_key(|&(slack, tie)| (slack, is_odd(tie)));
     model.field_mut(id).bound_mut(side).ties = ties.into_iter().map(|(_, tie)| tie).collect();
 }
 

@@ -1,6 +1,6 @@
 //! Writes a model as a spec.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use hardcase_core::spell_scaled;
 
@@ -209,14 +209,15 @@ impl Printer<'_> {
         match &field.kind {
             Kind::Words(words) => Vec::from_iter(words.iter().map(|word| quoted(word))).join(" | "),
             Kind::Pattern(pattern) => format!("/{pattern}/"),
-            Kind::Text { class, is_numeral: true } => {
-                let first = BTreeSet::from_iter(class.range(b'1'..).copied());
+            Kind::Text { class, head: Some(head) }
+                if !(head.is_superset(class) && class.iter().all(u8::is_ascii_digit)) =>
+            {
                 let less = |end: &String| {
                     end.parse::<i128>()
                         .map_or(format!("{end}-1"), |end| (end.max(1) - 1).to_string())
                 };
                 let rest = Vec::from_iter(ends.iter().map(less)).join(",");
-                format!("/{}{}{{{rest}}}/", spell_class(&first), spell_class(class))
+                format!("/{}{}{{{rest}}}/", spell_class(head), spell_class(class))
             }
             Kind::Text { class, .. } if ends == ["1"] => format!("/{}/", spell_class(class)),
             Kind::Text { class, .. } => format!("/{}{{{}}}/", spell_class(class), ends.join(",")),

@@ -12,6 +12,7 @@ use crate::table::Table;
 
 /// A refusal may have another cause, so a promise is broken in up to this many ways.
 const TRIES: usize = 4;
+const MOST_TIES: usize = 6;
 
 /// How many of a structure's counts can be changed: a wrong structure's cannot.
 pub fn free_counts(probe: &Probe, model: &Model) -> usize {
@@ -86,7 +87,14 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
         Promise::Descending(_) => {
             pins(id, [To::Previous(1), To::Value(Formula::Fixed(field.high.seen))])
         }
-        Promise::Differs { from, .. } => pins(id, [To::Value(Formula::offset(from, 0))]),
+        Promise::Differs { from, .. } => {
+            let shared =
+                To::Value(Formula::Fixed(field.low.seen.max(model.fields[&from].low.seen).max(1)));
+            let both = Change::default().pin(from, shared, At::First).pin(id, shared, At::First);
+            let copy =
+                Change::default().pin(id, To::FamiliarValue(Formula::offset(from, 0)), At::First);
+            [vec![copy, both], pins(id, [To::Value(Formula::offset(from, 0))])].concat()
+        }
         Promise::Parity { .. } => {
             let values = [field.low.seen + 1, field.high.seen - 1, field.low.seen - 1];
             Vec::from(values.map(|value| {
@@ -187,14 +195,31 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
             || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
         at(past) != Some(true) && (is_reached() || at(tie) == Some(true))
     };
-    let tie = ties.into_iter().find(is_bound);
+    // One that only happens to equal the true bound does not move it.
+    let moves = |tie: &Formula| {
+        let Some((&of, other)) = tie.ids().find_map(|of| model.fields.get_key_value(&of)) else {
+            return true;
+        };
+        let moved =
+            Change::default().set(of, other.high.seen + 2).pin(id, To::Value(*tie), At::LastRow);
+        probe.any(model, &[moved], 2) == Some(true)
+    };
+    let bounds = Vec::from_iter(ties.into_iter().take(MOST_TIES).filter(is_bound));
+    let tie = bounds
+        .iter()
+        .copied()
+        .find(|tie| bounds.len() > 1 && moves(tie))
+        .or(bounds.first().copied());
     model.field_mut(id).bound_mut(side).ties.extend(tie);
 }
 
 /// Whether text is one of a few words, and else which characters it may have.
 fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let seen = BTreeSet::from_iter(table.column(id).iter().flat_map(|cell| cell.text.bytes()));
-    let is_numeral = matches!(model.fields[&id].kind, Kind::Text { is_numeral: true, .. });
+    let (seen, head) = match &model.fields[&id].kind {
+        Kind::Text { class, head } => (class.clone(), head.clone()),
+        _ => (seen, None),
+    };
     if !matches!(model.fields[&id].kind, Kind::Text { .. } | Kind::Words(_))
         || !seen.iter().all(u8::is_ascii)
     {
@@ -202,8 +227,9 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     }
     let having =
         |byte, at_start| Change::default().pin(id, To::Having { byte, at_start }, At::First);
-    let takes =
-        |byte: u8| probe.any(model, &[having(byte, false), having(byte, true)], 2) == Some(true);
+    let takes = |byte: u8| {
+        probe.any(model, &[having(byte, false), having(byte, head.is_none())], 2) == Some(true)
+    };
     let mut class = seen.clone();
     for family in FAMILIES {
         let unseen = Vec::from_iter(family.clone().filter(|byte| !seen.contains(byte)));
@@ -237,7 +263,19 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
         let is_spelt = seen.iter().all(u8::is_ascii_alphabetic) && field.high.seen > 1;
         !field.is_text() || (is_spelt && probe.any(model, &pins(id, longer), TRIES) == Some(false))
     };
-    let is_numeral = is_numeral && probe.any(model, &[having(b'0', true)], 2) != Some(true);
+    let starts = |byte| probe.any(model, &[having(byte, true)], 2) == Some(true);
+    let head = head.filter(|head| {
+        !class
+            .iter()
+            .find(|byte| !head.contains(byte))
+            .is_some_and(|&byte| starts(byte) && byte == b'0')
+    });
+    let is_capital = head.as_ref().is_some_and(|head| head.iter().all(u8::is_ascii_uppercase));
+    let head = if is_capital && starts(b'Z') && starts(b'A') {
+        Some((b'A'..=b'Z').collect())
+    } else {
+        head
+    };
     let is_named = model
         .fields
         .values()
@@ -247,6 +285,6 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     model.field_mut(id).kind =
         match few_words(table.column(id), 12).filter(|_| is_fixed && !is_named) {
             Some(words) => Kind::Words(words),
-            None => Kind::Text { class, is_numeral },
+            None => Kind::Text { class, head },
         };
 }

@@ -120,7 +120,8 @@ impl<'t> Cursor<'t> {
                     }
                 }
                 Item::Text(id) => {
-                    visit(*id, self.lines.first()?, row);
+                    let rest = self.lines.first()?.splitn(items.len(), ' ').nth(items.len() - 1);
+                    visit(*id, rest.unwrap_or_default(), row);
                     words.by_ref().for_each(drop);
                 }
             }

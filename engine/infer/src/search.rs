@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use crate::lines::{Guess, Scope, lines};
+use crate::lines::{FIELD_BITS, Guess, Scope, lines};
 use crate::read::{Cursor, tokens};
 use crate::shape::{Formula, Id, Node, Passes, decimal};
 
@@ -14,7 +14,7 @@ use crate::shape::{Formula, Id, Node, Passes, decimal};
 const MOST_STATES: [usize; 3] = [400, 90, 12];
 const MOST_NODES: [usize; 3] = [30, 8, 3];
 /// In tokens read and rows compared.
-const MOST_WORK: usize = 12_000_000;
+const MOST_WORK: usize = 4_000_000;
 /// A line's shape is guessed from this many of a loop's rows.
 const MOST_ROWS: usize = 400;
 const MOST_RIVALS: usize = 6;
@@ -40,15 +40,39 @@ impl State<'_> {
 }
 
 pub fn structures(tests: &[Vec<&str>]) -> Vec<Vec<Node>> {
-    let cursors = tests.iter().map(|lines| Cursor::new(lines)).collect();
+    let cursors = Vec::from_iter(tests.iter().map(|lines| Cursor::new(lines)));
     let bytes: usize = tests.iter().flatten().map(|line| line.len() + 1).sum();
-    let search = Search { work_left: Cell::new(MOST_WORK + 8 * bytes) };
-    let found = search.blocks(cursors, &Scope::default(), 0);
-    found.into_iter().map(|state| state.guess.shape).collect()
+    let search = |has_cases, ceiling| {
+        let search = Search { work_left: Cell::new(MOST_WORK + 8 * bytes), has_cases };
+        search.blocks(cursors.clone(), &Scope::default(), Level { depth: 0, ceiling })
+    };
+    // Most inputs have no cases, and their best structure cuts the dearer search short.
+    let mut found = search(false, f64::INFINITY);
+    found.extend(search(
+        true,
+        found.first().map_or(f64::INFINITY, |best| best.bits() + RIVAL_BITS / 2.0),
+    ));
+    found.sort_by(|a, b| a.bits().total_cmp(&b.bits()));
+    let mut shapes = Vec::new();
+    for state in found {
+        if !shapes.contains(&state.guess.shape) {
+            shapes.push(state.guess.shape);
+        }
+    }
+    shapes
 }
 
 struct Search {
     work_left: Cell<usize>,
+    /// Whether a loop's body may have several nodes.
+    has_cases: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    depth: usize,
+    /// What the block may cost.
+    ceiling: f64,
 }
 
 impl Search {
@@ -58,16 +82,14 @@ impl Search {
     }
 
     /// At depth 0, those that read everything. Deeper, any that could be the body of a loop.
-    fn blocks<'t>(&self, cursors: Vec<Cursor<'t>>, scope: &Scope, depth: usize) -> Vec<State<'t>> {
+    fn blocks<'t>(&self, cursors: Vec<Cursor<'t>>, scope: &Scope, level: Level) -> Vec<State<'t>> {
+        let Level { depth, mut ceiling } = level;
         let guess = Guess { shape: Vec::new(), bits: 0.0, scope: scope.clone() };
         let mut waiting = vec![State { guess, value_bits: 0.0, cursors }];
         let (mut found, mut visits) = (Vec::<State>::new(), BTreeMap::new());
         let mut states_left = MOST_STATES[depth];
         while let Some(state) = waiting.pop() {
-            let is_far_behind = |best: &State| state.bits() > best.bits() + RIVAL_BITS;
-            if depth == 0
-                && (found.first().is_some_and(is_far_behind) || found.len() == MOST_RIVALS)
-            {
+            if state.bits() > ceiling || (depth == 0 && found.len() == MOST_RIVALS) {
                 break;
             }
             let place = Vec::from_iter(state.cursors.iter().map(|cursor| cursor.lines.len()));
@@ -75,9 +97,13 @@ impl Search {
             *visits += 1;
             let may_go_on = *visits <= 3 && states_left > 0 && self.spend(1);
             if may_go_on && !state.is_complete() && state.guess.shape.len() < MOST_NODES[depth] {
-                let guesses = self.nodes(&state, depth);
+                let guesses = self.nodes(&state, Level { depth, ceiling: ceiling - state.bits() });
                 waiting.extend(guesses.into_iter().filter_map(|next| self.extend(&state, next)));
                 waiting.sort_by(|a, b| b.bits().total_cmp(&a.bits()));
+                if let Some(best) = waiting.iter().rfind(|state| depth == 0 && state.is_complete())
+                {
+                    ceiling = ceiling.min(best.bits() + RIVAL_BITS);
+                }
             }
             states_left -= usize::from(may_go_on);
             if if depth == 0 { state.is_complete() } else { may_go_on } {
@@ -99,7 +125,8 @@ impl Search {
         Some(State { guess, value_bits: state.value_bits + tally.bits(), cursors })
     }
 
-    fn nodes(&self, state: &State, depth: usize) -> Vec<Guess<Node>> {
+    fn nodes(&self, state: &State, level: Level) -> Vec<Guess<Node>> {
+        let Level { depth, ceiling } = level;
         let (cursors, scope) = (&state.cursors, &state.guess.scope);
         let mut guesses = self.lines(cursors, scope);
         let mut inner = scope.clone();
@@ -107,7 +134,8 @@ impl Search {
         inner.index = Some(id);
         let mut bodies = BTreeMap::new();
         for (passes, bits) in passes(cursors, scope, depth) {
-            let Some(counts) = most_passes(cursors, &passes) else { continue };
+            let counts = most_passes(cursors, &passes).filter(|_| bits + FIELD_BITS < ceiling);
+            let Some(counts) = counts else { continue };
             let mut inner = inner.clone();
             if let Passes::Counted(count) = &passes {
                 inner.used.extend(count.ids());
@@ -115,12 +143,14 @@ impl Search {
             let rows = self.lines(&rows(cursors, &counts, id), &inner);
             let mut options = Vec::from_iter(rows.into_iter().map(|row| row.map(|row| vec![row])));
             let is_plain = bits < 4.0 || matches!(passes, Passes::Open(_));
-            if is_plain && depth < 2 && state.guess.shape.len() < 5 && counts.iter().any(|&n| n > 1)
-            {
+            let is_early = state.guess.shape.len() < 5 && scope.visible.len() < 8;
+            let has_room = self.has_cases && depth < 2 && ceiling > bits + 2.0 * FIELD_BITS;
+            if is_plain && is_early && has_room && counts.iter().any(|&count| count > 1) {
+                let level = Level { depth: depth + 1, ceiling: ceiling - 6.0 };
                 let entered = Vec::from_iter(counts.iter().map(|&count| count.min(1)));
                 let firsts = self::rows(cursors, &entered, id);
                 let long =
-                    bodies.entry(entered).or_insert_with(|| self.bodies(firsts, &inner, depth));
+                    bodies.entry(entered).or_insert_with(|| self.bodies(firsts, &inner, level));
                 options.extend(long.iter().map(|body| self.widen(body, cursors, &passes, &inner)));
             }
             guesses.extend(options.into_iter().map(|body| Guess {
@@ -138,8 +168,8 @@ impl Search {
     }
 
     /// Bodies of several nodes.
-    fn bodies(&self, firsts: Vec<Cursor>, scope: &Scope, depth: usize) -> Vec<Guess<Vec<Node>>> {
-        let states = self.blocks(firsts, scope, depth + 1).into_iter();
+    fn bodies(&self, firsts: Vec<Cursor>, scope: &Scope, level: Level) -> Vec<Guess<Vec<Node>>> {
+        let states = self.blocks(firsts, scope, level).into_iter();
         let is_long = |body: &Guess<Vec<Node>>| body.shape.len() > 1;
         let bodies = states.map(|state| state.guess).filter(is_long);
         bodies.map(|body| Guess { bits: body.bits + 4.0, ..body }).collect()
@@ -161,6 +191,10 @@ impl Search {
                 return None;
             };
             let [Node::Line(_) | Node::Either { .. }] = row[..] else { return None };
+            // A case starts with its sizes.
+            let (1..=3, Formula::Linear { times: 1, plus: 0, .. }) = (head.len(), count) else {
+                return None;
+            };
             let any_line = vec![Node::Line(vec![crate::shape::Item::Text(id + 1)])];
             let any = Node::Repeat { id: *id, passes: Passes::Counted(*count), body: any_line };
             let (loose, mut starts) = ([head, &[any]].concat(), Vec::new());
@@ -206,7 +240,12 @@ fn passes(cursors: &[Cursor], scope: &Scope, depth: usize) -> Vec<(Passes, f64)>
         cursor.lines.iter().take(101).take_while(|line| tokens(line).count() == width).count()
     };
     let run = cursors.iter().map(like_rows).min().unwrap_or(0);
-    if (3..=100).contains(&run) {
+    let is_small_table = |line: &str| {
+        run < 5
+            && run * tokens(line).count() <= 9
+            && tokens(line).all(|word| decimal(word).is_some())
+    };
+    if (3..=100).contains(&run) && !is_small_table(cursors[0].line()) {
         let bits = if cursors.len() > 1 { 17.0 } else { 21.0 };
         all.push((Passes::Counted(Formula::Fixed(run as i128)), bits));
     }

@@ -61,7 +61,7 @@ pub enum Item {
         count: Formula,
         fields: Vec<Id>,
     },
-    /// A whole line, spaces included.
+    /// The rest of a line, spaces included, after single fields only.
     Text(Id),
 }
 
