@@ -1,9 +1,9 @@
 //! Sizes, and the passes that they count.
 
-use hardcase_core::{Fill, Size, Source};
+use hardcase_core::{Fill, Size, Source, derive_seed};
 
 use super::{Family, MOST_COUNT, MOST_VALUES, Made, Maker, Pass, Shortfall, ensure};
-use crate::program::{Action, Command, Loop, Test, Times};
+use crate::program::{Action, Command, Expr, Loop, Test, Times, Variable};
 use crate::value::Value;
 
 /// [`Source::repeat`] does not record a longer list.
@@ -36,7 +36,10 @@ impl<'s> Maker<'s> {
         }
         let width = most.abs_diff(lo);
         let halvings = self.pressure.saturating_sub(1) % (65 - width.leading_zeros());
-        if halvings > 0 {
+        // Some promises need one size to fall while another stays, as edges and vertices do.
+        let is_spared = self.pressure % 2 == 1
+            && derive_seed(self.pressure.into(), self.current.start as u64).is_multiple_of(2);
+        if halvings > 0 && !is_spared {
             most = lo.wrapping_add_unsigned(width.checked_shr(halvings).unwrap_or(0));
             if is_whole_file {
                 self.admit(Shortfall::Smaller(self.culprit.clone()));
@@ -44,6 +47,24 @@ impl<'s> Maker<'s> {
         }
         let is_forced = self.family.is_some() && source.is_random() && self.pressure < 24;
         source.count(if is_forced { most } else { lo }..=most)
+    }
+
+    /// `range`, without more passes than the loop that `count` counts has just managed.
+    pub(super) fn within_reach(
+        &mut self,
+        count: Option<&Variable>,
+        [lo, hi]: [i64; 2],
+        size: Size,
+    ) -> [i64; 2] {
+        let reached =
+            self.reached.take_if(|(name, _)| count.is_some_and(|count| count.name == *name));
+        let most = reached
+            .map(|(_, passes)| passes as i64)
+            .filter(|passes| (lo.max(i64::from(self.pass.count == 1))..hi).contains(passes));
+        if most.is_some() && size == Size::Max && self.pass.count == 1 {
+            self.admit(Shortfall::Smaller(self.culprit.clone()));
+        }
+        [lo, most.unwrap_or(hi)]
     }
 
     /// The range for the number of cases.
@@ -111,6 +132,9 @@ impl<'s> Maker<'s> {
                 });
             }
         });
+        if let (Err(_), Times::Count(Expr::Variable(count))) = (&made, &repeat.times) {
+            self.reached = Some((count.name, done.saturating_sub(1)));
+        }
         made?;
         while goes_on && test.is_some() && self.goes_on(test, false)? {
             self.one_pass(source, repeat, self.next_pass(outer, [done, count], test))?;

@@ -14,7 +14,7 @@ mod text;
 use hardcase_core::{Fill, Source};
 
 use crate::Script;
-use crate::program::{Action, Command, Span, Test};
+use crate::program::{Action, Command, Name, Span, Test};
 use crate::read::{Stop, Walker};
 use crate::state::State;
 use crate::value::Trouble;
@@ -38,6 +38,8 @@ const MOST_RETRY_DEPTH: u32 = 40;
 pub enum Failure {
     /// Other choices may do.
     DeadEnd,
+    /// No value fits after this many, so only a change to one of those may do.
+    Stuck(u64),
     Troubled(Trouble),
 }
 
@@ -89,6 +91,8 @@ struct Maker<'s> {
     /// The command that failed last.
     culprit: Span,
     shortfall: Option<Shortfall>,
+    /// The count of the loop that failed last, and how many passes it managed.
+    reached: Option<(Name, usize)>,
 }
 
 pub struct File {
@@ -104,7 +108,7 @@ pub fn make(
     family: Option<Family>,
 ) -> Result<Option<File>, (Trouble, Option<Span>)> {
     let (mut steps, mut pressure, mut culprit) = (source.scale(STEPS), 0, 0..0);
-    let (mut trouble, mut met_dead_end) = (None, false);
+    let (mut trouble, mut met_dead_end, mut reached) = (None, false, None);
     let file = source.attempt(source.scale(FILE_TRIES), |source| {
         if steps == 0 {
             return None;
@@ -124,13 +128,15 @@ pub fn make(
             current: 0..0,
             culprit: culprit.clone(),
             shortfall: None,
+            reached,
         };
         let made =
             maker.block(source, &script.program.commands).and_then(|()| maker.approve(script));
         (steps, pressure, culprit) = (maker.state.steps.0, pressure + 1, maker.current);
+        reached = maker.reached;
         match made {
             Ok(()) => return Some(File { input: maker.output.text, shortfall: maker.shortfall }),
-            Err(Failure::DeadEnd) => met_dead_end = true,
+            Err(Failure::DeadEnd | Failure::Stuck(_)) => met_dead_end = true,
             Err(Failure::Troubled(met)) => {
                 trouble = trouble.take().or(Some((met, Some(culprit.clone()))))
             }
@@ -182,7 +188,8 @@ impl<'s> Maker<'s> {
             (self.shortfall, self.culprit) = (shortfall.clone(), self.current.clone());
             self.steps_wasted = wasted + (steps - self.state.steps.0);
             failures += 1;
-            self.is_hopeless().then_some(())
+            let is_stuck = matches!(made, Err(Failure::Stuck(after)) if after == values);
+            (is_stuck || self.is_hopeless()).then_some(())
         });
         self.retry_depth -= 1;
         self.pressure = pressure;
@@ -192,7 +199,7 @@ impl<'s> Maker<'s> {
     /// Whether so much has been thrown away that earlier choices must be to blame.
     fn is_hopeless(&self) -> bool {
         let kept = self.steps_at_start - self.state.steps.0 - self.steps_wasted;
-        self.state.steps.0 == 0 || self.steps_wasted > 30_000 + 10 * kept
+        self.state.steps.0 == 0 || self.steps_wasted > self.steps_at_start / 1_000 + 10 * kept
     }
 
     fn block(&mut self, source: &mut Source, block: &'s [Command]) -> Made {
@@ -205,7 +212,14 @@ impl<'s> Maker<'s> {
                 Some(last) if self.retry_depth < MOST_RETRY_DEPTH => {
                     places.start = places.end.min(last + 1);
                     self.retried(source, |maker, source| {
-                        maker.command(source, block, place)?;
+                        let values = maker.values;
+                        match (maker.command(source, block, place), &block[place].action) {
+                            // Its passes have had their tries, so its count is to blame.
+                            (Err(Failure::Stuck(_)), Action::Loop(_)) => {
+                                Err(Failure::Stuck(values))
+                            }
+                            (made, _) => made,
+                        }?;
                         maker.stretch(source, block, place + 1..places.start)
                     })?;
                 }

@@ -5,7 +5,7 @@ use num_bigint::{BigInt, Sign};
 
 use super::plan::Role;
 use super::repair::Spot;
-use super::{Made, Maker, Shortfall, ensure};
+use super::{Failure, Made, Maker, Shortfall, ensure};
 use crate::program::{Command, Expr, Float, Notation, Numeral};
 use crate::value::{MOST_FLOAT_DIGITS, MOST_PLACES, Trouble, Value};
 
@@ -22,7 +22,9 @@ impl<'s> Maker<'s> {
     ) -> Made {
         let spot = Spot { block, place, target: numeral.target.as_ref() };
         let [lo, hi] = self.state.bounds(numeral)?;
-        ensure(lo.compare(&hi)?.is_le())?;
+        if lo.compare(&hi)?.is_gt() {
+            return Err(Failure::Stuck(self.values));
+        }
         let (value, token) = match (&numeral.float, lo.small().zip(hi.small())) {
             (Some(float), _) => self.float(source, spot, float, [&lo, &hi])?,
             (None, Some(range)) => {
@@ -40,7 +42,8 @@ impl<'s> Maker<'s> {
     }
 
     fn integer(&mut self, source: &mut Source, spot: Spot<'s>, range: [i64; 2]) -> Made<i64> {
-        let is_it = |expr: &Expr| matches!(expr, Expr::Variable(it) if Some(it) == spot.target);
+        let is_it =
+            |expr: &Expr| matches!(expr, Expr::Variable(variable) if Some(variable) == spot.target);
         let mut range = self.narrowed(spot, range, is_it)?;
         if self.output.next.bytes.has(b'-') != self.output.next.bytes.has(b'1') {
             let is_negative = self.output.next.bytes.has(b'-');
@@ -60,7 +63,10 @@ impl<'s> Maker<'s> {
         };
         let drawn = match self.plan.facts[spot.block[spot.place].id].role {
             Role::Value => self.value(source, range),
-            Role::Size => self.size(source, range, cost),
+            Role::Size => {
+                let range = self.within_reach(spot.target, range, source.size());
+                self.size(source, range, cost)
+            }
             Role::Cases if self.fill == Fill::Full && self.family.is_none() => {
                 let most = range[1].min(source.scale([3, 1_000, 1_000, 100_000]));
                 self.pass.allowance = self.pass.allowance.max(30 * most.max(0) as u64);

@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 
 use hardcase_core::derive_seed;
+use num_integer::Integer;
 
 use super::loops::last_where;
 use super::{Failure, Made, Maker, Shortfall, ensure};
 use crate::program::{Action, Command, Expr, Test, Variable};
 use crate::value::Value;
 
-/// A prime above any count of rows, so that its multiples visit all of a shorter range.
-const STRIDE: u128 = 2_654_435_761;
+/// How many scattered numbers may break an assertion before the search ends.
+const PROBES: u64 = 64;
 
 /// A command that reads a value.
 #[derive(Clone, Copy)]
@@ -70,7 +71,7 @@ impl<'s> Maker<'s> {
                 }
             }
         }
-        ensure(lo <= hi).map(|()| [lo, hi])
+        if lo <= hi { Ok([lo, hi]) } else { Err(Failure::Stuck(self.values)) }
     }
 
     fn fit(&mut self, spot: Spot<'s>, value: Value, steering: Option<(&Test, bool)>) -> Fit {
@@ -109,50 +110,59 @@ impl<'s> Maker<'s> {
         let mut search = |steering| {
             search(range, drawn, rows, |number| self.fit(spot, as_value(number), steering))
         };
-        let found = search(steering).or_else(|| steering.and_then(|_| search(None)));
+        let found = search(steering)
+            .or_else(|failure| if steering.is_some() { search(None) } else { Err(failure) });
         let is_styled = |family: super::Family| family.value(range, [0, 1]).is_some();
-        if found != Some(drawn) && self.pass.count > 1 && self.family.is_some_and(is_styled) {
+        if found.as_ref().ok() != Some(&drawn)
+            && self.pass.count > 1
+            && self.family.is_some_and(is_styled)
+        {
             self.admit(Shortfall::OtherValues(self.current.clone()));
         }
         self.state.steps.take(1)?;
-        found.ok_or(Failure::DeadEnd)
+        found
     }
 }
 
 /// Tries the neighbours, then the edge of what fits, then scattered numbers. Up to `rows` numbers
 /// may be taken already.
-fn search(
-    [lo, hi]: [i64; 2],
-    drawn: i64,
-    rows: u64,
-    mut fit: impl FnMut(i64) -> Fit,
-) -> Option<i64> {
+fn search([lo, hi]: [i64; 2], drawn: i64, rows: u64, mut fit: impl FnMut(i64) -> Fit) -> Made<i64> {
     let first = fit(drawn);
+    if first == Fit::Fits {
+        return Ok(drawn);
+    }
     let within = |number: &i64| (lo..=hi).contains(number);
     let mut fits = |number| fit(number) == Fit::Fits;
     let near = [1, -1, 2, -2, 3, -3, 4, -4, 5, -5].into_iter();
     let near = near.take(if first == Fit::Breaks { 10 } else { 2 });
     let mut near = near.filter_map(|step| drawn.checked_add(step)).filter(within);
-    if first == Fit::Fits {
-        return Some(drawn);
-    } else if let Some(found) = near.find(|&number| fits(number)) {
-        return Some(found);
+    if let Some(found) = near.find(|&number| fits(number)) {
+        return Ok(found);
     }
     let mut anchors =
         [lo, hi, 0, -1].into_iter().filter(|number| first == Fit::Breaks && within(number));
     if let Some(anchor) = anchors.find(|&number| fits(number)) {
-        return Some(last_where(anchor, drawn, fits));
+        let edge = last_where(anchor, drawn, &mut fits);
+        // Always the edge would make values all alike. One drawn on a bound stays extreme.
+        let spread = derive_seed(drawn as u64, rows) % edge.abs_diff(anchor).saturating_add(1);
+        let inside = edge.min(anchor).wrapping_add_unsigned(spread);
+        return Ok(if drawn != lo && drawn != hi && fits(inside) { inside } else { edge });
     }
     let (width, start) = (u128::from(hi.abs_diff(lo)) + 1, derive_seed(drawn as u64, rows));
-    let mut patience = 64;
-    for step in 0..width.min(u128::from(rows) + 64) {
-        let number = lo.wrapping_add_unsigned(((u128::from(start) + step * STRIDE) % width) as u64);
+    // Such a stride visits the whole range. A fixed one would pile the taken numbers up.
+    let mut stride = u128::from(derive_seed(start, 0)) % width;
+    while stride.gcd(&width) != 1 {
+        stride += 1;
+    }
+    let mut patience = PROBES;
+    for step in 0..width.min(u128::from(rows + PROBES)) {
+        let number = lo.wrapping_add_unsigned(((u128::from(start) + step * stride) % width) as u64);
         match fit(number) {
-            Fit::Fits => return Some(number),
-            Fit::Breaks if patience == 0 => break,
+            Fit::Fits => return Ok(number),
+            Fit::Breaks if patience == 0 => return Err(Failure::DeadEnd),
             Fit::Breaks => patience -= 1,
             Fit::Repeats => {}
         }
     }
-    None
+    Err(if width <= u128::from(rows + PROBES) { Failure::Stuck(rows) } else { Failure::DeadEnd })
 }

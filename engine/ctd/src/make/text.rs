@@ -27,7 +27,7 @@ impl<'s> Maker<'s> {
             Pattern::Repeat { item, least, most } if pattern.as_run().is_some() => {
                 let is_it = |expr: &Expr| {
                     matches!(expr, Expr::Length(text)
-                        if matches!(&**text, Expr::Variable(it) if Some(it) == target))
+                        if matches!(&**text, Expr::Variable(variable) if Some(variable) == target))
                 };
                 let most = most.map_or(i64::MAX, |most| most as i64);
                 let [lo, hi] = self.narrowed(spot, [*least as i64, most], is_it)?;

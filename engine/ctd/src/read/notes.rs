@@ -3,6 +3,7 @@
 use hardcase_core::{Field, List, Number, Outline, Reader, Strictness};
 use rustc_hash::FxHashMap;
 
+use crate::program::Operator::{Add, Subtract};
 use crate::program::{Command, Expr, Name, Span};
 use crate::value::{MOST_PLACES, Value};
 
@@ -96,7 +97,6 @@ impl Notes {
 
     /// The number that falls by one when `count` does, as `n` in `n-1`.
     pub fn counter(&self, count: &Expr) -> Option<Number> {
-        use crate::program::Operator::{Add, Subtract};
         match count {
             Expr::Variable(variable) => self.latest.get(&variable.name).cloned(),
             Expr::Binary(Subtract, sides) => self.counter(&sides[0]),

@@ -108,10 +108,7 @@ impl Translator<'_> {
         let mut places = 0;
         if let Some(float) = &numeral.float {
             places = self.places(float, [&lo, &hi], least.abs().max(most.abs()))?;
-            self.remark(&format!(
-                "Other ways to write a number may pass {}.",
-                self.source(command)
-            ));
+            self.has_floats = true;
         }
         if lo.words.is_none() || hi.words.is_none() {
             self.remark(&format!("The true bounds are those of {}.", self.source(command)));
@@ -153,7 +150,8 @@ impl Translator<'_> {
         let (lo, hi) = (lo.constant?.big().ok()?, hi.constant?.big().ok()?);
         let digits = |bound: &num_bigint::BigInt| bound.magnitude().to_string().len();
         let sign = if lo < 0.into() { "-?" } else { "" };
-        let most = digits(&hi).max(digits(&lo)) - 1;
+        // A power of ten is the only number of its length within the bound.
+        let most = digits(&(hi - 1)).max(digits(&lo)) - 1;
         let zero = if lo > 0.into() { "" } else { "0|" };
         self.remark(&format!("The true bounds are those of {}.", self.source(command)));
         let form = format!("/{zero}{sign}[1-9][0-9]{{0,{most}}}/");

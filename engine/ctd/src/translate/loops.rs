@@ -167,7 +167,8 @@ impl<'s> Translator<'s> {
     fn enter(&mut self, command: &Command, repeat: &Loop) -> Scope<'s> {
         let index = repeat.index.as_ref().filter(|index| index.indices.is_empty());
         let index = index.map(|index| index.name).filter(|&name| writers(repeat, name).is_empty());
-        let mut scope = Scope { id: Some(command.id), index, ..Scope::default() };
+        let mut scope =
+            Scope { id: Some(command.id), index, written: command.writes(), ..Scope::default() };
         for name in command.writes() {
             let writers = writers(repeat, name);
             let ends_unset =
@@ -229,14 +230,14 @@ impl<'s> Translator<'s> {
     pub(super) fn add_to_total(&mut self, target: &Variable, value: &Expr) {
         let is_target = |side: &Expr| matches!(side, Expr::Variable(side) if side == target);
         let step = match value {
-            Expr::Binary(Operator::Add, sides) if is_target(&sides[0]) => {
-                Some(self.term(&sides[1]))
-            }
-            Expr::Binary(Operator::Add, sides) if is_target(&sides[1]) => {
-                Some(self.term(&sides[0]))
-            }
+            Expr::Binary(Operator::Add, sides) if is_target(&sides[0]) => Some(&sides[1]),
+            Expr::Binary(Operator::Add, sides) if is_target(&sides[1]) => Some(&sides[0]),
             _ => None,
         };
+        // A spec sums over the rows of the names that it is given.
+        let has_rows = step.is_some_and(|step| !step.names().is_disjoint(&self.scope.written));
+        let step =
+            step.map(|step| self.term(step)).filter(|step| has_rows || step.constant.is_some());
         match self.scope.totals.get_mut(&target.name) {
             Some(known @ None) if step.is_some() && target.indices.is_empty() => *known = step,
             _ => drop(self.scope.totals.remove(&target.name)),

@@ -80,6 +80,7 @@ impl Line {
 struct Scope<'s> {
     id: Option<usize>,
     index: Option<Name>,
+    written: Names,
     /// The variables that were not set when it began.
     fresh: Names,
     /// The first values of the variables that it reads into once.
@@ -101,6 +102,7 @@ struct Translator<'s> {
     /// What excuses a promise, inside an `IF`.
     unless: Option<Words>,
     is_exact: bool,
+    has_floats: bool,
     visits: usize,
 }
 
@@ -114,6 +116,7 @@ pub fn translate(script: &Script) -> Option<Translation> {
         taken: RESERVED.split(' ').map(Into::into).collect(),
         unless: None,
         is_exact: true,
+        has_floats: false,
         visits: 0,
     };
     let commands = &script.program.commands;
@@ -127,6 +130,9 @@ pub fn translate(script: &Script) -> Option<Translation> {
         .filter(|command| command.is_silent())
         .try_for_each(|command| translator.command(command))?;
     translator.line.is_blank().then_some(())?;
+    if translator.has_floats {
+        translator.remark("The script also takes other ways to write a decimal.");
+    }
     translator.flush();
     checked(translator.lines, translator.is_exact)
 }
@@ -152,6 +158,9 @@ impl<'s> Translator<'s> {
                 Some(decision) => self.either(commands, decision)?,
                 None => self.command(first).map(|()| 1)?,
             };
+            if self.line.is_blank() && !self.lines.is_empty() {
+                self.flush();
+            }
             commands = &commands[taken..];
         }
         Some(())
@@ -233,9 +242,6 @@ impl<'s> Translator<'s> {
                     .notes
                     .push(format!("require {}", unless.joined(Level::Or, &promise).text));
             }
-        }
-        if self.line.is_blank() && !self.lines.is_empty() {
-            self.flush();
         }
     }
 

@@ -79,7 +79,7 @@ impl Term {
             }
             _ => value.wide().map(spell),
         };
-        let level = |text: &str| if text.starts_with('-') { Level::Product } else { Level::Atom };
+        let level = |text: &str| if text.starts_with('-') { Level::Sum } else { Level::Atom };
         let rounded = |up| value.units(0, up).ok()?.wide();
         Self {
             words: text.map(|text| Words { level: level(&text), text }),
@@ -124,6 +124,7 @@ impl Term {
             Operator::Remainder => (" % ", Level::Product, Level::Power, divides),
             Operator::Power => ("^", Level::Power, Level::Atom, !is_float && other.is_at_least(0)),
         };
+        let sign = if other.constant.is_some() && level == Level::Sum { sign.trim() } else { sign };
         let range =
             self.range.zip(other.range).and_then(|(left, right)| range(operator, left, right));
         let words = self.words.as_ref().zip(other.words.as_ref()).map(|(left, right)| {

@@ -1,0 +1,4 @@
+mod generating;
+mod language;
+mod scripts;
+mod translating;
