@@ -1,4 +1,5 @@
-use hardcase_core::Size;
+use hardcase_core::{Generator, Recipe, Size, Source, Strictness, Validator, derive_seed};
+use hardcase_ctd::Script;
 use hardcase_spec::Spec;
 
 use super::scripts::{EXACT, OTHERS, accepts, damaged, made, parse};
@@ -58,4 +59,37 @@ fn what_cannot_be_said_is_a_comment_or_no_spec() {
     for text in ["INT(1,2)", "INT(1,2) STRING(\",\") INT(1,2) NEWLINE", OTHERS[2]] {
         assert_eq!(parse(text).to_spec(), None, "{text}");
     }
+}
+
+#[test]
+fn a_changed_script_that_translates_exactly_still_agrees() {
+    let pieces = ["", "0", "1", "-", "n", "i", "+1", "-1", "*2", "!", " SPACE ", " NEWLINE "];
+    let mut compared = 0;
+    for (text, seed) in EXACT.iter().flat_map(|text| (0..400).map(move |seed| (text, seed))) {
+        let text = damaged(text.as_bytes(), &pieces, seed);
+        let Ok(script) = Script::parse("", &text) else { continue };
+        let Some(translation) = script.to_spec().filter(|translation| translation.is_exact) else {
+            continue;
+        };
+        let spec = Spec::parse("", translation.text.as_bytes()).unwrap();
+        for (generator, seed) in [&script as &dyn Generator, &spec]
+            .into_iter()
+            .flat_map(|generator| (0..4).map(move |seed| (generator, seed)))
+        {
+            let choices = Vec::from_iter((0..200).map(|place| derive_seed(seed, place) as i64 % 7));
+            let made =
+                generator.generate(&mut Source::replay(choices, Size::Small), Recipe::default());
+            let Ok(Some(made)) = made else { continue };
+            let Ok(verdict) = script.validate(&made.input, Strictness::Strict) else { continue };
+            let shown = [&text, &made.input].map(|text| String::from_utf8_lossy(text));
+            assert_eq!(
+                verdict.is_ok(),
+                accepts(&spec, &made.input),
+                "{shown:?}\n{}",
+                translation.text
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 1_000, "{compared}");
 }
