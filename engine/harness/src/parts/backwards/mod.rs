@@ -2,6 +2,9 @@
 //! a failed assertion discards the last choices. docs/testlib.md has the whole picture.
 
 mod learn;
+mod manners;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod turned;
 mod wire;
 
@@ -59,6 +62,7 @@ struct Learnt {
     rules: Vec<Rule>,
     /// The same without the manners of values, which may be narrower than the promises are.
     loose_rules: Vec<Rule>,
+    closes: bool,
     /// The largest inputs with few cases and with many. They are sought when first needed.
     reaches: [OnceLock<Reach>; 2],
 }
@@ -92,7 +96,7 @@ impl Backwards {
                 return give_up(error.map_or(&fault.message, |(_, words)| words));
             }
         };
-        let Learner { sites, rules, .. } = Learner::study(&turned)?;
+        let Learner { sites, rules, closes, .. } = Learner::study(&turned)?;
         if sites.is_empty() {
             return give_up("it reads no value through `inf`");
         }
@@ -101,7 +105,7 @@ impl Backwards {
             _ => rule,
         };
         let loose_rules = sites.iter().zip(&rules).map(loosen).collect();
-        let learnt = Learnt { sites, rules, loose_rules, reaches: Default::default() };
+        let learnt = Learnt { sites, rules, loose_rules, closes, reaches: Default::default() };
         let this = Self { turned, learnt: Arc::new(learnt) };
         for (seed, size) in (1..).zip([Size::Small, Size::Tiny, Size::Small, Size::Medium]) {
             if this.search(this.order(seed, size, Style::Biased))?.is_some() {
@@ -151,6 +155,7 @@ impl Backwards {
             probed: 0,
             probe: 0,
             unknown: Role::Value,
+            closes: self.learnt.closes,
             rules: &self.learnt.rules,
             replayed: &[],
         }
@@ -190,7 +195,7 @@ impl Backwards {
         let works = |Reach { cap, cases }| {
             let order =
                 Order { cap, cases, tries: 100, ..self.order(1, Size::Max, Style::Biggest) };
-            Ok::<_, Fault>(self.turned.run(&order)?.is_valid())
+            self.turned.run(&order).map(|report| report.is_valid() && !report.was_cut)
         };
         let mut reach = Reach { cap: UNCAPPED, cases: UNCAPPED };
         if !works(reach)? {
@@ -229,7 +234,7 @@ impl Backwards {
         let report = self.search(Order { cap, cases, ..self.order(seed, Size::Max, style) })?;
         let words = "its counts are below the validator's limits: larger inputs were refused, or took too many values";
         Ok(report.map(|report| Generated {
-            shortfall: report.fell_short.then(|| words.to_owned()),
+            shortfall: (report.was_capped || report.was_cut).then(|| words.to_owned()),
             ..Generated::new(report.input)
         }))
     }

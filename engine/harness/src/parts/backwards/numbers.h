@@ -3,7 +3,8 @@ namespace hardcase {
 static Wide clamp(Wide value, Wide lo, Wide hi) { return value > hi ? hi : value < lo ? lo : value; }
 
 static Bits luck;
-static bool salted;
+// Whether this draw is a second try, which leaves the bias behind.
+static bool salted, is_repeated;
 static Bits roll() { return mix(luck += 0x9e3779b97f4a7c15ULL); }
 static Wide between(Wide lo, Wide hi) { return hi <= lo ? lo : lo + (Wide(roll() >> 1) * (hi - lo + 1) >> 63); }
 static Wide any_magnitude(Wide most) {
@@ -26,7 +27,7 @@ template <class Make> static Wide draw(Site &site, Wide lo, Wide hi, Make make) 
     } else {
         static Word drawn[MOST_SITES];
         luck = character(site) + mix(drawn[state->current]++ << 16 | salts[at]);
-        salted = salts[at];
+        salted = salts[at] || is_repeated;
         value = make();
     }
     value = clamp(value, lo, hi);
@@ -94,11 +95,13 @@ static Wide some_count(Wide lo, Wide hi) {
 // A length or a number of rounds, which the validator does not read as a number.
 static Word stretch(Site &site, Wide lo, Wide hi, Wide cap) {
     if (lo == hi) return lo;
-    site.seen.stretches = 1;
+    site.seen.longest = std::max(site.seen.longest, Word(hi));
     Wide limit = hi;
     fit(lo, hi, cap);
-    state->seen.fell_short |= hi < limit && limit < INT_MAX;
-    return draw(site, lo, hi, [&] { return some_count(lo, hi); });
+    Word length = draw(site, lo, hi, [&] { return some_count(lo, hi); });
+    state->seen.was_capped |= hi < limit && limit < INT_MAX;
+    state->seen.was_cut |= salted && length < hi / 2 && site.seen.visits == 1;
+    return length;
 }
 
 // Whether the site has not had this pair in this round. It is then noted.
@@ -135,6 +138,7 @@ static bool is_prime(Bits number) {
 }
 
 // What an earlier read asks of one that is soon to come, by its number among the values.
+// Bounds the wrong way round ask for anything but the number between them.
 static struct Wish { Word value; Wide lo, hi; } wishes[4];
 static void wish(int ahead, Wide lo, Wide hi) {
     Word value = state->seen.values + ahead;
@@ -155,8 +159,8 @@ static Wide parent_of(const Site &site, Wide child) {
 static Wide edge(Site &site, Manner manner, Wide lo, Wide hi) {
     Wide count = hi - lo + 1, from = 0, to = 0;
     bool spans = manner == Tree || manner == TreeDown || manner == TreeUp;
-    if (spans && site.index + 1 < count) {
-        to = site.index + 1, from = parent_of(site, to);
+    if (spans && site.edges + 1 < count) {
+        to = ++site.edges, from = parent_of(site, to);
         if (manner == Tree) from = shuffled(site, from, count), to = shuffled(site, to, count);
         is_new(site, std::min(from, to), std::max(from, to));
     } else {
@@ -197,6 +201,13 @@ static Word last_of(Word key) {
     return 1;
 }
 
+// A manner that allows one value only, such as a push and never a pop, is mixed with free choices.
+static bool holds_back(const Site &site) {
+    if (order.mode == Lenient || order.style != Biased || salted) return true;
+    if (order.size == Max) return site.index < 50 || (roll() & 3) <= character(site) % 3;
+    return (roll() & 3) < character(site) % 4;
+}
+
 static Wide in_manner(Site &site, Wide lo, Wide hi) {
     auto any = [&](Wide from, Wide to) {
         from = clamp(from, lo, hi), to = clamp(to, from, hi);
@@ -206,13 +217,14 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
     Manner manner = Manner(site.rule.manner);
     static const Manner shapes[] = {Rising, Rising, Falling, Constant};
     Bits shape = character(site) >> 32 & 31;
+    if (manner >= Constant && !holds_back(site)) return any(lo, hi);
     if (manner == Free && site.rule.role == Value && order.style == Biased && !salted && shape < 4 && site.index)
         manner = shapes[shape];
     Wide last = site.seen.last, value;
     switch (manner) {
     case NotZero: return (value = any(lo, hi)) ? value : hi > 0 ? 1 : -1;
     case NotTop: return any(lo, hi - 1);
-    case Differs: return (value = any(lo, hi)) != recent[(recent_count - 1) & 7] ? value : value < hi ? value + 1 : lo;
+    case NotNext: return value = any(lo, hi), wish(1, value + 1, value - 1), value;
     case NotAboveNext: return value = any(lo, hi), wish(1, value, LLONG_MAX), value;
     case BelowNext: return value = any(lo, hi - 1), wish(1, value + 1, LLONG_MAX), value;
     case NotAboveSecond: return value = any(lo, hi), wish(2, value, LLONG_MAX), value;
@@ -255,9 +267,15 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
 static void begin_lists(Site &count) {
     longest = 1;
     for (Site *site = state->sites; site < state->sites + state->seen.sites; site++) {
-        if (site > &count) site->index = 0, site->round++;
+        if (site > &count) site->index = site->edges = 0, site->round++;
         else if (site->rule.role != Value) longest = std::max(longest, site->seen.last);
     }
+}
+
+// Whether it is time for the zeros that end the last case.
+static bool is_closing() {
+    Word cases = order.cases > 1000 ? 1 : 1 + mix(order.seed + 1) % order.cases;
+    return order.closes && state->sites[0].seen.visits > cases;
 }
 
 static Wide number(Site &site, Wide lo, Wide hi) {
@@ -271,12 +289,19 @@ static Wide number(Site &site, Wide lo, Wide hi) {
     if (role != Value && !is_probed) fit(lo, hi, role == Cases ? order.cases : order.cap);
     Wide value = draw(site, lo, hi, [&] {
         const Wish &asked = wishes[state->seen.values & 3];
+        if (is_closing()) return Wide(0);
         if (is_probed) return Wide(order.probe);
         if (asked.value != state->seen.values) return in_manner(site, lo, hi);
-        return in_manner(site, clamp(asked.lo, lo, hi), clamp(asked.hi, lo, hi));
+        if (asked.lo == asked.hi) return asked.lo;
+        if (asked.lo < asked.hi) return in_manner(site, clamp(asked.lo, lo, hi), clamp(asked.hi, lo, hi));
+        Wide other = in_manner(site, lo, hi);
+        return other != asked.lo - 1 ? other : other < hi && (other == lo || roll() & 1) ? other + 1 : other - 1;
     });
-    bool could_be_more = hi < greatest || (salted && value < hi);
-    state->seen.fell_short |= role != Value && could_be_more && (role != Cases || order.cases > 1);
+    if (role != Value && !is_closing()) {
+        bool has_limit = greatest != INT_MAX && greatest != LLONG_MAX;
+        state->seen.was_capped |= has_limit && hi < greatest && (role != Cases || order.cases > 1);
+        state->seen.was_cut |= salted && value < hi / 2 && site.seen.visits == 1;
+    }
     site.seen.last = Word(recent[recent_count++ & 7] = value);
     site.index++;
     if (role > Bound || (role == Bound && site.seen.visits == 1)) begin_lists(site);

@@ -150,16 +150,21 @@ public:
         ::inf.readEof();
     }
     template <class... Arguments> void init(Arguments... arguments) { ::inf.init(arguments...); }
-    void hardcase_ensure(bool holds) { require(holds); }
+    void hardcase_ensure(bool holds, int promise) { require(holds, promise); }
 };
 }  // namespace hardcase
 
 static hardcase::Stream hardcase_inf;
-static void hardcase_ensure(bool holds) { hardcase::require(holds); }
+static void hardcase_ensure(bool holds, int promise) { hardcase::require(holds, promise); }
+
+// <cassert> defines `assert` anew each time, so this takes over what glibc's calls. Its declaration
+// there becomes that of an overload that nothing uses.
+static void hardcase_assert(int line) { hardcase::require(false, line); }
+#define __assert_fail(text, file, line, function) hardcase_assert(line)
 
 #define InStream hardcase::Stream
 #define inf hardcase_inf
 #undef ensure
 #undef ensuref
-#define ensure(...) hardcase_ensure(bool(__VA_ARGS__))
-#define ensuref(holds, ...) hardcase_ensure(bool(holds))
+#define ensure(...) hardcase_ensure(bool(__VA_ARGS__), __COUNTER__ + 1)
+#define ensuref(holds, ...) hardcase_ensure(bool(holds), __COUNTER__ + 1)

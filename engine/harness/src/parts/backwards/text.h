@@ -154,7 +154,11 @@ struct Pattern {
         int bars = 0;
         for (const char *bar = at; (bar = find(bar, end, '|')) < end; bar++) bars++;
         if (bars) {
-            for (int skipped = draw(site, 0, bars, [&] { return between(0, bars); }); skipped--;)
+            auto choose = [&] {
+                bool is_fixed = (site.rule.manner == Least || site.rule.manner == Most) && holds_back(site);
+                return !is_fixed ? between(0, bars) : site.rule.manner == Most ? bars : 0;
+            };
+            for (int skipped = draw(site, 0, bars, choose); skipped--;)
                 at = find(at, end, '|') + 1;
             end = find(at, end, '|');
         }
@@ -172,8 +176,14 @@ struct Pattern {
 };
 
 static std::string text_at(Site &site, const char *form, bool is_token) {
-    Pattern pattern{site, is_token, form ? "" : free_text(site)};
-    if (form) pattern.make(form, form + strlen(form));
+    Pattern pattern{site, is_token, ""};
+    for (int tried = 0; tried < 30; tried++) {
+        is_repeated = tried;
+        pattern.text = form ? "" : free_text(site);
+        if (form) pattern.make(form, form + strlen(form));
+        if (site.rule.manner != Distinct || is_new(site, std::hash<std::string>()(pattern.text))) break;
+    }
+    is_repeated = false;
     if (is_token && pattern.text.empty()) give_up(Refused);
     if (is_token) begin_token();
     for (char letter : pattern.text) put(letter);
@@ -190,8 +200,7 @@ static char peek(Site &site) {
 
 // Whether a loop that runs until the end of a line or of the file is over.
 static bool is_over(Site &site, Word cap) {
-    if (site.rule.manner == Least) return true;
-    if (site.rule.manner == Most) return false;
+    if (site.rule.manner == Least || site.rule.manner == Most) return site.rule.manner == Least;
     if (!site.left) site.left = 1 + stretch(site, site.rule.manner == NotZero, INT_MAX, cap);
     return !--site.left;
 }

@@ -19,19 +19,20 @@ enum { MOST_SITES = 256, LETTERS_PER_VALUE = 8, LOOK_BACK = 512 };
 
 struct Order {
     Word seed, mode, style, size, cap, cases, budget, tries, milliseconds, probed, probe, unknown;
+    Word closes;
 };
 struct Rule { Word key, role, manner, word, other; };
 
 // A place in the validator that reads.
 struct Site {
-    struct { Word key, kind, visits, lo, hi, last, stretches; char name[40]; } seen;
+    struct { Word key, kind, visits, lo, hi, last, longest; char name[40]; } seen;
     Rule rule;
     // These start afresh in each case.
-    Word index, round, left;
+    Word index, edges, round, left;
 };
 
 struct State {
-    struct { Word outcome, flaws, values, letters, fell_short, blamed, sites, draws; } seen;
+    struct { Word outcome, flaws, broken, values, letters, was_capped, was_cut, blamed, sites, draws; } seen;
     Word bytes, current;
     Site sites[MOST_SITES];
 };
@@ -107,10 +108,11 @@ static void start() {
     _exit(1);
 }
 
-// While learning, a broken promise is only counted.
-static void require(bool holds) {
+// While learning, a broken promise is only counted. Each has its bit in `broken`.
+static void require(bool holds, int promise = 0) {
     if (holds) return;
     if (!state || order.mode != Lenient) give_up(Refused);
+    state->seen.broken |= 1ULL << promise % 64;
     if (!state->seen.flaws++) state->seen.blamed = state->current;
 }
 
@@ -166,7 +168,7 @@ static void supervise() {
 static Site &visit(Word key, Kind kind, const char *name) {
     if (!state) start();
     if (next_stop >= 0 && state->seen.draws >= next_stop) next_stop = state->seen.draws, supervise();
-    if (++state->seen.values > order.budget) give_up(TooLarge);
+    if (kind != Letter && ++state->seen.values > order.budget) give_up(TooLarge);
     Word at = 0, &count = state->seen.sites;
     while (at < count && at < MOST_SITES - 1 && state->sites[at].seen.key != key) at++;
     Site &site = state->sites[state->current = at];

@@ -48,8 +48,7 @@ shared_enums! {
     /// A way to choose that keeps some promise.
     Manner {
         Free, NotZero, NotTop,
-        /// From the number before it.
-        Differs,
+        NotNext,
         NotAboveNext, BelowNext, NotAboveSecond, BelowSecond,
         AtMostOther, BelowOther, AtLeastOther,
         Distinct,
@@ -98,6 +97,8 @@ pub struct Order<'a> {
     pub probe: i64,
     /// The role of a site that has no rule.
     pub unknown: Role,
+    /// Whether cases go on until one that is all zeros.
+    pub closes: bool,
     pub rules: &'a [Rule],
     pub replayed: &'a [i64],
 }
@@ -107,7 +108,7 @@ impl Order<'_> {
         let mut words = vec![self.seed as i64, self.mode as i64, self.style as i64];
         words.extend([self.size as i64, self.cap, self.cases, self.budget, self.tries]);
         words.extend([self.milliseconds, self.probed, self.probe, self.unknown as i64]);
-        words.push(self.rules.len() as i64);
+        words.extend([self.closes.into(), self.rules.len() as i64]);
         for rule in self.rules {
             let Rule { key, role, manner, word, other } = *rule;
             words.extend([key, role as i64, manner as i64, word as i64, other]);
@@ -130,8 +131,8 @@ pub struct Site {
     pub lo: i64,
     pub hi: i64,
     pub last: i64,
-    /// Whether it chose a length.
-    pub stretches: bool,
+    /// The greatest length that it could choose, or 0.
+    pub longest: i64,
     pub name: String,
 }
 
@@ -140,10 +141,13 @@ pub struct Report {
     pub outcome: Outcome,
     /// Failed assertions, in a lenient run.
     pub flaws: i64,
+    /// A bit for each assertion that failed.
+    pub broken: u64,
     /// Reads and letters.
     pub weight: i64,
-    /// Whether some count was kept below its limit.
-    pub fell_short: bool,
+    /// Whether the order kept some count below its limit, and whether a refusal cut one down.
+    pub was_capped: bool,
+    pub was_cut: bool,
     /// The place in `sites` of the last read before the first flaw.
     pub blamed: usize,
     /// In order of first use.
@@ -155,27 +159,40 @@ pub struct Report {
 
 impl Report {
     pub fn decode(report: &[u8], input: Vec<u8>) -> Option<Self> {
-        let ([outcome, flaws, values, letters, fell_short, blamed, count, _], mut rest) =
+        let ([outcome, flaws, broken, values, letters, capped, cut, blamed, count, _], mut rest) =
             words(report)?;
         let mut sites = Vec::new();
         for _ in 0..count {
-            let ([key, kind, visits, lo, hi, last, stretches], after) = words(rest)?;
+            let ([key, kind, visits, lo, hi, last, longest], after) = words(rest)?;
             let name;
             (name, rest) = after.split_first_chunk::<40>()?;
             let name = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
-            let (kind, stretches) = (Kind::numbered(kind)?, stretches != 0);
-            sites.push(Site { key, kind, visits, lo, hi, last, stretches, name });
+            let kind = Kind::numbered(kind)?;
+            sites.push(Site { key, kind, visits, lo, hi, last, longest, name });
         }
         let draws = rest.chunks(24).filter_map(words).map(|(draw, _)| draw).collect();
         let (outcome, weight) = (Outcome::numbered(outcome)?, values + letters);
-        let (fell_short, blamed) = (fell_short != 0, blamed as usize);
-        Some(Self { outcome, flaws, weight, fell_short, blamed, sites, draws, input })
+        let (broken, blamed) = (broken as u64, blamed as usize);
+        let (was_capped, was_cut) = (capped != 0, cut != 0);
+        Some(Self {
+            outcome,
+            flaws,
+            broken,
+            weight,
+            was_capped,
+            was_cut,
+            blamed,
+            sites,
+            draws,
+            input,
+        })
     }
 
     /// For a run that broke down before it could report.
     pub fn of_nothing(outcome: Outcome) -> Self {
-        let (sites, draws, input) = Default::default();
-        Self { outcome, flaws: 0, weight: 0, fell_short: false, blamed: 0, sites, draws, input }
+        let (flaws, broken, weight, was_capped, was_cut, blamed, sites, draws, input) =
+            Default::default();
+        Self { outcome, flaws, broken, weight, was_capped, was_cut, blamed, sites, draws, input }
     }
 
     pub fn is_valid(&self) -> bool {
