@@ -39,14 +39,16 @@ pub struct Learner<'a> {
     pub closes: bool,
     /// By site: the keys of those that are read more often when it is high.
     repeated: Vec<Vec<i64>>,
+    /// Whether the validator may loop for ever if it goes on past a failed assertion.
+    must_halt: bool,
     runs: usize,
     slow_runs: usize,
 }
 
 impl<'a> Learner<'a> {
     pub fn study(turned: &'a Turned) -> Result<Self, Fault> {
-        let (sites, rules, closes, repeated, runs, slow_runs) = Default::default();
-        let mut this = Self { turned, sites, rules, closes, repeated, runs, slow_runs };
+        let (sites, rules, closes, repeated, must_halt, runs, slow_runs) = Default::default();
+        let mut this = Self { turned, sites, rules, closes, repeated, must_halt, runs, slow_runs };
         let endless = this.run(LENIENT, &[])?;
         if endless.outcome == Outcome::TooLarge
             && endless.sites.first().is_some_and(|site| site.visits > 12)
@@ -67,7 +69,12 @@ impl<'a> Learner<'a> {
     }
 
     pub(super) fn run(&mut self, order: Order<'static>, rules: &[Rule]) -> Result<Report, Fault> {
-        let report = self.turned.run(&Order { rules, closes: self.closes, ..order })?;
+        let mode = if self.must_halt { Mode::Halting } else { Mode::Lenient };
+        let report = self.turned.run(&Order { mode, rules, closes: self.closes, ..order })?;
+        if report.outcome == Outcome::Slow && report.flaws > 0 && !self.must_halt {
+            self.must_halt = true;
+            return self.run(order, rules);
+        }
         self.runs += 1;
         self.slow_runs += usize::from(report.outcome == Outcome::Slow);
         Ok(report)

@@ -24,7 +24,9 @@ const EXAMS: [(Style, i64); 6] = [
 /// The kinds of sweep over the sites, each for when those before it gain nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sweep {
-    /// A manner must mend some assertion for good.
+    /// One of the commonest manners must mend some assertion for good.
+    Common,
+    /// The same for any manner.
     Single,
     /// The same, but for all sites that look alike at once.
     Twins,
@@ -58,7 +60,7 @@ impl Learner<'_> {
         let mut best = self.score(&before, |_| true)?.unwrap_or_default();
         loop {
             let at_start = best.total();
-            for sweep in [Sweep::Single, Sweep::Twins, Sweep::AnyGain] {
+            for sweep in [Sweep::Common, Sweep::Single, Sweep::Twins, Sweep::AnyGain] {
                 if best.total() == at_start {
                     self.sweep(sweep, &mut best)?;
                 }
@@ -93,7 +95,12 @@ impl Learner<'_> {
 
     fn improve(&mut self, group: &[usize], sweep: Sweep, best: &mut Score) -> Result<(), Fault> {
         let settled = self.rules.clone();
-        for candidate in self.candidates(group[0]) {
+        let mut candidates = self.candidates(group[0]);
+        if sweep == Sweep::Common && matches!(self.sites[group[0]].kind, Kind::Integer | Kind::Real)
+        {
+            candidates.retain(|rule| is_common(rule.manner));
+        }
+        for candidate in candidates {
             if best.will_do() || self.is_spent() {
                 break;
             }
@@ -102,6 +109,7 @@ impl Learner<'_> {
                 let rival = &best.costs[..score.costs.len()];
                 // It has two of the exams that now fail to show a gain in.
                 let is_early = rival.iter().filter(|&&cost| cost > 0.0).count() < 2;
+                // A failure in the last exam may be past mending.
                 let mends = best.broken & !score.broken != 0 || score.costs.len() == EXAMS.len();
                 score.total() < best.total() - MARGIN
                     && (is_early || score.total() < rival.iter().sum())
@@ -211,9 +219,10 @@ impl Learner<'_> {
                 );
                 if is_listed {
                     all.extend(plain(&[
-                        Pairs, Simple, Distinct, Forward, Tree, TreeDown, TreeUp, Parent,
+                        Pairs, Simple, Distinct, Rising, Increasing, Forward, Tree, TreeDown,
+                        TreeUp,
                     ]));
-                    all.extend(plain(&[Rising, Increasing, Falling, Decreasing, Convex, Concave]));
+                    all.extend(plain(&[Parent, Falling, Decreasing, Convex, Concave]));
                 }
                 all.extend(plain(&[Odd, Double, Prime, PowerOfTwo, Lakh, Hundred]));
                 all.extend(plain(if site.visits > 1 { &[Index] } else { &[] }));
@@ -264,4 +273,12 @@ impl Learner<'_> {
         }
         Ok(Some(score))
     }
+}
+
+fn is_common(manner: Manner) -> bool {
+    use Manner::*;
+    matches!(
+        manner,
+        NotZero | NotTop | NotNext | NotAboveNext | BelowNext | NotAboveSecond | BelowSecond
+    ) || matches!(manner, Billion | Pairs | Simple | Distinct | Rising | Increasing | Tree)
 }

@@ -84,7 +84,7 @@ static void fit(Wide &lo, Wide &hi, Wide cap) {
 
 static Wide some_count(Wide lo, Wide hi) {
     if (salted) return roll() & 1 ? between(lo, hi) : lo + any_magnitude(hi - lo);
-    if (order.mode == Lenient) return between(hi - lo < 6 ? lo : hi - (hi - lo) / 3, hi);
+    if (is_learning()) return between(hi - lo < 6 ? lo : hi - (hi - lo) / 3, hi);
     int way = roll() & 15;
     if (order.style != Biased && order.style != Even) return hi;
     if (order.size == Max) return way < 12 ? hi : way == 12 ? hi - 1 : between(lo, hi);
@@ -168,7 +168,7 @@ static Wide edge(Site &site, Manner manner, Wide lo, Wide hi) {
             from = (tried ? between(lo, hi) : biased(site, lo, hi)) - lo;
             to = (tried > 1 ? between(lo, hi) : biased(site, lo, hi)) - lo;
             if (from > to) std::swap(from, to);
-            if ((from != to || manner == Pairs) && is_new(site, from, to)) break;
+            if (from != to && is_new(site, from, to)) break;
         }
     }
     bool is_directed = manner == TreeDown || manner == Forward;
@@ -203,7 +203,7 @@ static Word last_of(Word key) {
 
 // A manner that allows one value only, such as a push and never a pop, is mixed with free choices.
 static bool holds_back(const Site &site) {
-    if (order.mode == Lenient || order.style != Biased || salted) return true;
+    if (is_learning() || order.style != Biased || salted) return true;
     if (order.size == Max) return site.index < 50 || (roll() & 3) <= character(site) % 3;
     return (roll() & 3) < character(site) % 4;
 }
@@ -233,7 +233,12 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
     case BelowOther: return any(0, last_of(site.rule.other) - 1);
     case AtLeastOther: return any(last_of(site.rule.other), hi);
     case Distinct: return unused(site, lo, hi);
-    case Pairs: case Simple: case Forward: case Tree: case TreeDown: case TreeUp: return edge(site, manner, lo, hi);
+    case Pairs:
+        value = any(lo, hi);
+        for (int tried = 0; tried < 200 && !is_new(site, recent[(recent_count - 1) & 7], value); tried++)
+            value = between(lo, hi);
+        return value;
+    case Simple: case Forward: case Tree: case TreeDown: case TreeUp: return edge(site, manner, lo, hi);
     case Parent: return lo + parent_of(site, site.index + 1);
     case Rising: return rising(site, last, lo, hi, 0);
     case Increasing: return rising(site, last, lo, hi, 1);

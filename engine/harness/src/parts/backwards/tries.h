@@ -51,6 +51,7 @@ static int real_stdout;
 
 static Word most_draws() { return order.budget * (LETTERS_PER_VALUE + 4); }
 static Word most_bytes() { return order.budget * 24; }
+static bool is_learning() { return order.mode == Lenient || order.mode == Halting; }
 static bool records() { return order.size != Max; }
 
 static Bits mix(Bits bits) {
@@ -111,9 +112,10 @@ static void start() {
 // While learning, a broken promise is only counted. Each has its bit in `broken`.
 static void require(bool holds, int promise = 0) {
     if (holds) return;
-    if (!state || order.mode != Lenient) give_up(Refused);
+    if (!state || !is_learning()) give_up(Refused);
     state->seen.broken |= 1ULL << promise % 64;
     if (!state->seen.flaws++) state->seen.blamed = state->current;
+    if (order.mode == Halting) give_up(Refused);
 }
 
 static Word milliseconds_used() {

@@ -31,6 +31,8 @@ shared_enums! {
         Random,
         /// A failed `ensure` is counted, and the run goes on.
         Lenient,
+        /// The same, but it stops there.
+        Halting,
         Replay,
     }
     /// All but the first two make every count as large as it may be.
@@ -52,8 +54,10 @@ shared_enums! {
         NotAboveNext, BelowNext, NotAboveSecond, BelowSecond,
         AtMostOther, BelowOther, AtLeastOther,
         Distinct,
-        /// With the next number: a new pair, a new edge, or one that leads to a higher vertex.
-        Pairs, Simple, Forward,
+        /// A new pair, with the number before it.
+        Pairs,
+        /// With the next number: a new edge, or a new one that leads to a higher vertex.
+        Simple, Forward,
         /// A spanning tree and then new edges: shuffled, with the parent first, or with it last.
         Tree, TreeDown, TreeUp,
         Parent, Rising, Increasing, Falling, Decreasing, Convex, Concave,
