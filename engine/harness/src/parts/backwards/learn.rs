@@ -163,8 +163,7 @@ fn role_of(site: &Site, [least, most]: [i64; 2], low: &Report, high: &Report) ->
     let (rise, growth) = (most.saturating_sub(least), high.weight - low.weight);
     // A kind of query has a short range, and may bring a few more values with it.
     let is_a_kind = site.visits > 1 && rise < 7;
-    let grew =
-        growth > 1_000 || (rise > 0 && growth >= rise.saturating_mul(site.visits.min(2)) / 2 + 1);
+    let grew = growth > 1_000 || (rise > 0 && growth > rise.saturating_mul(site.visits.min(2)) / 2);
     if !is_a_kind
         && (grew || (high.outcome == Outcome::TooLarge && low.outcome != Outcome::TooLarge))
     {

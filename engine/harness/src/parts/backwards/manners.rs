@@ -128,9 +128,8 @@ impl Learner<'_> {
     fn widen(&mut self, cost: f64) -> Result<(), Fault> {
         for place in 0..self.rules.len() {
             let now = self.rules[place];
-            if now.manner == Manner::Free
-                || !matches!(self.sites[place].kind, Kind::Integer | Kind::Real)
-            {
+            let is_number = matches!(self.sites[place].kind, Kind::Integer | Kind::Real);
+            if now.manner == Manner::Free || !(is_number || now.manner == Manner::Tally) {
                 continue;
             }
             for wider in self.candidates(place).into_iter().take_while(|&rule| rule != now) {
@@ -233,7 +232,9 @@ impl Learner<'_> {
                 [of_any_length(plain(&[Free, Balanced])), plain(&[Distinct, Least, Most])].concat()
             }
             Kind::Unpatterned => {
+                let of_free_length = alphabets.len();
                 let mut all = of_any_length(alphabets);
+                all.splice(of_free_length..of_free_length, plain(&[Billion, Lakh, Tally]));
                 all.push(rule(Distinct, 0, 0));
                 all.extend((!words.is_empty()).then(|| rule(Words, 0, 0)));
                 all.extend(words.flat_map(|word| [rule(Letters, word, 0), rule(Spelt, word, 0)]));
@@ -254,12 +255,17 @@ impl Learner<'_> {
         is_promising: impl Fn(&Score) -> bool,
     ) -> Result<Option<Score>, Fault> {
         let mut score = Score::default();
+        // No probe has shown that such a token is not a count.
+        let guesses_a_value = self.sites.iter().zip(rules).any(|(site, rule)| {
+            site.kind == Kind::Unpatterned && matches!(rule.manner, Manner::Billion | Manner::Lakh)
+        });
         for (seed, (style, cap)) in (1..).zip(EXAMS) {
             let order = Order { seed, style, cap, cases: 3, unknown: Role::Value, ..LENIENT };
             let report = self.run(order, rules)?;
             let mut cost = f64::from(report.broken.count_ones()) + (report.flaws as f64).ln_1p();
             score.broken |= report.broken;
-            if matches!(report.outcome, Outcome::Refused | Outcome::Slow) {
+            let is_excused = report.outcome == Outcome::TooLarge && !guesses_a_value;
+            if report.outcome != Outcome::Accepted && !is_excused {
                 score.broken |= 1;
                 cost +=
                     BREAKDOWN / ((2.0 + report.weight as f64).log2() + report.sites.len() as f64);

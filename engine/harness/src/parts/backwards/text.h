@@ -92,6 +92,11 @@ static std::string free_text(Site &site) {
     std::string text, alphabet = alphabet_of(site);
     Word manner = site.rule.manner;
     if (manner == Spelt) return alphabet;
+    if (manner == Tally) return std::to_string(stretch(site, 1, INT_MAX, order.cap));
+    if (manner == Billion || manner == Lakh) {
+        Wide most = manner == Lakh ? 100000 : 1000000000;
+        return std::to_string(Word(draw(site, 1, most, [&] { return biased(site, 1, most); })));
+    }
     if (manner == Words) return words[draw(site, 2, words.size() - 1, [&] { return between(2, words.size() - 1); })];
     add_letters(site, alphabet, length_for(site, 1, INT_MAX), text);
     if ((manner == Signed || manner == Natural) && text.size() > 1 && text[0] == '0') text[0] = '1';

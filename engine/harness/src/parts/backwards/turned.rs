@@ -12,10 +12,11 @@ use super::wire::{ENUMS, Order, Outcome, Report};
 
 const HEADERS: &str =
     "algorithm climits cmath csignal cstdio cstdlib cstring string type_traits vector";
-const STREAM: [&str; 5] = [
+const STREAM: [&str; 6] = [
     ENUMS,
     include_str!("tries.h"),
     include_str!("numbers.h"),
+    include_str!("manners.h"),
     include_str!("text.h"),
     include_str!("stream.h"),
 ];
@@ -24,6 +25,7 @@ const STREAM: [&str; 5] = [
 const FLAGS: [&str; 4] = ["-Og", "-fno-omit-frame-pointer", "-fwhole-program", "-w"];
 const MOST_FILES: usize = 32;
 const MOST_WORDS: usize = 24;
+const SAMPLE_BYTES: usize = 4_096;
 
 /// A validator's own text, and how it reaches testlib.
 pub struct Sources {
@@ -68,7 +70,8 @@ impl Sources {
             [b'\'', letter, b'\''] if letter.is_ascii_graphic() => Some(char::from(*letter)),
             _ => None,
         });
-        let samples = samples.iter().filter_map(|sample| str::from_utf8(sample).ok());
+        let heads = samples.iter().map(|sample| sample.get(..SAMPLE_BYTES).unwrap_or(sample));
+        let samples = heads.filter_map(|head| str::from_utf8(head).ok());
         let tokens = samples.flat_map(str::split_whitespace);
         let tokens = tokens.filter(|token| token.parse::<f64>().is_err());
         let sampled = tokens.clone().flat_map(str::chars).filter(char::is_ascii_graphic);

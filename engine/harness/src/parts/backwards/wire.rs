@@ -65,6 +65,8 @@ shared_enums! {
         /// From 1 to so many, for a read that leaves its limits to an `ensure`.
         Billion, Lakh, Hundred,
         Index, Constant, Least, Most,
+        /// A token that is parsed by hand as a count.
+        Tally,
         Signed, Natural, Digits, Upper, Binary, Balanced, Blank,
         /// Any of the letters of the rule's word, that very word, or any word.
         Letters, Spelt, Words,
