@@ -60,9 +60,19 @@ pub struct Probe<'a> {
 impl Probe<'_> {
     /// Nothing if it cannot be asked.
     pub fn ask(&self, model: &Model, test: usize, change: &Change) -> Option<bool> {
-        let is_spent = self.asker.answers.borrow().len() >= MOST_QUESTIONS;
-        self.asker.ran_out.set(self.asker.ran_out.get() || is_spent);
-        self.asker.ask(&build(model, self.tests.get(test).filter(|_| !is_spent)?, change)?)
+        self.asker.ask(&self.build(model, self.tests.get(test)?, change)?)
+    }
+
+    /// Spares the work of making a question that would not be asked.
+    pub fn build(&self, model: &Model, test: &Table, change: &Change) -> Option<Vec<u8>> {
+        let is_large = test.tokens() > LARGE / 2;
+        if self.asker.answers.borrow().len() >= MOST_QUESTIONS
+            || (is_large && !self.asker.has_large_left())
+        {
+            self.asker.ran_out.set(true);
+            return None;
+        }
+        build(model, test, change)
     }
 
     /// Whether any of the first `most` questions that can be put is accepted: each change, on

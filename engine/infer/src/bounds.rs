@@ -224,12 +224,17 @@ fn with_room(model: &Model, change: Change, id: Id, value: i128) -> Change {
     let Some((of, field)) = tie.ids().find_map(|of| model.fields.get_key_value(&of)) else {
         return change;
     };
-    if value <= tie.value(|_| field.low.seen) {
+    if value
+        <= tie
+            .value(|_| if change.others == Others::Kept { field.low.seen } else { field.low.value })
+    {
         return change;
     }
     let needed = match tie {
         Formula::Linear { times, plus, .. } => (value - plus + times - 1) / times,
-        _ => (2 * value).isqrt() + 2,
+        _ => (value.max(0).isqrt()..2 * value.max(0).isqrt() + 3)
+            .find(|&size| tie.value(|_| size) >= value)
+            .unwrap_or(value),
     };
     let needed = needed + i128::from(model.parity(*of).is_some_and(|rest| needed % 2 != rest));
     let needed = needed.min(model.reach(*of, Side::High));

@@ -279,7 +279,12 @@ impl Builder<'_> {
         let tie = |side| field.bound(side).tie().map(|tie| self.value(tie));
         let (floor, ceiling) =
             (tie(Side::Low).unwrap_or(i128::MIN), tie(Side::High).unwrap_or(i128::MAX));
-        let (low, high) = (field.low.value.max(floor), field.high.value.min(ceiling));
+        // Until its constant bound is found, a tied field is taken to have none.
+        let is_open = field.high.tie().is_some() && field.high.value == field.high.seen;
+        let (low, high) = (
+            field.low.value.max(floor),
+            if is_open { ceiling } else { field.high.value.min(ceiling) },
+        );
         let has = |promise| model.promises.contains(&promise);
         let (step, previous) = (i128::from(model.is_distinct(id)), self.slots[id].value);
         let is_least = match self.change.others {
@@ -325,12 +330,15 @@ impl Builder<'_> {
             .get(own)
             .map_or(field.example.as_str(), |cell| cell.text)
             .as_bytes();
-        let (head, own) = own.split_at(
+        let (mut head, own) = own.split_at(
             usize::from(matches!(field.kind, Kind::Text { head: Some(_), .. })).min(length),
         );
         let length = length - head.len();
         let mut text = match (&field.kind, pin) {
-            (_, Some(To::Previous(_))) => return self.slots[id].text.clone(),
+            (_, Some(To::Previous(_))) => {
+                head = &[];
+                self.slots[id].text.clone()
+            }
             (Kind::Text { class, .. }, _) if self.is_scattered(row) || own.is_empty() => {
                 let (class, seed) =
                     (Vec::from_iter(class), derive_seed(row.number as u64, row.tries));

@@ -53,7 +53,8 @@ fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
             // Round numbers are even, and samples favour them.
             values.iter().filter(|&value| value % 10 != 0).count() >= 4
         }
-        Promise::Sorted(_) => pairs >= 2,
+        // A list is seldom sorted by a later column.
+        Promise::Sorted(_) => pairs >= if field.is_element || field.line == id { 2 } else { 6 },
         Promise::Descending(_) => pairs >= 6,
         Promise::Differs { from, .. } => {
             field.high.tie().is_some() && field.high.tie() == model.fields[&from].high.tie()

@@ -158,7 +158,11 @@ pub fn make(
     // The vertex that is left out is the second, since the first and the last are often special.
     let shift = vertices - joined;
     let hops = || (1..joined).flat_map(move |hop| (0..joined - hop).map(move |u| [u, u + hop]));
-    let all = hops().chain(hops().map(|[u, v]| [v, u])).chain((0..joined).map(|u| [u, u]));
+    let lacks = |barred: &[Rule]| !barred.iter().any(|rule| rules.contains(rule));
+    let backs = if lacks(&[Rule::Ascending, Rule::Acyclic, Rule::OneWay]) { usize::MAX } else { 0 };
+    let loops = if lacks(&[Rule::NoLoops]) { joined } else { 0 };
+    let all =
+        hops().chain(hops().map(|[u, v]| [v, u]).take(backs)).chain((0..loops).map(|u| [u, u]));
     let all = all.map(|edge| edge.map(|end| if end > 0 { end + shift } else { end }));
     let mut edges = Vec::from_iter(all.cycle().take(count));
     if let Some(last) = edges.last_mut().filter(|_| count + 1 < joined) {
@@ -167,7 +171,7 @@ pub fn make(
     if let Some(last) = edges.last_mut() {
         match broken {
             Some(Rule::Ascending) => last.reverse(),
-            Some(Rule::Acyclic) => *last = [2, 0],
+            Some(Rule::Acyclic) => *last = [vertices.clamp(1, 4) - 1, 0],
             Some(Rule::OneWay) => *last = [1, 0],
             Some(Rule::NoRepeats) => *last = [0, 1],
             Some(Rule::NoLoops) => *last = [1, 1],

@@ -51,11 +51,14 @@ fn number(cells: &[Cell]) -> Option<Kind> {
     (places <= MOST_PLACES && whole + places <= MOST_DIGITS).then_some(Kind::Number { places })
 }
 
+pub fn are_binary(cells: &[Cell]) -> bool {
+    cells.iter().all(|cell| cell.text.bytes().all(|byte| matches!(byte, b'0' | b'1')))
+}
+
 /// Such as 1011 and 110, which would pass for numbers.
 fn are_bits(cells: &[Cell]) -> bool {
-    let is_binary = |cell: &Cell| cell.text.bytes().all(|byte| matches!(byte, b'0' | b'1'));
     let is_no_power = |cell: &Cell| cell.text.len() > 3 && cell.text.matches('1').count() > 1;
-    cells.iter().all(is_binary) && cells.iter().any(is_no_power)
+    are_binary(cells) && cells.iter().any(is_no_power)
 }
 
 /// The different texts, if they are few and short.

@@ -1,11 +1,13 @@
 //! From the tests that are studied to a spec that accepts them.
 
+use std::cmp::Reverse;
+
 use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validator};
 use hardcase_spec::Spec;
 
 use crate::ask::{Asker, LARGE, Probe};
 use crate::model::{Model, Promise, Side};
-use crate::shape::Node;
+use crate::shape::{Node, Passes};
 use crate::table::Table;
 use crate::{Inferred, bounds, caution, observe, polish, print, promises, search, tidy};
 
@@ -31,17 +33,19 @@ pub fn learn(texts: &[String], asker: Option<&Asker>) -> Result<Inferred, Fault>
         );
     }
     let asker = asker.filter(|_| !starts.is_empty());
-    if let Some(asker) = asker.filter(|_| structures.len() > 1) {
-        structures.truncate(MOST_RIVALS_ASKED);
-        structures.sort_by_cached_key(|nodes| {
-            let model =
-                Table::read(nodes, &starts).map(|mut table| observe::observe(nodes, &mut table));
-            std::cmp::Reverse(
-                model.map_or(0, |model| {
-                    promises::free_counts(&probe(&model, &starts, asker), &model)
-                }),
-            )
-        });
+    structures.truncate(MOST_RIVALS_ASKED);
+    structures.extend(search::flat(&tests).filter(|flat| !structures.contains(flat)));
+    match asker {
+        Some(asker) if structures.len() > 1 => {
+            structures.sort_by_cached_key(|nodes| doubt(nodes, &starts, asker));
+        }
+        // Tests of one length do not show that the input may go on.
+        None if tests.iter().all(|test| test.len() == tests[0].len()) => {
+            structures.sort_by_key(|nodes| {
+                matches!(nodes.last(), Some(Node::Repeat { passes: Passes::Open(None), .. }))
+            });
+        }
+        _ => {}
     }
     let specs = structures.iter().filter_map(|nodes| {
         let mut table = Table::read(nodes, &tests).ok()?;
@@ -65,6 +69,14 @@ pub fn learn(texts: &[String], asker: Option<&Asker>) -> Result<Inferred, Fault>
             "no structure explains the tests: their lines do not follow counts, or one format",
         )
     })
+}
+
+/// Least for the structure with the most counts that can change, and then the fewest that cannot.
+fn doubt(nodes: &[Node], starts: &[Vec<&str>], asker: &Asker) -> (Reverse<usize>, usize) {
+    let Ok(mut table) = Table::read(nodes, starts) else { return (Reverse(0), usize::MAX) };
+    let model = observe::observe(nodes, &mut table);
+    let (stuck, free) = promises::stuck_and_free(&probe(&model, starts, asker), &model);
+    (Reverse(free), stuck)
 }
 
 /// A test that is too costly to check is not held against the spec.

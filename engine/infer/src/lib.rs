@@ -72,14 +72,15 @@ pub fn infer(tests: &[&[u8]], validator: Option<Accepts>) -> Result<Inferred, Fa
         tests.iter().map(|test| tidy(test, spaces_are_data)).collect::<Result<Vec<_>, _>>()?;
     for round in 1..=MOST_ROUNDS {
         let inferred = learn::learn(&studied, asker.as_ref())?;
-        let is_refused = |test: &&[u8]| !learn::accepts(&inferred.spec, test);
         // The largest are the likeliest to reach the true bounds.
-        for more in 0..round {
-            match rest.iter().rposition(is_refused) {
-                Some(refused) => studied.push(tidy(rest.remove(refused), spaces_are_data)?),
-                None if more == 0 => return Ok(inferred),
-                None => break,
-            }
+        let refused =
+            (0..rest.len()).rev().filter(|&test| !learn::accepts(&inferred.spec, rest[test]));
+        let refused = Vec::from_iter(refused.take(round));
+        if refused.is_empty() {
+            return Ok(inferred);
+        }
+        for test in refused {
+            studied.push(tidy(rest.remove(test), spaces_are_data)?);
         }
         studied.sort_by_key(String::len);
         if studied.iter().map(String::len).sum::<usize>() > 2 * MOST_BYTES_STUDIED {

@@ -127,7 +127,7 @@ fn arrays(rows: &[Cursor], widths: &[usize], before: &Guess<Vec<Item>>) -> Vec<G
     for (count, bits) in
         before.scope.counts(rows).into_iter().filter(|&(count, _)| could_fit(count))
     {
-        for (tuple, after, more) in [(1, 0, 0.0), (2, 0, -3.0), (3, 0, -7.0), (1, 1, 6.0)] {
+        for (tuple, after, more) in [(1, 0, 0.0), (2, 0, 0.0), (3, 0, -3.0), (1, 1, 6.0)] {
             let fits = |(row, &width): (&Cursor, &usize)| {
                 let values = row.count(count).map(|count| count.saturating_mul(tuple));
                 values.is_some() && values == width.checked_sub(before.shape.len() + after)
@@ -143,9 +143,12 @@ fn arrays(rows: &[Cursor], widths: &[usize], before: &Guess<Vec<Item>>) -> Vec<G
             // A width that never changes is weak evidence: pairs are commoner than a count of two.
             let is_narrow = is_steady && widths[0] <= 3 && (widths[0] < 3 || tuple > 1);
             guess.bits += if is_narrow { 8.0 } else { 0.0 };
+            let is_contrived =
+                is_steady && rows.len() > 2 && widths[0] <= 8 && (bits > 4.0 || tuple > 1);
+            guess.bits += if is_contrived { 6.0 * widths[0] as f64 } else { 0.0 };
             guess.bits += match (before.shape.is_empty(), has_own(count)) {
                 (true, _) => 0.0,
-                (false, true) if !is_steady || before.scope.index.is_some() => 2.0,
+                (false, true) if !is_steady || before.scope.index.is_some() => 3.0 - tuple as f64,
                 (false, _) => 10.0,
             };
             guesses.push(guess);

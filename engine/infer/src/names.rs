@@ -49,11 +49,16 @@ fn wishes_of(model: &Model, id: Id, field: &Field) -> &'static str {
     let is_in_rows = field
         .within
         .is_some_and(|within| model.row(within).iter().all(|id| !model.fields[id].is_size));
+    let is_label = |other: &Field| {
+        other.within != field.within
+            && other.high.tie().is_some_and(|tie| tie.ids().any(|of| of == id))
+    };
+    let bounds_rows = field.visible.is_empty() && model.fields.values().any(is_label);
     let graph = field.within.and_then(|within| model.graphs.get(&within));
     match (&field.kind, graph) {
         (Kind::Text { .. }, _) if field.high.seen == 1 => "cde",
         (Kind::Text { .. } | Kind::Pattern(_) | Kind::Words(_), _) => "stwz",
-        _ if field.is_size => size(model, id, field),
+        _ if field.is_size || bounds_rows => size(model, id, field),
         (_, Some(graph)) if graph.ends[0] == id => "u",
         (_, Some(graph)) if graph.ends[1] == id => "v",
         (_, Some(_)) => "wcde",

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::graphs;
-use crate::kinds::{kind, text};
+use crate::kinds::{are_binary, kind, text};
 use crate::model::{Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id, Node};
 use crate::table::{Cell, Table};
@@ -55,7 +55,7 @@ fn length(model: &Model, table: &Table, id: Id) -> Option<Formula> {
 /// A number is text if another field always gives its length.
 fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
     let (field, cells) = (&model.fields[&id], table.column(id));
-    let is_long = cells.iter().any(|cell| cell.text.len() > 2);
+    let is_long = cells.iter().any(|cell| cell.text.len() > 4) || are_binary(cells);
     let is_unsigned = cells.iter().all(|cell| !cell.text.starts_with('-'));
     let is_candidate = match field.kind {
         Kind::Number { places: 0 } => is_long && is_unsigned && !field.is_size && !field.is_element,

@@ -213,8 +213,10 @@ impl Printer<'_> {
                 if !(head.is_superset(class) && class.iter().all(u8::is_ascii_digit)) =>
             {
                 let less = |end: &String| {
-                    end.parse::<i128>()
-                        .map_or(format!("{end}-1"), |end| (end.max(1) - 1).to_string())
+                    end.parse::<i128>().map_or_else(
+                        |_| end.strip_suffix("+1").map_or(format!("{end}-1"), str::to_owned),
+                        |end| (end.max(1) - 1).to_string(),
+                    )
                 };
                 let rest = Vec::from_iter(ends.iter().map(less)).join(",");
                 format!("/{}{}{{{rest}}}/", spell_class(head), spell_class(class))

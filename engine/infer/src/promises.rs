@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
 use crate::graphs;
-use crate::kinds::{FAMILIES, few_words};
+use crate::kinds::{FAMILIES, few_words, filled};
 use crate::model::{Kind, Model, Promise, Rule, Side};
+use crate::observe::keeps;
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
@@ -14,31 +15,38 @@ use crate::table::Table;
 const TRIES: usize = 4;
 const MOST_TIES: usize = 6;
 
-/// How many of a structure's counts can be changed: a wrong structure's cannot.
-pub fn free_counts(probe: &Probe, model: &Model) -> usize {
+/// How many of a structure's counts cannot be changed, and how many can. A wrong structure's cannot.
+pub fn stuck_and_free(probe: &Probe, model: &Model) -> (usize, usize) {
     let mut model = model.clone();
     model.promises.retain(|promise| !matches!(promise, Promise::Parity { .. }));
-    for field in model.fields.values_mut().filter(|field| field.is_size) {
+    for field in model
+        .fields
+        .values_mut()
+        .filter(|field| field.is_size || (field.is_integer() && field.within.is_none()))
+    {
         field.low.ties.clear();
         field.high.ties.clear();
     }
-    let counts = |id: Id| model.counts.values().any(|count| count.ids().any(|of| of == id));
-    let is_free = |&(&id, field): &(&Id, &crate::model::Field)| {
-        let Some(own) = probe.tests[0].column(id).first() else { return false };
-        let changes = [1, -1, 2].map(|more| Change::default().set(id, own.number + more));
-        (counts(id) || field.kind == Kind::Passes)
-            && changes.iter().any(|change| probe.ask(&model, 0, change) == Some(true))
+    let mut counts = BTreeSet::from_iter(model.counts.values().flat_map(|count| count.ids()));
+    counts.retain(|id| model.fields.get(id).is_some_and(|field| field.is_size));
+    counts.extend(model.ids().into_iter().filter(|id| model.fields[id].kind == Kind::Passes));
+    let is_free = |&&id: &&Id| {
+        let (low, high) = (model.fields[&id].low.seen, model.fields[&id].high.seen);
+        let is_taken =
+            |value| probe.ask(&model, 0, &Change::default().set(id, value)) == Some(true);
+        [high + 1, low - 1, high + 2].into_iter().any(is_taken)
     };
-    model.fields.iter().filter(is_free).count()
+    let free = counts.iter().filter(is_free).count();
+    (counts.len() - free, free)
 }
 
 /// Later fields first: a change to an earlier one drags along all that is thought to depend on it.
 pub fn check(probe: &Probe, model: &mut Model, table: &Table) {
     let promises = std::mem::take(&mut model.promises);
-    // Most are chance, and stand in the way of breaking the others.
-    for promise in promises.iter().filter(|promise| !matches!(promise, Promise::Parity { .. })) {
-        model.promises.push(promise.clone());
-    }
+    // Most parities are chance, and would stand in the way of breaking the other promises.
+    model.promises.extend(
+        promises.iter().filter(|promise| !matches!(promise, Promise::Parity { .. })).cloned(),
+    );
     for promise in promises.iter().rev() {
         check_promise(probe, model, promise);
     }
@@ -48,6 +56,7 @@ pub fn check(probe: &Probe, model: &mut Model, table: &Table) {
     for id in model.ids().into_iter().rev() {
         let is_edge_count =
             model.graphs.values().any(|graph| graph.edges == Formula::offset(id, 0));
+        check_equality(probe, model, id);
         if !model.is_end(id) && !is_edge_count {
             Side::BOTH.into_iter().for_each(|side| check_ties(probe, model, table, id, side));
         }
@@ -88,12 +97,13 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
             pins(id, [To::Previous(1), To::Value(Formula::Fixed(field.high.seen))])
         }
         Promise::Differs { from, .. } => {
-            let shared =
-                To::Value(Formula::Fixed(field.low.seen.max(model.fields[&from].low.seen).max(1)));
-            let both = Change::default().pin(from, shared, At::First).pin(id, shared, At::First);
+            let both = [field.high.seen, model.fields[&from].high.seen].map(|shared| {
+                let shared = To::Value(Formula::Fixed(shared));
+                Change::default().pin(from, shared, At::First).pin(id, shared, At::First)
+            });
             let copy =
                 Change::default().pin(id, To::FamiliarValue(Formula::offset(from, 0)), At::First);
-            [vec![copy, both], pins(id, [To::Value(Formula::offset(from, 0))])].concat()
+            [&[copy], &both[..], &pins(id, [To::Value(Formula::offset(from, 0))])].concat()
         }
         Promise::Parity { .. } => {
             let values = [field.low.seen + 1, field.high.seen - 1, field.low.seen - 1];
@@ -108,13 +118,9 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
     };
     // A question counts only if it does break the promise.
     let questions =
-        changes.iter().flat_map(|change| (0..probe.tests.len()).map(move |test| (change, test)));
-    let inputs = questions
-        .filter_map(|(change, test)| crate::build::build(&without, &probe.tests[test], change));
-    let mut broken = inputs
-        .filter(|input| !crate::observe::keeps(&without, input, promise))
-        .take(TRIES)
-        .peekable();
+        probe.tests.iter().flat_map(|test| changes.iter().map(move |change| (change, test)));
+    let inputs = questions.filter_map(|(change, test)| probe.build(&without, test, change));
+    let mut broken = inputs.filter(|input| !keeps(&without, input, promise)).take(TRIES).peekable();
     let is_untried = broken.peek().is_none();
     let is_chance = broken.any(|input| probe.asker.ask(&input) == Some(true));
     let is_weak =
@@ -172,6 +178,18 @@ fn check_graph(probe: &Probe, model: &mut Model, id: Id) {
     graphs::settle(model);
 }
 
+/// A field that never varies in the tests may equal another by chance.
+fn check_equality(probe: &Probe, model: &mut Model, id: Id) {
+    let Some(of) = model.fields[&id].exactly().and_then(|tie| tie.ids().next()) else { return };
+    let (Some(other), mut without) = (model.fields.get(&of), model.clone()) else { return };
+    Side::BOTH.into_iter().for_each(|side| without.field_mut(id).bound_mut(side).ties.clear());
+    let moved = Change::default().set(of, other.high.seen + 1);
+    let is_steady = model.fields[&id].low.seen == model.fields[&id].high.seen;
+    if is_steady && probe.any(&without, &[moved], 2) == Some(true) {
+        *model = without;
+    }
+}
+
 /// Keeps the first tie that can be reached and cannot be passed.
 fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Side) {
     let ties = std::mem::take(&mut model.field_mut(id).bound_mut(side).ties);
@@ -185,7 +203,7 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
         };
         let at = |value| {
             let familiar = Change::default().pin(id, To::FamiliarValue(value), At::First);
-            let small = Change { others: Others::LeastSizes, ..Change::default() };
+            let small = Change { others: Others::Scattered, ..Change::default() };
             let mut changes = pins(id, [To::Value(value)]);
             changes.insert(0, familiar);
             changes.insert(2, small.pin(id, To::Value(value), At::LastRow));
@@ -193,7 +211,9 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
         };
         let is_reached =
             || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
-        at(past) != Some(true) && (is_reached() || at(tie) == Some(true))
+        at(past) != Some(true)
+            && !is_passed_by_moving(probe, model, id, tie, side)
+            && (is_reached() || at(tie) == Some(true))
     };
     // One that only happens to equal the true bound does not move it.
     let moves = |tie: &Formula| {
@@ -211,6 +231,24 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
         .find(|tie| bounds.len() > 1 && moves(tie))
         .or(bounds.first().copied());
     model.field_mut(id).bound_mut(side).ties.extend(tie);
+}
+
+/// Whether the field can stay among its own values while the other moves past it.
+fn is_passed_by_moving(probe: &Probe, model: &Model, id: Id, tie: Formula, side: Side) -> bool {
+    let Formula::Linear { of, times: 1, plus } = tie else { return false };
+    let own = model.fields[&id].bound(side).seen;
+    let moved = Change::default().set(of, own - plus - side.outward()).pin(
+        id,
+        To::Value(Formula::Fixed(own)),
+        At::First,
+    );
+    let far = model.fields[&id].bound(if side == Side::High { Side::Low } else { Side::High }).seen;
+    let further = Change::default().set(of, far - plus - side.outward()).pin(
+        id,
+        To::Value(Formula::Fixed(far)),
+        At::First,
+    );
+    model.fields.contains_key(&of) && probe.any(model, &[moved, further], 2) == Some(true)
 }
 
 /// Whether text is one of a few words, and else which characters it may have.
@@ -246,7 +284,7 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let marks = b"#.*?-+_,!".iter().copied().filter(|mark| !seen.contains(mark));
     if takes(b'~') {
         // A validator that takes anything says nothing of what the statement allows.
-        class = crate::kinds::filled(&seen);
+        class = filled(&seen);
         model.field_mut(id).notes.insert("the validator takes any character");
         if !model.fields[&id].is_text() {
             return;

@@ -7,16 +7,17 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use crate::lines::{FIELD_BITS, Guess, Scope, lines};
-use crate::read::{Cursor, tokens};
-use crate::shape::{Formula, Id, Node, Passes, decimal};
+use crate::read::{Cursor, explains, tokens};
+use crate::shape::{Formula, Id, Item, Node, Passes, decimal};
 
 /// For the file, a case, and a block in a case. Rows of one line may lie a level deeper.
 const MOST_STATES: [usize; 3] = [400, 90, 12];
 const MOST_NODES: [usize; 3] = [30, 8, 3];
 /// In tokens read and rows compared.
-const MOST_WORK: usize = 4_000_000;
+const MOST_WORK: usize = 2_000_000;
 /// A line's shape is guessed from this many of a loop's rows.
 const MOST_ROWS: usize = 400;
+const MOST_FLAT_FIELDS: usize = 12;
 const MOST_RIVALS: usize = 6;
 /// A structure that costs this much more than the best is no rival.
 const RIVAL_BITS: f64 = 14.0;
@@ -42,17 +43,19 @@ impl State<'_> {
 pub fn structures(tests: &[Vec<&str>]) -> Vec<Vec<Node>> {
     let cursors = Vec::from_iter(tests.iter().map(|lines| Cursor::new(lines)));
     let bytes: usize = tests.iter().flatten().map(|line| line.len() + 1).sum();
-    let search = |has_cases, ceiling| {
-        let search = Search { work_left: Cell::new(MOST_WORK + 8 * bytes), has_cases };
-        search.blocks(cursors.clone(), &Scope::default(), Level { depth: 0, ceiling })
-    };
-    // Most inputs have no cases, and their best structure cuts the dearer search short.
-    let mut found = search(false, f64::INFINITY);
-    found.extend(search(
-        true,
-        found.first().map_or(f64::INFINITY, |best| best.bits() + RIVAL_BITS / 2.0),
-    ));
-    found.sort_by(|a, b| a.bits().total_cmp(&b.bits()));
+    // Most inputs are shallow, and their best structure cuts the dearer searches short.
+    let mut found = Vec::<State>::new();
+    for deepest in 0..MOST_STATES.len() {
+        let search = Search { work_left: Cell::new(MOST_WORK + 8 * bytes), deepest };
+        let margin = [0.0, RIVAL_BITS / 2.0, -2.0 * RIVAL_BITS][deepest];
+        let ceiling = found.first().map_or(f64::INFINITY, |best| best.bits() + margin);
+        found.extend(search.blocks(
+            cursors.clone(),
+            &Scope::default(),
+            Level { depth: 0, ceiling },
+        ));
+        found.sort_by(|a, b| a.bits().total_cmp(&b.bits()));
+    }
     let mut shapes = Vec::new();
     for state in found {
         if !shapes.contains(&state.guess.shape) {
@@ -62,10 +65,24 @@ pub fn structures(tests: &[Vec<&str>]) -> Vec<Vec<Node>> {
     shapes
 }
 
+/// A field for each token, if the tests are small and alike: a rival to any loop.
+pub fn flat(tests: &[Vec<&str>]) -> Option<Vec<Node>> {
+    let first = tests.first().filter(|lines| lines.len() <= MOST_FLAT_FIELDS)?;
+    let mut scope = Scope::default();
+    let line = |line: &&str| {
+        Node::Line(
+            tokens(line).take(MOST_FLAT_FIELDS + 1).map(|_| Item::One(scope.fresh())).collect(),
+        )
+    };
+    let nodes = Vec::from_iter(first.iter().map(line));
+    (scope.next <= MOST_FLAT_FIELDS && tests.iter().all(|test| explains(&nodes, test)))
+        .then_some(nodes)
+}
+
 struct Search {
     work_left: Cell<usize>,
-    /// Whether a loop's body may have several nodes.
-    has_cases: bool,
+    /// How deep loops whose bodies have several nodes may lie.
+    deepest: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -144,7 +161,7 @@ impl Search {
             let mut options = Vec::from_iter(rows.into_iter().map(|row| row.map(|row| vec![row])));
             let is_plain = bits < 4.0 || matches!(passes, Passes::Open(_));
             let is_early = state.guess.shape.len() < 5 && scope.visible.len() < 8;
-            let has_room = self.has_cases && depth < 2 && ceiling > bits + 2.0 * FIELD_BITS;
+            let has_room = depth < self.deepest && ceiling > bits + 2.0 * FIELD_BITS;
             if is_plain && is_early && has_room && counts.iter().any(|&count| count > 1) {
                 let level = Level { depth: depth + 1, ceiling: ceiling - 6.0 };
                 let entered = Vec::from_iter(counts.iter().map(|&count| count.min(1)));
@@ -195,7 +212,7 @@ impl Search {
             let (1..=3, Formula::Linear { times: 1, plus: 0, .. }) = (head.len(), count) else {
                 return None;
             };
-            let any_line = vec![Node::Line(vec![crate::shape::Item::Text(id + 1)])];
+            let any_line = vec![Node::Line(vec![Item::Text(id + 1)])];
             let any = Node::Repeat { id: *id, passes: Passes::Counted(*count), body: any_line };
             let (loose, mut starts) = ([head, &[any]].concat(), Vec::new());
             for mut cursor in cursors.iter().cloned() {
@@ -234,7 +251,13 @@ impl Search {
 /// The ways that a loop could be counted here.
 fn passes(cursors: &[Cursor], scope: &Scope, depth: usize) -> Vec<(Passes, f64)> {
     let counts = scope.counts(cursors).into_iter();
-    let mut all = Vec::from_iter(counts.map(|(count, bits)| (Passes::Counted(count), bits)));
+    // Two lists of n rows are commoner than one of 2n.
+    let more = |count| match count {
+        Formula::Linear { times: 1, plus: -1..=1, .. } | Formula::Sum(..) => 0.0,
+        _ => 16.0,
+    };
+    let mut all =
+        Vec::from_iter(counts.map(|(count, bits)| (Passes::Counted(count), bits + more(count))));
     let like_rows = |cursor: &Cursor| {
         let width = tokens(cursor.line()).count();
         cursor.lines.iter().take(101).take_while(|line| tokens(line).count() == width).count()
@@ -246,19 +269,19 @@ fn passes(cursors: &[Cursor], scope: &Scope, depth: usize) -> Vec<(Passes, f64)>
             && tokens(line).all(|word| decimal(word).is_some())
     };
     if (3..=100).contains(&run) && !is_small_table(cursors[0].line()) {
-        let bits = if cursors.len() > 1 { 17.0 } else { 21.0 };
+        let bits = if cursors.len() > 1 { 30.0 } else { 36.0 };
         all.push((Passes::Counted(Formula::Fixed(run as i128)), bits));
     }
     if depth == 0 {
         // A count that no field gives must be described for each test.
         let bits = 3.0 * cursors.len().min(8) as f64;
-        all.push((Passes::Open(None), 24.0 + bits));
+        all.push((Passes::Open(None), 44.0 + bits));
         let last = cursors[0].lines.last().copied().unwrap_or_default();
         let is_mark = |word: &str| matches!(word, "0" | "-1") || decimal(word).is_none();
         let is_short = (1..20).contains(&last.len()) && !last.contains(['"', '\\']);
         let ends_all = cursors.iter().all(|cursor| cursor.lines.last() == Some(&last));
         if ends_all && is_short && tokens(last).all(|word| is_mark(word) && !word.is_empty()) {
-            all.push((Passes::Open(Some(last.to_owned())), 15.0 + bits));
+            all.push((Passes::Open(Some(last.to_owned())), 18.0 + bits));
         }
     }
     all

@@ -49,6 +49,10 @@ impl<'t> Table<'t> {
         }
     }
 
+    pub fn tokens(&self) -> usize {
+        self.columns.iter().map(Vec::len).sum()
+    }
+
     pub fn column(&self, id: Id) -> &[Cell<'t>] {
         self.columns.get(id).map_or(&[], Vec::as_slice)
     }
