@@ -24,9 +24,16 @@ type Way = fn(&mut Source, Outlined, Outlined, &mut Edit, bool) -> Option<()>;
 pub fn vary(source: &mut Source, own: Outlined, donor: Outlined) -> Option<Vec<u8>> {
     let mut edit = Edit::default();
     let must_grow = source.size() >= Size::Medium && source.chance(1, 2);
-    let ways: [Way; 6] =
-        [change_list, change_word, change_number, change_list, redraw_field, change_lines];
-    let first = if must_grow { 0 } else { source.even(0..=ways.len() - 1) };
+    let ways: [Way; 7] = [
+        change_list,
+        change_word,
+        change_number,
+        add_item,
+        change_list,
+        redraw_field,
+        change_lines,
+    ];
+    let first = if must_grow { source.pick(&[0, 3]) } else { source.even(0..=ways.len() - 1) };
     let mut ways = ways.iter().cycle().skip(first).take(ways.len());
     ways.find_map(|way| way(source, own, donor, &mut edit, must_grow))?;
     Some(edit.apply(own.text)).filter(|new| new != own.text && new.len() <= LONGEST)
@@ -78,6 +85,50 @@ fn items<'a>(text: &'a [u8], list: &List) -> Vec<&'a [u8]> {
 }
 
 /// The lists that one number counts change alike.
+fn twins<'a>(outline: &'a Outline, list: &'a List) -> impl Iterator<Item = &'a List> {
+    outline.lists.iter().filter(move |other| {
+        let is_as_long = other.bounds.len() >= list.bounds.len();
+        std::ptr::eq(*other, list)
+            || (list.count.is_some() && other.count == list.count && is_as_long)
+    })
+}
+
+/// A copy of an item with other numbers, since a plain copy breaks any promise of distinctness.
+fn add_item(
+    source: &mut Source,
+    own: Outlined,
+    _: Outlined,
+    edit: &mut Edit,
+    _: bool,
+) -> Option<()> {
+    let list = any(source, &own.outline.lists).filter(|list| list.bounds.len() > 1)?;
+    let (values, length) = (values(own.outline), list.bounds.len() - 1);
+    let model = source.even(0..=length - 1);
+    let at = if source.chance(1, 2) { length } else { source.even(0..=length) };
+    // What the count becomes may be the label of a new vertex.
+    let label = list.count.as_ref().map_or(length as i128, |count| count.value) + 1;
+    for twin in twins(own.outline, list) {
+        let (item, mut changes) = (twin.bounds[model]..twin.bounds[model + 1], Edit::default());
+        for &number in values.iter().filter(|number| item.contains(&number.span.start)).take(50) {
+            let (lo, hi) = reach(source, number);
+            let value = match source.even(0..=4) {
+                0 => number.value,
+                1 => label - source.pick(&[0, 1]),
+                2 => source.even(lo..=hi).into(),
+                _ => source.int(lo..=hi).into(),
+            };
+            let span = number.span.start - item.start..number.span.end.min(item.end) - item.start;
+            changes.set(&Number { span, ..number.clone() }, value);
+        }
+        let (new, span) = (changes.apply(&own.text[item]), twin.bounds[0]..twin.bounds[length]);
+        let mut all = items(own.text, twin)[..length].to_vec();
+        all.insert(at, &new);
+        edit.replace(span.clone(), laid_out_like(&own.text[span], length, all.into_iter()));
+    }
+    list.count.iter().for_each(|count| edit.set(count, label));
+    Some(())
+}
+
 fn change_list(
     source: &mut Source,
     own: Outlined,
@@ -91,11 +142,7 @@ fn change_list(
     let gift = any(source, &Vec::from_iter(donor.outline.lists.iter().filter(is_like)))
         .map_or(Vec::new(), |list| items(donor.text, list));
     let order = new_order(source, length, gift.len(), must_grow);
-    let is_twin = |other: &&List| {
-        std::ptr::eq(*other, list)
-            || (list.count.is_some() && other.count == list.count && other.bounds.len() > length)
-    };
-    for twin in own.outline.lists.iter().filter(is_twin) {
+    for twin in twins(own.outline, list) {
         let span = twin.bounds[0]..twin.bounds[length];
         let pool = [&items(own.text, twin)[..length], &gift].concat();
         let chosen = order.iter().map(|&place| pool[place]);

@@ -92,6 +92,21 @@ impl Learned {
                 .into_iter()
                 .filter_map(|(name, spec)| Some(Origin::in_process(name, 6, spec.ok()?.1))),
         );
+        if let Some(rules) = &subject.validator {
+            let spec = spec.as_ref().ok().map(|(_, spec)| spec.clone());
+            let format = Arc::new(LearnedFormat { rules: Some(rules.clone()), spec, doubt: None });
+            tests = bred(context, parts, &Mutator { tests: tests.into(), format })?;
+            if std::env::var_os("REINFER").is_some() {
+                let step = tests.len() / 30 + 1;
+                let some = Vec::from_iter(tests.iter().step_by(step).cloned());
+                eprintln!(
+                    "{} bred, longest {}\n{:?}",
+                    tests.len(),
+                    tests.last().unwrap().len(),
+                    infer(context, parts, &some, Some(&**rules)).map(|it| eprintln!("{}", it.0))
+                );
+            }
+        }
         let doubt = rules.is_none().then(|| GUESSED.to_owned());
         Ok(Some(Self { context: context.clone(), tests: tests.into(), origins, spec, doubt }))
     }
@@ -184,16 +199,40 @@ fn valid_tests<'a>(
     Ok(valid)
 }
 
-/// It may take thousands of questions, so the result is kept.
+/// For `work` that takes hundreds of questions.
+fn remembered(
+    context: &Context,
+    parts: &Parts,
+    name: &str,
+    tests: &[Vec<u8>],
+    work: impl FnOnce() -> Result<String, Fault>,
+) -> Result<String, Fault> {
+    let validators = parts.validators_key()?;
+    let key = validators.iter().chain(tests).map(Vec::as_slice);
+    context.host.remembered(key.chain([name.as_bytes()]), work)
+}
+
+/// The tests and their descendants, the shortest first.
+fn bred(context: &Context, parts: &Parts, mutator: &Mutator) -> Result<Vec<Vec<u8>>, Fault> {
+    let is_slow = parts.validators.iter().any(|(_, built)| built.starts_slowly());
+    let herd = remembered(context, parts, "herd", &mutator.tests, || {
+        let herd = mutator.breed(if is_slow { 40 } else { 600 });
+        Ok(serde_json::json!(herd).to_string())
+    })?;
+    let mut tests: Vec<Vec<u8>> = serde_json::from_str(&herd).unwrap_or_default();
+    tests.extend_from_slice(&mutator.tests);
+    tests.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+    tests.dedup();
+    Ok(tests)
+}
+
 fn infer(
     context: &Context,
     parts: &Parts,
     tests: &[Vec<u8>],
     rules: Option<&dyn Validator>,
 ) -> Result<(String, Arc<Spec>), Fault> {
-    let key = parts.validators_key()?;
-    let key = [b"spec".as_slice()].into_iter().chain(key.iter().chain(tests).map(Vec::as_slice));
-    let text = context.host.remembered(key, || {
+    let text = remembered(context, parts, "spec", tests, || {
         let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
         Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)

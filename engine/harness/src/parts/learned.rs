@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Outlined, Recipe, Size,
-    Source, Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
-    vary,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Size, Source,
+    Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
 };
 use hardcase_spec::Spec;
 
@@ -71,54 +70,6 @@ impl Validator for LearnedFormat {
 
     fn doubt(&self) -> Option<String> {
         self.doubt.clone()
-    }
-}
-
-/// A walk from one of the tests, each step of which is valid.
-pub struct Mutator {
-    /// Valid, and the shortest first.
-    pub tests: Arc<[Vec<u8>]>,
-    pub format: Arc<dyn Validator>,
-}
-
-impl Mutator {
-    /// In bytes, by size.
-    const LONGEST: [usize; 4] = [60, 400, 20_000, usize::MAX];
-
-    fn any_test(&self, source: &mut Source) -> &[u8] {
-        let longest = source.scale(Self::LONGEST);
-        let fitting = self.tests.partition_point(|test| test.len() <= longest);
-        let last = fitting.clamp(self.tests.len().min(2), self.tests.len()) - 1;
-        let first = if source.size() == Size::Max { last / 2 } else { 0 };
-        &self.tests[source.even(first..=last)]
-    }
-}
-
-impl Generator for Mutator {
-    fn generate(&self, source: &mut Source, _: Recipe) -> Result<Option<Generated>, Fault> {
-        let outline = |text: &[u8]| self.format.outline(text).unwrap_or_default();
-        let (mut text, donor) = (self.any_test(source).to_vec(), self.any_test(source));
-        let (mut own, foreign) = (outline(&text), outline(donor));
-        let donor = Outlined { text: donor, outline: &foreign };
-        let longest = source.scale(Self::LONGEST).max(text.len().saturating_mul(2));
-        let mut steps = source.even(1..=source.scale([2, 5, 10, 10]));
-        // Each step costs a run of the validator, and a long text few are worth.
-        let mut work: usize = 4 * steps + 4;
-        while steps > 0 && work > 0 {
-            let new =
-                source.span(|source| vary(source, Outlined { text: &text, outline: &own }, donor));
-            work = work.saturating_sub(1 + text.len() / 20_000);
-            if let Some(new) = new.filter(|new| new.len() <= longest)
-                && self.format.passes(&new)
-            {
-                (own, text, steps) = (outline(&new), new, steps - 1);
-            }
-        }
-        Ok(Some(Generated::new(text)))
-    }
-
-    fn knows_sizes(&self) -> bool {
-        false
     }
 }
 
