@@ -7,8 +7,9 @@ use hardcase_infer::{Accepts, infer};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let tests = Vec::from_iter(data.split(|&byte| byte == 0).take(6));
-    let fickle =
-        |input: &[u8]| tests.contains(&input) || (input.len() < 500 && fingerprint(input) % 4 > 0);
+    let fickle = |input: &[u8]| {
+        tests.contains(&input) || (input.len() < 500 && !fingerprint(input).is_multiple_of(4))
+    };
     let validator = data.len().is_multiple_of(4).then_some(&fickle as Accepts);
     let Ok(inferred) = infer(&tests, validator) else { return };
     // The spec is of tests whose white space has been mended.

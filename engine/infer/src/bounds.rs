@@ -6,14 +6,13 @@ use std::collections::BTreeSet;
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
 use crate::caution::near;
+use crate::ladder::{BOUNDLESS, greatest};
 use crate::model::{Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
 /// No list or text that is asked about is longer.
 const LONGEST: i128 = 2_000_000;
-/// A validator that takes this has no bound.
-const BOUNDLESS: i128 = 10_i128.pow(24);
 
 /// Values first, since a long list of distinct ones needs their range. Then sizes, and then what
 /// is tied to them.
@@ -43,73 +42,6 @@ pub fn find(probe: &Probe, model: &mut Model, table: &Table) {
     }
 }
 
-/// The numbers that setters choose, ascending from 0.
-fn rounds() -> Vec<i128> {
-    let decimal = (0..=24)
-        .flat_map(|zeros| [10, 15, 20, 25, 30, 40, 50].map(|head| head * 10_i128.pow(zeros) / 10));
-    let nines = (2..=18).map(|zeros| 10_i128.pow(zeros) - 1);
-    let binary = [8, 15, 16, 20, 30, 31, 32, 60, 63, 64]
-        .into_iter()
-        .flat_map(|bits| [(1 << bits) - 1, 1 << bits]);
-    let mut rounds = Vec::from_iter(decimal.chain(nines).chain(binary).chain([0, 8, 9, 26, 60]));
-    rounds.retain(|&round| round <= BOUNDLESS);
-    rounds.sort_unstable();
-    rounds.dedup();
-    rounds
-}
-
-/// The greatest value up to `top` that `accepts`, which takes `start`. If questions grow with the
-/// value, it is approached from below.
-fn greatest(
-    start: i128,
-    top: i128,
-    unit: i128,
-    is_costly: bool,
-    accepts: &dyn Fn(i128) -> bool,
-) -> i128 {
-    let scaled = rounds().into_iter().filter_map(|round| round.checked_mul(unit));
-    let mut ladder = Vec::from_iter(scaled.flat_map(|round| [round, -round]).chain([top, -1, 1]));
-    ladder.retain(|&rung| start < rung && rung <= top);
-    ladder.sort_unstable();
-    ladder.dedup();
-    let (mut good, mut bad) = (start, top + 1);
-    let is_landmark = |&rung: &i128| match is_costly {
-        true => rung.abs() <= 1 || (rung > 0 && 10_i128.pow(rung.ilog10()) == rung),
-        false => rung.abs() <= 1 || rung.abs() == unit,
-    };
-    for rung in ladder.iter().copied().filter(is_landmark) {
-        if !accepts(rung) {
-            bad = rung;
-            break;
-        }
-        good = rung;
-    }
-    loop {
-        let between =
-            Vec::from_iter(ladder.iter().copied().filter(|&rung| good < rung && rung < bad));
-        let Some(&rung) = between.get(between.len() / 2) else { break };
-        *if accepts(rung) { &mut good } else { &mut bad } = rung;
-    }
-    if good + 1 == bad || (is_costly && good > 20_000 && good > start) || !accepts(good + 1) {
-        return good;
-    }
-    // The rounder the better, at each step.
-    good += 1;
-    let mut next = Some(bad - 1);
-    while good + 1 < bad {
-        let (middle, step) = (good + (bad - good) / 2, 10_i128.pow((bad - good).ilog10()));
-        let round = Some(middle - middle.rem_euclid(step)).filter(|&round| round > good);
-        let value = next.take().or(round).unwrap_or(middle);
-        if accepts(value) {
-            next = (value % 100 == 0).then_some(value + 1);
-            good = value;
-        } else {
-            bad = value;
-        }
-    }
-    good
-}
-
 /// One way to put a value to the validator.
 #[derive(Clone, Copy)]
 struct Way {
@@ -131,11 +63,14 @@ struct Seeker<'a> {
 }
 
 impl Seeker<'_> {
+    /// A step back, if the field's parity needs it.
+    fn with_parity(&self, outward: i128) -> i128 {
+        outward - self.model.parity(self.id).map_or(0, |rest| (outward - rest).rem_euclid(2))
+    }
+
     fn accepts_by(&self, way: usize, outward: i128) -> bool {
         let Way { test, at, others } = self.ways[way];
-        let is_off = |rest: i128| (outward - rest).rem_euclid(2) != 0;
-        let value = (outward - i128::from(self.model.parity(self.id).is_some_and(is_off)))
-            * self.side.outward();
+        let value = self.with_parity(outward) * self.side.outward();
         let change = Change { others, ..Change::default() }.pin(
             self.id,
             To::Value(Formula::Fixed(value)),
@@ -290,6 +225,7 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     let seeker =
         Seeker { probe, model, id, side, ways, way: Cell::new(0), asked: RefCell::default() };
     let (limit, has_holes) = seeker.seek(top);
+    let limit = seeker.with_parity(limit);
     let is_unasked = (1000..top).contains(&limit)
         && !has_holes
         && seeker.asked.borrow().range(limit + 1..limit + 3).next().is_none();
@@ -316,7 +252,7 @@ fn find_sum(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
         return;
     };
     let counter = match model.counts.get(&cases) {
-        Some(&Formula::Linear { of, times: 1, plus: 0 }) => of,
+        Some(&Formula::Linear { of, times: 1, plus: 0 }) if model.fields.contains_key(&of) => of,
         Some(_) => return,
         None => cases,
     };

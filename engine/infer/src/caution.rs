@@ -51,7 +51,8 @@ fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
         Promise::Parity { .. } => {
             let values = BTreeSet::from_iter(cells.iter().take(999).map(|cell| cell.number));
             // Round numbers are even, and samples favour them.
-            values.iter().filter(|&value| value % 10 != 0).count() >= 4
+            values.iter().filter(|&value| value % 10 != 0).count()
+                >= if field.is_size { 3 } else { 4 }
         }
         // A list is seldom sorted by a later column.
         Promise::Sorted(_) => pairs >= if field.is_element || field.line == id { 2 } else { 6 },
@@ -82,7 +83,7 @@ fn is_natural(model: &Model, table: &Table, id: Id, tie: Formula, side: Side) ->
             let next_is_above =
                 || model.fields.values().any(|next| next.low.tie() == Some(Formula::offset(id, 1)));
             let is_strict_label = is_a_label && plus == -1 && !field.is_size;
-            !(is_unlike && !is_a_label) && (!is_strict_label || touches() || next_is_above())
+            (is_a_label || !is_unlike) && (!is_strict_label || touches() || next_is_above())
         }
         _ => true,
     }

@@ -37,6 +37,11 @@ fn graph(model: &Model, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<
     if base < 0 || [u, v].iter().any(|end| !end.is_integer() || end.is_size) {
         return None;
     }
+    // Rows in order, some with equal ends, are ranges.
+    let pairs = || table.column(ends[0]).iter().zip(table.column(ends[1]));
+    if pairs().all(|(u, v)| u.number <= v.number) && pairs().any(|(u, v)| u.number == v.number) {
+        return None;
+    }
     let holds_ends = |&id: &Id| {
         let last = Formula::offset(id, base - 1);
         let mut cells = ends.iter().flat_map(|&end| table.column(end));
@@ -81,7 +86,7 @@ pub fn settle(model: &mut Model) {
             (end.low.value, end.high.value) = (graph.base, i128::MAX);
         }
         if let Formula::Linear { of, times: 1, plus: 0 } = graph.edges
-            && model.fields[&of].visible.contains(&graph.vertices)
+            && model.fields.get(&of).is_some_and(|count| count.visible.contains(&graph.vertices))
         {
             let most = match has(Rule::OneWay) || has(Rule::Acyclic) {
                 true => Formula::Pairs(graph.vertices),
@@ -170,13 +175,16 @@ pub fn make(
     }
     if let Some(last) = edges.last_mut() {
         match broken {
-            Some(Rule::Ascending) => last.reverse(),
             Some(Rule::Acyclic) => *last = [vertices.clamp(1, 4) - 1, 0],
             Some(Rule::OneWay) => *last = [1, 0],
             Some(Rule::NoRepeats) => *last = [0, 1],
             Some(Rule::NoLoops) => *last = [1, 1],
-            Some(Rule::Connected) | None => {}
+            Some(Rule::Ascending | Rule::Connected) | None => {}
         }
+    }
+    if broken == Some(Rule::Ascending) {
+        // The mirror image keeps every other rule.
+        edges.iter_mut().flatten().for_each(|end| *end = vertices.saturating_sub(*end + 1));
     }
     let is_whole = edges.len() == count && edges.iter().flatten().all(|&end| end < vertices);
     let is_right = || match broken {

@@ -9,6 +9,7 @@ mod build;
 mod caution;
 mod graphs;
 mod kinds;
+mod ladder;
 mod learn;
 mod lines;
 mod model;
@@ -21,6 +22,7 @@ mod read;
 mod search;
 mod shape;
 mod table;
+mod tally;
 mod tidy;
 
 use hardcase_core::Fault;

@@ -72,10 +72,10 @@ impl Scope {
                 counts.push((Formula::Sum(earlier, of), bits + 30.0));
             }
             if let Some(less) = self.index {
-                counts.extend([0, 1].map(|plus| (Formula::Difference { of, less, plus }, 9.0)));
+                counts.extend([0, 1].map(|plus| (Formula::Difference { of, less, plus }, 20.0)));
             }
         }
-        counts.extend(self.index.map(|index| (Formula::offset(index, 0), 8.0)));
+        counts.extend(self.index.map(|index| (Formula::offset(index, 0), 16.0)));
         counts
     }
 }

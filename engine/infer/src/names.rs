@@ -54,18 +54,23 @@ fn wishes_of(model: &Model, id: Id, field: &Field) -> &'static str {
             && other.high.tie().is_some_and(|tie| tie.ids().any(|of| of == id))
     };
     let bounds_rows = field.visible.is_empty() && model.fields.values().any(is_label);
+    let pair = Vec::from_iter(beside().map(|(&id, _)| id).take(2));
+    let last = |id| model.fields[&id].high.tie();
+    let are_vertices = matches!(pair[..], [u, v] if last(u).is_some() && last(u) == last(v));
     let graph = field.within.and_then(|within| model.graphs.get(&within));
     match (&field.kind, graph) {
         (Kind::Text { .. }, _) if field.high.seen == 1 => "cde",
         (Kind::Text { .. } | Kind::Pattern(_) | Kind::Words(_), _) => "stwz",
         _ if field.is_size || bounds_rows => size(model, id, field),
-        (_, Some(graph)) if graph.ends[0] == id => "u",
-        (_, Some(graph)) if graph.ends[1] == id => "v",
+        (_, Some(graph)) if graph.ends[0] == id => "uxa",
+        (_, Some(graph)) if graph.ends[1] == id => "vyb",
         (_, Some(_)) => "wcde",
         _ if model.permutation(id).is_some() => "pq",
         _ if field.is_element => "abcdef",
         _ if beside().any(|(_, other)| is_left_of(id, other)) => "l",
         _ if beside().any(|(&other, _)| is_left_of(other, field)) => "r",
+        _ if is_in_rows && are_vertices && pair[0] == id => "uxa",
+        _ if is_in_rows && are_vertices && pair[1] == id => "vyb",
         _ if is_in_rows && beside().count() == 1 && !field.in_branch => "abcdef",
         _ if is_in_rows && beside().count() <= 3 => "xyzabcdef",
         _ if model.fields.len() == 1 && field.is_integer() => "n",

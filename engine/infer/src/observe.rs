@@ -82,7 +82,7 @@ fn measure(model: &mut Model, table: &Table, id: Id) {
     }
 }
 
-fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
+pub fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
     let (field, cells) = (&model.fields[&id], table.column(id));
     let may_be_tied =
         field.is_integer() || (field.is_text() && side == Side::High && field.high.seen > 1);

@@ -7,7 +7,7 @@ use crate::build::{At, Change, Others, To};
 use crate::graphs;
 use crate::kinds::{FAMILIES, few_words, filled};
 use crate::model::{Kind, Model, Promise, Rule, Side};
-use crate::observe::keeps;
+use crate::observe::{find_ties, keeps};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
@@ -51,7 +51,7 @@ pub fn check(probe: &Probe, model: &mut Model, table: &Table) {
         check_promise(probe, model, promise);
     }
     for id in Vec::from_iter(model.graphs.keys().copied()) {
-        check_graph(probe, model, id);
+        check_graph(probe, model, table, id);
     }
     for id in model.ids().into_iter().rev() {
         let is_edge_count =
@@ -139,25 +139,29 @@ fn changes_parity_aside(probe: &Probe, model: &Model, id: Id) -> bool {
     field.low.seen < field.high.seen || probe.any(model, &pins(id, values), TRIES) == Some(true)
 }
 
-fn check_graph(probe: &Probe, model: &mut Model, id: Id) {
+/// The rows are no graph after all, so their fields are looked at afresh.
+fn dissolve(model: &mut Model, table: &Table, id: Id, edge_count: Option<Id>) {
+    let ends = model.graphs.remove(&id).into_iter().flat_map(|graph| graph.ends);
+    for id in ends.chain(edge_count) {
+        for side in Side::BOTH {
+            let bound = model.field_mut(id).bound_mut(side);
+            (bound.ties, bound.value) = (Vec::new(), bound.seen);
+            find_ties(model, table, id, side);
+        }
+    }
+}
+
+fn check_graph(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let graph = model.graphs[&id].clone();
+    let edge_count = model.ids().into_iter().find(|&of| graph.edges == Formula::offset(of, 0));
     let past_the_last = To::Value(Formula::offset(graph.vertices, graph.base));
     let strays = graph.ends.map(|end| Change::default().pin(end, past_the_last, At::LastRow));
     if probe.any(model, &strays, TRIES) == Some(true) {
-        model.graphs.remove(&id);
-        for end in graph.ends {
-            let end = model.field_mut(end);
-            (end.high.ties, end.high.value) = (Vec::new(), end.high.seen);
-        }
-        if let Formula::Linear { of, .. } = graph.edges {
-            model.field_mut(of).high.ties.clear();
-            model.field_mut(of).low.ties.clear();
-        }
-        return;
+        return dissolve(model, table, id, edge_count);
     }
     // Room to break any one rule alone, if the validator takes a graph of that size.
     let mut roomy = Change::default().set(graph.vertices, 5);
-    if let Formula::Linear { of, times: 1, plus: 0 } = graph.edges {
+    if let Some(of) = edge_count {
         roomy = roomy.set(of, 6);
     }
     let mut rules = graph.rules.clone();
@@ -169,10 +173,13 @@ fn check_graph(probe: &Probe, model: &mut Model, id: Id) {
         let is_in_tree =
             rules.contains(&Rule::Connected) && graph.is_tree() && rule > Rule::Connected;
         let is_in_order = rules.contains(&Rule::Ascending)
-            && !matches!(rule, Rule::Ascending | Rule::Connected | Rule::NoRepeats);
+            && !matches!(rule, Rule::Ascending | Rule::Connected | Rule::NoRepeats | Rule::NoLoops);
         if !is_in_tree && !is_in_order && probe.any(model, &changes, TRIES) == Some(true) {
             rules.remove(&rule);
         }
+    }
+    if rules.contains(&Rule::Ascending) && !rules.contains(&Rule::NoLoops) {
+        return dissolve(model, table, id, edge_count);
     }
     model.graphs.entry(id).and_modify(|graph| graph.rules = rules);
     graphs::settle(model);

@@ -32,7 +32,7 @@ fn a_fickle_validator_gets_only_so_many_questions() {
         (String::from_iter(widths.map(|width| ["707"; 6][..width].join(" ") + "\n")), Cell::new(0));
     let validator = |input: &[u8]| {
         questions.set(questions.get() + 1);
-        input == test.as_bytes() || (input.len() < 999 && fingerprint(input) % 3 > 0)
+        input == test.as_bytes() || (input.len() < 999 && !fingerprint(input).is_multiple_of(3))
     };
     let inferred = inferred(&[&test], Some(&validator));
     assert!(accepts(&inferred.spec, test.as_bytes()));

@@ -47,6 +47,12 @@ fn trees_and_graphs_get_their_rules() {
 }
 
 #[test]
+fn ranges_are_not_taken_for_edges() {
+    let truth = "n: 1..500, m: 1..300\nrepeat m { l: 1..n, r: l..n }";
+    assert_learnt(truth, &["5 3\n1 2\n2 5\n1 4\n"]);
+}
+
+#[test]
 fn text_gets_its_class_and_its_marks() {
     assert_learnt("s: /[a-z]{1,1000}/", &["abba\n"]);
     let maze = "n: 1..50, m: 2..60\nrepeat n { s: /[#.S]{m}/ }\nrequire count(s, \"S\") == 1";
@@ -78,7 +84,7 @@ fn a_promise_that_cannot_be_said_leaves_the_range_wide() {
         (2..=1_000_000).contains(&number) && (2..=number.isqrt()).all(|by| number % by != 0)
     };
     let text = inferred(&["7\n", "13\n"], Some(&is_prime)).text;
-    assert!(text.contains("..1e6  # n: some values are refused"), "{text}");
+    assert!(text.contains("..1e6-1  # n: some values are refused"), "{text}");
     assert!(text.contains("# It refused"), "{text}");
 }
 
