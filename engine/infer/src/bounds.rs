@@ -134,18 +134,21 @@ impl Seeker<'_> {
         else {
             return (limit, false);
         };
-        let is_near = |value: i128| {
-            self.window(value, -1).into_iter().any(|near| near > found && self.accepts(near))
+        // Among small numbers a window is too wide to vouch for its start.
+        let reached = |rung: i128| {
+            let near = self
+                .window(rung, -1)
+                .into_iter()
+                .find(|&near| near > found && self.accepts(near))?;
+            Some(if rung.abs() > 100 { rung } else { near })
         };
         let rungs =
             (0..24).map(|zeros| 10_i128.pow(zeros)).flat_map(|power| [power, -power]).chain([0]);
         let mut rungs = Vec::from_iter(rungs.filter(|&rung| found + 9 < rung && rung <= top));
         rungs.sort_unstable();
-        let power = rungs.into_iter().take_while(|&rung| is_near(rung)).last().unwrap_or(found);
-        let more = [2 * power, 5 * power]
-            .into_iter()
-            .take_while(|&rung| rung > found && rung <= top && is_near(rung));
-        (more.last().unwrap_or(power), true)
+        let power = rungs.into_iter().map_while(reached).last().unwrap_or(found);
+        let more = [2 * power, 5 * power].into_iter().filter(|&rung| rung > power && rung <= top);
+        (more.map_while(reached).fold(power, i128::max), true)
     }
 }
 
@@ -225,7 +228,8 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     let seeker =
         Seeker { probe, model, id, side, ways, way: Cell::new(0), asked: RefCell::default() };
     let (limit, has_holes) = seeker.seek(top);
-    let limit = seeker.with_parity(limit);
+    // The holes may be those of the field that it is tied to.
+    let limit = if has_holes && tie.is_some() { top } else { seeker.with_parity(limit) };
     let is_unasked = (1000..top).contains(&limit)
         && !has_holes
         && seeker.asked.borrow().range(limit + 1..limit + 3).next().is_none();

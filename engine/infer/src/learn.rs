@@ -20,8 +20,8 @@ const MOST_STARTS: usize = 4;
 const MOST_RIVALS_ASKED: usize = 4;
 const TRIAL_DRAWS: u64 = 12;
 
-/// `texts` are tidy, and the smallest comes first.
-pub fn learn(texts: &[String], asker: Option<&Asker>) -> Result<Inferred, Fault> {
+/// `texts` are tidy, and the smallest comes first. They stand for `total` tests.
+pub fn learn(texts: &[String], total: usize, asker: Option<&Asker>) -> Result<Inferred, Fault> {
     let tests = Vec::from_iter(texts.iter().map(|text| tidy::lines(text)));
     let mut structures = structures(texts, &tests);
     let starts = asker.map(|asker| starts(texts, asker)).unwrap_or_default();
@@ -60,7 +60,7 @@ pub fn learn(texts: &[String], asker: Option<&Asker>) -> Result<Inferred, Fault>
         }
         polish::polish(&mut model);
         let spec = loosen_until_drawn(&mut model)?;
-        let comments = [comments.clone(), header(&spec, texts.len(), asker)].concat();
+        let comments = [comments.clone(), header(&spec, total, asker)].concat();
         let inferred = parse(&model, &comments)?;
         texts.iter().all(|text| accepts(&inferred.spec, text.as_bytes())).then_some(inferred)
     });

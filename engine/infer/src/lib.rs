@@ -73,7 +73,7 @@ pub fn infer(tests: &[&[u8]], validator: Option<Accepts>) -> Result<Inferred, Fa
     let mut studied =
         tests.iter().map(|test| tidy(test, spaces_are_data)).collect::<Result<Vec<_>, _>>()?;
     for round in 1..=MOST_ROUNDS {
-        let inferred = learn::learn(&studied, asker.as_ref())?;
+        let inferred = learn::learn(&studied, studied.len() + rest.len(), asker.as_ref())?;
         // The largest are the likeliest to reach the true bounds.
         let refused =
             (0..rest.len()).rev().filter(|&test| !learn::accepts(&inferred.spec, rest[test]));
