@@ -55,7 +55,10 @@ fn length(model: &Model, table: &Table, id: Id) -> Option<Formula> {
 /// A number is text if another field always gives its length.
 fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
     let (field, cells) = (&model.fields[&id], table.column(id));
-    let is_long = cells.iter().any(|cell| cell.text.len() > 4) || are_binary(cells);
+    // Short numbers have some field's length by chance, unless they make a grid.
+    let has = |least: usize| cells.iter().filter(|cell| cell.text.len() >= least).count();
+    let is_a_grid = has(2) == cells.len() && (has(4) >= 3 || (3..cells.len()).contains(&has(3)));
+    let is_long = has(5) > 0 || is_a_grid || are_binary(cells);
     let is_unsigned = cells.iter().all(|cell| !cell.text.starts_with('-'));
     let is_candidate = match field.kind {
         Kind::Number { places: 0 } => is_long && is_unsigned && !field.is_size && !field.is_element,

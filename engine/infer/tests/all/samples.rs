@@ -37,6 +37,7 @@ fn tokens_have_kinds() {
     assert_has(&["0012\n", "9000\n"], "]{4}/");
     assert_has(&[&format!("{}\n", "1234567890".repeat(5))], "/[1-9][0-9]{");
     assert_has(&["4\n1101\n", "3\n110\n"], "/[01]{n}/");
+    assert_has(&["2\n12\n33\n", "3\n122\n213\n321\n"], "/[123]{n}/");
     assert_has(&["1.5 2\n", "0.25 7\n"], "0.25..2.00");
     assert_has(&["4\nleft\nright\nright\nleft\n"], "\"left\" | \"right\"");
     assert_has(&["12:30\n", "09:05\n"], "{2}:[");
