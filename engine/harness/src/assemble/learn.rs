@@ -1,22 +1,17 @@
 //! Finds out what the inputs of a problem are from whatever it has: validators and tests.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Subject, Validator};
+use hardcase_core::{Fault, Generator, Subject, Validator};
 use hardcase_ctd::Translation;
-use hardcase_disk::Loaded;
-use hardcase_package::{Blueprint, discover};
-use hardcase_spec::Spec;
+use hardcase_package::Blueprint;
 
 use super::parts::Parts;
+use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
 use crate::parts::{Backwards, Blend, Candid, LearnedFormat, Mutator, Strand};
 
-/// Longer tests cost a validator more time than they teach.
-const LONGEST_TEST: usize = 1 << 20;
-const MOST_TEST_BYTES: usize = 3 << 20;
-
+const ENOUGH_TESTS: usize = 25;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
     correct it, edit what `hardcase infer` prints, and save that as input.spec in the problem's folder";
 
@@ -24,13 +19,14 @@ const GUESSED: &str = "the format was guessed from the samples, so an input may 
 struct Origin {
     name: String,
     weight: usize,
-    warm: Arc<dyn Generator>,
-    plain: Arc<dyn Generator>,
+    generator: Arc<dyn Generator>,
+    /// The same, if it is a program.
+    backwards: Option<Arc<Backwards>>,
 }
 
 impl Origin {
     fn in_process(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
-        Self { name, weight, warm: generator.clone(), plain: generator }
+        Self { name, weight, generator, backwards: None }
     }
 }
 
@@ -40,7 +36,7 @@ pub(super) struct Learned {
     tests: Arc<[Vec<u8>]>,
     origins: Vec<Origin>,
     /// The best that was learned.
-    spec: Result<(String, Arc<Spec>), Fault>,
+    spec: Attempt,
     /// What to tell the user, if the format is only a guess.
     pub(super) doubt: Option<String>,
 }
@@ -62,7 +58,7 @@ impl Learned {
         let mut origins = validators_as_generators(context, parts, &tests)?;
         if tests.is_empty() {
             let Some(origin) = origins.first() else { return Ok(None) };
-            tests = valid_tests(examples_of(&*origin.warm).iter().map(Vec::as_slice), rules)?;
+            tests = valid_tests(examples_of(&*origin.generator).iter().map(Vec::as_slice), rules)?;
         }
         let translated = parts.scripts.iter().find_map(|(code, script)| {
             let Translation { text, is_exact } = script.to_spec()?;
@@ -70,49 +66,62 @@ impl Learned {
         });
         let is_settled = parts.scripts.len() + parts.validators.len() == 1
             && translated.as_ref().is_some_and(|&(.., is_exact)| is_exact);
+        let is_translated = translated.is_some();
         let mut specs = Vec::from_iter(translated.map(|(name, spec, _)| (name, Ok(spec))));
+        let counted = format!("{} test{}", tests.len(), if tests.len() == 1 { "" } else { "s" });
         if !is_settled {
-            let tests_named =
-                format!("{} test{}", tests.len(), if tests.len() == 1 { "" } else { "s" });
             let name = match rules {
-                None => format!("a format guessed from {tests_named}"),
-                Some(_) => format!("a spec inferred from {tests_named} and the validator"),
+                None => format!("a format guessed from {counted}"),
+                Some(_) => format!("a spec inferred from {counted} and the validator"),
             };
             specs.push((name, infer(context, parts, &tests, rules)));
         }
         context.cancel().check()?;
-        let spec = specs[0].1.clone();
+        let mut spec = specs[0].1.clone();
         if let (None, Err(fault)) = (rules, &spec) {
             context.warn(&format!("the format cannot be guessed: {fault}"));
             return Ok(None);
         }
-        origins.splice(
-            0..0,
-            specs
-                .into_iter()
-                .filter_map(|(name, spec)| Some(Origin::in_process(name, 6, spec.ok()?.1))),
-        );
         if let Some(rules) = &subject.validator {
-            let spec = spec.as_ref().ok().map(|(_, spec)| spec.clone());
-            let format = Arc::new(LearnedFormat { rules: Some(rules.clone()), spec, doubt: None });
-            tests = bred(context, parts, &Mutator { tests: tests.into(), format })?;
-            if std::env::var_os("REINFER").is_some() {
-                let step = tests.len() / 30 + 1;
-                let some = Vec::from_iter(tests.iter().step_by(step).cloned());
-                eprintln!(
-                    "{} bred, longest {}\n{:?}",
-                    tests.len(),
-                    tests.last().unwrap().len(),
-                    infer(context, parts, &some, Some(&**rules)).map(|it| eprintln!("{}", it.0))
-                );
+            let first = spec.as_ref().ok().map(|(_, spec)| spec.clone());
+            let format = LearnedFormat { rules: Some(rules.clone()), spec: first, doubt: None };
+            let mutator = Mutator { tests: tests.into(), format: Arc::new(format) };
+            tests = bred(context, parts, &mutator)?;
+            // Descendants break the promises that a few tests keep by chance, and reach further.
+            if !is_settled && mutator.tests.len() < ENOUGH_TESTS {
+                let mut more = mutator.tests.to_vec();
+                more.extend(tests.iter().rev().step_by(tests.len() / ENOUGH_TESTS + 1).cloned());
+                let from = format!("from {} tests", more.len());
+                let wider = infer(context, parts, &more, Some(&**rules)).map(|(text, spec)| {
+                    (text.replacen(&from, &format!("from {counted} with mutations"), 1), spec)
+                });
+                match (rules_of(&wider), rules_of(&spec)) {
+                    (Some(new), Some(old)) if new == old => {}
+                    (Some(new), old) => {
+                        if !is_translated && old.is_none_or(|old| new.len() <= old.len()) {
+                            spec = wider.clone();
+                        }
+                        specs.push(("one inferred from mutated tests".to_owned(), wider));
+                    }
+                    (None, _) => {}
+                }
             }
         }
-        let doubt = rules.is_none().then(|| GUESSED.to_owned());
-        Ok(Some(Self { context: context.clone(), tests: tests.into(), origins, spec, doubt }))
+        let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
+        origins.splice(0..0, usable.map(|(name, spec)| Origin::in_process(name, 6, spec)));
+        let (context, doubt) = (context.clone(), rules.is_none().then(|| GUESSED.to_owned()));
+        Ok(Some(Self { context, tests: tests.into(), origins, spec, doubt }))
     }
 
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
-        self.spec.clone().map(|(text, _)| text)
+        let (text, _) = self.spec.clone()?;
+        let turned = self.origins.iter().flat_map(|origin| &origin.backwards);
+        let reads = turned.flat_map(|turned| turned.names_and_bounds());
+        let reads = reads.map(|(name, lo, hi)| format!("{}: {lo}..{hi}", name.escape_debug()));
+        Ok(match Vec::from_iter(reads).join(", ") {
+            reads if reads.is_empty() => text,
+            reads => format!("{text}# The validator's own names and bounds: {reads}\n"),
+        })
     }
 
     pub(super) fn sources(&self) -> Vec<String> {
@@ -126,12 +135,15 @@ impl Learned {
         let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
         let format: Arc<dyn Validator> = Arc::new(LearnedFormat { rules, spec, doubt });
         let mut strands = Vec::from_iter(self.origins.iter().map(|origin| Strand {
-            generator: if is_plain { &origin.plain } else { &origin.warm }.clone(),
+            generator: match origin.backwards.as_ref().filter(|_| is_plain) {
+                Some(turned) => Arc::new(turned.plain()),
+                None => origin.generator.clone(),
+            },
             weight: origin.weight,
         }));
         if !self.tests.is_empty() {
             let mutator = Mutator { tests: self.tests.clone(), format: format.clone() };
-            strands.push(Strand { generator: Arc::new(mutator), weight: 1 });
+            strands.push(Strand { generator: Arc::new(mutator), weight: 2 });
         }
         let inner = Arc::new(Blend::new(&strands, format.clone()));
         subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
@@ -149,98 +161,12 @@ fn validators_as_generators(
     }));
     for (validator, built) in &parts.validators {
         let turned = Backwards::new(context, built, validator.arguments.usual(), tests)?;
-        origins.extend(turned.map(|turned| Origin {
+        origins.extend(turned.map(Arc::new).map(|turned| Origin {
             name: format!("{}, run backwards", validator.code.name),
             weight: 6,
-            plain: Arc::new(turned.plain()),
-            warm: Arc::new(turned),
+            generator: turned.clone(),
+            backwards: Some(turned),
         }));
     }
     Ok(origins)
-}
-
-/// They stand in for tests, where there are none.
-fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
-    let sizes = [Size::Small, Size::Small, Size::Medium].into_iter().cycle();
-    let made = (0..12).zip(sizes).filter_map(|(seed, size)| {
-        generator.require(&mut Source::random(seed, size), Recipe::default()).ok()
-    });
-    made.map(|made| made.input).collect()
-}
-
-/// The inputs of the tests that a judge uses, but for long ones.
-fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
-    let data = blueprint.data.as_deref().filter(|_| blueprint.uses_data);
-    let (tests, _) = data.and_then(|data| discover(data).ok()).unwrap_or_default();
-    let is_short = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LONGEST_TEST as u64);
-    let short = tests.iter().filter(|test| is_short(&test.input));
-    short.map(|test| Ok(Loaded::text(&test.input)?.bytes)).collect()
-}
-
-fn valid_tests<'a>(
-    tests: impl Iterator<Item = &'a [u8]>,
-    rules: Option<&dyn Validator>,
-) -> Result<Vec<Vec<u8>>, Fault> {
-    let mut tests = Vec::from_iter(tests);
-    tests.sort_by_key(|test| (test.len(), *test));
-    tests.dedup();
-    let (mut valid, mut bytes) = (Vec::new(), 0);
-    for test in tests {
-        bytes += test.len();
-        if !valid.is_empty() && (test.len() > LONGEST_TEST || bytes > MOST_TEST_BYTES) {
-            break;
-        }
-        valid.extend(match rules {
-            None => Some(hardcase_core::tidy_white_space(test)),
-            Some(rules) if rules.validate(test, Strictness::Strict)?.is_ok() => Some(test.to_vec()),
-            Some(rules) => rules.tidy(test),
-        });
-    }
-    Ok(valid)
-}
-
-/// For `work` that takes hundreds of questions.
-fn remembered(
-    context: &Context,
-    parts: &Parts,
-    name: &str,
-    tests: &[Vec<u8>],
-    work: impl FnOnce() -> Result<String, Fault>,
-) -> Result<String, Fault> {
-    let validators = parts.validators_key()?;
-    let key = validators.iter().chain(tests).map(Vec::as_slice);
-    context.host.remembered(key.chain([name.as_bytes()]), work)
-}
-
-/// The tests and their descendants, the shortest first.
-fn bred(context: &Context, parts: &Parts, mutator: &Mutator) -> Result<Vec<Vec<u8>>, Fault> {
-    let is_slow = parts.validators.iter().any(|(_, built)| built.starts_slowly());
-    let herd = remembered(context, parts, "herd", &mutator.tests, || {
-        let herd = mutator.breed(if is_slow { 40 } else { 600 });
-        Ok(serde_json::json!(herd).to_string())
-    })?;
-    let mut tests: Vec<Vec<u8>> = serde_json::from_str(&herd).unwrap_or_default();
-    tests.extend_from_slice(&mutator.tests);
-    tests.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
-    tests.dedup();
-    Ok(tests)
-}
-
-fn infer(
-    context: &Context,
-    parts: &Parts,
-    tests: &[Vec<u8>],
-    rules: Option<&dyn Validator>,
-) -> Result<(String, Arc<Spec>), Fault> {
-    let text = remembered(context, parts, "spec", tests, || {
-        let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input));
-        let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
-        Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
-    })?;
-    parsed(text)
-}
-
-fn parsed(text: String) -> Result<(String, Arc<Spec>), Fault> {
-    let spec = Spec::parse("the learned spec", text.as_bytes());
-    Ok((text, Arc::new(spec.map_err(|mistake| Fault::new(mistake.flaw.to_string()))?)))
 }

@@ -2,6 +2,7 @@
 
 mod learn;
 mod parts;
+mod study;
 mod timing;
 mod trust;
 

@@ -1,0 +1,115 @@
+//! Gathers a problem's valid tests, breeds more, and infers a spec from them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validator};
+use hardcase_disk::Loaded;
+use hardcase_package::{Blueprint, discover};
+use hardcase_spec::Spec;
+
+use super::parts::Parts;
+use crate::context::Context;
+use crate::parts::Mutator;
+
+/// Longer tests cost a validator more time than they teach.
+const LONGEST_TEST: usize = 1 << 20;
+const MOST_TEST_BYTES: usize = 3 << 20;
+
+/// A spec with its text, or why none was learned.
+pub(super) type Attempt = Result<(String, Arc<Spec>), Fault>;
+
+/// Its lines, without the comments between them.
+pub(super) fn rules_of(attempt: &Attempt) -> Option<Vec<&str>> {
+    Some(attempt.as_ref().ok()?.0.lines().filter(|line| !line.starts_with('#')).collect())
+}
+
+/// They stand in for tests, where there are none.
+pub(super) fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
+    let sizes = [Size::Small, Size::Small, Size::Medium].into_iter().cycle();
+    let made = (0..12).zip(sizes).filter_map(|(seed, size)| {
+        generator.require(&mut Source::random(seed, size), Recipe::default()).ok()
+    });
+    made.map(|made| made.input).collect()
+}
+
+/// The inputs of the tests that a judge uses, but for long ones.
+pub(super) fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
+    let data = blueprint.data.as_deref().filter(|_| blueprint.uses_data);
+    let (tests, _) = data.and_then(|data| discover(data).ok()).unwrap_or_default();
+    let is_short = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LONGEST_TEST as u64);
+    let short = tests.iter().filter(|test| is_short(&test.input));
+    short.map(|test| Ok(Loaded::text(&test.input)?.bytes)).collect()
+}
+
+pub(super) fn valid_tests<'a>(
+    tests: impl Iterator<Item = &'a [u8]>,
+    rules: Option<&dyn Validator>,
+) -> Result<Vec<Vec<u8>>, Fault> {
+    let mut tests = Vec::from_iter(tests);
+    tests.sort_by_key(|test| (test.len(), *test));
+    tests.dedup();
+    let (mut valid, mut bytes) = (Vec::new(), 0);
+    for test in tests {
+        bytes += test.len();
+        if !valid.is_empty() && (test.len() > LONGEST_TEST || bytes > MOST_TEST_BYTES) {
+            break;
+        }
+        valid.extend(match rules {
+            None => Some(hardcase_core::tidy_white_space(test)),
+            Some(rules) if rules.validate(test, Strictness::Strict)?.is_ok() => Some(test.to_vec()),
+            Some(rules) => rules.tidy(test),
+        });
+    }
+    Ok(valid)
+}
+
+/// For `work` that takes hundreds of questions.
+fn remembered(
+    context: &Context,
+    parts: &Parts,
+    name: &str,
+    tests: &[Vec<u8>],
+    work: impl FnOnce() -> Result<String, Fault>,
+) -> Result<String, Fault> {
+    let validators = parts.validators_key()?;
+    let key = validators.iter().chain(tests).map(Vec::as_slice);
+    context.host.remembered(key.chain([name.as_bytes()]), work)
+}
+
+/// The tests and their descendants, the shortest first.
+pub(super) fn bred(
+    context: &Context,
+    parts: &Parts,
+    mutator: &Mutator,
+) -> Result<Vec<Vec<u8>>, Fault> {
+    let is_slow = parts.validators.iter().any(|(_, built)| built.starts_slowly());
+    let herd = remembered(context, parts, "herd", &mutator.tests, || {
+        let herd = mutator.breed(if is_slow { 40 } else { 600 });
+        Ok(serde_json::json!(herd).to_string())
+    })?;
+    let mut tests: Vec<Vec<u8>> = serde_json::from_str(&herd).unwrap_or_default();
+    tests.extend_from_slice(&mutator.tests);
+    tests.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+    tests.dedup();
+    Ok(tests)
+}
+
+pub(super) fn infer(
+    context: &Context,
+    parts: &Parts,
+    tests: &[Vec<u8>],
+    rules: Option<&dyn Validator>,
+) -> Attempt {
+    let text = remembered(context, parts, "spec", tests, || {
+        let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input));
+        let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
+        Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
+    })?;
+    parsed(text)
+}
+
+pub(super) fn parsed(text: String) -> Attempt {
+    let spec = Spec::parse("the learned spec", text.as_bytes());
+    Ok((text, Arc::new(spec.map_err(|mistake| Fault::new(mistake.flaw.to_string()))?)))
+}
