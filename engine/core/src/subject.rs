@@ -99,7 +99,7 @@ pub trait Validator: Send + Sync {
     fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault>;
 
     /// Whether a draw, which may be nonsense, is valid. To hang or crash on it is to refuse it.
-    fn passes(&self, input: &[u8]) -> bool {
+    fn passes(&self, input: &[u8], _: Patience) -> bool {
         matches!(self.validate(input, Strictness::Strict), Ok(Ok(warnings)) if warnings.is_empty())
     }
 
@@ -178,7 +178,7 @@ impl Verdict {
     }
 }
 
-/// How long an oracle may take.
+/// How long an oracle or a validator may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Patience {
     /// It is one input of thousands.

@@ -39,6 +39,26 @@ pub fn vary(source: &mut Source, own: Outlined, donor: Outlined) -> Option<Vec<u
     Some(edit.apply(own.text)).filter(|new| new != own.text && new.len() <= LONGEST)
 }
 
+/// `own` with each value of a wide range at or beside a small multiple of one unit.
+pub fn on_a_grid(source: &mut Source, own: Outlined) -> Vec<u8> {
+    let (mut values, mut edit) = (values(own.outline), Edit::default());
+    values.retain(|number| number.hi.saturating_sub(number.lo) > 50);
+    let one = |number: &Number| 10_i128.pow(number.places.min(18) as u32);
+    let mut units = Vec::from_iter(values.iter().map(|number| number.lo / one(number)));
+    units.retain(|unit| (2..=1 << 40).contains(unit));
+    units.extend([1, source.pick(&[10, 100, 1000])]);
+    let (unit, steps) = (source.pick(&units), source.even(2..=6));
+    let mut values = values.into_iter();
+    source.repeat(values.len(), |source| {
+        let number = values.next()?;
+        let nudge = [0, 0, 1, -1, 2][source.even(0..=4)];
+        let point = i128::from(source.even(0..=steps)) * unit / source.pick(&[1, 2]) + nudge;
+        edit.set(number, (point * one(number)).min(number.hi).max(number.lo));
+        Some(())
+    });
+    edit.apply(own.text)
+}
+
 fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
     items.len().checked_sub(1).map(|last| &items[source.even(0..=last)])
 }

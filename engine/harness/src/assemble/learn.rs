@@ -9,7 +9,7 @@ use hardcase_package::Blueprint;
 use super::parts::Parts;
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
-use crate::parts::{Backwards, Blend, Candid, LearnedFormat, Mutator, Strand};
+use crate::parts::{Backwards, Blend, Candid, Gridded, LearnedFormat, Mutator, Strand};
 
 const ENOUGH_TESTS: usize = 25;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
@@ -18,15 +18,14 @@ const GUESSED: &str = "the format was guessed from the samples, so an input may 
 /// A way to make inputs.
 struct Origin {
     name: String,
-    weight: usize,
-    generator: Arc<dyn Generator>,
+    strand: Strand,
     /// The same, if it is a program.
     backwards: Option<Arc<Backwards>>,
 }
 
 impl Origin {
     fn in_process(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
-        Self { name, weight, generator, backwards: None }
+        Self { name, strand: Strand { generator, weight }, backwards: None }
     }
 }
 
@@ -58,7 +57,10 @@ impl Learned {
         let mut origins = validators_as_generators(context, parts, &tests)?;
         if tests.is_empty() {
             let Some(origin) = origins.first() else { return Ok(None) };
-            tests = valid_tests(examples_of(&*origin.generator).iter().map(Vec::as_slice), rules)?;
+            tests = valid_tests(
+                examples_of(&*origin.strand.generator).iter().map(Vec::as_slice),
+                rules,
+            )?;
         }
         let translated = parts.scripts.iter().find_map(|(code, script)| {
             let Translation { text, is_exact } = script.to_spec()?;
@@ -129,25 +131,26 @@ impl Learned {
         self.origins.iter().map(|origin| origin.name.clone()).chain(mutated).collect()
     }
 
-    /// Gives `subject` a generator, and a validator that knows the structure.
-    pub(super) fn fill(&self, subject: &mut Subject, is_plain: bool) {
-        let spec = self.spec.as_ref().ok().map(|(_, spec)| spec.clone());
-        let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
-        let format: Arc<dyn Validator> = Arc::new(LearnedFormat { rules, spec, doubt });
-        let mut strands = Vec::from_iter(self.origins.iter().map(|origin| Strand {
-            generator: match origin.backwards.as_ref().filter(|_| is_plain) {
-                Some(turned) => Arc::new(turned.plain()),
-                None => origin.generator.clone(),
-            },
-            weight: origin.weight,
-        }));
+    /// Gives the subjects a generator, and validators that know the structure. They share the
+    /// generator, since the plain validator has the last word on any finding.
+    pub(super) fn fill(&self, subject: &mut Subject, plain: &mut Subject) {
+        let [format, _] = [&mut *subject, &mut *plain].map(|subject| -> Arc<dyn Validator> {
+            let spec = self.spec.as_ref().ok().map(|(_, spec)| spec.clone());
+            let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
+            subject.validator.insert(Arc::new(LearnedFormat { rules, spec, doubt })).clone()
+        });
+        let mut strands = Vec::from_iter(self.origins.iter().map(|origin| origin.strand.clone()));
+        if let Some(Strand { generator, .. }) = strands.first().cloned() {
+            let gridded = Gridded { inner: generator, format: format.clone() };
+            strands.push(Strand { generator: Arc::new(gridded), weight: 2 });
+        }
         if !self.tests.is_empty() {
             let mutator = Mutator { tests: self.tests.clone(), format: format.clone() };
             strands.push(Strand { generator: Arc::new(mutator), weight: 2 });
         }
-        let inner = Arc::new(Blend::new(&strands, format.clone()));
+        let inner = Arc::new(Blend::new(&strands, format));
         subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
-        subject.validator = Some(format);
+        plain.generator.clone_from(&subject.generator);
     }
 }
 
@@ -163,8 +166,7 @@ fn validators_as_generators(
         let turned = Backwards::new(context, built, validator.arguments.usual(), tests)?;
         origins.extend(turned.map(Arc::new).map(|turned| Origin {
             name: format!("{}, run backwards", validator.code.name),
-            weight: 6,
-            generator: turned.clone(),
+            strand: Strand { generator: turned.clone(), weight: 6 },
             backwards: Some(turned),
         }));
     }

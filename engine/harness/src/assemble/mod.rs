@@ -97,8 +97,7 @@ impl Assembly {
         }
         if let Some(learned) = &learned {
             sources = learned.sources();
-            learned.fill(&mut subject, false);
-            learned.fill(&mut plain, true);
+            learned.fill(&mut subject, &mut plain);
         }
         subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,

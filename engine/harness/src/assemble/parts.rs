@@ -207,6 +207,7 @@ impl Parts {
             checker: subject.checker.clone(),
             quorum: if is_plain { usize::MAX } else { 1 },
             is_on_trial: false,
+            limit_is_estimated: super::timing::is_estimated(blueprint),
         });
         (solution, jury)
     }

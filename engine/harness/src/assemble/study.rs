@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validator};
+use hardcase_core::{Fault, Generator, Patience, Recipe, Size, Source, Strictness, Validator};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, discover};
 use hardcase_spec::Spec;
@@ -102,7 +102,7 @@ pub(super) fn infer(
     rules: Option<&dyn Validator>,
 ) -> Attempt {
     let text = remembered(context, parts, "spec", tests, || {
-        let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input));
+        let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input, Patience::Much));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
         Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
     })?;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Fault, Fill, Method, Recipe, Size, Source, Subject};
+use hardcase_core::{ExampleKind, Fault, Fill, Method, Recipe, Size, Source, Subject};
 use hardcase_disk::Loaded;
-use hardcase_package::{Blueprint, discover};
+use hardcase_package::{Blueprint, TimeLimit, discover};
 use hardcase_run::{Limits, Program, Request};
 
 use super::parts::{Builder, contents};
@@ -13,6 +13,14 @@ const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
 /// A generated input that takes longer has found a flaw, and says nothing of the limit.
 const LONGEST_GENERATED_RUN: Duration = Duration::from_secs(4);
 const FULL_SIZE_INPUTS: u64 = 3;
+
+/// Whether it has neither a stated limit nor tests to derive one from.
+pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
+    let (tests, _) =
+        blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
+    let samples = blueprint.examples.iter().filter(|example| example.kind == ExampleKind::Sample);
+    matches!(blueprint.time_limit, TimeLimit::Derived { .. }) && tests.len() <= samples.count()
+}
 
 /// Samples are too small to time anything by. If they are all that there is, `subject` makes
 /// full-size inputs to stand in for the tests.
@@ -25,7 +33,7 @@ pub(super) fn slowest_right_run(
         blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
     let stored = tests.iter().map(|test| Ok((Loaded::text(&test.input)?.bytes, LONGEST_RIGHT_RUN)));
     let mut inputs = stored.collect::<Result<Vec<_>, Fault>>()?;
-    let generator = subject.generator.as_ref().filter(|_| tests.len() <= subject.samples().count());
+    let generator = subject.generator.as_ref().filter(|_| is_estimated(blueprint));
     inputs.extend(generator.into_iter().flat_map(|generator| {
         (0..FULL_SIZE_INPUTS).filter_map(|seed| {
             let is_family = seed == 0 && !generator.families().is_empty();

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Size, Source,
-    Strictness, Validator, Validity,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe, Size,
+    Source, Strictness, Validator, Validity,
 };
 
 use super::Mutator;
@@ -41,8 +41,8 @@ impl Validator for BothValidators {
             .map(|_| warnings))
     }
 
-    fn passes(&self, input: &[u8]) -> bool {
-        self.format.passes(input) && self.extra.passes(input)
+    fn passes(&self, input: &[u8], patience: Patience) -> bool {
+        self.format.passes(input, patience) && self.extra.passes(input, patience)
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -111,7 +111,12 @@ impl Approved {
             let source = &mut Source::random(seed, Size::Small);
             Some(self.inner.require(source, Recipe::default()).ok()?.input)
         });
-        let valid = self.samples.iter().cloned().chain(drawn).find(|it| self.format.passes(it))?;
+        let valid = self
+            .samples
+            .iter()
+            .cloned()
+            .chain(drawn)
+            .find(|it| self.format.passes(it, Patience::Much))?;
         Some(Mutator { tests: [valid].into(), format: self.format.clone() })
     }
 }

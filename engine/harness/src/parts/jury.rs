@@ -20,6 +20,8 @@ pub struct Jury {
     pub quorum: usize,
     /// Whether the members are the ones on trial. A tie then has a loser too.
     pub is_on_trial: bool,
+    /// Whether the time limit comes from generated inputs, for want of a stated one and of tests.
+    pub limit_is_estimated: bool,
 }
 
 /// An answer, and the names of those who gave it.
@@ -29,15 +31,19 @@ struct Party {
 }
 
 impl Jury {
-    /// The largest party first.
-    fn vote(&self, input: &[u8], quorum: usize) -> Result<Vec<Party>, Fault> {
+    /// The largest party first, and the number of those that crash or answer illegally.
+    fn vote(&self, input: &[u8], quorum: usize) -> Result<(Vec<Party>, usize), Fault> {
         let quorum = quorum.min(self.members.len() / 2 + 1);
         let judge = |one: &[u8], other: &[u8]| self.checker.check(input, one, other);
-        let mut parties: Vec<Party> = Vec::new();
+        let (mut parties, mut broken): (Vec<Party>, _) = (Vec::new(), 0);
         for member in &self.members {
-            let Reply::Answered { output, .. } = member.answer(input, Patience::Much)? else {
+            let reply = member.answer(input, Patience::Much)?;
+            broken += usize::from(matches!(reply, Reply::Failed { verdict: Verdict::Crash, .. }));
+            let Reply::Answered { output, .. } = reply else { continue };
+            if output.split(u8::is_ascii_whitespace).any(|word| matches!(word, b"nan" | b"-nan")) {
+                broken += 1;
                 continue;
-            };
+            }
             let agrees = |party: &&mut Party| {
                 party.answer == output
                     || (judge(&output, &party.answer) == Ok(Judgement::Right)
@@ -45,7 +51,9 @@ impl Jury {
             };
             match parties.iter_mut().find(agrees) {
                 Some(party) => party.members.push(member.name()),
-                None if quorum > 1 && judge(&output, &output) != Ok(Judgement::Right) => continue,
+                None if quorum > 1 && judge(&output, &output) != Ok(Judgement::Right) => {
+                    broken += 1
+                }
                 None => {
                     // A better answer that is legal disproves any number of votes.
                     let beats = |one: &[u8], other: &[u8]| {
@@ -62,13 +70,27 @@ impl Jury {
             }
         }
         parties.sort_by_key(|party| usize::MAX - party.members.len());
-        Ok(parties)
+        Ok((parties, broken))
     }
 
-    /// `None` if nobody answers, or if they are evenly split.
+    fn doubts_the_limit(&self, input: &[u8]) -> Result<bool, Fault> {
+        for member in self.members.iter().rev().filter(|_| self.limit_is_estimated) {
+            if self.is_on_trial || member.observe(input)?.1.cpu > member.limits().time / 2 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// `None` if too few answer, or if they are evenly split.
     fn ruling(&self, input: &[u8], quorum: usize) -> Result<Option<Party>, Fault> {
-        let mut parties = self.vote(input, quorum)?.into_iter();
+        let (parties, broken) = self.vote(input, quorum)?;
+        let mut parties = parties.into_iter();
         let (first, second) = (parties.next(), parties.next());
+        // Most of them break on what the statement rules out and the validator lets through.
+        if quorum > 1 && first.as_ref().is_some_and(|party| party.members.len() < broken) {
+            return Ok(None);
+        }
         let Some((one, other)) = first.as_ref().zip(second).filter(|_| !self.is_on_trial) else {
             return Ok(first);
         };
@@ -111,28 +133,51 @@ impl Judge for Jury {
         known: Option<Reference>,
     ) -> Result<Trial, Fault> {
         let expected = known.map_or_else(|| subject.reference(input), |known| Ok(Some(known)))?;
-        let is_voted = expected.as_ref().is_none_or(|expected| expected.basis == Basis::Solver);
-        if !is_voted || (expected.is_none() && self.is_on_trial) {
-            let alone = Subject { solver: None, ..subject.clone() };
-            return Batch.try_program(&alone, program, input, expected);
+        if expected.as_ref().is_some_and(|expected| expected.basis != Basis::Solver) {
+            return Batch.try_program(subject, program, input, expected);
         }
-        let Some(expected) = expected else { return Ok(unchecked()) };
+        if expected.is_none() && !self.is_on_trial {
+            return Ok(unchecked());
+        }
         let (reply, observed) = program.observe(input)?;
-        let weigh = |expected| subject.weigh(program, input, reply.clone(), Some(expected));
+        let weigh = |expected| subject.weigh(program, input, reply.clone(), expected);
         if let Ok(pass @ Outcome::Passed { .. }) = weigh(expected) {
             return Ok(Trial::new(pass, observed));
         }
-        let Some(Party { answer, members }) = self.ruling(input, self.quorum.max(2))? else {
+        if matches!(reply, Reply::Failed { verdict: Verdict::TimeLimit, .. })
+            && self.doubts_the_limit(input)?
+        {
+            self.context.warn(
+                "the time limit is an estimate, and on some inputs an accepted program needs most \
+                 of it, so those are left unchecked; --time-limit sets one",
+            );
+            return Ok(unchecked());
+        }
+        let ruling = self.ruling(input, self.quorum.max(2))?;
+        if ruling.is_none() && !self.is_on_trial {
+            return Ok(unchecked());
+        }
+        let (answer, members) = ruling.map(|party| (party.answer, party.members)).unzip();
+        let outcome = weigh(answer.map(|answer| Reference { answer, basis: Basis::Solver }));
+        self.context.cancel().check()?;
+        let Ok(mut outcome) = outcome else {
+            self.context.warn(&format!(
+                "the checker breaks down on some outputs of {}, or finds them better than the \
+                 jury's, so those inputs are left unchecked",
+                program.name()
+            ));
             return Ok(unchecked());
         };
-        let mut outcome = weigh(Reference { answer, basis: Basis::Solver })?;
         if let Outcome::Failed(finding) = &mut outcome
             && self.is_on_trial
-            && finding.verdict == Verdict::WrongAnswer
         {
-            finding.reason += &match &members[..] {
-                [only] => format!("; only {only} says so, and either may be the wrong one"),
-                _ => format!("; it is outvoted by {}", members.join(", ")),
+            finding.reason += &match members.as_deref() {
+                None => "; the others give no answer to trust either, so the validator may let \
+                         an illegal input through"
+                    .to_owned(),
+                Some(_) if finding.verdict != Verdict::WrongAnswer => String::new(),
+                Some([only]) => format!("; only {only} says so, and either may be the wrong one"),
+                Some(members) => format!("; it is outvoted by {}", members.join(", ")),
             };
         }
         Ok(Trial::new(outcome, observed))

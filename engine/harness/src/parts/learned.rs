@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Recipe, Size, Source,
-    Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe, Size,
+    Source, Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
 };
 use hardcase_spec::Spec;
 
@@ -31,9 +31,9 @@ impl Validator for LearnedFormat {
         }
     }
 
-    fn passes(&self, input: &[u8]) -> bool {
-        let guess = || self.spec.as_ref().is_some_and(|spec| spec.passes(input));
-        self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input))
+    fn passes(&self, input: &[u8], patience: Patience) -> bool {
+        let guess = || self.spec.as_ref().is_some_and(|spec| spec.passes(input, patience));
+        self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input, patience))
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -118,7 +118,8 @@ impl Blend {
         };
         // A learned generator that is at a loss is no worse than one that is refused.
         let made = generator.generate(source, Recipe { method, ..recipe }).ok()??;
-        self.validator.passes(&made.input).then_some(made)
+        let patience = if source.size() > Size::Small { Patience::Much } else { Patience::Little };
+        self.validator.passes(&made.input, patience).then_some(made)
     }
 }
 

@@ -20,7 +20,7 @@ use hardcase_core::{Fault, Verdict};
 use hardcase_run::Program;
 pub(crate) use jury::{Jury, OnlyAnswered, Wary};
 pub(crate) use learned::{Blend, LearnedFormat, Strand};
-pub(crate) use mutator::Mutator;
+pub(crate) use mutator::{Gridded, Mutator};
 pub(crate) use oracle::OracleProgram;
 pub(crate) use tokens::TokenChecker;
 pub(crate) use validator::ValidatorProgram;

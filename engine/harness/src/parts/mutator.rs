@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generated, Generator, Outlined, Recipe, Size, Source, Validator, vary};
+use hardcase_core::{
+    Fault, Generated, Generator, Outlined, Patience, Recipe, Size, Source, Validator, on_a_grid,
+    vary,
+};
 
 const LONGEST_BRED: usize = 3000;
 
@@ -36,7 +39,7 @@ impl Mutator {
             let new = vary(source, own, donor).filter(|new| {
                 new.len() <= LONGEST_BRED
                     && herd.iter().all(|(_, old)| old != new)
-                    && self.format.passes(new)
+                    && self.format.passes(new, Patience::Little)
             });
             if let Some(new) = new {
                 let place = herd.partition_point(|(_, old)| old.len() <= new.len());
@@ -70,12 +73,33 @@ impl Generator for Mutator {
                 source.span(|source| vary(source, Outlined { text: &text, outline: &own }, donor));
             work = work.saturating_sub(1 + text.len() / 20_000);
             if let Some(new) = new.filter(|new| new.len() <= longest)
-                && self.format.passes(&new)
+                && self.format.passes(&new, Patience::Little)
             {
                 (own, text, steps) = (outline(&new), new, steps - 1);
             }
         }
         Ok(Some(Generated::new(text)))
+    }
+
+    fn knows_sizes(&self) -> bool {
+        false
+    }
+}
+
+/// Another generator's inputs with all their values near a few multiples of one unit. Sums,
+/// differences and distances then tie, or miss by one, across fields whose limits differ.
+pub struct Gridded {
+    pub inner: Arc<dyn Generator>,
+    pub format: Arc<dyn Validator>,
+}
+
+impl Generator for Gridded {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        let Some(Generated { input, .. }) = self.inner.generate(source, recipe)? else {
+            return Ok(None);
+        };
+        let outline = self.format.outline(&input).unwrap_or_default();
+        Ok(Some(Generated::new(on_a_grid(source, Outlined { text: &input, outline: &outline }))))
     }
 
     fn knows_sizes(&self) -> bool {

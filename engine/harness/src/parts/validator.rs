@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use hardcase_core::{
-    Fault, Flaw, Outline, Strictness, Validator, Validity, Verdict, guess_outline, lock,
+    Fault, Flaw, Outline, Patience, Strictness, Validator, Validity, Verdict, guess_outline, lock,
     simplify_blindly, tidy_white_space,
 };
 use hardcase_package::PerTest;
@@ -18,9 +19,13 @@ const REFUSED: i32 = 43;
 /// What a shell or the loader exits with when it cannot start a program.
 const CANNOT_RUN: i32 = 126;
 const NOT_FOUND: i32 = 127;
-/// What a draw is allowed, and how much more for each of its bytes.
-const TIME_FOR_A_DRAW: Duration = Duration::from_millis(700);
-const TIME_PER_BYTE: Duration = Duration::from_micros(5);
+/// What a draw is allowed with much patience, and with little. Both grow with its length, and with
+/// the time that a sample takes.
+const LONG_WAIT: Duration = Duration::from_secs(2);
+const SHORT_WAIT: Duration = Duration::from_millis(20);
+const WAIT_PER_BYTE: Duration = Duration::from_micros(5);
+/// After this many long waits in vain, it is known to hang on nonsense.
+const MOST_HANGS: u32 = 3;
 const MOST_REMEMBERED: usize = 100_000;
 
 pub struct ValidatorProgram {
@@ -32,6 +37,10 @@ pub struct ValidatorProgram {
     /// By hash. Several parts ask about each input, and small inputs come up again and again.
     rulings: Mutex<HashMap<u64, Option<String>>>,
     hasher: RandomState,
+    /// The draws that it broke down on, and the longest that it was given for each.
+    breakdowns: Mutex<HashMap<u64, Duration>>,
+    hangs: AtomicU32,
+    sample_time: OnceLock<Duration>,
 }
 
 impl ValidatorProgram {
@@ -44,13 +53,8 @@ impl ValidatorProgram {
         let programs = arguments.map(|arguments| {
             Program::new(executable.clone().with_arguments(arguments), Limits::TRUSTED)
         });
-        Self {
-            programs,
-            accepts_with_0,
-            samples,
-            rulings: Mutex::default(),
-            hasher: RandomState::new(),
-        }
+        let (rulings, hasher, breakdowns, hangs, sample_time) = Default::default();
+        Self { programs, accepts_with_0, samples, rulings, hasher, breakdowns, hangs, sample_time }
     }
 
     fn ask(&self, input: &[u8], time: Option<Duration>) -> Result<Validity, Fault> {
@@ -130,11 +134,26 @@ impl Validator for ValidatorProgram {
         }
     }
 
-    fn passes(&self, input: &[u8]) -> bool {
-        let is_slow = self.programs.usual().executable().starts_slowly();
-        let start = TIME_FOR_A_DRAW * if is_slow { 4 } else { 1 };
-        let time = (start + TIME_PER_BYTE.mul_f64(input.len() as f64)).min(Limits::TRUSTED.time);
-        matches!(self.ask(input, Some(time)), Ok(Ok(_)))
+    fn passes(&self, input: &[u8], patience: Patience) -> bool {
+        let sample_time = *self.sample_time.get_or_init(|| {
+            let sample = self.samples.iter().min_by_key(|sample| sample.len());
+            let run =
+                self.programs.usual().run(Request::reading(sample.map_or(b"", Vec::as_slice)));
+            run.map_or(LONG_WAIT, |run| run.cpu)
+        });
+        let is_patient = patience == Patience::Much && self.hangs.load(Relaxed) < MOST_HANGS;
+        let wait = if is_patient { LONG_WAIT } else { SHORT_WAIT };
+        let time = wait + 4 * sample_time + WAIT_PER_BYTE.mul_f64(input.len() as f64);
+        let (hash, started) = (self.hasher.hash_one(input), Instant::now());
+        if lock(&self.breakdowns).get(&hash).is_some_and(|&given| given >= time) {
+            return false;
+        }
+        let ruling = self.ask(input, Some(time.min(Limits::TRUSTED.time)));
+        if ruling.is_err() {
+            lock(&self.breakdowns).insert(hash, time);
+            self.hangs.fetch_add((started.elapsed() >= LONG_WAIT).into(), Relaxed);
+        }
+        matches!(ruling, Ok(Ok(_)))
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {

@@ -63,7 +63,12 @@ impl Tally {
             && checked.iter().all(|&basis| self.resting_on(basis) == 0);
         let is_guessed = subject.validator.as_ref().is_some_and(|format| format.doubt().is_some());
         let trouble = if is_guessed { "failed on or was too slow for" } else { "was too slow for" };
-        match subject.oracle.as_ref().or(subject.solver.as_ref()).filter(|_| is_unchecked) {
+        match subject
+            .oracle
+            .as_ref()
+            .or(subject.solver.as_ref().filter(|_| is_guessed))
+            .filter(|_| is_unchecked)
+        {
             Some(oracle) => Err(Fault::new(format!(
                 "{} {trouble} every generated input, so no answer was checked",
                 oracle.name()

@@ -115,12 +115,6 @@ impl Backwards {
         give_up("it refused all that was tried")
     }
 
-    /// The same generator, started afresh for each run.
-    #[must_use]
-    pub fn plain(&self) -> Self {
-        Self { turned: self.turned.plain(), learnt: Arc::clone(&self.learnt) }
-    }
-
     /// The named reads of integers, in order of first use: name, least and greatest. A bound that
     /// depends on an earlier value is the one seen when every count was at its greatest.
     pub fn names_and_bounds(&self) -> Vec<(String, String, String)> {

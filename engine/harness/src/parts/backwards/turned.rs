@@ -123,10 +123,6 @@ impl Turned {
         Ok(Self { program, vocabulary: sources.vocabulary(samples) })
     }
 
-    pub fn plain(&self) -> Self {
-        Self { program: self.program.plain(), vocabulary: self.vocabulary.clone() }
-    }
-
     pub fn run(&self, order: &Order) -> Result<Report, Fault> {
         let files = &[("order", &order.encode(&self.vocabulary)[..]), ("report", &[])];
         // It keeps to its own time. This is for what the validator does before its first read.
