@@ -23,7 +23,7 @@ const NOT_FOUND: i32 = 127;
 /// the time that a sample takes.
 const LONG_WAIT: Duration = Duration::from_secs(2);
 const SHORT_WAIT: Duration = Duration::from_millis(20);
-const WAIT_PER_BYTE: Duration = Duration::from_micros(5);
+const WAIT_PER_BYTE: Duration = Duration::from_micros(2);
 /// After this many long waits in vain, it is known to hang on nonsense.
 const MOST_HANGS: u32 = 3;
 const MOST_REMEMBERED: usize = 100_000;
