@@ -38,7 +38,7 @@ fn a_black_box_validator_gives_the_smallest_input_and_the_real_limits() {
     let full = |seed| desk.run(&format!("gen p --size max --seed {seed}")).exits(0).stdout;
     let largest = (1..6).map(full).find(|input| input.starts_with("3000\n")).unwrap();
     desk.write("large.in", largest).run("validate p large.in").exits(0);
-    desk.run("infer p").exits(0).says("1..3000").says("1..70000");
+    desk.run("infer p").exits(0).says("1..3000").says("1..7e4");
 }
 
 #[test]

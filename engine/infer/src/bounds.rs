@@ -127,8 +127,13 @@ impl Seeker<'_> {
             || (limit % 10 == 0 && limit > start + 10)
             || limit >= top
             || limit > 999 && is_costly;
-        let mut beyond =
-            self.window(limit + step + 1, 1).into_iter().chain([limit + limit.abs(), 10 * limit]);
+        // A complete graph keeps many a promise that those a few edges short of it break.
+        let pairs =
+            field.bound(self.side).tie().filter(|tie| !matches!(tie, Formula::Linear { .. }));
+        let full = pairs.into_iter().flat_map(|tie| (1..100).map(move |size| tie.value(|_| size)));
+        let mut beyond = (self.window(limit + step + 1, 1).into_iter())
+            .chain([limit + limit.abs(), 10 * limit])
+            .chain(full.filter(|&value| value > limit).take(2));
         let Some(found) =
             beyond.find(|&value| !is_plain && limit < value && value <= top && self.accepts(value))
         else {
