@@ -140,3 +140,17 @@ fn every_command_that_needs_inputs_works_on_the_example_package() {
     desk.run(&format!("audit {package} t --most-mutants 0 --time 1s")).exits(0);
     desk.run(&format!("fuzz {package} --time 1s")).exits(0);
 }
+
+#[test]
+fn an_off_by_one_is_found_where_the_answer_jumps_though_the_tie_is_ruled_out() {
+    needs!("python3");
+    let desk = package("5000 70000\n", "no\n");
+    let read = "import sys\ntext = sys.stdin.read()\na, b = map(int, text.split())\n";
+    let valid = "assert text == f'{a} {b}\\n' and 0 < a < 10**6 and 0 < b < 10**6\n\
+        assert a + 51234 != b\nsys.exit(42)\n";
+    let reaches = |far| format!("{read}print('yes' if a + {far} >= b else 'no')\n");
+    desk.write("p/input_validators/v.py", format!("{read}{valid}"))
+        .write("p/submissions/accepted/a.py", reaches(51234))
+        .write("long.py", reaches(51235));
+    assert_eq!(finding(&desk, "stress p long.py --cases 700")["actual"], "yes\n");
+}

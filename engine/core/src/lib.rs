@@ -37,8 +37,8 @@ pub use problem::{
 pub use rules::{Cases, CheckFn, Figure, Rules, Total, read_cases, visit_cases, write_cases};
 pub use schedule::Schedule;
 pub use shrink::{
-    Experiment, Outlined, Provenance, Shrinker, Shrunk, guess_outline, on_a_grid, shrink_choices,
-    simplify_blindly, tidy_white_space, vary,
+    Experiment, Outlined, Provenance, Shrinker, Shrunk, any_move, guess_outline, on_a_grid,
+    shrink_choices, simplify_blindly, tidy_white_space, vary,
 };
 pub use source::{Choices, Odometer, Recording, Size, Source, derive_seed};
 pub use standalone::standalone_source;

@@ -10,7 +10,7 @@ use crate::text::{Number, Outline};
 #[derive(Clone, Debug)]
 pub(super) struct Labels {
     pub(super) owner: Number,
-    members: Vec<Number>,
+    pub(super) members: Vec<Number>,
 }
 
 /// Every set of labels in the text.
@@ -38,7 +38,7 @@ pub(super) fn find_labels(outline: &Outline) -> Vec<Labels> {
 
 impl Labels {
     /// The first label: 0 or 1, as a rule.
-    fn base(&self) -> i128 {
+    pub(super) fn base(&self) -> i128 {
         self.members.iter().map(|label| label.lo).min().unwrap_or(1)
     }
 

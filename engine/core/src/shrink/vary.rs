@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::edit::Edit;
+use super::twins::add_twins;
 use crate::source::{Size, Source};
 use crate::text::{List, Number, Outline};
 
@@ -24,16 +25,17 @@ type Way = fn(&mut Source, Outlined, Outlined, &mut Edit, bool) -> Option<()>;
 pub fn vary(source: &mut Source, own: Outlined, donor: Outlined) -> Option<Vec<u8>> {
     let mut edit = Edit::default();
     let must_grow = source.size() >= Size::Medium && source.chance(1, 2);
-    let ways: [Way; 7] = [
+    let ways: [Way; 8] = [
         change_list,
         change_word,
         change_number,
         add_item,
+        add_twins,
         change_list,
         redraw_field,
         change_lines,
     ];
-    let first = if must_grow { source.pick(&[0, 3]) } else { source.even(0..=ways.len() - 1) };
+    let first = if must_grow { source.pick(&[0, 3, 4]) } else { source.even(0..=ways.len() - 1) };
     let mut ways = ways.iter().cycle().skip(first).take(ways.len());
     ways.find_map(|way| way(source, own, donor, &mut edit, must_grow))?;
     Some(edit.apply(own.text)).filter(|new| new != own.text && new.len() <= LONGEST)
@@ -59,7 +61,15 @@ pub fn on_a_grid(source: &mut Source, own: Outlined) -> Vec<u8> {
     edit.apply(own.text)
 }
 
-fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
+/// One number of `own` that counts nothing, and another value within its limits.
+pub fn any_move(source: &mut Source, own: Outlined) -> Option<(Number, i128)> {
+    let number = *any(source, &values(own.outline))?;
+    let near = (number.value.abs().min(UNBOUNDED / 1000) + 2) * source.pick(&[1, 1, 2, 100]);
+    let to = number.value.saturating_add(source.even(-near as i64..=near as i64).into());
+    Some((number.clone(), to.min(number.hi).max(number.lo)))
+}
+
+pub(super) fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
     items.len().checked_sub(1).map(|last| &items[source.even(0..=last)])
 }
 
@@ -100,12 +110,12 @@ fn new_order(source: &mut Source, length: usize, foreign: usize, must_grow: bool
     order
 }
 
-fn items<'a>(text: &'a [u8], list: &List) -> Vec<&'a [u8]> {
+pub(super) fn items<'a>(text: &'a [u8], list: &List) -> Vec<&'a [u8]> {
     list.bounds.windows(2).map(|item| &text[item[0]..item[1]]).collect()
 }
 
 /// The lists that one number counts change alike.
-fn twins<'a>(outline: &'a Outline, list: &'a List) -> impl Iterator<Item = &'a List> {
+fn counted_alike<'a>(outline: &'a Outline, list: &'a List) -> impl Iterator<Item = &'a List> {
     outline.lists.iter().filter(move |other| {
         let is_as_long = other.bounds.len() >= list.bounds.len();
         std::ptr::eq(*other, list)
@@ -127,7 +137,7 @@ fn add_item(
     let at = if source.chance(1, 2) { length } else { source.even(0..=length) };
     // What the count becomes may be the label of a new vertex.
     let label = list.count.as_ref().map_or(length as i128, |count| count.value) + 1;
-    for twin in twins(own.outline, list) {
+    for twin in counted_alike(own.outline, list) {
         let (item, mut changes) = (twin.bounds[model]..twin.bounds[model + 1], Edit::default());
         for &number in values.iter().filter(|number| item.contains(&number.span.start)).take(50) {
             let (lo, hi) = reach(source, number);
@@ -162,7 +172,7 @@ fn change_list(
     let gift = any(source, &Vec::from_iter(donor.outline.lists.iter().filter(is_like)))
         .map_or(Vec::new(), |list| items(donor.text, list));
     let order = new_order(source, length, gift.len(), must_grow);
-    for twin in twins(own.outline, list) {
+    for twin in counted_alike(own.outline, list) {
         let span = twin.bounds[0]..twin.bounds[length];
         let pool = [&items(own.text, twin)[..length], &gift].concat();
         let chosen = order.iter().map(|&place| pool[place]);
@@ -175,7 +185,11 @@ fn change_list(
 }
 
 /// `old` is the text of `length` items: lines, tokens or characters.
-fn laid_out_like<'a>(old: &[u8], length: usize, new: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
+pub(super) fn laid_out_like<'a>(
+    old: &[u8],
+    length: usize,
+    new: impl Iterator<Item = &'a [u8]>,
+) -> Vec<u8> {
     let are_characters = old.len() == length && !matches!(old, [b'0'..=b'9']);
     if old.ends_with(b"\n") || are_characters {
         return new.flatten().copied().collect();
@@ -185,13 +199,13 @@ fn laid_out_like<'a>(old: &[u8], length: usize, new: impl Iterator<Item = &'a [u
 }
 
 /// Those that count nothing.
-fn values(outline: &Outline) -> Vec<&Number> {
+pub(super) fn values(outline: &Outline) -> Vec<&Number> {
     let counts = outline.lists.iter().flat_map(|list| &list.count);
     let counts = rustc_hash::FxHashSet::from_iter(counts.map(|count| count.span.start));
     outline.numbers.iter().filter(|number| !counts.contains(&number.span.start)).collect()
 }
 
-fn reach(source: &mut Source, number: &Number) -> (i64, i64) {
+pub(super) fn reach(source: &mut Source, number: &Number) -> (i64, i64) {
     let far = (number.value.abs().min(UNBOUNDED / 1000) + 2) * source.pick(&[1, 3, 1000]);
     let bound =
         |bound: i128, guess: i128| (if bound.abs() < UNBOUNDED { bound } else { guess }) as i64;

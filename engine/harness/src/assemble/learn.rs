@@ -5,11 +5,12 @@ use std::sync::Arc;
 use hardcase_core::{Fault, Generator, Subject, Validator};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
+use hardcase_run::Program;
 
 use super::parts::Parts;
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
-use crate::parts::{Backwards, Blend, Candid, Gridded, LearnedFormat, Mutator, Strand};
+use crate::parts::{Backwards, Blend, Brink, Candid, Gridded, LearnedFormat, Mutator, Strand};
 
 const ENOUGH_TESTS: usize = 25;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
@@ -151,6 +152,16 @@ impl Learned {
         let inner = Arc::new(Blend::new(&strands, format));
         subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
         plain.generator.clone_from(&subject.generator);
+    }
+}
+
+/// Adds inputs at which the answer of `solution` jumps, if it is quick to ask.
+pub(super) fn seek_brinks(subject: &mut Subject, solution: &Arc<Program>) {
+    let parts = subject.generator.clone().zip(subject.validator.clone());
+    if let Some((inner, format)) = parts.filter(|_| !solution.executable().starts_slowly()) {
+        let samples = subject.samples().map(|sample| sample.input.to_vec()).collect();
+        let solver = solution.clone();
+        subject.generator = Some(Arc::new(Brink { inner, format, solver, samples }));
     }
 }
 

@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
-use learn::Learned;
+use learn::{Learned, seek_brinks};
 use parts::{Builder, Parts};
 use timing::slowest_right_run;
 use trust::{beware, seat};
@@ -118,6 +118,10 @@ impl Assembly {
         if let Some((jury, plain_jury)) = &juries {
             seat(&mut subject, jury.clone());
             seat(&mut plain, plain_jury.clone());
+        }
+        if let Some(solution) = solution.as_ref().filter(|_| learned.is_some()) {
+            seek_brinks(&mut subject, solution);
+            plain.generator.clone_from(&subject.generator);
         }
         let guessed = learned.as_ref().filter(|learned| learned.doubt.is_some());
         if guessed.is_some() {

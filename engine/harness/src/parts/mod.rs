@@ -1,6 +1,7 @@
 //! A user's programs as the parts of a [`Subject`](hardcase_core::Subject).
 
 mod backwards;
+mod brink;
 mod c_recorder;
 mod checker;
 mod combined;
@@ -13,6 +14,7 @@ mod tokens;
 mod validator;
 
 pub(crate) use backwards::Backwards;
+pub(crate) use brink::Brink;
 pub(crate) use checker::{AllCheckers, CheckerProgram};
 pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
 pub(crate) use generator::GeneratorProgram;
