@@ -32,10 +32,16 @@ pub struct Overrides {
     /// Judges outputs, when several are right
     #[arg(long, value_name = "PROGRAM")]
     pub checker: Option<PathBuf>,
+    /// Talks with each program, and gives the verdict
+    #[arg(long, value_name = "PROGRAM")]
+    pub interactor: Option<PathBuf>,
+    /// Keep to the inputs of this subtask
+    #[arg(long, value_name = "NAME")]
+    pub subtask: Option<String>,
     /// Reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM")]
     pub validator: Option<PathBuf>,
-    /// The checker's convention: testlib or kattis [default: testlib]
+    /// The convention of the checker and the interactor: testlib or kattis [default: testlib]
     #[arg(long, value_name = "STYLE", value_parser = checker_style)]
     pub checker_style: Option<CheckerStyle>,
     /// Numbers this close count as equal, such as 1e-6
@@ -61,12 +67,14 @@ pub struct Overrides {
 impl Overrides {
     pub fn edits(&self) -> Edits {
         let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
-        let [solution, oracle, checker, validator] = self.programs();
+        let [solution, oracle, checker, interactor, validator] = self.programs();
         Edits {
             no_stored: self.no_stored,
             solution,
             oracle,
             checker,
+            interactor,
+            subtask: self.subtask.clone(),
             validator,
             checker_style,
             tolerance,
@@ -76,8 +84,9 @@ impl Overrides {
         }
     }
 
-    pub fn programs(&self) -> [Option<PathBuf>; 4] {
-        [&self.solution, &self.oracle, &self.checker, &self.validator].map(Clone::clone)
+    pub fn programs(&self) -> [Option<PathBuf>; 5] {
+        [&self.solution, &self.oracle, &self.checker, &self.interactor, &self.validator]
+            .map(Clone::clone)
     }
 
     /// The flags that give these again.
@@ -87,6 +96,8 @@ impl Overrides {
             ("solution", path(&self.solution)),
             ("oracle", path(&self.oracle)),
             ("checker", path(&self.checker)),
+            ("interactor", path(&self.interactor)),
+            ("subtask", self.subtask.clone()),
             ("validator", path(&self.validator)),
             ("checker-style", self.checker_style.map(|style| format!("{style:?}").to_lowercase())),
             ("tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),

@@ -45,7 +45,7 @@ fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
     let assembly = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
     let folder = args.folder.clone().or_else(|| own_tests(&assembly.blueprint));
     let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;
-    let arena = app.arena(&assembly, &args.opponents, !args.no_mutants)?;
+    let arena = app.arena(&assembly, &args.opponents, !args.no_mutants, false)?;
     let failed_self_tests = assembly.failed_self_tests()?;
     failed_self_tests.iter().for_each(|failure| app.console.warn(failure));
 

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use hardcase_harness::Part;
-use hardcase_harness::suite::{Built, RightFailure};
-use hardcase_package::{Shelf, SuiteTest};
+use hardcase_harness::suite::{Built, RightFailure, Stage};
+use hardcase_package::{Shelf, Subtask, SuiteTest};
 use serde_json::json;
 
 use super::{App, Result, Status};
@@ -16,7 +16,7 @@ pub fn run(app: &App, args: &Build) -> Result<Status> {
     let assembly = app.open(&args.choice, Part::ALL)?;
     assembly.rig.subject.require_reference()?;
     app.console.sources(&assembly.sources);
-    let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants)?;
+    let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants, true)?;
     let (shelf, started) = (Shelf::open(&args.out)?, Instant::now());
     let mut built = arena.build(args.suite.most_tests, &shelf.earlier_killers())?;
     let (tests, written) =
@@ -27,7 +27,8 @@ pub fn run(app: &App, args: &Build) -> Result<Status> {
     let seconds = started.elapsed().as_secs_f64();
 
     let page = || {
-        let mut page = table(&tests) + "\n" + &troubles(&built);
+        let mut page =
+            table(&tests) + "\n" + &subtask_table(arena.stages(), &tests) + &troubles(&built);
         if !arena.mutants.is_empty() {
             let _ = writeln!(
                 page,
@@ -60,6 +61,9 @@ pub fn run(app: &App, args: &Build) -> Result<Status> {
             "seconds": seconds,
             "written": written,
             "tests": Vec::from_iter(tests.iter().map(|test| &test.name)),
+            "subtasks": Vec::from_iter(arena.stages().iter().map(|Stage { subtask, .. }| {
+                json!({ "name": subtask.name, "points": subtask.points, "tests": members(subtask, &tests) })
+            })),
             "survivors": built.survivors,
             "failures": Vec::from_iter(failures),
             "mutants": Vec::from_iter(arena.mutants.iter().map(|mutant| &mutant.id)),
@@ -77,6 +81,20 @@ fn table(tests: &[SuiteTest]) -> String {
         table.row([name.clone(), grouped(input.len() as u64), answer.basis.name().to_owned(), why]);
     }
     table.render()
+}
+
+fn members<'a>(subtask: &Subtask, tests: &'a [SuiteTest]) -> Vec<&'a String> {
+    let members = tests.iter().filter(|test| test.subtasks.contains(&subtask.name));
+    members.map(|test| &test.name).collect()
+}
+
+fn subtask_table(stages: &[Stage], tests: &[SuiteTest]) -> String {
+    let mut table = Table::new(&["subtask", "points", "tests"]);
+    for Stage { subtask, .. } in stages {
+        let points = subtask.points.map(|points| points.to_string()).unwrap_or_default();
+        table.row([subtask.name.clone(), points, members(subtask, tests).len().to_string()]);
+    }
+    if stages.is_empty() { String::new() } else { table.render() + "\n" }
 }
 
 /// Right programs that fail, and others that do not.

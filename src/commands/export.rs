@@ -18,7 +18,7 @@ pub fn run(app: &App, args: &Export) -> Result<Status> {
         .iter()
         .for_each(|warning| app.console.warn(warning));
     assembly.adopt_data()?;
-    let arena = app.arena(&assembly, opponents, args.suite.mutants)?;
+    let arena = app.arena(&assembly, opponents, args.suite.mutants, true)?;
     let Exported { built, tests, files } =
         assembly.export(&arena, args.suite.most_tests, args.format, destination)?;
 

@@ -184,17 +184,39 @@ impl App {
         Assembly::new(&self.context, blueprint, built_in, needs)
     }
 
-    /// The programs that a suite is held against.
+    /// For a command that has one output and no dialogue.
+    fn open_batch(&self, choice: &Choice, parts: &[Part]) -> Result<Assembly> {
+        let blueprint = self.read(&choice.problem, &choice.overrides)?;
+        if blueprint.interactor.is_some() {
+            return Err(Fault::new(format!(
+                "{} is judged by its interactor, so there is no one output to an input; `hardcase \
+                 shrink` tries a program on one",
+                blueprint.name
+            )));
+        }
+        self.assemble(&choice.problem, blueprint, &choice.overrides, parts, None)
+    }
+
+    /// The programs that a suite is held against, which this either `builds` or audits.
     fn arena<'a>(
         &self,
         assembly: &'a Assembly,
         opponents: &Opponents,
         with_mutants: bool,
+        builds: bool,
     ) -> Result<Arena<'a>> {
+        let scoring = assembly.scoring(builds)?;
         let (contenders, seed) = (assembly.contenders(&opponents.against)?, opponents.seed);
         let most = if with_mutants { opponents.most_mutants } else { 0 };
         let mutants = make_mutants(&self.context, &contenders, most, seed)?;
-        Ok(Arena { rig: &assembly.rig, contenders, mutants, seed, search_time: opponents.time })
+        Ok(Arena {
+            rig: &assembly.rig,
+            scoring,
+            contenders,
+            mutants,
+            seed,
+            search_time: opponents.time,
+        })
     }
 
     fn status(&self, has_finding: bool) -> Status {

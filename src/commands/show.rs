@@ -5,6 +5,7 @@ use std::fmt::Write;
 use hardcase_core::printable;
 use hardcase_harness::search::Rig;
 use hardcase_harness::{Assembly, Part};
+use hardcase_package::Subtask;
 use serde_json::{Value, json};
 
 use super::{App, Result, Status, list};
@@ -48,6 +49,15 @@ fn page(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly
         let _ = write!(page, "\n{}{}", heading("Families"), table.render());
     }
 
+    if !blueprint.subtasks.is_empty() {
+        let mut table = Table::new(&["subtask", "points", "requires"]);
+        for Subtask { name, points, require, .. } in &blueprint.subtasks {
+            let points = points.map(|points| points.to_string());
+            table.row([Some(name.clone()), points, require.clone()].map(Option::unwrap_or_default));
+        }
+        let _ = write!(page, "\n{}{}", heading("Subtasks"), table.render());
+    }
+
     for (index, sample) in subject.samples().enumerate() {
         let _ = write!(page, "\n{}", heading(&format!("Sample {}", index + 1)));
         let picture = subject.validator.as_ref().and_then(|it| it.draw(&sample.input));
@@ -75,6 +85,10 @@ fn as_json(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assem
     json["statement"] = blueprint.statement.text().map(text).into();
     json["oracle_reach"] = subject.oracle.as_ref().and_then(|oracle| oracle.reach()).into();
     json["sources"] = json!(sources);
+    json["interactive"] = blueprint.interactor.as_ref().is_some_and(|own| own.is_live).into();
+    json["subtasks"] = (blueprint.subtasks.iter())
+        .map(|own| json!({ "name": own.name, "points": own.points, "require": own.require }))
+        .collect();
     json["tiny_domain"] = generator.and_then(|it| it.tiny_domain()).into();
     json["families"] =
         families.map(|it| json!({ "name": it.name, "defeats": it.defeats })).collect();

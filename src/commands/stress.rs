@@ -7,7 +7,7 @@ use hardcase_core::{Basis, Fault, Schedule, Size};
 use hardcase_harness::search::{Caveat, Entrant, Guided, Scheduled, Search, Tally, Uncovered};
 use hardcase_harness::store::Exhibit;
 use hardcase_harness::{Assembly, Part};
-use hardcase_package::Role;
+use hardcase_package::{Role, Submission};
 use hardcase_run::Probe;
 use serde_json::{Value, json};
 
@@ -121,7 +121,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
 fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entrant>)> {
     let (overrides, options) = (&args.choice.overrides, args.compile.options()?);
     let blueprint = app.read(typed, overrides)?;
-    let has_wrong = blueprint.submissions.iter().any(|listed| listed.role == Role::Wrong);
+    let has_wrong = blueprint.submissions.iter().any(is_wrong);
     if args.programs.is_empty() && !has_wrong {
         let name = &blueprint.name;
         return Err(Fault::new(format!("{name} has no wrong programs of its own; name a PROGRAM")));
@@ -141,8 +141,12 @@ fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entra
     Ok((assembly, entrants))
 }
 
+fn is_wrong(listed: &Submission) -> bool {
+    matches!(listed.role, Role::Wrong | Role::Partial)
+}
+
 fn own_wrong_programs(app: &App, args: &Stress, assembly: &mut Assembly) -> Result<Vec<Entrant>> {
-    assembly.blueprint.submissions.retain(|listed| listed.role == Role::Wrong);
+    assembly.blueprint.submissions.retain(is_wrong);
     if assembly.blueprint.folder.is_none() {
         if !args.compile.flags().is_empty() {
             app.console.warn("a built-in problem's programs are built with the usual flags");

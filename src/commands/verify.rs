@@ -117,7 +117,8 @@ fn on_trial(assembly: &Assembly) -> Result<(Vec<Entrant>, Rig)> {
     };
     rig.subject.require_generator()?;
     // A package's only accepted program can still crash, or pass a limit.
-    if rig.subject.oracle.is_none() && entrants.len() < 2 && assembly.blueprint.timed.is_empty() {
+    let is_alone = rig.subject.oracle.is_none() && entrants.len() < 2;
+    if is_alone && rig.subject.judge.needs_a_reference() && assembly.blueprint.timed.is_empty() {
         return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
     }
     Ok((entrants, rig))

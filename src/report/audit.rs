@@ -31,6 +31,7 @@ fn row(program: &Value, tests: &[Value]) -> Markup {
             td { (words(&program["program"])) }
             td.good[is_expected].bad[!is_expected] {
                 @match (program["role"] == "right", is_expected) {
+                    _ if program["score"].is_number() => (format!("scores {}", program["score"].as_f64().unwrap_or(0.0))),
                     (true, true) => "passes",
                     (true, false) => "fails",
                     (false, true) => "killed",

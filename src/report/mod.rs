@@ -11,7 +11,7 @@ use hardcase_harness::store::{Exhibit, Kept, Picture, Record};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
-use crate::ui::{grouped, plain, text};
+use crate::ui::{dialogue, grouped, plain, text};
 
 const LONGEST_TEXT: usize = 4_000;
 
@@ -107,7 +107,10 @@ impl Page<'_> {
             let built_in = self.catalogue.iter().find(|built_in| built_in.name == *problem)?;
             Some(Picture::all_of(&(built_in.subject)(), &finding.input))
         });
-        let expected = finding.expected.as_ref().map(|known| text(&known.answer));
+        let dialogue = finding.transcript.as_deref().map(|lines| text(&dialogue(lines)));
+        let expected =
+            finding.expected.as_ref().filter(|_| dialogue.is_none() || finding.actual.is_some());
+        let expected = expected.map(|known| text(&known.answer));
         html! {
             section {
                 h3 { span.bad { (finding.verdict.name()) } ": " (plain(program)) ", on " (plain(problem)) }
@@ -115,6 +118,7 @@ impl Page<'_> {
                 .row {
                     @for picture in pictures.iter().flatten() { (pictures::render(picture)) }
                     (block("Input", Some(&text(&finding.input))))
+                    (block("Dialogue", dialogue.as_deref()))
                     (block("Expected", expected.as_deref()))
                     (block("Actual", finding.actual.as_deref().map(text).as_deref()))
                 }

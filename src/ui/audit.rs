@@ -9,6 +9,7 @@ use hardcase_harness::suite::{Arena, Audited, Cell, Gap, Mutant, Row, Survivor, 
 use hardcase_package::Role;
 use serde_json::{Value, json};
 
+use super::scores::Scores;
 use super::{BAD, GOOD, HEADING, Table, excerpt, plain, text};
 
 pub struct AuditView<'a> {
@@ -16,15 +17,20 @@ pub struct AuditView<'a> {
     audited: &'a Audited,
     mutants: &'a [Arc<Mutant>],
     survivors: &'a [Survivor],
+    scores: Scores<'a>,
     seconds: f64,
 }
 
 fn letter(cell: &Option<Cell>) -> char {
-    match cell.map(|cell| cell.verdict) {
+    match cell.map(|cell| cell.mark.verdict) {
         None => '-',
         Some(None) => '.',
         Some(Some(verdict)) => verdict.name().to_uppercase().chars().next().unwrap_or('?'),
     }
+}
+
+pub(super) fn verdict_name(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or("passed", Verdict::name)
 }
 
 fn remarks(test: &TestReport) -> impl Iterator<Item = String> {
@@ -57,7 +63,8 @@ impl<'a> AuditView<'a> {
     pub fn new(arena: &'a Arena, audited: &'a Audited, seconds: f64) -> Self {
         let judged = audited.survivors.as_deref().map(|survivors| (&arena.mutants[..], survivors));
         let (mutants, survivors) = judged.unwrap_or_default();
-        Self { subject: &arena.rig.subject, audited, mutants, survivors, seconds }
+        let scores = Scores { stages: arena.stages(), audited };
+        Self { subject: &arena.rig.subject, audited, mutants, survivors, scores, seconds }
     }
 
     fn rows(&self, role: Role) -> impl Iterator<Item = &Row> {
@@ -101,10 +108,12 @@ impl<'a> AuditView<'a> {
 
     fn result(&self, row: &Row) -> String {
         let columns = &self.audited.columns;
-        let is_failure = |cell: &Option<Cell>| cell.is_some_and(|cell| cell.verdict.is_some());
+        let is_failure = |cell: &Option<Cell>| cell.is_some_and(|cell| cell.mark.verdict.is_some());
         match (row.role, row.cells.iter().position(is_failure)) {
             (Role::Right, None) => "passes".to_owned(),
-            (_, None) => "SURVIVES".to_owned(),
+            _ if row.survives() && !row.keeps_to_its_role() => "SURVIVES".to_owned(),
+            (_, None) => "passes".to_owned(),
+            (Role::Partial, Some(first)) => format!("stopped by {}", columns[first]),
             (Role::Right, Some(first)) => format!("FAILS {}", columns[first]),
             (_, Some(first)) => format!("killed by {}", columns[first]),
         }
@@ -117,13 +126,25 @@ impl<'a> AuditView<'a> {
             tests.iter().filter(|test| test.invalid.is_some() || test.wrong_answer_file.is_some());
         let tests =
             tests.filter_map(|test| Some(format!("{}: {}", test.name, remarks(test).next()?)));
-        let rows = rows.iter().filter(|row| !row.is_as_expected());
-        tests.chain(rows.map(|row| format!("{} {}", row.program, self.result(row)))).collect()
+        let rows = rows.iter().filter(|row| !row.keeps_to_its_role());
+        let rows = rows.map(|row| format!("{} {}", row.program, self.result(row)));
+        tests.chain(rows).chain(self.surprises()).collect()
+    }
+
+    fn surprises(&self) -> impl Iterator<Item = String> {
+        let rows = self.audited.rows.iter();
+        let own = rows
+            .flat_map(|row| row.surprises.iter().map(|words| format!("{} {words}", row.program)));
+        self.scores.troubles().chain(own)
+    }
+
+    fn alive(&self) -> usize {
+        self.audited.rows.iter().filter(|row| row.survives() && !row.is_as_expected()).count()
     }
 
     pub fn counts(&self) -> [usize; 5] {
         let Audited { tests, rows, .. } = self.audited;
-        let alive = rows.iter().filter(|row| row.role != Role::Right && row.passes()).count();
+        let alive = self.alive();
         [
             tests.len(),
             rows.len(),
@@ -180,6 +201,8 @@ impl<'a> AuditView<'a> {
             ),
             ("Limits that no test reaches", lines(gaps.iter().map(gap_line).collect())),
             ("Programs", if rows.is_empty() { String::new() } else { self.table() }),
+            ("Scores", self.scores.table()),
+            ("Not as they should be", lines(self.surprises().collect())),
             ("Time limit", lines(self.time_lines())),
             ("Mutants that survive", survivors.iter().map(|it| self.survivor(it)).collect()),
         ];
@@ -196,12 +219,18 @@ impl<'a> AuditView<'a> {
                 all - survivors.len()
             );
         }
-        let opponents = || rows.iter().filter(|row| row.role != Role::Right);
-        let (all, alive) = (opponents().count(), opponents().filter(|row| row.passes()).count());
-        let style = if alive == 0 { GOOD } else { BAD };
+        let (all, alive) =
+            (rows.iter().filter(|row| row.role != Role::Right).count(), self.alive());
+        let surprises = self.surprises().count();
+        let style = if alive + surprises == 0 { GOOD } else { BAD };
+        let more = match surprises {
+            0 => String::new(),
+            1 => "; 1 result is not as it should be".to_owned(),
+            _ => format!("; {surprises} results are not as they should be"),
+        };
         format!(
             "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in \
-             {:.1} s\n",
+             {:.1} s{more}\n",
             tests.len(),
             self.seconds
         )
@@ -217,6 +246,7 @@ impl<'a> AuditView<'a> {
                 "duplicate_of": it.duplicate_of,
                 "untidy": it.untidy,
                 "has_answer_file": !it.lacks_answer_file,
+                "subtasks": it.subtasks,
                 "checked": !it.unchecked && it.invalid.is_none(),
             })
         });
@@ -230,12 +260,16 @@ impl<'a> AuditView<'a> {
         });
         let programs = rows.iter().map(|row| {
             let cells = || row.cells.iter().map(Option::as_ref);
-            let verdicts = cells().map(|cell| Some(cell?.verdict.map_or("passed", Verdict::name)));
+            let verdicts = cells().map(|cell| Some(verdict_name(cell?.mark.verdict)));
             let times = cells().map(|cell| Some(cell?.cpu.as_secs_f64()));
             json!({
                 "program": row.program,
                 "role": row.role.name(),
                 "as_expected": row.is_as_expected(),
+                "score": row.standing.as_ref().map(|own| own.score),
+                "verdict": row.standing.as_ref().map(|own| verdict_name(own.verdict)),
+                "subtasks": self.scores.json_of(row),
+                "surprises": row.surprises,
                 "verdicts": Vec::from_iter(verdicts),
                 "cpu_seconds": Vec::from_iter(times),
             })
@@ -259,6 +293,7 @@ impl<'a> AuditView<'a> {
             "tests": Vec::from_iter(tests),
             "unreached": Vec::from_iter(gaps),
             "columns": columns,
+            "subtasks": self.scores.json(),
             "programs": Vec::from_iter(programs),
             "mutants": Vec::from_iter(mutants),
             "right_seconds": right.map(|it| it.as_secs_f64()),

@@ -26,7 +26,15 @@ pub fn render_exhibit(exhibit: &Exhibit) -> String {
     shown += &excerpt(&title, &finding.input, 0);
     shown.extend(drawing.iter().map(|picture| excerpt("drawn", picture.as_bytes(), 0)));
     let focus = first_differing_line(finding);
-    if let Some(expected) = &finding.expected {
+    if let Some(transcript) = &finding.transcript {
+        shown += &excerpt("dialogue", &dialogue(transcript), usize::MAX);
+    }
+    // An interactor's answer file is nothing that a program should print.
+    if let Some(expected) = finding
+        .expected
+        .as_ref()
+        .filter(|_| finding.transcript.is_none() || finding.actual.is_some())
+    {
         shown +=
             &excerpt(&format!("expected ({})", expected.basis.name()), &expected.answer, focus);
     }
@@ -44,6 +52,17 @@ pub fn render_exhibit(exhibit: &Exhibit) -> String {
         let _ = writeln!(shown, "  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}");
     }
     shown
+}
+
+/// A transcript with its speakers named.
+pub fn dialogue(transcript: &[u8]) -> Vec<u8> {
+    let lines = lines(transcript).flat_map(|line| match line {
+        [b'<', words @ ..] => [b"judge:   ", words, b"\n"],
+        [b'>', words @ ..] => [b"program: ", words, b"\n"],
+        b"---" => [b"", &b"(the next pass)"[..], b"\n"],
+        other => [b"", other, b"\n"],
+    });
+    lines.flatten().copied().collect()
 }
 
 /// Pictures are only for the report.

@@ -4,6 +4,7 @@ mod audit;
 mod diagnostic;
 mod finding;
 mod progress;
+mod scores;
 mod shell;
 mod table;
 
@@ -20,7 +21,7 @@ use serde_json::{Value, json};
 
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
-pub use finding::{excerpt, exhibit_json, render_exhibit};
+pub use finding::{dialogue, excerpt, exhibit_json, render_exhibit};
 use progress::Progress;
 pub use shell::{program_name, shell_line};
 pub use table::{Table, grouped};

@@ -40,7 +40,7 @@ fn package() -> Desk {
 /// `a` is refused, and `b` and `day/c` are sound.
 fn contest() -> Desk {
     let desk = Desk::new();
-    desk.write("round/a/problem.yaml", "validation: custom interactive\n");
+    desk.write("round/a/problem.yaml", "type: submit-answer\n");
     ["round/b", "round/day/c"].iter().for_each(|name| add_package(&desk, name));
     desk
 }
@@ -136,7 +136,7 @@ fn a_broken_problem_is_one_row_of_a_contest() {
         let problems = &desk.run(&format!("{line} --json")).exits(status).json()["problems"];
         assert_eq!(column(problems, "name"), json!(["a", "b", "day/c"]), "{line}");
         assert_eq!(column(problems, "result"), json!(["error", result, result]), "{line}");
-        assert!(problems[0]["error"].as_str().unwrap().contains("interactive"));
+        assert!(problems[0]["error"].as_str().unwrap().contains("submit-answer"));
     }
     let page = desk.run("stress round --cases 2").exits(1).stdout;
     let rows = Vec::from_iter(page.lines().map(|line| Vec::from_iter(line.split_whitespace())));
@@ -145,7 +145,7 @@ fn a_broken_problem_is_one_row_of_a_contest() {
     desk.run("stress round mine.c").exits(2).says("such as round/a");
 
     desk.run("test round/a round/b --time 300ms --junit out.xml").exits(2).says("\nround/b  ok");
-    assert!(desk.read("out.xml").contains("interactive problems are not supported"));
+    assert!(desk.read("out.xml").contains("submit-answer problems are not supported"));
     std::fs::remove_dir_all(desk.path("round/a")).unwrap();
     desk.run("verify round --cases 5").exits(0).says("findings in 0 of 2 problems");
 }

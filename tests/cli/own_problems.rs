@@ -210,8 +210,8 @@ fn every_example_verifies_and_its_wrong_program_is_caught() {
         desk.run(&format!("verify {problem} --seed 1 --cases 200")).exits(0);
         let is_package = folder.path().join("problem.yaml").exists();
         let wrong = if is_package { "submissions/wrong_answer" } else { "wrong" };
-        let paths =
-            std::fs::read_dir(folder.path().join(wrong)).unwrap().map(|file| file.unwrap().path());
+        let files = std::fs::read_dir(folder.path().join(wrong)).into_iter().flatten();
+        let paths = files.map(|file| file.unwrap().path());
         for program in paths.filter(|path| path.extension().unwrap() != "in") {
             let found = smallest(
                 &desk,

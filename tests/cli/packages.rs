@@ -208,9 +208,11 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (yaml, words) in [
-        ("validation: custom interactive\n", "interactive problems are not supported"),
-        ("type: scoring\n", "scoring problems"),
-        ("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]\n", "multi-pass problems"),
+        ("type: submit-answer\n", "submit-answer problems are not supported"),
+        (
+            "problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]\n",
+            "needs one output validator",
+        ),
         ("name: [\n", "not valid YAML"),
     ] {
         theirs(yaml).run("audit k").exits(2).says(words);

@@ -12,6 +12,15 @@ pub enum Judgement {
     BadReference(String),
 }
 
+/// What a judge gives for an output that it accepts, where that may be less than everything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Award {
+    /// Of the test's points, from 0 to 1.
+    Share(f64),
+    /// On a scale of the problem's own, where less may be better.
+    Points(f64),
+}
+
 /// Compares token by token. Letter case counts, and the amount of white space does not.
 pub(crate) fn compare_tokens(output: &[u8], reference: &[u8]) -> Judgement {
     if output == reference {

@@ -26,7 +26,7 @@ mod witness;
 pub use bytes::{decode, fingerprint, with_unix_lines};
 pub use cancel::Cancel;
 pub use case::Case;
-pub use check::{Judgement, compare_answers, compare_tokens_by};
+pub use check::{Award, Judgement, compare_answers, compare_tokens_by};
 pub use example::{Example, ExampleKind};
 pub use fault::{Fault, Place};
 pub use language::{Grammar, Language, LanguageRow, SWITCH, Toolchain, Uncaught};
@@ -50,7 +50,7 @@ pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, printable, quote,
     spell_scaled,
 };
-pub use trial::{Basis, Batch, Finding, Judge, Observed, Outcome, Reference, Trace, Trial};
+pub use trial::{Basis, Batch, Finding, Judge, Mark, Observed, Outcome, Reference, Trace, Trial};
 pub use verified::assert_verified;
 pub use watchdog::lock;
 pub use witness::{FatalCall, Script};

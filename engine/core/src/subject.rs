@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::check::Judgement;
+use crate::check::{Award, Judgement};
 use crate::example::{Example, ExampleKind};
 use crate::fault::Fault;
 use crate::problem::Fill;
@@ -216,6 +216,11 @@ pub trait Answerer: Send + Sync {
         Ok((self.answer(input, Patience::Much)?, Observed::default()))
     }
 
+    /// The same before an interactor, which is given the test's `answer` file.
+    fn confront(&self, input: &[u8], _answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
+        self.observe(input)
+    }
+
     /// Tests its answers to `input` by relations. `None` if it has none.
     fn check_relations(&self, _input: &[u8]) -> Option<Result<(), (Verdict, String)>> {
         None
@@ -239,6 +244,16 @@ pub trait Answerer: Send + Sync {
 
 pub trait Checker: Send + Sync {
     fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault>;
+
+    /// The same, with what a right output earns.
+    fn mark(
+        &self,
+        input: &[u8],
+        output: &[u8],
+        reference: &[u8],
+    ) -> Result<(Judgement, Option<Award>), Fault> {
+        Ok((self.check(input, output, reference)?, None))
+    }
 
     /// Whether it does no more than compare tokens, and so can give way to a laxer comparison.
     fn compares_tokens(&self) -> bool {
@@ -299,8 +314,8 @@ impl Subject {
 
     /// Something must be able to say what the right answer is.
     pub fn require_reference(&self) -> Result<(), Fault> {
-        let any = self.oracle.as_ref().or(self.solver.as_ref());
-        any.map(drop).ok_or_else(|| self.lacks("oracle or solution", "--oracle or --solution"))
+        let any = self.oracle.is_some() || self.solver.is_some() || !self.judge.needs_a_reference();
+        any.then_some(()).ok_or_else(|| self.lacks("oracle or solution", "--oracle or --solution"))
     }
 
     pub fn lacks(&self, part: &str, remedy: &str) -> Fault {

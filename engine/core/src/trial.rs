@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::check::Judgement;
+use crate::check::{Award, Judgement};
 use crate::fault::Fault;
 use crate::subject::{Answerer, Generated, Patience, Reply, Subject, Verdict};
 use crate::text::{Strictness, printable};
@@ -21,14 +21,24 @@ pub enum Basis {
     Relations,
     /// Only that the program ran and its answer is well formed.
     Nothing,
+    /// The word of the interactor, which needs no answer to compare with.
+    Interactor,
 }
 
 impl Basis {
-    pub const ALL: [Self; 6] =
-        [Self::Oracle, Self::Planted, Self::Stored, Self::Solver, Self::Relations, Self::Nothing];
+    pub const ALL: [Self; 7] = [
+        Self::Oracle,
+        Self::Planted,
+        Self::Stored,
+        Self::Solver,
+        Self::Relations,
+        Self::Nothing,
+        Self::Interactor,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["oracle", "planted", "stored", "solver", "relations", "unchecked"][self as usize]
+        ["oracle", "planted", "stored", "solver", "relations", "unchecked", "interactor"]
+            [self as usize]
     }
 }
 
@@ -54,6 +64,15 @@ pub struct Finding {
     pub input: Vec<u8>,
     pub expected: Option<Reference>,
     pub actual: Option<Vec<u8>>,
+    /// As in [`Observed`].
+    pub transcript: Option<Vec<u8>>,
+}
+
+impl Finding {
+    /// With nothing known of the answers.
+    pub fn new(verdict: Verdict, reason: String, input: Vec<u8>) -> Self {
+        Self { verdict, reason, input, expected: None, actual: None, transcript: None }
+    }
 }
 
 /// The plain form, for panic messages. The command line has a richer one.
@@ -64,6 +83,9 @@ impl std::fmt::Display for Finding {
         if let Some(Reference { answer, basis }) = &self.expected {
             write!(out, "expected ({}):\n{}", basis.name(), printable(answer))?;
         }
+        self.transcript
+            .iter()
+            .try_for_each(|said| write!(out, "dialogue:\n{}", printable(said)))?;
         self.actual.iter().try_for_each(|actual| write!(out, "actual:\n{}", printable(actual)))
     }
 }
@@ -75,15 +97,18 @@ pub enum Outcome {
 }
 
 /// What was seen of a run, beside its answer. A solver in this process shows nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Observed {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
     /// Its end.
     pub stderr: String,
-    /// The dialogue, if the judge holds one.
+    /// The dialogue, if the judge holds one. Its lines start with `<` and the program's with `>`,
+    /// and `---` parts passes.
     pub transcript: Option<Vec<u8>>,
+    /// If the judge accepts the answer, and names a score.
+    pub award: Option<Award>,
     pub trace: Trace,
 }
 
@@ -101,15 +126,28 @@ pub struct Trace {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trial {
     pub outcome: Outcome,
-    /// The share of the test's points that it earns, from 0 to 1.
-    pub score: f64,
     pub observed: Observed,
 }
 
+/// What one test counts for in a score.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Option<Verdict>,
+    pub award: Option<Award>,
+}
+
 impl Trial {
-    /// With all the points or none.
-    pub fn new(outcome: Outcome, observed: Observed) -> Self {
-        Self { score: f64::from(matches!(outcome, Outcome::Passed { .. })), outcome, observed }
+    pub fn new(mut outcome: Outcome, observed: Observed) -> Self {
+        if let Outcome::Failed(finding) = &mut outcome {
+            finding.transcript.clone_from(&observed.transcript);
+        }
+        Self { outcome, observed }
+    }
+
+    /// A search takes a smaller share than the jury's for a failure, and a judge does not.
+    pub fn mark(&self) -> Mark {
+        let award = self.observed.award;
+        Mark { verdict: self.verdict().filter(|_| award.is_none()), award }
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
@@ -131,6 +169,11 @@ pub trait Judge: Send + Sync {
         input: &[u8],
         known: Option<Reference>,
     ) -> Result<Trial, Fault>;
+
+    /// Whether it can tell right from wrong only beside a trusted answer.
+    fn needs_a_reference(&self) -> bool {
+        true
+    }
 }
 
 /// The program reads the whole input, and its output is held to the best reference there is.
@@ -145,8 +188,8 @@ impl Judge for Batch {
         known: Option<Reference>,
     ) -> Result<Trial, Fault> {
         let expected = subject.reference_for(input, known, Some(program))?;
-        let (reply, observed) = program.observe(input)?;
-        Ok(Trial::new(subject.weigh(program, input, reply, expected)?, observed))
+        let run = program.confront(input, expected.as_ref().map(|known| &known.answer[..]))?;
+        subject.weigh(program, input, run, expected)
     }
 }
 
@@ -204,6 +247,9 @@ impl Subject {
         if known.is_some() {
             return Ok(known);
         }
+        if !self.judge.needs_a_reference() {
+            return Ok(Some(Reference { answer: Vec::new(), basis: Basis::Interactor }));
+        }
         let solver = self
             .solver
             .as_deref()
@@ -235,17 +281,29 @@ impl Subject {
         self.judge.try_program(self, program, input, known)
     }
 
-    /// What `reply` is worth.
+    /// What a run's reply is worth.
     pub fn weigh(
+        &self,
+        program: &dyn Answerer,
+        input: &[u8],
+        (reply, mut observed): (Reply, Observed),
+        expected: Option<Reference>,
+    ) -> Result<Trial, Fault> {
+        let outcome = self.outcome(program, input, reply, expected, &mut observed.award)?;
+        Ok(Trial::new(outcome, observed))
+    }
+
+    fn outcome(
         &self,
         program: &dyn Answerer,
         input: &[u8],
         reply: Reply,
         expected: Option<Reference>,
+        award: &mut Option<Award>,
     ) -> Result<Outcome, Fault> {
         let failed = |verdict, reason, expected, actual| {
-            let finding = Finding { verdict, reason, input: input.to_vec(), expected, actual };
-            Ok(Outcome::Failed(Box::new(finding)))
+            let finding = Finding::new(verdict, reason, input.to_vec());
+            Ok(Outcome::Failed(Box::new(Finding { expected, actual, ..finding })))
         };
         let fault = |message: String| Err(Fault::new(message).on(input));
         let (output, label) = match reply {
@@ -256,7 +314,21 @@ impl Subject {
         };
         // With no reference, an output checked against itself must at least be legal.
         let reference = expected.as_ref().map_or(&output, |expected| &expected.answer);
-        let basis = match (self.checker.check(input, &output, reference)?, &expected) {
+        let (judgement, earned) = self.checker.mark(input, &output, reference)?;
+        *award = earned.or(*award).filter(|_| judgement == Judgement::Right);
+        if let Some(Award::Share(share @ ..1.0)) = *award {
+            let jurys = self.checker.mark(input, reference, reference).ok().and_then(|own| own.1);
+            let jurys = jurys.filter(|_| expected.is_some());
+            if !matches!(jurys, Some(Award::Share(jurys)) if jurys <= share) {
+                return failed(
+                    Verdict::WrongAnswer,
+                    Award::shortfall(share),
+                    expected,
+                    Some(output),
+                );
+            }
+        }
+        let basis = match (judgement, &expected) {
             (Judgement::Right, Some(expected)) => expected.basis,
             (Judgement::Right, None) => match program.check_relations(input) {
                 None => Basis::Nothing,
@@ -271,5 +343,12 @@ impl Subject {
             }
         };
         Ok(Outcome::Passed { basis, label, is_blank: output.trim_ascii().is_empty() })
+    }
+}
+
+impl Award {
+    /// Why an answer that earns only `share` is a finding.
+    pub fn shortfall(share: f64) -> String {
+        format!("it earns only {}% of the points", (share * 1e4).floor() / 1e2)
     }
 }

@@ -68,6 +68,7 @@ fn first_hang(guarded: &Weak<Guarded>, limit: Duration) -> Option<Finding> {
                     input: call.input.clone(),
                     expected: None,
                     actual: None,
+                    transcript: None,
                 });
             }
         }

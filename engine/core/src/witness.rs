@@ -105,6 +105,7 @@ impl Finding {
             input: part("input")?,
             expected: Basis::ALL.into_iter().find_map(known),
             actual: part("actual"),
+            transcript: None,
         })
     }
 }
@@ -144,8 +145,7 @@ pub(crate) fn attend(subject: Subject) -> Option<Subject> {
     let _ = scripted.answer(&script.input, Patience::Much);
     if script.patience.is_some() {
         let (input, reason) = (script.input.clone(), String::new());
-        let first =
-            Finding { verdict: Verdict::Crash, reason, input, expected: None, actual: None };
+        let first = Finding::new(Verdict::Crash, reason, input);
         Shrinker::new(&Subject { solver: None, oracle: None, ..subject }, &scripted)
             .shrink(first, None);
     }

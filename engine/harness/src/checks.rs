@@ -68,7 +68,9 @@ impl Assembly {
             return Ok(());
         }
         let search_time = time.unwrap_or(SEARCH_TIME);
-        let arena = Arena { rig: &self.rig, contenders, mutants: Vec::new(), seed, search_time };
+        let scoring = self.scoring(true)?;
+        let arena =
+            Arena { rig: &self.rig, scoring, contenders, mutants: Vec::new(), seed, search_time };
         let built = arena.build(MOST_TESTS, &[])?;
         for contender in &arena.contenders {
             let name = format!("{} is {}", contender.entrant.name(), contender.role().name());
@@ -108,12 +110,15 @@ impl Assembly {
 
 /// How `contender` does on the suite, if that is not as its role says.
 fn surprise(arena: &Arena, contender: &Contender, built: &Built) -> Result<Option<String>, Fault> {
-    if contender.role() == Role::Right {
-        let failure =
-            built.failures.iter().find(|failure| failure.program == contender.entrant.name());
+    let failure = built.failures.iter().find(|failure| failure.program == contender.entrant.name());
+    if contender.role() == Role::Right || failure.is_some() {
         return Ok(failure.map(|failure| failure.finding.to_string()));
     }
-    let row = arena.row(contender, &built.tests)?;
+    let row = arena.scored_row(contender, &built.tests)?;
+    if contender.role() == Role::Partial || row.standing.is_some() {
+        let survives = (!row.keeps_to_its_role()).then(|| "gets every point".to_owned());
+        return Ok(row.surprises.first().cloned().or(survives).map(|words| format!("it {words}")));
+    }
     let is_expected = |verdict| (verdict == Verdict::TimeLimit) == (contender.role() == Role::Slow);
     let first = row.failures().next().map(|verdict| format!("its verdict is `{}`", verdict.name()));
     Ok((!row.failures().any(is_expected))

@@ -8,7 +8,7 @@ use hardcase_core::{Example, RulesSource};
 
 use crate::guard::has_ending_among;
 use crate::listing::is_checktestdata;
-use crate::{PerTest, Staging};
+use crate::{Expectation, Group, PerTest, Staging, Subtask};
 
 pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -36,7 +36,8 @@ pub struct Blueprint {
     pub foreign_validators: Vec<Code>,
     /// All must accept. With none, tokens are compared.
     pub checkers: Vec<OutputChecker>,
-    /// These two are how a checker that the user names is called.
+    pub interactor: Option<Interactor>,
+    /// These two are how a checker or an interactor that the user names is called.
     pub checker_style: CheckerStyle,
     pub checker_arguments: PerTest<Arguments>,
     pub comparison: PerTest<Comparison>,
@@ -54,6 +55,15 @@ pub struct Blueprint {
     /// a toolchain that is not here.
     pub forgives_submissions: bool,
     pub staging: Staging,
+
+    pub subtasks: Vec<Subtask>,
+    /// The place of the one that the problem has been narrowed to.
+    pub subtask: Option<usize>,
+    /// How the tests add up to a score, if there is one.
+    pub grading: Option<Group>,
+    /// For the groups that `grading` leaves to a program.
+    pub grader: Option<Code>,
+    pub expectations: Vec<Expectation>,
 
     /// The samples, the regressions and the setter's own tests, read already.
     pub examples: Vec<Example>,
@@ -77,13 +87,23 @@ impl Blueprint {
         right.map(|listed| &listed.code)
     }
 
+    pub(crate) fn has_passes(&self) -> bool {
+        self.interactor.as_ref().is_some_and(|interactor| interactor.most_passes > 1)
+    }
+
+    /// The interactor, and then the checkers.
+    pub fn judges(&self) -> impl Iterator<Item = &OutputChecker> {
+        self.interactor.iter().map(|interactor| &interactor.judge).chain(&self.checkers)
+    }
+
     /// Where its specs and programs lie on disk.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let makers = self.generator.iter().chain(self.families.iter().map(|own| &own.generator));
         let makers = makers.map(|(Maker::Spec(path) | Maker::Program(Code { path, .. }))| path);
         let codes = (self.validators.iter().map(|validator| &validator.code))
-            .chain(self.checkers.iter().map(|checker| &checker.code))
+            .chain(self.judges().map(|judge| &judge.code))
             .chain(self.submissions.iter().map(|submission| &submission.code))
+            .chain(&self.grader)
             .chain(&self.oracle)
             .filter(|code| self.folder.is_some() || code.staged.is_none());
         self.spec.iter().chain(makers).chain(codes.map(|code| &code.path)).map(PathBuf::as_path)
@@ -197,8 +217,17 @@ pub struct OutputChecker {
     pub arguments: PerTest<Vec<String>>,
 }
 
+/// What stands between a test and a program, where the program does not simply read the test.
+#[derive(Clone, Debug)]
+pub struct Interactor {
+    pub judge: OutputChecker,
+    /// Whether it talks with the program. If not, it only sees the output of each pass.
+    pub is_live: bool,
+    pub most_passes: u32,
+}
+
 /// Arguments that may depend on a program's name.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
     pub shared: Vec<String>,
     /// A name may lack its ending. The first that fits counts.
@@ -259,13 +288,15 @@ pub enum Role {
     Right,
     Wrong,
     Slow,
+    /// It should earn some of the points, and not all.
+    Partial,
     /// It should fail, in any way.
     Against,
 }
 
 impl Role {
     pub fn name(self) -> &'static str {
-        ["right", "wrong", "slow", "against"][self as usize]
+        ["right", "wrong", "slow", "partial", "against"][self as usize]
     }
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use hardcase_core::{ExampleKind, Fault};
 
 use crate::{
-    Blueprint, CheckerStyle, Code, Comparison, InputValidator, OutputChecker, PerTest, Role,
-    Submission, TimeLimit,
+    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, OutputChecker, PerTest,
+    Role, Submission, TimeLimit,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Edits {
     pub solution: Option<PathBuf>,
     pub oracle: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub subtask: Option<String>,
     /// It replaces a folder's, and adds to a package's.
     pub validator: Option<PathBuf>,
     pub checker_style: Option<CheckerStyle>,
@@ -28,6 +30,7 @@ pub struct Edits {
 
 impl Blueprint {
     pub fn edit(&mut self, edits: &Edits) -> Result<(), Fault> {
+        edits.subtask.iter().try_for_each(|name| self.narrow(name))?;
         self.time_limit = edits.time_limit.map_or(self.time_limit, TimeLimit::Stated);
         self.memory_limit = edits.memory_limit.unwrap_or(self.memory_limit);
         self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());
@@ -44,7 +47,16 @@ impl Blueprint {
         if let Some(path) = &edits.checker {
             self.checkers = vec![self.checker(Code::at(path))];
         }
-        self.checkers.iter_mut().for_each(|checker| checker.style = self.checker_style);
+        if let Some(path) = &edits.interactor {
+            let most_passes = self.interactor.as_ref().map_or(1, |old| old.most_passes);
+            let judge = self.checker(Code::at(path));
+            self.interactor = Some(Interactor { judge, is_live: true, most_passes });
+        }
+        let interactor = self.interactor.iter_mut().map(|interactor| &mut interactor.judge);
+        self.checkers
+            .iter_mut()
+            .chain(interactor)
+            .for_each(|judge| judge.style = self.checker_style);
         self.comparison_was_set |= edits.tolerance.is_some() || edits.ignore_case;
         self.comparison = self.comparison.map(|own| Comparison {
             absolute: edits.tolerance.or(own.absolute),

@@ -15,19 +15,24 @@ use crate::{Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Ro
 pub const READER: Reader = Reader {
     knows: Path::is_dir,
     read,
-    parts: &["right", "wrong", "slow", "samples", "tests", "regressions"],
+    parts: &["right", "wrong", "slow", "partial", "samples", "tests", "regressions"],
 };
-pub const PROGRAM_FOLDERS: [(&str, Role); 3] =
-    [("right", Role::Right), ("wrong", Role::Wrong), ("slow", Role::Slow)];
+pub const PROGRAM_FOLDERS: [(&str, Role); 4] = [
+    ("right", Role::Right),
+    ("wrong", Role::Wrong),
+    ("slow", Role::Slow),
+    ("partial", Role::Partial),
+];
 const FILES: [&str; 4] = ["statement.md", "statement.tex", "hardcase.toml", "input.spec"];
 const SCRIPT: &str = "validator.ctd";
 /// Each role, with other names that people give it.
-const ROLES: [(&str, &[&str]); 5] = [
+const ROLES: [(&str, &[&str]); 6] = [
     ("generator", &["gen"]),
     ("validator", &["validate", "val"]),
     ("solution", &["sol"]),
     ("oracle", &["brute"]),
     ("checker", &["check", "chk"]),
+    ("interactor", &["interact"]),
 ];
 
 pub fn holds_a_problem(folder: &Path) -> bool {
@@ -57,15 +62,15 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
     let mut entries = list(folder)?;
     let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
     let settings = settings.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
-    let [generator, validator, solution, oracle, checker] =
+    let [generator, validator, solution, oracle, checker, interactor] =
         ROLES.map(|(role, _)| program(&entries, role));
-    let found = [generator?, validator?, solution?, oracle?, checker?];
+    let found = [generator?, validator?, solution?, oracle?, checker?, interactor?];
     let is_bare = !has_a_part(&entries);
     if is_bare && !has_samples(folder) {
         return Err(no_problem(folder));
     }
     let is_filled = found.each_ref().map(Option::is_some);
-    let [generator, validator, solution, oracle, checker] = found;
+    let [generator, validator, solution, oracle, checker, interactor] = found;
     let mut blueprint = Blueprint {
         folder: Some(folder.to_owned()),
         spec,
@@ -78,7 +83,14 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
     for (name, role) in PROGRAM_FOLDERS {
         blueprint.add_submissions(&folder.join(name), role)?;
     }
-    blueprint.edit(&Edits { validator, solution, oracle, checker, ..Edits::default() })?;
+    blueprint.edit(&Edits {
+        validator,
+        solution,
+        oracle,
+        checker,
+        interactor,
+        ..Edits::default()
+    })?;
     blueprint.validators.extend(existing(folder.join(SCRIPT)).map(|path| InputValidator {
         code: Code::at(&path),
         accepts_with_0: true,
@@ -132,7 +144,7 @@ fn unused(mut entries: Vec<PathBuf>, blueprint: &Blueprint) -> Vec<PathBuf> {
 }
 
 /// With a complaint, if it seems meant for a role that nothing fills.
-fn leftover(path: PathBuf, is_filled: [bool; 5]) -> Leftover {
+fn leftover(path: PathBuf, is_filled: [bool; 6]) -> Leftover {
     let meant = ROLES.into_iter().zip(is_filled).find(|((role, misnomers), is_filled)| {
         !is_filled && (has_stem_among(&path, &[role]) || has_stem_among(&path, misnomers))
     });

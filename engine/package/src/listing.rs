@@ -12,6 +12,8 @@ use crate::{Blueprint, Leftover, Role, Submission, TestFiles, discover};
 
 /// Of files that are for people, or only ever a part of another.
 const NOTES: &str = "md pdf png jpg jpeg svg html h hh hpp hxx pyc class o yaml zip";
+/// Of what a statement shows in place of a sample.
+const SHOWN: &str = "interaction statement download";
 
 impl Blueprint {
     /// Takes the tests in `folder`, which reports call `shown`.
@@ -27,7 +29,12 @@ impl Blueprint {
         let is_twin = |path: &Path| {
             tests.iter().any(|test| test.input.with_extension("") == path.with_extension(""))
         };
-        let is_aside = |path: &Path| is_note(path) || is_twin(path) || path.ends_with(MANIFEST);
+        let is_aside = |path: &Path| {
+            is_note(path)
+                || is_twin(path)
+                || path.ends_with(MANIFEST)
+                || has_ending_among(path, SHOWN)
+        };
         for path in others.iter().filter(|path| !is_aside(path)) {
             self.leave_out(path, "it is neither an input, such as 1.in, nor the answer beside one");
         }

@@ -8,7 +8,9 @@ use hardcase_core::{Fault, Flaw};
 use hardcase_disk::Loaded;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
-use crate::{Blueprint, CheckerStyle, Credits, Edits, Maker, Reach, units};
+use crate::{
+    Blueprint, CheckerStyle, Credits, Edits, Group, Maker, Reach, Role, Submission, units,
+};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -34,6 +36,20 @@ pub struct Settings {
     checker_style: Option<CheckerStyle>,
     oracle_reach: Reach,
     families: BTreeMap<String, Family>,
+    subtasks: Vec<Subtask>,
+}
+
+#[derive(Debug, serde::Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Subtask {
+    #[serde(deserialize_with = "subtask_name")]
+    name: String,
+    #[serde(deserialize_with = "points")]
+    points: f64,
+    require: Option<String>,
+    /// Relative to the folder.
+    #[serde(default)]
+    solved_by: Vec<PathBuf>,
 }
 
 #[derive(Debug, serde::Deserialize)]
@@ -65,6 +81,9 @@ impl Settings {
             let generator = Maker::at(&folder.join(generator));
             blueprint.families.push(crate::Family { name, defeats, generator });
         }
+        self.subtasks.into_iter().try_for_each(|subtask| subtask.add_to(blueprint, folder))?;
+        blueprint.grading =
+            (!blueprint.subtasks.is_empty()).then(|| Group::of_subtasks(&blueprint.subtasks));
         blueprint.edit(&Edits {
             checker_style: self.checker_style,
             tolerance: self.tolerance,
@@ -74,6 +93,52 @@ impl Settings {
             ..Edits::default()
         })
     }
+}
+
+impl Subtask {
+    fn add_to(self, blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
+        let Self { name, points, require, .. } = self;
+        let refuse = |why: String| {
+            let file = folder.join("hardcase.toml");
+            Fault::new(format!("in {}, the subtask `{name}` {why}", file.display()))
+        };
+        if blueprint.subtasks.iter().any(|earlier| earlier.name == name) {
+            return Err(refuse("is declared twice".to_owned()));
+        }
+        let mut solved_by = Vec::new();
+        for typed in &self.solved_by {
+            let (path, shown) = (folder.join(typed), typed.display().to_string());
+            let missing = |_| refuse(format!("is solved by {shown}, which does not exist"));
+            let real = path.canonicalize().map_err(missing)?;
+            let is_same =
+                |own: &Submission| own.code.path.canonicalize().is_ok_and(|own| own == real);
+            if !blueprint.submissions.iter().any(is_same) {
+                let code = crate::Code { name: shown, ..blueprint.submission(&path)? };
+                blueprint.submissions.push(Submission { role: Role::Partial, code });
+            }
+            let listed = blueprint.submissions.iter().filter(|own| is_same(own));
+            solved_by.extend(listed.map(|own| own.code.path.clone()));
+        }
+        let (points, require) = (Some(points), require.filter(|text| !text.trim().is_empty()));
+        blueprint.subtasks.push(crate::Subtask { name, points, require, solved_by, group: None });
+        Ok(())
+    }
+}
+
+/// It names a folder in a package.
+fn subtask_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let plain = |name: &str| {
+        let is_plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let rule = "a subtask's name is a letter or a digit, and then those, `-` and `_`";
+        is_plain.then(|| name.to_owned()).ok_or(rule.to_owned())
+    };
+    like_the_flag(from, plain).map(Option::unwrap_or_default)
+}
+
+fn points<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    let points = Some(f64::deserialize(from)?).filter(|points| (0.0..=1e9).contains(points));
+    points.ok_or_else(|| D::Error::custom("points are a number from 0 to 1e9"))
 }
 
 /// A string or a number, read as the flag of the same name would be.

@@ -30,6 +30,8 @@ pub struct SuiteTest {
     pub input: Vec<u8>,
     pub answer: Reference,
     pub is_sample: bool,
+    /// All that it counts for.
+    pub subtasks: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +48,8 @@ struct Entry {
     group: String,
     origin: String,
     why: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    subtasks: Vec<String>,
     answered_by: String,
     sha256: String,
     answer_sha256: String,
@@ -142,6 +146,7 @@ impl Shelf {
             group: test.group.clone(),
             origin: test.origin.clone(),
             why: test.why.clone(),
+            subtasks: test.subtasks.clone(),
             answered_by: test.answer.basis.name().to_owned(),
             sha256: sha256(&test.input),
             answer_sha256: sha256(&test.answer.answer),

@@ -24,6 +24,7 @@ pub fn test(name: &str, text: &str) -> SuiteTest {
         input: text.into(),
         answer: Reference { answer: text.into(), basis: Basis::Oracle },
         is_sample: false,
+        subtasks: Vec::new(),
     }
 }
 
@@ -44,13 +45,14 @@ fn problem(files: &[(&str, &str)]) -> (Scratch, Blueprint) {
 /// Writes it to `out` in its own folder.
 fn export(blueprint: &Blueprint, format: &str) -> (PathBuf, Package) {
     let format = Format::ALL.into_iter().find(|known| known.name() == format).unwrap();
-    let entry = |submission| Entry { submission, verdicts: Vec::new() };
+    let entry = |submission| Entry { submission, verdicts: Vec::new(), grade: None };
     let export = Export {
         blueprint,
         spec_validator: None,
         tests: &[test("1", "1\n")],
         entries: &Vec::from_iter(blueprint.submissions.iter().cloned().map(entry)),
         checker: &Exact,
+        transcript: &|_| Ok(None),
         main_class: &|_| Ok("Main".into()),
     };
     let (out, package) =

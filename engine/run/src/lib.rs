@@ -12,4 +12,7 @@ pub use executable::Executable;
 pub use host::{Host, HostOptions, serve_if_asked};
 pub use janitor::Janitor;
 pub use os::System;
-pub use program::{EDGES, Exception, Limits, Probed, Program, Request, Run, Setting};
+pub use program::{
+    Dialogue, EDGES, Exception, FEEDBACK, Feedback, Limits, Played, Probed, Program, Referee,
+    Request, Run, Setting, Transcript,
+};

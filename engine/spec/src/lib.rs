@@ -29,6 +29,7 @@ use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Shortfall, Why};
 use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
+use syntax::Slip;
 
 #[derive(Debug)]
 pub struct Spec {
@@ -49,9 +50,20 @@ pub struct Mistake {
 
 impl Spec {
     pub fn parse(name: &str, text: &[u8]) -> Result<Self, Mistake> {
-        let program = syntax::parse(text).map_err(|slip| Mistake {
-            flaw: Flaw::new(text, slip.span, slip.message),
-            hint: slip.hint,
+        Self::with_promise(name, text, text.len())
+    }
+
+    /// The same inputs, but only those that keep `promise` too. A mistake's place is in `promise`.
+    pub fn narrowed(&self, name: &str, promise: &str) -> Result<Self, Mistake> {
+        let own = [self.text.trim_ascii_end(), b"\n# and also: "].concat();
+        Self::with_promise(name, &[&own, promise.trim().as_bytes()].concat(), own.len())
+    }
+
+    fn with_promise(name: &str, text: &[u8], own: usize) -> Result<Self, Mistake> {
+        let program = syntax::parse(text, own).map_err(|Slip { span, message, hint }| {
+            let skipped = if own < text.len() { own } else { 0 };
+            let span = span.start.saturating_sub(skipped)..span.end.saturating_sub(skipped);
+            Mistake { flaw: Flaw::new(&text[skipped..], span, message), hint }
         })?;
         let plan = Plan::new(&program);
         Ok(Self {
@@ -64,16 +76,18 @@ impl Spec {
     }
 
     /// A Python program with the same verdicts as strict validation, for a judge: it reads stdin,
-    /// and exits with 42 or 43.
-    pub fn python_validator(&self) -> String {
-        let json =
-            serde_json::to_string(&self.program).and_then(|json| serde_json::to_string(&json));
-        let program = format!("PROGRAM = {}", json.expect("a program is plain data"));
+    /// and exits with 42 or 43. Given the name of one of `subtasks`, it holds to that one.
+    pub fn python_validator(&self, subtasks: &[(&str, &Self)]) -> String {
+        let all = [("", self)].into_iter().chain(subtasks.iter().copied());
+        let all =
+            std::collections::BTreeMap::from_iter(all.map(|(name, own)| (name, &own.program)));
+        let json = serde_json::to_string(&all).and_then(|json| serde_json::to_string(&json));
+        let program = format!("PROGRAMS = {}", json.expect("a program is plain data"));
         let comments =
             String::from_iter(printable(&self.text).lines().map(|line| format!("#   {line}\n")));
         format!(
             "#!/usr/bin/env python3\n#\n{comments}\n{}",
-            include_str!("validator.py").replacen("PROGRAM = \"{}\"", &program, 1)
+            include_str!("validator.py").replacen("PROGRAMS = \"{}\"", &program, 1)
         )
     }
 

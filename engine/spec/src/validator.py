@@ -1,6 +1,7 @@
 """Reads an input on stdin, and exits with 42 if the spec above allows it, byte for byte; else 43.
 
-PROGRAM is that spec, with its names resolved. Each part of it becomes a function, once.
+PROGRAMS has that spec with its names resolved, and the same for each subtask that an argument
+may name. Each part of it becomes a function, once.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-PROGRAM = "{}"
+PROGRAMS = "{}"
 
 Thunk = Callable[[], Any]
 WORD = re.compile(rb"[^ \n\r\t\f]+")
@@ -367,7 +368,8 @@ def has_cycle(arcs: list[tuple[int, int]]) -> bool:
 
 
 def complaint(text: bytes) -> str | None:
-    program = json.loads(PROGRAM)
+    programs = json.loads(PROGRAMS)
+    program = programs[next((word for word in sys.argv[1:] if word in programs), "")]
     reader = Reader(program, text)
     try:
         reader.block(program["body"])()

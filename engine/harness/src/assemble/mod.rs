@@ -2,6 +2,7 @@
 
 mod learn;
 mod parts;
+mod scoring;
 mod study;
 mod timing;
 mod trust;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
-use hardcase_run::{BuildOptions, Limits, Program, Request};
+use hardcase_run::{BuildOptions, Limits, Program, Referee, Request};
+use hardcase_spec::Spec;
 
 use crate::context::Context;
 use crate::parts::{Jury, TokenChecker};
@@ -30,11 +32,18 @@ pub enum Part {
     Solution,
     Oracle,
     Checker,
+    Interactor,
 }
 
 impl Part {
-    pub const ALL: &[Self] =
-        &[Self::Generator, Self::Validator, Self::Solution, Self::Oracle, Self::Checker];
+    pub const ALL: &[Self] = &[
+        Self::Generator,
+        Self::Validator,
+        Self::Solution,
+        Self::Oracle,
+        Self::Checker,
+        Self::Interactor,
+    ];
 }
 
 /// What a command asks of a problem.
@@ -64,14 +73,17 @@ pub struct Assembly {
     /// The subject's solver, if that is a program.
     solution: Option<Arc<Program>>,
     builder: Builder,
-    pub(crate) spec: Option<Arc<hardcase_spec::Spec>>,
+    may_guess: bool,
+    referee: Option<Arc<dyn Referee>>,
+    pub(crate) spec: Option<Arc<Spec>>,
+    pub(crate) narrowings: Vec<(String, Arc<Spec>)>,
 }
 
 impl Assembly {
     /// `built_in` has the parts of a problem that is written in Rust.
     pub fn new(
         context: &Context,
-        blueprint: Blueprint,
+        mut blueprint: Blueprint,
         built_in: Option<Subject>,
         needs: Needs,
     ) -> Result<Self, Fault> {
@@ -88,6 +100,10 @@ impl Assembly {
         parts.fill_inputs(&mut subject, false);
         parts.fill_inputs(&mut plain, true);
         blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
+        if blueprint.subtask.is_some() {
+            keep_valid_examples(&mut subject)?;
+            blueprint.examples.clone_from(&subject.examples);
+        }
         let must_learn = subject.generator.is_none()
             && (needs.may_guess || subject.validator.is_some())
             && [Part::Generator, Part::Validator].iter().all(|part| needs.parts.contains(part));
@@ -99,12 +115,14 @@ impl Assembly {
             sources = learned.sources();
             learned.fill(&mut subject, &mut plain);
         }
+        sources
+            .extend(scoring::source(&blueprint).filter(|_| needs.parts.contains(&Part::Generator)));
         subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,
             TimeLimit::Derived { multiplier, resolution }
                 if needs.parts.contains(&Part::Solution) =>
             {
-                let steps = slowest_right_run(&builder, &blueprint, &subject)?
+                let steps = slowest_right_run(&builder, &parts, &blueprint, &subject)?
                     .mul_f64(multiplier)
                     .div_duration_f64(resolution);
                 resolution.mul_f64(steps.ceil().max(1.0))
@@ -119,7 +137,9 @@ impl Assembly {
             seat(&mut subject, jury.clone());
             seat(&mut plain, plain_jury.clone());
         }
-        if let Some(solution) = solution.as_ref().filter(|_| learned.is_some()) {
+        if let Some(solution) =
+            solution.as_ref().filter(|_| learned.is_some() && parts.referee.is_none())
+        {
             seek_brinks(&mut subject, solution);
             plain.generator.clone_from(&subject.generator);
         }
@@ -137,8 +157,23 @@ impl Assembly {
         caveats.iter().for_each(|caveat| context.warn(&caveat.message));
         let doubt = guessed.and_then(|learned| learned.doubt.clone());
         caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
-        let (rig, spec) = (Rig { context: context.clone(), subject, plain }, parts.spec);
-        Ok(Self { blueprint, rig, caveats, sources, learned, juries, solution, builder, spec })
+        caveats.extend(scoring::doubt(&blueprint));
+        let (rig, may_guess) = (Rig { context: context.clone(), subject, plain }, needs.may_guess);
+        let Parts { spec, narrowings, referee, .. } = parts;
+        Ok(Self {
+            blueprint,
+            rig,
+            caveats,
+            sources,
+            learned,
+            juries,
+            solution,
+            builder,
+            may_guess,
+            referee,
+            spec,
+            narrowings,
+        })
     }
 
     /// A spec of the problem's input, as text.
@@ -162,7 +197,7 @@ impl Assembly {
     ) -> Result<Entrant, hardcase_run::BuildError> {
         let program =
             Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
-        Ok(Entrant::of(Arc::new(program)))
+        Ok(Entrant::of(Arc::new(program.before(self.referee.clone()))))
     }
 
     /// Whether an input is judged without starting any process.
@@ -299,6 +334,16 @@ fn tidy_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<()
     Ok(())
 }
 
+/// A subtask has only some of the problem's tests.
+fn keep_valid_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
+    let Some(validator) = validator else { return Ok(()) };
+    for example in std::mem::take(examples) {
+        let is_valid = validator.validate(&example.input, Strictness::Lenient)?.is_ok();
+        examples.extend(is_valid.then_some(example));
+    }
+    Ok(())
+}
+
 /// Warns of what in the folder plays no part. Gives the complaints about what should have.
 fn leftovers(context: &Context, blueprint: &Blueprint, needs: Needs) -> Vec<String> {
     let named = Vec::from_iter(needs.named.iter().filter_map(|path| path.canonicalize().ok()));
@@ -325,7 +370,7 @@ fn warn_of_habits(context: &Context, subject: &Subject, program: &Program) {
     }
     let runs = subject
         .samples()
-        .take(1)
+        .take(usize::from(!program.has_a_referee()))
         .flat_map(|sample| [(); 3].map(|()| plain.run(Request::reading(&sample.input))));
     let outputs = Vec::from_iter(runs.flatten().map(|run| run.stdout));
     if outputs.iter().any(|output| *output != outputs[0]) {

@@ -6,15 +6,19 @@ use std::sync::Arc;
 use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
 use hardcase_ctd::Script;
 use hardcase_disk::{Loaded, files_below};
-use hardcase_package::{Blueprint, Code, Comparison, InputValidator, Maker, OutputChecker};
-use hardcase_run::{BuildError, BuildOptions, Executable, Program};
+use hardcase_package::{
+    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Maker, OutputChecker, Subtask,
+};
+use hardcase_run::{BuildError, BuildOptions, Executable, Limits, Program, Referee};
 use hardcase_spec::Spec;
 
+use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
 use crate::parts::{
-    AllCheckers, Approved, BothValidators, Candid, CheckerProgram, GeneratorProgram, Jury,
-    OracleProgram, Tidied, TokenChecker, ValidatorProgram, WithFamilies,
+    AllCheckers, Approved, Blend, BothValidators, Candid, CheckerProgram, GeneratorProgram,
+    InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied, TokenChecker,
+    ValidatorProgram, WithFamilies,
 };
 
 pub(super) struct Builder {
@@ -60,7 +64,12 @@ enum Built {
 
 pub(super) struct Parts {
     context: Context,
+    /// Narrowed, if the problem is.
     pub(super) spec: Option<Arc<Spec>>,
+    is_narrowed: bool,
+    /// Of each subtask that has a promise, by name.
+    pub(super) narrowings: Vec<(String, Arc<Spec>)>,
+    pub(super) referee: Option<Arc<dyn Referee>>,
     generator: Option<Built>,
     families: Vec<(FamilyInfo, Built)>,
     pub(super) scripts: Vec<(Code, Arc<Script>)>,
@@ -80,6 +89,29 @@ impl Parts {
         Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
         let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
+        let narrowings =
+            blueprint.subtasks.iter().filter_map(|subtask| narrowing(spec.as_deref(), subtask));
+        let narrowings = narrowings.collect::<Result<Vec<_>, _>>()?;
+        let narrowed = blueprint
+            .narrowed()
+            .and_then(|own| narrowings.iter().find(|(name, _)| *name == own.name));
+        let (is_narrowed, spec) =
+            (narrowed.is_some(), narrowed.map(|(_, own)| own.clone()).or(spec));
+        let interactor =
+            blueprint.interactor.as_ref().filter(|_| needs.contains(&Part::Interactor));
+        let referee = interactor.map(|interactor| -> Result<Arc<dyn Referee>, Fault> {
+            let built = builder.build(&interactor.judge.code)?;
+            Ok(Arc::new(InteractorProgram::new(interactor, &built, usual_answer(blueprint)?)))
+        });
+        let referee = referee.transpose()?;
+        if referee.is_some()
+            && blueprint.checker_style == CheckerStyle::Kattis
+            && !blueprint.checkers.is_empty()
+        {
+            return Err(Fault::new(
+                "a Kattis interactor gives the verdict itself and leaves no output, so it cannot have a checker beside it",
+            ));
+        }
         let (mut validators, mut scripts) = (Vec::new(), Vec::new());
         for validator in blueprint.validators.iter().filter(|_| needs.contains(&Part::Validator)) {
             if validator.code.is_checktestdata() {
@@ -133,6 +165,9 @@ impl Parts {
             checkers: checkers.collect::<Result<_, Fault>>()?,
             context: builder.context.clone(),
             spec,
+            is_narrowed,
+            narrowings,
+            referee,
             generator,
             families,
             scripts,
@@ -168,16 +203,17 @@ impl Parts {
         blueprint: &Blueprint,
         is_plain: bool,
     ) -> (Option<Arc<Program>>, Option<Jury>) {
+        let program = |built, limits| {
+            Program::new(started(built, is_plain), limits).before(self.referee.clone())
+        };
         let members = Vec::from_iter(
-            self.solutions
-                .iter()
-                .map(|built| Arc::new(Program::new(started(built, is_plain), limits_of(subject)))),
+            self.solutions.iter().map(|built| Arc::new(program(built, limits_of(subject)))),
         );
         let solution = members.first().cloned();
         subject.solver = solution.clone().map_or(subject.solver.take(), |program| Some(program));
         if let Some(oracle) = &self.oracle {
             subject.oracle = Some(Arc::new(OracleProgram::new(
-                started(oracle, is_plain),
+                program(oracle, Limits::TRUSTED),
                 blueprint.oracle_reach,
             )));
         }
@@ -186,7 +222,14 @@ impl Parts {
                 Arc::new(CheckerProgram::new(started(built, is_plain), checker.style, more))
             })
         }));
-        if checkers.is_empty() && subject.checker.compares_tokens() {
+        let is_jury = solution.is_some() && blueprint.solutions == blueprint.timed;
+        let limit_is_estimated = is_jury && super::timing::is_estimated(blueprint);
+        if checkers.is_empty() && self.referee.is_some() {
+            let (context, is_package) = (self.context.clone(), blueprint.data.is_some());
+            let witnesses = if is_package { members.clone() } else { Vec::new() };
+            subject.judge = Arc::new(Refereed { context, witnesses, limit_is_estimated });
+            subject.checker = Arc::new(AllCheckers(Vec::new()));
+        } else if checkers.is_empty() && subject.checker.compares_tokens() {
             checkers.push(blueprint.comparison.map(
                 |&comparison: &Comparison| -> Arc<dyn Checker> {
                     Arc::new(TokenChecker::new(comparison, self.context.clone()))
@@ -200,14 +243,13 @@ impl Parts {
         if !checkers.is_empty() {
             subject.checker = Arc::new(AllCheckers(checkers));
         }
-        let is_jury = solution.is_some() && blueprint.solutions == blueprint.timed;
         let jury = is_jury.then(|| Jury {
             context: self.context.clone(),
             members,
             checker: subject.checker.clone(),
             quorum: if is_plain { usize::MAX } else { 1 },
             is_on_trial: false,
-            limit_is_estimated: super::timing::is_estimated(blueprint),
+            limit_is_estimated,
         });
         (solution, jury)
     }
@@ -248,13 +290,43 @@ impl Parts {
         let more = Vec::from_iter(
             self.families.iter().map(|(info, built)| (info.clone(), generator(built))),
         );
-        let general = self.generator.as_ref().map(generator).or(subject.generator.take());
-        subject.generator = general.map(|inner| -> Arc<dyn Generator> {
-            let inner =
-                if more.is_empty() { inner } else { Arc::new(WithFamilies { inner, more }) };
+        let has_others = self.generator.is_some() || !more.is_empty();
+        let general = self.generator.as_ref().map(generator).or(subject.generator.clone());
+        // Other generators know nothing of the subtask, so they only add the draws that fit it.
+        let narrowed = subject.generator.take().zip(subject.validator.clone());
+        let narrowed = narrowed.filter(|_| self.is_narrowed && has_others);
+        subject.generator = general.map(|mut inner| -> Arc<dyn Generator> {
+            if !more.is_empty() {
+                inner = Arc::new(WithFamilies { inner, more });
+            }
+            if let Some((own, rules)) = narrowed {
+                let strands =
+                    [(own, 2), (inner, 1)].map(|(generator, weight)| Strand { generator, weight });
+                inner = Arc::new(Blend::new(&strands, rules));
+            }
             Arc::new(Candid { inner, context: self.context.clone() })
         });
     }
+}
+
+/// `None` if it has no promise of its own.
+fn narrowing(
+    spec: Option<&Spec>,
+    Subtask { name, require, .. }: &Subtask,
+) -> Option<Result<(String, Arc<Spec>), Fault>> {
+    let (promise, title) = (require.as_deref()?.trim(), format!("the subtask {name}"));
+    let Some(spec) = spec else {
+        let advice = "`hardcase infer` writes one from the tests";
+        return Some(Err(Fault::new(format!(
+            "{title} requires `{promise}`, and there is no input.spec to give the names; {advice}"
+        ))));
+    };
+    Some(spec.narrowed(&title, promise).map(|own| (name.clone(), Arc::new(own))).map_err(
+        |mistake| {
+            let formula = Loaded { name: format!("hardcase.toml, {title}"), bytes: promise.into() };
+            formula.fault(mistake.flaw, Some(mistake.hint))
+        },
+    ))
 }
 
 /// The bytes of each of its files.

@@ -10,7 +10,7 @@ use hardcase_spec::Spec;
 
 use super::parts::Parts;
 use crate::context::Context;
-use crate::parts::Mutator;
+use crate::parts::{Mutator, UsualAnswer};
 
 /// Longer tests cost a validator more time than they teach.
 const LONGEST_TEST: usize = 1 << 20;
@@ -35,11 +35,20 @@ pub(super) fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
 
 /// The inputs of the tests that a judge uses, but for long ones.
 pub(super) fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
-    let data = blueprint.data.as_deref().filter(|_| blueprint.uses_data);
-    let (tests, _) = data.and_then(|data| discover(data).ok()).unwrap_or_default();
+    let (tests, _) = blueprint.own_data().and_then(|data| discover(data).ok()).unwrap_or_default();
     let is_short = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LONGEST_TEST as u64);
     let short = tests.iter().filter(|test| is_short(&test.input));
     short.map(|test| Ok(Loaded::text(&test.input)?.bytes)).collect()
+}
+
+pub(super) fn usual_answer(blueprint: &Blueprint) -> Result<UsualAnswer, Fault> {
+    let secret = blueprint.data.as_ref().map(|data| data.join("secret"));
+    let (tests, _) = secret.and_then(|secret| discover(&secret).ok()).unwrap_or_default();
+    let answered = tests.iter().filter_map(|test| Some((&test.input, test.answer.as_ref()?)));
+    let read = answered
+        .take(8)
+        .map(|(input, answer)| Ok((Loaded::text(input)?.bytes, Loaded::text(answer)?.bytes)));
+    Ok(UsualAnswer::of(&read.collect::<Result<Vec<_>, Fault>>()?))
 }
 
 pub(super) fn valid_tests<'a>(

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use hardcase_core::{ExampleKind, Fault, Fill, Method, Recipe, Size, Source, Subject};
+use hardcase_core::{
+    ExampleKind, Fault, Fill, Method, Recipe, Reply, Size, Source, Subject, Verdict, fingerprint,
+};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, TimeLimit, discover};
 use hardcase_run::{Limits, Program, Request};
 
-use super::parts::{Builder, contents};
+use super::parts::{Builder, Parts, contents};
 
 const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
 /// A generated input that takes longer has found a flaw, and says nothing of the limit.
@@ -26,13 +28,23 @@ pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
 /// full-size inputs to stand in for the tests.
 pub(super) fn slowest_right_run(
     builder: &Builder,
+    parts: &Parts,
     blueprint: &Blueprint,
     subject: &Subject,
 ) -> Result<Duration, Fault> {
     let (tests, _) =
         blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
-    let stored = tests.iter().map(|test| Ok((Loaded::text(&test.input)?.bytes, LONGEST_RIGHT_RUN)));
-    let mut inputs = stored.collect::<Result<Vec<_>, Fault>>()?;
+    let (mut inputs, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    for test in &tests {
+        let input = Loaded::text(&test.input)?.bytes;
+        let answer = test.answer.as_deref().filter(|_| parts.referee.is_some());
+        let answer = answer.map(Loaded::text).transpose()?.map(|file| file.bytes);
+        inputs.extend(seen.insert(fingerprint(&input)).then_some((
+            input,
+            answer,
+            LONGEST_RIGHT_RUN,
+        )));
+    }
     let generator = subject.generator.as_ref().filter(|_| is_estimated(blueprint));
     inputs.extend(generator.into_iter().flat_map(|generator| {
         (0..FULL_SIZE_INPUTS).filter_map(|seed| {
@@ -40,21 +52,32 @@ pub(super) fn slowest_right_run(
             let method = if is_family { Method::Family(0) } else { Method::General };
             let recipe = Recipe { method, fill: if seed == 1 { Fill::Full } else { Fill::One } };
             let made = generator.require(&mut Source::random(seed, Size::Max), recipe).ok()?;
-            Some((made.input, LONGEST_GENERATED_RUN))
+            Some((made.input, None, LONGEST_GENERATED_RUN))
         })
     }));
     let sources = blueprint.timed.iter().map(contents).collect::<Result<Vec<_>, _>>()?.concat();
-    let key = sources.iter().chain(inputs.iter().map(|(input, _)| input)).map(Vec::as_slice);
+    let key = sources.iter().chain(inputs.iter().map(|(input, ..)| input)).map(Vec::as_slice);
     let context = &builder.context;
     let seconds = context.host.remembered([b"time".as_slice()].into_iter().chain(key), || {
         let built = context.map(&blueprint.timed, |code| Ok(builder.build(code).ok()))?;
         context.say("timing the accepted programs");
-        let runs =
-            built.iter().flatten().flat_map(|built| inputs.iter().map(move |it| (built, it)));
-        let times = context.map(&Vec::from_iter(runs), |&(built, (input, time))| {
-            let limits = Limits { time: *time, memory: blueprint.memory_limit };
-            let run = Program::new(built.clone().plain(), limits).run(Request::reading(input))?;
-            Ok(if run.exit.is_ok() || *time == LONGEST_RIGHT_RUN { run.cpu } else { *time / 4 })
+        let programs = Vec::from_iter(built.into_iter().flatten().map(|built| {
+            let limits = Limits { time: LONGEST_RIGHT_RUN, memory: blueprint.memory_limit };
+            Program::new(built.plain(), limits).before(parts.referee.clone())
+        }));
+        let runs = programs.iter().flat_map(|program| inputs.iter().map(move |it| (program, it)));
+        let times = context.map(&Vec::from_iter(runs), |&(program, (input, answer, time))| {
+            let request = Request { time: Some(*time), ..Request::reading(input) };
+            let played = match program.play(request, answer.as_deref()) {
+                Err(_) if *time == LONGEST_GENERATED_RUN => return Ok(Duration::ZERO),
+                played => played?,
+            };
+            let is_slow = matches!(played.reply, Reply::Failed { verdict: Verdict::TimeLimit, .. });
+            Ok(if is_slow && *time == LONGEST_GENERATED_RUN {
+                *time / 4
+            } else {
+                played.observed.cpu
+            })
         })?;
         Ok(times.into_iter().max().unwrap_or_default().as_secs_f64().to_string())
     })?;

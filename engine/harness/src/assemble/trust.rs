@@ -15,8 +15,11 @@ impl Assembly {
         let solver =
             subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
         let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
-        let alone =
-            self.rig.with(|subject| Subject { solver: None, judge: Arc::new(Batch), ..subject });
+        let alone = self.rig.with(|subject| {
+            let judge =
+                if subject.judge.needs_a_reference() { Arc::new(Batch) } else { subject.judge };
+            Subject { solver: None, judge, ..subject }
+        });
         Ok((entrant, self.wary_of_a_guess(alone)))
     }
 
@@ -27,7 +30,11 @@ impl Assembly {
         };
         let mut entrants = Vec::new();
         for member in &jury.members {
-            let mut replies = self.rig.subject.samples().map(|it| member.observe(&it.input));
+            let mut replies = self
+                .rig
+                .subject
+                .samples()
+                .map(|it| member.confront(&it.input, it.answer.as_deref()));
             match replies.next().transpose()? {
                 // It was accepted once, so this machine lacks something that it needs.
                 Some((Reply::Failed { verdict: Verdict::Crash, reason }, _)) => {
@@ -53,10 +60,13 @@ impl Assembly {
     }
 }
 
+/// An interactor that has the last word needs no vote.
 pub(super) fn seat(subject: &mut Subject, jury: Jury) {
-    let jury = Arc::new(jury);
-    subject.solver = Some(jury.clone());
-    subject.judge = jury;
+    if subject.judge.needs_a_reference() {
+        let jury = Arc::new(jury);
+        subject.solver = Some(jury.clone());
+        subject.judge = jury;
+    }
 }
 
 /// The format is a guess, so a trusted program that fails may be refusing the input.
@@ -64,7 +74,7 @@ pub(super) fn beware(subject: &mut Subject) {
     for trusted in [&mut subject.oracle, &mut subject.solver] {
         *trusted = trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(Wary(inner)) });
     }
-    if subject.require_reference().is_ok() {
+    if subject.require_reference().is_ok() && subject.judge.needs_a_reference() {
         subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
     }
 }

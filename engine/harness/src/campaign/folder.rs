@@ -50,8 +50,10 @@ pub fn folder_target(
     let subject = &assembly.rig.subject;
     subject.require_generator()?;
     subject.require_reference()?;
-    let contenders =
-        assembly.contenders(&[])?.into_iter().filter(|contender| contender.role() != Role::Slow);
+    let contenders = assembly
+        .contenders(&[])?
+        .into_iter()
+        .filter(|contender| !matches!(contender.role(), Role::Slow | Role::Partial));
     let runners = Vec::from_iter(contenders.map(|Contender { submission, entrant }| {
         let entrant = entrant.with_probe(Probe::Coverage).unwrap_or(entrant);
         Runner { contender: Contender { submission, entrant }, failures: 0.into() }

@@ -52,7 +52,7 @@ impl Failure {
         };
         let reason = panic_in(&log.tail).unwrap_or_else(|| reason.to_owned());
         let input = fatal_call.as_ref().map(|call| call.input.clone()).unwrap_or_default();
-        let finding = Finding { verdict, reason, input, expected: None, actual: None };
+        let finding = Finding::new(verdict, reason, input);
         Some(Self { finding, has_input: fatal_call.is_some(), fatal_call, artifact })
     }
 }

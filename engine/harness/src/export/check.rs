@@ -57,10 +57,12 @@ impl Rehearsal<'_> {
         let (job, test) = match self.program.duty {
             Duty::Validate => ("validate", sample),
             Duty::Check => ("check", sample),
+            Duty::Interact | Duty::Grade => ("prepare", None),
             Duty::Answer => ("answer", sample),
             Duty::Finish(place) => ("finish", place.map(|place| &tests[place])),
         };
-        let run = self.run(if test.is_some() { job } else { "build" }, test)?;
+        let is_idle = test.is_none() && self.program.duty.is_to_answer();
+        let run = self.run(if is_idle { "build" } else { job }, test)?;
         let judge = |output: Option<&[u8]>| {
             test.map_or(Ok(Judgement::Right), |SuiteTest { input, answer, .. }| {
                 checker.check(input, output.unwrap_or(&answer.answer), &answer.answer)
@@ -68,7 +70,8 @@ impl Rehearsal<'_> {
         };
         Ok(match (self.program.duty, run.exit.clone()) {
             (_, Err((_, reason))) => Some(reason),
-            (Duty::Validate | Duty::Check, Ok(42)) | (Duty::Finish(_), Ok(0)) => None,
+            (Duty::Validate | Duty::Check, Ok(42))
+            | (Duty::Finish(_) | Duty::Interact | Duty::Grade, Ok(0)) => None,
             // An answer file need not be a whole answer.
             (Duty::Check, Ok(43)) if judge(None)? != Judgement::Right => None,
             (Duty::Answer, Ok(0)) => match judge(Some(&run.stdout))? {

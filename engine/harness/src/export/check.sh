@@ -19,6 +19,10 @@ i64)
     sed '/^ *# *include/d' program/*main."$language"* | cc -E $define -x c - | grep -q %I64
     exit
     ;;
+prepare)
+    quickly program/build
+    exit
+    ;;
 validate)
     quickly program/build
     program/run <input

@@ -49,19 +49,21 @@ impl Assembly {
         Ok(())
     }
 
-    /// But for those that are stored already, as the samples are.
+    /// But for those that are stored already, as the samples are, or that several groups share.
     fn read_data(&self) -> Result<Vec<Example>, Fault> {
-        let data = self.blueprint.data.as_ref();
-        let Some(data) = data.filter(|data| self.blueprint.uses_data && data.is_dir()) else {
+        let Some(data) = self.blueprint.own_data().filter(|data| data.is_dir()) else {
             return Ok(Vec::new());
         };
+        let root = self.blueprint.folder.as_deref().unwrap_or(data);
         let read = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
         let stored = self.blueprint.examples.iter().map(|example| fingerprint(&example.input));
-        let (stored, mut tests) = (HashSet::<_>::from_iter(stored), Vec::new());
+        let (mut stored, mut tests) = (HashSet::<_>::from_iter(stored), Vec::new());
         for test in discover(data)?.0 {
             let input = read(&test.input)?;
-            if !stored.contains(&fingerprint(&input)) {
-                let (path, kind) = (format!("data/{}", test.name), ExampleKind::Own);
+            if stored.insert(fingerprint(&input)) {
+                let path =
+                    test.input.strip_prefix(root).unwrap_or(&test.input).display().to_string();
+                let kind = ExampleKind::Own;
                 let answer = test.answer.as_deref().map(read).transpose()?;
                 tests.push(Example { kind, path, input, answer });
             }

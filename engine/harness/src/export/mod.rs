@@ -4,11 +4,13 @@ mod check;
 mod data;
 
 use hardcase_core::{Fault, Verdict};
-use hardcase_package::{Blueprint, Destination, Entry, Export, Format, Role, SuiteTest, TimeLimit};
+use hardcase_package::{
+    Blueprint, Destination, Entry, Export, Format, Grade, Role, SuiteTest, TimeLimit,
+};
 
 use crate::assemble::Assembly;
 use crate::search::Budget;
-use crate::suite::{Arena, Built, Row};
+use crate::suite::{Arena, Built, Row, Standing};
 
 pub struct Exported {
     /// Without its tests, which are only counted.
@@ -44,19 +46,36 @@ impl Assembly {
             let row = (contender.role() != Role::Right)
                 .then(|| arena.whole_row(contender, &tests))
                 .transpose()?;
-            if row.as_ref().is_none_or(|row| !row.passes() && !self.sleeps(row)) {
+            if row
+                .as_ref()
+                .is_none_or(|row| (!row.survives() || row.is_as_expected()) && !self.sleeps(row))
+            {
+                let standing = row.as_ref().and_then(|row| row.standing.as_ref());
+                let grade = standing.map(|&Standing { verdict, score, .. }| Grade {
+                    name: String::new(),
+                    verdict,
+                    score,
+                });
                 let cells = row.into_iter().flat_map(|row| row.cells);
-                let verdicts = cells.map(|cell| Some(cell?.verdict)).collect();
-                entries.push(Entry { submission: contender.submission.clone(), verdicts });
+                let verdicts = cells.map(|cell| Some(cell?.mark.verdict)).collect();
+                entries.push(Entry { submission: contender.submission.clone(), verdicts, grade });
             }
         }
         let tests = Vec::from_iter(tests.into_iter().map(SuiteTest::from));
+        let narrowings =
+            Vec::from_iter(self.narrowings.iter().map(|(name, spec)| (&**name, &**spec)));
+        let solver = subject.solver.as_ref().filter(|_| self.blueprint.interactor.is_some());
+        let transcript = |test: &SuiteTest| {
+            let run = solver.map(|solver| solver.confront(&test.input, Some(&test.answer.answer)));
+            Ok(run.transpose()?.and_then(|(_, observed)| observed.transcript))
+        };
         let export = Export {
             blueprint: &Blueprint {
                 time_limit: TimeLimit::Stated(subject.time_limit),
                 ..self.blueprint.clone()
             },
-            spec_validator: self.spec.as_ref().map(|spec| spec.python_validator()),
+            spec_validator: self.spec.as_ref().map(|spec| spec.python_validator(&narrowings)),
+            transcript: &transcript,
             tests: &tests,
             entries: &entries,
             checker: &*subject.checker,
@@ -75,7 +94,7 @@ impl Assembly {
     /// Such a program is left out, with a warning.
     fn sleeps(&self, row: &Row) -> bool {
         let mut timeouts =
-            row.cells.iter().flatten().filter(|cell| cell.verdict == Some(Verdict::TimeLimit));
+            row.cells.iter().flatten().filter(|cell| cell.mark.verdict == Some(Verdict::TimeLimit));
         let sleeps = timeouts.any(|cell| cell.cpu < self.rig.subject.time_limit / 2);
         if sleeps {
             self.rig.context.warn(&format!(

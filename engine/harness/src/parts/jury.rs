@@ -140,9 +140,10 @@ impl Judge for Jury {
             return Ok(unchecked());
         }
         let (reply, observed) = program.observe(input)?;
-        let weigh = |expected| subject.weigh(program, input, reply.clone(), expected);
-        if let Ok(pass @ Outcome::Passed { .. }) = weigh(expected) {
-            return Ok(Trial::new(pass, observed));
+        let weigh =
+            |expected| subject.weigh(program, input, (reply.clone(), observed.clone()), expected);
+        if let Ok(pass @ Trial { outcome: Outcome::Passed { .. }, .. }) = weigh(expected) {
+            return Ok(pass);
         }
         if matches!(reply, Reply::Failed { verdict: Verdict::TimeLimit, .. })
             && self.doubts_the_limit(input)?
@@ -158,9 +159,9 @@ impl Judge for Jury {
             return Ok(unchecked());
         }
         let (answer, members) = ruling.map(|party| (party.answer, party.members)).unzip();
-        let outcome = weigh(answer.map(|answer| Reference { answer, basis: Basis::Solver }));
+        let trial = weigh(answer.map(|answer| Reference { answer, basis: Basis::Solver }));
         self.context.cancel().check()?;
-        let Ok(mut outcome) = outcome else {
+        let Ok(mut trial) = trial else {
             self.context.warn(&format!(
                 "the checker breaks down on some outputs of {}, or finds them better than the \
                  jury's, so those inputs are left unchecked",
@@ -168,7 +169,7 @@ impl Judge for Jury {
             ));
             return Ok(unchecked());
         };
-        if let Outcome::Failed(finding) = &mut outcome
+        if let Outcome::Failed(finding) = &mut trial.outcome
             && self.is_on_trial
         {
             finding.reason += &match members.as_deref() {
@@ -180,7 +181,7 @@ impl Judge for Jury {
                 Some(members) => format!("; it is outvoted by {}", members.join(", ")),
             };
         }
-        Ok(Trial::new(outcome, observed))
+        Ok(trial)
     }
 }
 
@@ -227,7 +228,7 @@ impl Judge for OnlyAnswered {
     }
 }
 
-fn unchecked() -> Trial {
+pub(super) fn unchecked() -> Trial {
     let outcome = Outcome::Passed { basis: Basis::Nothing, label: None, is_blank: false };
     Trial::new(outcome, Observed::default())
 }

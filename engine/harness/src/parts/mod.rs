@@ -6,10 +6,13 @@ mod c_recorder;
 mod checker;
 mod combined;
 mod generator;
+mod interactor;
 mod jury;
 mod learned;
 mod mutator;
 mod oracle;
+mod refereed;
+mod ruling;
 mod tokens;
 mod validator;
 
@@ -20,15 +23,17 @@ pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies
 pub(crate) use generator::GeneratorProgram;
 use hardcase_core::{Fault, Verdict};
 use hardcase_run::Program;
+pub(crate) use interactor::{InteractorProgram, UsualAnswer};
 pub(crate) use jury::{Jury, OnlyAnswered, Wary};
 pub(crate) use learned::{Blend, LearnedFormat, Strand};
 pub(crate) use mutator::{Gridded, Mutator};
 pub(crate) use oracle::OracleProgram;
+pub(crate) use refereed::Refereed;
 pub(crate) use tokens::TokenChecker;
 pub(crate) use validator::ValidatorProgram;
 
 /// Names a trusted program as the culprit.
-fn blame(role: &str, program: &Program, (verdict, reason): (Verdict, String)) -> Fault {
+pub(crate) fn blame(role: &str, program: &Program, (verdict, reason): (Verdict, String)) -> Fault {
     let (name, verdict) = (&program.executable().name, verdict.name());
     Fault::new(format!("the {role} {name} failed ({verdict}): {reason}"))
 }

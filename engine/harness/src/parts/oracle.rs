@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Patience, Reply, Verdict, lock};
 use hardcase_package::Reach;
-use hardcase_run::{Executable, Limits, Program, Request};
+use hardcase_run::{Played, Program, Request};
 
 /// For one input of thousands, beyond the time to start and to read it.
 const LITTLE_TIME: Duration = Duration::from_millis(250);
@@ -91,7 +91,7 @@ pub struct OracleProgram {
 
 impl OracleProgram {
     /// It is never run past the `stated` reach.
-    pub fn new(executable: Executable, stated: Reach) -> Self {
+    pub fn new(program: Program, stated: Reach) -> Self {
         let answered = Reach { bytes: 0, value: 0 };
         let knowledge = Knowledge {
             overrun: Reach { bytes: u64::MAX, value: u64::MAX },
@@ -100,11 +100,7 @@ impl OracleProgram {
             overruns: 0,
             quickest: None,
         };
-        Self {
-            program: Program::new(executable, Limits::TRUSTED),
-            stated,
-            knowledge: knowledge.into(),
-        }
+        Self { program, stated, knowledge: knowledge.into() }
     }
 }
 
@@ -127,19 +123,17 @@ impl Answerer for OracleProgram {
             }
             _ => return Ok(Reply::OutOfReach),
         };
-        let run = self.program.run(Request { time, ..Request::reading(input) })?;
-        let cpu = run.cpu;
-        Ok(match run.into_output() {
-            Ok(output) => {
-                lock(&self.knowledge).note_answer(size, cpu);
-                Reply::Answered { output, label: None, warnings: Vec::new() }
-            }
-            Err((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {
+        let Played { reply, observed, .. } =
+            self.program.play(Request { time, ..Request::reading(input) }, None)?;
+        match reply {
+            Reply::Failed { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. } => {
                 lock(&self.knowledge).note_overrun(size);
-                Reply::OutOfReach
+                return Ok(Reply::OutOfReach);
             }
-            Err((verdict, reason)) => Reply::Failed { verdict, reason },
-        })
+            Reply::Answered { .. } => lock(&self.knowledge).note_answer(size, observed.cpu),
+            _ => {}
+        }
+        Ok(reply)
     }
 
     fn reach(&self) -> Option<String> {

@@ -24,6 +24,7 @@ pub enum Uncovered {
     LaxChecker,
     FilesLeftOut,
     GuessedFormat,
+    GuessedSubtask,
 }
 
 impl Uncovered {
@@ -36,6 +37,7 @@ impl Uncovered {
             Self::LaxChecker => "the checker accepts junk",
             Self::FilesLeftOut => "files left out",
             Self::GuessedFormat => "format guessed",
+            Self::GuessedSubtask => "subtask guessed",
         }
     }
 
@@ -58,7 +60,8 @@ impl Tally {
         if self.spoken == 0 && self.blank > 0 {
             return Err(only_silence());
         }
-        let checked = [Basis::Oracle, Basis::Planted, Basis::Solver, Basis::Relations];
+        let checked =
+            [Basis::Oracle, Basis::Planted, Basis::Solver, Basis::Relations, Basis::Interactor];
         let is_unchecked = self.resting_on(Basis::Nothing) > 0
             && checked.iter().all(|&basis| self.resting_on(basis) == 0);
         let is_guessed = subject.validator.as_ref().is_some_and(|format| format.doubt().is_some());

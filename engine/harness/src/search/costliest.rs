@@ -215,8 +215,7 @@ fn unchecked(observed: Observed) -> Trial {
 fn unjudged(program: &dyn Answerer, input: &[u8]) -> Result<Trial, Fault> {
     Ok(match program.observe(input)? {
         (Reply::Failed { verdict, reason }, observed) => {
-            let finding =
-                Finding { verdict, reason, input: input.to_vec(), expected: None, actual: None };
+            let finding = Finding::new(verdict, reason, input.to_vec());
             Trial::new(Outcome::Failed(finding.into()), observed)
         }
         (_, observed) => unchecked(observed),

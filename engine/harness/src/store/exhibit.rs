@@ -89,6 +89,8 @@ mod as_text {
         expected: Option<String>,
         basis: Option<String>,
         actual: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transcript: Option<String>,
     }
 
     pub fn serialize<S: serde::Serializer>(finding: &Finding, to: S) -> Result<S::Ok, S::Error> {
@@ -101,12 +103,14 @@ mod as_text {
             expected: expected.map(|known| text(&known.answer)),
             basis: expected.map(|known| known.basis.name().to_owned()),
             actual: finding.actual.as_deref().map(text),
+            transcript: finding.transcript.as_deref().map(text),
         };
         fields.serialize(to)
     }
 
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Finding, D::Error> {
-        let Fields { verdict, reason, input, expected, basis, actual } = Fields::deserialize(from)?;
+        let Fields { verdict, reason, input, expected, basis, actual, transcript } =
+            Fields::deserialize(from)?;
         let known = Verdict::ALL.into_iter().find(|known| known.name() == verdict);
         let basis = Basis::ALL.into_iter().find(|known| Some(known.name()) == basis.as_deref());
         Ok(Finding {
@@ -117,6 +121,7 @@ mod as_text {
                 .zip(basis)
                 .map(|(answer, basis)| Reference { answer: answer.into(), basis }),
             actual: actual.map(String::into_bytes),
+            transcript: transcript.map(String::into_bytes),
         })
     }
 }

@@ -11,6 +11,8 @@ use super::gaps::{Gap, gaps};
 use super::{Arena, Row, Test, by_length};
 use crate::search::Budget;
 
+const BATCH: usize = 32;
+
 #[derive(Clone, Debug, Default)]
 pub struct TestReport {
     pub name: String,
@@ -23,6 +25,7 @@ pub struct TestReport {
     /// Nothing could answer it, so its answer file was believed, or it was not run.
     pub unchecked: bool,
     pub duplicate_of: Option<String>,
+    pub subtasks: Vec<String>,
 }
 
 pub struct Survivor {
@@ -54,27 +57,54 @@ impl Arena<'_> {
         }
         let _task = context.begin(&self.rig.subject.name, Budget::default());
         context.say("checking the tests");
-        let (mut reports, mut tests, mut ranges, mut first_names) =
-            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        for (mut report, test, fields) in context.map(&given, |test| self.examine(test))? {
-            ranges.extend(fields);
-            if let Some(test) = test {
-                let first = first_names
-                    .entry(fingerprint(&test.input))
-                    .or_insert_with(|| test.name.clone());
-                if *first == test.name {
-                    tests.push(test)
-                } else {
-                    report.duplicate_of = Some(first.clone())
+        let data = self.scoring.as_ref().and_then(|scoring| scoring.blueprint.data.as_deref());
+        let is_own =
+            data.is_some_and(|data| data.canonicalize().ok() == folder.canonicalize().ok());
+        let (mut reports, mut tests, mut ranges) = (Vec::new(), Vec::<Test>::new(), Vec::new());
+        let (mut firsts, mut places) = (HashMap::new(), HashMap::new());
+        // Groups share their tests, which would not all fit in memory many times over.
+        for batch in given.chunks(BATCH) {
+            let examined = context.map(batch, |files| self.examine(files, is_own))?;
+            for (files, (mut report, test, fields)) in batch.iter().zip(examined) {
+                ranges.extend(fields);
+                if let Some(test) = test {
+                    let place = *firsts
+                        .entry((fingerprint(&test.input), test.judged_in))
+                        .or_insert(tests.len());
+                    places.insert(test.name.clone(), place);
+                    match tests.get(place) {
+                        None => tests.push(test),
+                        Some(first)
+                            if is_own
+                                && (files.input.is_symlink()
+                                    || first.subtasks != test.subtasks) => {}
+                        Some(first) => report.duplicate_of = Some(first.name.clone()),
+                    }
                 }
+                reports.push(report);
             }
-            reports.push(report);
         }
-        super::require_some_answer(&tests)?;
-        let mut rows = Vec::new();
-        for contender in &self.contenders {
-            rows.extend(context.unless_cancelled(self.row(contender, &tests))?);
+        self.require_some_answer(&tests)?;
+        if !is_own {
+            self.sort_into_subtasks(&mut tests)?;
+            for report in &mut reports {
+                report.subtasks = places
+                    .get(&report.name)
+                    .map_or(Vec::new(), |&place| tests[place].subtasks.clone());
+            }
         }
+        let rows = match self.paper(&tests, is_own.then_some(places)) {
+            // Which tests are run depends on the earlier ones, so it is the programs that run at once.
+            Some(paper) => context.map_all(&self.contenders, |contender| {
+                context.unless_cancelled(self.graded_row(contender, &tests, &paper))
+            })?,
+            None => self
+                .contenders
+                .iter()
+                .map(|own| context.unless_cancelled(self.row(own, &tests)))
+                .collect::<Result<_, _>>()?,
+        };
+        let rows = rows.into_iter().flatten().collect();
         let survivors = context.unless_cancelled(self.survivors(&tests))?;
         Ok(Audited {
             tests: reports,
@@ -85,36 +115,54 @@ impl Arena<'_> {
         })
     }
 
+    /// `is_own` if it is one of a package's tests, which belongs to the group that it lies in.
     fn examine(
         &self,
         TestFiles { name, input, answer }: &TestFiles,
+        is_own: bool,
     ) -> Result<(TestReport, Option<Test>, Vec<Field>), Fault> {
         let subject = &self.rig.subject;
+        let mut stages = self.stages().iter().enumerate().filter(|_| is_own);
+        let stage = stages.find(|(_, stage)| Path::new(name).starts_with(stage.subtask.path()));
+        let subtasks = Vec::from_iter(stage.map(|(_, stage)| stage.subtask.name.clone()));
+        let judged_in = stage.filter(|(_, stage)| stage.judges_apart).map(|(place, _)| place);
+        let validator = &stage.map_or(subject, |(_, stage)| &stage.rig.subject).validator;
+        let is_scored = is_own && self.scoring.iter().any(|own| own.blueprint.grading.is_some());
         let read = |path: &Path| Loaded::text(path).map(|file| file.bytes);
         let (input, answer) = (read(input)?, answer.as_deref().map(read).transpose()?);
         let mut report = TestReport {
             name: name.clone(),
-            lacks_answer_file: answer.is_none(),
+            lacks_answer_file: answer.is_none() && subject.judge.needs_a_reference(),
+            subtasks: subtasks.clone(),
             ..TestReport::default()
         };
         let (mut input, mut ranges) = (input, Vec::new());
-        if let Some(validator) = &subject.validator {
+        if let Some(validator) = validator {
             if let Err(flaw) = validator.validate(&input, Strictness::Strict)? {
                 if let Err(flaw) = validator.validate(&input, Strictness::Lenient)? {
-                    return Ok((
-                        TestReport { invalid: Some(flaw.to_string()), ..report },
-                        None,
-                        ranges,
-                    ));
+                    report.invalid = Some(flaw.to_string());
+                    // A judge runs it all the same, and it counts towards the score.
+                    if !is_scored {
+                        return Ok((report, None, ranges));
+                    }
+                } else {
+                    report.untidy = Some(flaw.to_string());
+                    input = validator.tidy(&input).unwrap_or(input);
                 }
-                (report.untidy, input) =
-                    (Some(flaw.to_string()), validator.tidy(&input).unwrap_or(input));
             }
             ranges = subject.fields(&input);
         }
         let in_test = |fault: Fault| fault.after(format!("{name}: "));
-        let reference = subject.reference(&input).map_err(in_test)?;
-        report.unchecked = reference.is_none();
+        // Scores are measured against the answer files, and an interactor may need them. The rows
+        // of the right programs then check those.
+        let is_believed = answer.is_some()
+            && (is_scored || judged_in.is_some() || !subject.judge.needs_a_reference());
+        let reference = (!is_believed)
+            .then(|| subject.reference(&input))
+            .transpose()
+            .map_err(in_test)?
+            .flatten();
+        report.unchecked = reference.is_none() && !is_believed;
         if let Some((answer, reference)) = answer.as_ref().zip(reference.as_ref()) {
             match subject.checker.check(&input, answer, &reference.answer).map_err(in_test)? {
                 Judgement::Right => {}
@@ -129,7 +177,12 @@ impl Arena<'_> {
         }
         let answer =
             reference.or_else(|| answer.map(|answer| Reference { answer, basis: Basis::Stored }));
-        let test = answer.map(|answer| Test { name: name.clone(), ..Test::new(input, answer) });
+        let test = answer.map(|answer| Test {
+            name: name.clone(),
+            subtasks,
+            judged_in,
+            ..Test::new(input, answer)
+        });
         Ok((report, test, ranges))
     }
 

@@ -53,6 +53,10 @@ impl Quarry<'_> {
 impl Arena<'_> {
     /// `earlier_killers` are what searches found for an earlier suite, and need not find again.
     pub fn build(&self, most_tests: usize, earlier_killers: &[Vec<u8>]) -> Result<Built, Fault> {
+        let scoring = self.scoring.as_ref().filter(|scoring| scoring.blueprint.grading.is_some());
+        if let Some(scoring) = scoring.filter(|scoring| !scoring.stages.is_empty()) {
+            return self.build_by_subtask(scoring, most_tests, earlier_killers);
+        }
         let (context, subject) = (&self.rig.context, &self.rig.subject);
         let _task = context.begin(&subject.name, Budget::default());
         context.say("making inputs");
@@ -64,7 +68,7 @@ impl Arena<'_> {
                 subject.name
             )));
         }
-        super::require_some_answer(&tests)?;
+        self.require_some_answer(&tests)?;
         let mutants = self.mutant_entrants();
         let contenders = self.contenders.iter().filter(|contender| contender.role() != Role::Right);
         let quarries: Vec<_> = contenders
@@ -194,6 +198,13 @@ impl Arena<'_> {
     /// Holds the answer to the best reference there is, and says which that was.
     fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
         let subject = &self.rig.subject;
+        if !subject.judge.needs_a_reference() {
+            return Ok(if test.answer.basis == Basis::Stored {
+                Basis::Stored
+            } else {
+                Basis::Interactor
+            });
+        }
         let oracle = subject.oracle.as_ref().filter(|_| test.answer.basis == Basis::Solver);
         let reference = match (
             test.answer.basis,
@@ -219,22 +230,31 @@ impl Arena<'_> {
         }
     }
 
-    /// The first failure of each, on the shortest tests first.
-    fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<RightFailure>, Fault> {
+    /// The first failure of each where it should pass, on the shortest tests first.
+    pub(super) fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<RightFailure>, Fault> {
         self.rig.context.say("running the right programs");
-        let right = self.contenders.iter().filter(|contender| contender.role() == Role::Right);
-        let runs = right.flat_map(|right| {
-            by_length(tests).into_iter().map(|place| (&right.entrant, &tests[place]))
+        let runners =
+            Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own).trusted())));
+        let runs = runners.iter().flat_map(|(contender, runner)| {
+            let claims = self.claims(contender).into_iter().flatten().zip(self.stages());
+            let claimed = Vec::from_iter(
+                claims.filter(|(claims, _)| *claims).map(|(_, stage)| &stage.subtask.name),
+            );
+            let must_pass = move |test: &&Test| {
+                contender.role() == Role::Right
+                    || test.subtasks.iter().any(|own| claimed.contains(&own))
+            };
+            let tests = by_length(tests).into_iter().map(|place| &tests[place]);
+            tests.filter(must_pass).map(move |test| (contender, runner, test))
         });
-        let failures = self.rig.context.map(&Vec::from_iter(runs), |&(entrant, test)| {
-            let failure = self.failure(&*entrant.answerer, test)?;
-            let failure = failure.map(|_| self.fails_plainly(entrant, test)).transpose()?.flatten();
-            Ok(failure.map(|finding| RightFailure {
-                program: entrant.name(),
-                test: test.name.clone(),
-                finding,
-            }))
-        })?;
+        let failures =
+            self.rig.context.map(&Vec::from_iter(runs), |&(contender, runner, test)| {
+                Ok(runner.trial(test)?.into_finding().map(|finding| RightFailure {
+                    program: contender.entrant.name(),
+                    test: test.name.clone(),
+                    finding,
+                }))
+            })?;
         let mut failures: Vec<_> = failures.into_iter().flatten().collect();
         failures.dedup_by(|later, first| later.program == first.program);
         Ok(failures)
@@ -270,13 +290,18 @@ fn trim(tests: &mut Vec<Test>, most_tests: usize) {
     }
 }
 
-/// Stored tests come first, and then short ones before long, since judges stop at a failure.
-fn name(tests: &mut [Test]) {
+/// Stored tests come first, and then short ones before long, since judges stop at a failure. What
+/// name a test has already, such as its subtask's, stays a part of the new one.
+pub(super) fn name(tests: &mut [Test]) {
     tests.sort_by_key(|test| if test.serves(Purpose::Stored) { 0 } else { test.input.len() });
     let width = tests.len().to_string().len().max(2);
     for (number, test) in (1..).zip(tests) {
-        let safe =
-            test.group.chars().take(40).map(|it| if it.is_ascii_alphanumeric() { it } else { '-' });
+        let words = format!("{} {}", test.name, test.group);
+        let safe = words
+            .trim_start()
+            .chars()
+            .take(40)
+            .map(|it| if it.is_ascii_alphanumeric() { it } else { '-' });
         test.name = format!("{number:0width$}-{}", String::from_iter(safe).trim_end_matches('-'));
     }
 }

@@ -7,6 +7,8 @@ mod gaps;
 mod killers;
 mod mutants;
 mod pool;
+mod score;
+mod stages;
 mod table;
 
 use std::sync::Arc;
@@ -18,6 +20,8 @@ pub use gaps::Gap;
 use hardcase_core::{Answerer, Basis, Fault, Finding, Reference};
 use hardcase_package::{Role, Submission, SuiteTest};
 pub use mutants::{Mutant, make_mutants};
+pub use score::{Standing, SubtaskStanding};
+pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
 
 use crate::search::{Entrant, Rig, only_silence};
@@ -34,12 +38,16 @@ pub struct Test {
     pub why: Vec<Reason>,
     /// Whether it is one of the problem's own samples. A family may have any name.
     pub is_sample: bool,
+    /// The names of all that it counts for.
+    pub subtasks: Vec<String>,
+    /// The place of the stage that judges it, where a package's groups judge differently.
+    judged_in: Option<usize>,
 }
 
 impl Test {
     fn new(input: Vec<u8>, answer: Reference) -> Self {
-        let (name, group, origin, why) = Default::default();
-        Self { name, input, answer, group, origin, why, is_sample: false }
+        let (name, group, origin, why, subtasks, judged_in) = Default::default();
+        Self { name, input, answer, group, origin, why, is_sample: false, subtasks, judged_in }
     }
 
     fn serves(&self, purpose: Purpose) -> bool {
@@ -48,9 +56,11 @@ impl Test {
 }
 
 impl From<Test> for SuiteTest {
-    fn from(Test { name, input, answer, group, origin, why, is_sample }: Test) -> Self {
+    fn from(
+        Test { name, input, answer, group, origin, why, is_sample, subtasks, .. }: Test,
+    ) -> Self {
         let why = why.into_iter().map(|reason| reason.words).collect();
-        Self { name, group, origin, why, input, answer, is_sample }
+        Self { name, group, origin, why, input, answer, is_sample, subtasks }
     }
 }
 
@@ -96,6 +106,7 @@ impl Contender {
 /// What building and auditing both work with.
 pub struct Arena<'a> {
     pub rig: &'a Rig,
+    pub scoring: Option<Arc<Scoring>>,
     pub contenders: Vec<Contender>,
     pub mutants: Vec<Arc<Mutant>>,
     pub seed: u64,
@@ -104,14 +115,19 @@ pub struct Arena<'a> {
 }
 
 impl Arena<'_> {
-    fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
-        Ok(self.rig.subject.trial(program, &test.input, Some(test.answer.clone()))?.into_finding())
+    fn require_some_answer(&self, tests: &[Test]) -> Result<(), Fault> {
+        let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
+        let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
+        let are_compared = self.rig.subject.judge.needs_a_reference();
+        if are_computed && are_compared && tests.iter().all(is_blank) {
+            Err(only_silence())
+        } else {
+            Ok(())
+        }
     }
 
-    /// Whether a plain run, judged plainly, fails too. A right program is not blamed on less.
-    fn fails_plainly(&self, entrant: &Entrant, test: &Test) -> Result<Option<Finding>, Fault> {
-        let known = Some(test.answer.clone());
-        Ok(self.rig.plain.trial(&*entrant.plain().answerer, &test.input, known)?.into_finding())
+    fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
+        Ok(self.rig.subject.trial(program, &test.input, Some(test.answer.clone()))?.into_finding())
     }
 
     /// The place in `tests` of the first that `program` fails, trying them in the given order.
@@ -128,12 +144,6 @@ impl Arena<'_> {
         }
         Ok(None)
     }
-}
-
-fn require_some_answer(tests: &[Test]) -> Result<(), Fault> {
-    let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
-    let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
-    if are_computed && tests.iter().all(is_blank) { Err(only_silence()) } else { Ok(()) }
 }
 
 /// The places of `tests`, shortest first.

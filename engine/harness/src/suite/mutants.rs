@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Patience, Reply, Size, Source, fingerprint, lock};
+use hardcase_core::{Answerer, Fault, Observed, Patience, Reply, Size, Source, fingerprint, lock};
 use hardcase_disk::Loaded;
 use hardcase_mutants::{Mutant as Change, derive, with_switches};
 use hardcase_package::Role;
@@ -42,8 +42,10 @@ impl Pace {
     fn allowance(&self, input: &[u8]) -> Result<Duration, Fault> {
         let key = fingerprint(input);
         let known = lock(&self.times).get(&key).copied();
-        let time = known
-            .map_or_else(|| self.program.run(Request::reading(input)).map(|run| run.cpu), Ok)?;
+        let time = known.map_or_else(
+            || self.program.play(Request::reading(input), None).map(|run| run.observed.cpu),
+            Ok,
+        )?;
         lock(&self.times).insert(key, time);
         // Switches cost time too, so the true limit is doubled.
         Ok((time * SLOWDOWN + LEEWAY).min(self.program.limits().time.saturating_mul(2)))
@@ -55,9 +57,13 @@ impl Answerer for Mutant {
         self.id.clone()
     }
 
-    fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
+    fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
+        self.confront(input, None).map(|(reply, _)| reply)
+    }
+
+    fn confront(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
         let setting = Setting { mutant: self.switch.unwrap_or(0), ..Setting::WATCH };
-        self.program.probed(setting, Some(self.pace.allowance(input)?)).answer(input, patience)
+        self.program.probed(setting, Some(self.pace.allowance(input)?)).confront(input, answer)
     }
 }
 
@@ -112,14 +118,14 @@ fn build_all(
     source: &str,
     changes: &[(usize, &Change)],
 ) -> Result<Vec<Mutant>, Fault> {
-    let (original, limits) = (program.executable(), program.limits());
+    let original = program.executable();
     let build = |text: String, probe| {
         let built = context.host.build_edited(
             original.path(),
             text.into_bytes(),
             &BuildOptions { probe, ..BuildOptions::default() },
         );
-        built.map(|executable| Arc::new(Program::new(executable, limits)))
+        built.map(|executable| Arc::new(program.sibling(executable)))
     };
     let mut switched: Vec<_> = changes.iter().copied().filter(|it| it.1.is_switchable).collect();
     let mut joint = None;
@@ -136,7 +142,7 @@ fn build_all(
         }
     }
     let pace =
-        Arc::new(Pace { program: Program::new(original.clone(), limits), times: Mutex::default() });
+        Arc::new(Pace { program: program.sibling(original.clone()), times: Mutex::default() });
     let mutants = context.map(changes, |&(number, change)| {
         let shared = joint.clone().filter(|_| switched.iter().any(|it| it.0 == number));
         let switch = shared.as_ref().map(|_| number);

@@ -46,7 +46,7 @@ impl Arena<'_> {
         Ok(pool)
     }
 
-    fn stored(&self) -> Result<Vec<Candidate>, Fault> {
+    pub(super) fn stored(&self) -> Result<Vec<Candidate>, Fault> {
         let subject = &self.rig.subject;
         let families = subject.generator.as_ref().map(|maker| maker.families()).unwrap_or_default();
         self.rig.context.map(&subject.examples, |example| {

@@ -4,17 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use hardcase_core::{Fault, Verdict};
+use hardcase_core::{Fault, Mark, Trial, Verdict};
 use hardcase_package::Role;
 
-use super::{Arena, Contender, Entrant, Test, by_length};
+use super::score::is_all;
+use super::{Arena, Contender, Entrant, Standing, Test, by_length};
+use crate::search::Rig;
 
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
-    pub verdict: Option<Verdict>,
+    pub mark: Mark,
     pub cpu: Duration,
 }
 
@@ -23,15 +25,42 @@ pub struct Row {
     pub role: Role,
     /// One for each test. `None` where it was not run.
     pub cells: Vec<Option<Cell>>,
+    /// If the problem is scored.
+    pub standing: Option<Standing>,
+    /// In words, what it gets that it was said not to.
+    pub surprises: Vec<String>,
+    /// Whether it must pass or fail as its role says, for want of a more exact claim.
+    pub(super) is_judged_by_role: bool,
 }
 
 impl Row {
+    pub(super) fn new(contender: &Contender, cells: Vec<Option<Cell>>) -> Self {
+        let (program, role) = (contender.entrant.name(), contender.role());
+        Self {
+            program,
+            role,
+            cells,
+            standing: None,
+            surprises: Vec::new(),
+            is_judged_by_role: true,
+        }
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = Verdict> {
-        self.cells.iter().flatten().filter_map(|cell| cell.verdict)
+        self.cells.iter().flatten().filter_map(|cell| cell.mark.verdict)
     }
 
     pub fn passes(&self) -> bool {
         self.failures().next().is_none()
+    }
+
+    /// Whether it gets all that a right program does, although it is none.
+    pub fn survives(&self) -> bool {
+        let best = self.standing.as_ref().and_then(|own| Some(is_all(own.score, own.best?)));
+        // With no best score stated, less than it cannot be told from all of it.
+        let has_awards = self.cells.iter().flatten().any(|cell| cell.mark.award.is_some());
+        self.role != Role::Right
+            && best.unwrap_or(self.passes() && !(has_awards && self.standing.is_some()))
     }
 
     pub fn longest_time(&self) -> Duration {
@@ -42,54 +71,109 @@ impl Row {
         self.failures().any(|verdict| verdict == Verdict::TimeLimit)
     }
 
+    pub fn keeps_to_its_role(&self) -> bool {
+        !self.is_judged_by_role
+            || if self.role == Role::Right { self.passes() } else { !self.survives() }
+    }
+
     pub fn is_as_expected(&self) -> bool {
-        (self.role == Role::Right) == self.passes()
+        self.surprises.is_empty() && self.keeps_to_its_role()
+    }
+}
+
+/// One program, ready for the tests of any subtask.
+pub(super) struct Runner<'a> {
+    /// For the whole problem, and then for each stage.
+    seats: Vec<(&'a Rig, Entrant)>,
+    /// Whether it should pass somewhere, and so is blamed only on a plain run, judged plainly.
+    is_trusted: bool,
+    is_scored: bool,
+}
+
+impl Runner<'_> {
+    pub(super) fn trusted(self) -> Self {
+        Self { is_trusted: true, ..self }
+    }
+
+    pub(super) fn trial(&self, test: &Test) -> Result<Trial, Fault> {
+        let (rig, entrant) = &self.seats[test.judged_in.map_or(0, |stage| stage + 1)];
+        let trial =
+            rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))?;
+        match self.is_trusted && trial.verdict().is_some() {
+            true => {
+                rig.plain.trial(&*entrant.plain().answerer, &test.input, Some(test.answer.clone()))
+            }
+            false => Ok(trial),
+        }
+    }
+
+    pub(super) fn cell(&self, test: &Test) -> Result<Cell, Fault> {
+        let trial = self.trial(test)?;
+        let mark = if self.is_scored {
+            trial.mark()
+        } else {
+            Mark { verdict: trial.verdict(), award: None }
+        };
+        Ok(Cell { mark, cpu: trial.observed.cpu })
     }
 }
 
 impl Arena<'_> {
+    pub(super) fn runner(&self, contender: &Contender) -> Runner<'_> {
+        let Contender { entrant, .. } = contender;
+        let stages = self.stages().iter().map(|stage| (&stage.rig, stage.seat(entrant)));
+        Runner {
+            seats: [(self.rig, entrant.clone())].into_iter().chain(stages).collect(),
+            is_trusted: contender.role() == Role::Right,
+            is_scored: self
+                .scoring
+                .as_ref()
+                .is_some_and(|scoring| scoring.blueprint.grading.is_some()),
+        }
+    }
+
     /// Short tests are run first.
     pub(crate) fn row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
-        let (Contender { entrant, .. }, role) = (contender, contender.role());
-        self.rig.context.say(&format!("running {}", entrant.name()));
-        let (order, timeouts) = (by_length(tests), AtomicU32::new(0));
+        self.rig.context.say(&format!("running {}", contender.entrant.name()));
+        let (runner, order, timeouts) =
+            (self.runner(contender), by_length(tests), AtomicU32::new(0));
         let run = self.rig.context.map(&order, |&place| {
             if timeouts.load(Relaxed) >= MOST_TIMEOUTS {
                 return Ok(None);
             }
-            let mut cell = self.cell(entrant, &tests[place])?;
-            if cell.verdict.is_some() && role == Role::Right {
-                cell.verdict =
-                    self.fails_plainly(entrant, &tests[place])?.map(|finding| finding.verdict);
-            }
-            timeouts.fetch_add((cell.verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
+            let cell = runner.cell(&tests[place])?;
+            timeouts.fetch_add((cell.mark.verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
             Ok(Some(cell))
         })?;
         let mut cells = vec![None; tests.len()];
         order.into_iter().zip(run).for_each(|(place, cell)| cells[place] = cell);
-        Ok(Row { program: entrant.name(), role, cells })
+        Ok(Row::new(contender, cells))
     }
 
-    /// A row stops after a few timeouts, but a judge's folders go by the verdicts on all tests. So
-    /// the others get a short run, in which a timeout says nothing.
+    /// Of a suite that was built.
+    pub(crate) fn scored_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
+        match self.paper(tests, None) {
+            Some(paper) => self.graded_row(contender, tests, &paper),
+            None => self.row(contender, tests),
+        }
+    }
+
+    /// A row stops early, but a judge's folders go by the verdicts on all tests. So the others get
+    /// a short run, in which a timeout says nothing.
     pub(crate) fn whole_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
-        let row = self.row(contender, tests)?;
+        let row = self.scored_row(contender, tests)?;
         let Some(program) = &contender.entrant.program else { return Ok(row) };
-        let hasty = Entrant::of(Arc::new(program.with_time_limit(self.rig.subject.time_limit / 4)));
+        let entrant =
+            Entrant::of(Arc::new(program.with_time_limit(self.rig.subject.time_limit / 4)));
+        let hasty = self.runner(&Contender { entrant, ..contender.clone() });
         let cells = self.rig.context.map(
             &Vec::from_iter(row.cells.iter().zip(tests)),
             |&(known, test)| match known {
                 Some(_) => Ok(*known),
-                None => Ok(Some(self.cell(&hasty, test)?)
-                    .filter(|cell| cell.verdict != Some(Verdict::TimeLimit))),
+                None => Ok(Some(hasty.cell(test)?)
+                    .filter(|cell| cell.mark.verdict != Some(Verdict::TimeLimit))),
             },
         )?;
         Ok(Row { cells, ..row })
-    }
-
-    fn cell(&self, entrant: &Entrant, test: &Test) -> Result<Cell, Fault> {
-        let trial =
-            self.rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))?;
-        Ok(Cell { verdict: trial.verdict(), cpu: trial.observed.cpu })
     }
 }

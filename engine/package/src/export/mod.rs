@@ -1,5 +1,6 @@
 //! Writing a problem as a package, in whatever format.
 
+pub(crate) mod bands;
 mod destination;
 mod package;
 pub(crate) mod program;
@@ -12,7 +13,7 @@ pub use destination::Destination;
 use hardcase_core::{Checker, Fault, Verdict};
 pub use package::{Duty, Package, Placed};
 
-use crate::{Blueprint, Code, Role, Submission, SuiteTest, TimeLimit, kattis};
+use crate::{Blueprint, Code, Grade, Role, Submission, SuiteTest, TimeLimit, kattis};
 
 #[derive(Debug)]
 pub(crate) struct Writer {
@@ -48,8 +49,8 @@ impl Format {
 
     /// The errors and warnings that need no suite.
     pub fn refuse_early(self, blueprint: &Blueprint, out: &Path) -> Result<Vec<String>, Fault> {
-        if let Some(checker) = blueprint.checkers.iter().find(|own| own.code.is_executable()) {
-            return Err(program::no_source(&checker.code));
+        if let Some(judge) = blueprint.judges().find(|own| own.code.is_executable()) {
+            return Err(program::no_source(&judge.code));
         }
         let mut warnings = (self.writer.refuse_early)(blueprint, out)?;
         if blueprint.statement.text().is_none() {
@@ -61,7 +62,9 @@ impl Format {
     }
 
     pub fn lay_out(self, export: &Export) -> Result<Package, Fault> {
-        (self.writer.lay_out)(export)
+        let mut package = (self.writer.lay_out)(export)?;
+        package.warnings.extend(export.warning_of_strays());
+        Ok(package)
     }
 }
 
@@ -80,6 +83,8 @@ pub struct Export<'a> {
     pub tests: &'a [SuiteTest],
     pub entries: &'a [Entry],
     pub checker: &'a dyn Checker,
+    /// The solution's dialogue on a test, if the problem has an interactor.
+    pub transcript: &'a dyn Fn(&SuiteTest) -> Result<Option<Vec<u8>>, Fault>,
     /// The class with `main`, of a Java program.
     pub main_class: &'a dyn Fn(&Code) -> Result<String, Fault>,
 }
@@ -88,6 +93,8 @@ pub struct Entry {
     pub submission: Submission,
     /// One for each test, if it was run there; `Some(None)` is a pass. A right program has none.
     pub verdicts: Vec<Option<Option<Verdict>>>,
+    /// On all the tests, if the problem is scored.
+    pub grade: Option<Grade>,
 }
 
 impl Export<'_> {
@@ -99,11 +106,15 @@ impl Export<'_> {
     }
 
     pub(crate) fn has_checker(&self) -> bool {
-        let Blueprint { checkers, rules, .. } = self.blueprint;
-        !checkers.is_empty() || rules.as_ref().is_some_and(|rules| rules.has_checker)
+        let rules = &self.blueprint.rules;
+        self.blueprint.judges().next().is_some()
+            || rules.as_ref().is_some_and(|rules| rules.has_checker)
     }
 
     pub(crate) fn duty(&self, entry: &Entry) -> Duty {
+        if self.blueprint.interactor.is_some() {
+            return Duty::Finish(None);
+        }
         if entry.submission.role == Role::Right {
             return Duty::Answer;
         }

@@ -1,13 +1,13 @@
 //! A package's files, and how they become a folder or a zip.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
-use hardcase_disk::write_file;
+use hardcase_disk::{folder_of, write_file};
 use zip::write::SimpleFileOptions;
 
 use super::program::Files;
@@ -16,6 +16,8 @@ use super::sources::Sources;
 #[derive(Default)]
 pub struct Package {
     files: Files,
+    /// Each path, and the file of the package that it stands for.
+    links: BTreeMap<String, String>,
     pub programs: Vec<Placed>,
     /// Where the programs' files came from.
     pub(super) origins: Vec<PathBuf>,
@@ -40,6 +42,9 @@ pub struct Placed {
 pub enum Duty {
     Validate,
     Check,
+    /// These two are only built.
+    Interact,
+    Grade,
     Answer,
     /// It fails some tests, but runs to its end on the one at this place, if on any.
     Finish(Option<usize>),
@@ -57,11 +62,16 @@ fn mode_of(path: &str) -> u32 {
 
 impl Package {
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str)
+        self.files.keys().chain(self.links.keys()).map(String::as_str)
     }
 
     pub(crate) fn add(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
         self.files.insert(path.into(), contents.into());
+    }
+
+    /// Only for a package that is a folder.
+    pub(crate) fn link(&mut self, path: String, file: String) {
+        self.links.insert(path, file);
     }
 
     pub(crate) fn add_folder(&mut self, folder: &str, files: Files) {
@@ -105,6 +115,14 @@ impl Package {
             let path = folder.join(name);
             write_file(&path, contents)?;
             fs::set_permissions(&path, PermissionsExt::from_mode(mode_of(name)))
+        })?;
+        self.links.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, file)| {
+            let path = folder.join(name);
+            fs::create_dir_all(folder_of(&path))?;
+            let parts = name.split('/').zip(file.split('/'));
+            let shared = parts.take_while(|(own, other)| own == other).count();
+            let up = "../".repeat(name.matches('/').count() - shared);
+            symlink(Path::new(&up).join(PathBuf::from_iter(file.split('/').skip(shared))), path)
         })
     }
 

@@ -42,7 +42,20 @@ impl Draft<'_> {
             self.package.warn(format!("`{uuid}` is not a UUID, and some judges will refuse it"));
         }
         let is_legacy = self.is_legacy();
-        let flags = self.comparison().filter(|flags| is_legacy && !flags.is_empty());
+        let blueprint = self.export.blueprint;
+        let is_scored = blueprint.grading.is_some();
+        let flags =
+            self.comparison(None).filter(|flags| is_legacy && !is_scored && !flags.is_empty());
+        let is_live = blueprint.interactor.as_ref().is_some_and(|interactor| interactor.is_live);
+        let manner =
+            [is_live.then_some("interactive"), blueprint.has_passes().then_some("multi-pass")];
+        let validation =
+            [Some("custom"), self.writes_scores().then_some("score")].into_iter().chain(manner);
+        let validation = Vec::from_iter(validation.flatten()).join(" ");
+        let kinds = [is_scored.then_some("scoring")]
+            .into_iter()
+            .chain(manner.map(|own| own.filter(|_| !is_legacy)));
+        let kinds = Vec::from_iter(kinds.flatten());
         let config = json!({
             "problem_format_version": (!is_legacy).then_some("2025-09"),
             "name": title,
@@ -51,7 +64,9 @@ impl Draft<'_> {
             "source": source,
             "license": license,
             "rights_owner": owner,
-            "validation": (is_legacy && self.export.has_checker()).then_some("custom"),
+            "type": if kinds.len() > 1 { json!(kinds) } else { json!(kinds.first()) },
+            "grading": self.less_is_better().then(|| json!({ "objective": "min" })),
+            "validation": (is_legacy && self.export.has_checker()).then_some(validation),
             "validator_flags": flags.map(|flags| flags.join(" ")),
             "limits": without_nulls(self.limits(self.export.seconds()?)),
         });
@@ -66,6 +81,7 @@ impl Draft<'_> {
         let code = submissions.map(|program| program.bytes.div_ceil(1 << 10));
         let is_legacy = self.is_legacy();
         let seconds = Some(seconds).filter(|_| !is_legacy);
+        let passes = self.export.blueprint.interactor.as_ref().map(|own| own.most_passes);
         json!({
             "memory": self.export.blueprint.memory_limit.div_ceil(1 << 20),
             "output": output.max().filter(|&most| most > USUAL_OUTPUT_LIMIT),
@@ -73,6 +89,7 @@ impl Draft<'_> {
             // The legacy format has no fixed limit. These are the later format's usual margins.
             "time_multiplier": is_legacy.then_some(2),
             "time_safety_margin": is_legacy.then_some(1.5),
+            "validation_passes": passes.filter(|&most| most > 1),
             "time_limit": seconds,
             "time_resolution": seconds.filter(|seconds| seconds.fract() != 0.0),
         })

@@ -9,7 +9,7 @@ use super::Dialect;
 use super::write::Draft;
 use crate::export::program::{Carried, Files, no_source};
 use crate::export::sources::{is_safe, safe_stem};
-use crate::{CheckerStyle, Code, Duty};
+use crate::{CheckerStyle, Code, Duty, TestGroup};
 
 /// Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
 /// DOMjudge also drops folders. So `lib/a.py` is stored as `lib--a.py.src`.
@@ -19,6 +19,8 @@ const UNPACK: &str = r#"for file in *.src; do
 done"#;
 /// How to call a program that follows the Kattis convention.
 const DIRECTLY: &str = "exec START \"$@\"";
+const TESTLIB_CHECKER: &str = concat!(include_str!("checker.sh"), include_str!("verdict.sh"));
+const TESTLIB_INTERACTOR: &str = concat!(include_str!("interactor.sh"), include_str!("verdict.sh"));
 
 /// A program that validates inputs or checks outputs.
 enum Juror<'a> {
@@ -49,10 +51,13 @@ impl Draft<'_> {
         let scripts = scripts.into_iter().map(|validator| &validator.code);
         let unchanged = Vec::from_iter(scripts.chain(&blueprint.foreign_validators));
         for validator in programs {
-            let (code, words) = (&validator.code, quoted(validator.arguments.usual()));
+            let code = &validator.code;
             let (prelude, call) = match validator.accepts_with_0 {
                 true => (String::new(), include_str!("validator.sh")),
-                false => (format!("set --{words}\n"), DIRECTLY),
+                false => {
+                    let own = |group: &TestGroup| group.validator_arguments.of(&code.path);
+                    (self.arguments("", validator.arguments.usual(), own), DIRECTLY)
+                }
             };
             if code.is_executable() {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
@@ -71,13 +76,14 @@ impl Draft<'_> {
 
     pub(super) fn add_checkers(&mut self) -> Result<(), Fault> {
         let blueprint = self.export.blueprint;
-        let mut jurors = Vec::from_iter(blueprint.checkers.iter().map(|checker| {
+        let mut jurors = Vec::from_iter((0..).zip(blueprint.judges()).map(|(place, checker)| {
             // A package's checker has a meaning for its arguments, so it must get no others.
-            let words = quoted(checker.arguments.usual());
-            let prelude =
-                blueprint.data.as_ref().map(|_| format!("set -- \"$1\" \"$2\" \"$3\"{words}\n"));
+            let own = |group: &TestGroup| group.checker_arguments.of(&checker.code.path);
+            let prelude = (blueprint.data.is_some() || self.judges_apart())
+                .then(|| self.arguments(r#" "$1" "$2" "$3""#, checker.arguments.usual(), own));
             let call = match checker.style {
-                CheckerStyle::Testlib => include_str!("checker.sh"),
+                CheckerStyle::Testlib if place == 0 && self.is_live() => TESTLIB_INTERACTOR,
+                CheckerStyle::Testlib => TESTLIB_CHECKER,
                 CheckerStyle::Kattis => DIRECTLY,
             };
             Juror::Own { code: &checker.code, prelude: prelude.unwrap_or_default(), call }
@@ -86,7 +92,56 @@ impl Draft<'_> {
         jurors.extend(rules.map(|rules| from_rules(rules, "check")));
         let folder =
             if self.is_legacy() { "output_validators/checker" } else { "output_validator" };
-        self.add_jurors(&jurors, self.dialect != Dialect::Legacy, folder, Duty::Check)
+        let duty = if blueprint.interactor.is_some() { Duty::Interact } else { Duty::Check };
+        let is_joined =
+            self.dialect != Dialect::Legacy || duty == Duty::Interact || self.writes_scores();
+        self.add_jurors(&jurors, is_joined, folder, duty)
+    }
+
+    pub(super) fn add_grader(&mut self) -> Result<(), Fault> {
+        let grader = self.export.blueprint.grader.as_ref().filter(|_| self.keeps_its_grading());
+        let jurors = grader.map(|code| Juror::Own { code, prelude: String::new(), call: DIRECTLY });
+        self.add_jurors(jurors.as_slice(), true, "graders/grader", Duty::Grade)
+    }
+
+    fn is_live(&self) -> bool {
+        self.export.blueprint.interactor.as_ref().is_some_and(|interactor| interactor.is_live)
+    }
+
+    /// Shell that keeps the arguments `kept`, and adds those of the subtask that the next one names.
+    fn arguments(
+        &self,
+        kept: &str,
+        usual: &[String],
+        own: impl Fn(&TestGroup) -> Vec<String>,
+    ) -> String {
+        let set = |words: &[String]| format!("set --{kept}{}", quoted(words));
+        let cases = self.folders.iter().filter_map(|folder| {
+            let own = own(self.group(folder.subtask.as_deref())?);
+            (own != usual)
+                .then(|| format!("{}) {} ;;\n", quoted(folder.subtask.as_slice()), set(&own)))
+        });
+        let (cases, next) = (String::from_iter(cases), kept.matches('$').count() + 1);
+        match cases.is_empty() {
+            true => set(usual) + "\n",
+            false => format!("case ${next} in\n{cases} *) {} ;;\nesac\n", set(usual)),
+        }
+    }
+
+    /// The output validator of a scored problem.
+    fn scored(&self, whole: Scripted) -> Scripted {
+        let cases = self.folders.iter().filter(|folder| folder.worth != 0.0).map(|folder| {
+            let name = folder.subtask.as_ref().unwrap_or(&folder.path);
+            format!("{}) worth={} ;;\n", quoted(std::slice::from_ref(name)), folder.worth)
+        });
+        let (cases, run, score) = (String::from_iter(cases), &whole.run, include_str!("score.sh"));
+        let run = match self.writes_scores() {
+            true => {
+                format!("is_scored=yes\ncase $4 in\n{cases}esac\n({run}\n)\n{}", score.trim_end())
+            }
+            false => format!("is_scored=yes\n{run}"),
+        };
+        Scripted { run, ..whole }
     }
 
     fn exact_validator(&mut self) -> Juror<'static> {
@@ -131,7 +186,14 @@ impl Draft<'_> {
             }
             let parts = jurors.iter().map(|juror| self.scripted(juror, &folder, duty));
             let parts = parts.collect::<Result<Vec<_>, _>>()?;
-            let whole = <[_; 1]>::try_from(parts).map_or_else(in_turn, |[only]| only);
+            let is_live = duty == Duty::Interact && self.is_live();
+            let mut whole =
+                <[_; 1]>::try_from(parts).map_or_else(|all| in_turn(all, is_live), |[only]| only);
+            if matches!(duty, Duty::Check | Duty::Interact)
+                && self.export.blueprint.grading.is_some()
+            {
+                whole = self.scored(whole);
+            }
             self.package.add_folder(&folder, whole.packed());
         }
         Ok(())
@@ -210,16 +272,19 @@ impl Scripted {
     }
 }
 
-/// Programs as one, each in a folder of its own.
-fn in_turn(parts: Vec<Scripted>) -> Scripted {
-    let run = "input=$(mktemp) && cat >\"$input\" || exit 1\ntrap 'rm -f \"$input\"' EXIT\n";
-    let mut whole = Scripted { run: run.to_owned(), ..Scripted::default() };
+/// Programs as one, each in a folder of its own. If the first `is_live`, the others read what it
+/// has written.
+fn in_turn(parts: Vec<Scripted>, is_live: bool) -> Scripted {
+    let fill = if is_live { "" } else { " && cat >\"$input\"" };
+    let run = format!("input=$(mktemp){fill} || exit 1\ntrap 'rm -f \"$input\"' EXIT\n");
+    let mut whole = Scripted { run, ..Scripted::default() };
     for (number, Scripted { files, build, run }) in (1..).zip(parts) {
         let files = files.into_iter().map(|(name, text)| (format!("{number}/{name}"), text));
         whole.files.extend(files);
         whole.build += &format!("(cd {number} || exit 1\n{build}) || exit 1\n");
+        let from = if is_live && number == 1 { "" } else { " <\"$input\"" };
         whole.run += &format!(
-            "(here=$here/{number}\n{run}\n) <\"$input\"\nstatus=$?\n\
+            "(here=$here/{number}\n{run}\n){from}\nstatus=$?\n\
              [ $status = 42 ] || exit $status\n"
         );
     }

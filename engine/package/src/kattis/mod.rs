@@ -1,11 +1,15 @@
 //! Kattis packages: the legacy format, version 2025-09, and DOMjudge's zip.
 
 mod config;
+mod data;
+mod groups;
 #[cfg(test)]
 #[allow(dead_code, reason = "it is exported as text, and compiled here only to be linted")]
 mod judge;
 mod jury;
 mod read;
+mod roster;
+mod scores;
 mod submissions;
 mod write;
 mod yaml;
@@ -27,6 +31,7 @@ pub const READER: Reader = Reader {
         "data",
         "submissions",
         "include",
+        "graders",
         "input_validators",
         "input_format_validators",
         "output_validator",
@@ -38,19 +43,23 @@ pub const LEGACY: Writer = Writer {
     name: "kattis",
     is_zip: false,
     defines_online_judge: false,
-    refuse_early: |blueprint, out| write::refuse_early(blueprint, Some(out)),
+    refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Legacy),
     lay_out: |export| write::lay_out(export, Dialect::Legacy),
     why_no_package,
 };
 
-pub const ICPC: Writer =
-    Writer { name: "icpc", lay_out: |export| write::lay_out(export, Dialect::Icpc), ..LEGACY };
+pub const ICPC: Writer = Writer {
+    name: "icpc",
+    refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Icpc),
+    lay_out: |export| write::lay_out(export, Dialect::Icpc),
+    ..LEGACY
+};
 
 pub const DOMJUDGE: Writer = Writer {
     name: "domjudge",
     is_zip: true,
     defines_online_judge: true,
-    refuse_early: |blueprint, _| write::refuse_early(blueprint, None),
+    refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Domjudge),
     lay_out: |export| write::lay_out(export, Dialect::Domjudge),
     why_no_package,
 };

@@ -1,32 +1,26 @@
 //! A Kattis package, legacy or 2025-09, as a problem.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hardcase_core::{ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, entries, files_below, list};
+use hardcase_disk::{Loaded, files_below, list};
 
-use super::yaml::{self, Config, Group, arguments, words};
+use super::groups::{self, comparison};
+use super::roster::add_submissions;
+use super::yaml::{self, Config, Flags, arguments, words};
 use crate::guard::has_ending_among;
 use crate::listing::{existing, is_checktestdata};
 use crate::read::name_of;
 use crate::{
-    Blueprint, CheckerStyle, Code, Comparison, InputValidator, PerTest, Role, SelfTest, Staging,
-    Statement, TimeLimit, discover, units,
+    Blueprint, CheckerStyle, InputValidator, Interactor, PerTest, SelfTest, Staging, Statement,
+    TimeLimit, units,
 };
 
 const USUAL_MEMORY_MIB: f64 = 2_048.0;
-const SUBMISSIONS: [(&str, Role); 6] = [
-    ("accepted", Role::Right),
-    ("wrong_answer", Role::Wrong),
-    ("run_time_error", Role::Wrong),
-    ("rejected", Role::Wrong),
-    ("time_limit_exceeded", Role::Slow),
-    ("brute_force", Role::Slow),
-];
+const KINDS: [&str; 6] = ["pass-fail", "default", "custom", "scoring", "interactive", "multi-pass"];
 /// The folders of `data` that test the validators. Those of outputs say whether these are right.
-const SELF_TESTS: [(&str, Option<bool>); 3] =
+pub(super) const SELF_TESTS: [(&str, Option<bool>); 3] =
     [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
 
 pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
@@ -34,12 +28,9 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
     refuse_unsupported(&config, folder)?;
     let (data, constants) = (folder.join("data"), config.constants());
     let staging = Staging { constants, included: included(folder), ..Staging::default() };
-    let groups = groups(&data, &staging)?;
-    let checker_arguments = groups.map(|group| {
-        let mut arguments = arguments(&group.output_validator_args);
-        arguments.shared.splice(..0, words(&config.validator_flags));
-        arguments
-    });
+    let (grading, subtasks) = groups::scoring(&data, &config, &staging)?;
+    let groups = groups::flags(&data, &subtasks, &staging)?;
+    let checker_arguments = groups.map(|flags| groups::checker_arguments(flags, &config));
     let memory = config.limits().memory.unwrap_or(USUAL_MEMORY_MIB);
     let mut blueprint = Blueprint {
         folder: Some(folder.to_owned()),
@@ -48,7 +39,9 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
         time_limit: time_limit(&config, folder)?,
         memory_limit: (memory.clamp(1.0, 1e6) as u64) << 20,
         spec: existing(folder.join("input.spec")),
-        comparison: checker_arguments.map(|all| comparison(&all.of("default_validator".as_ref()))),
+        comparison: checker_arguments.map(comparison),
+        grading,
+        subtasks,
         checker_style: CheckerStyle::Kattis,
         checker_arguments,
         forgives_submissions: true,
@@ -62,15 +55,36 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
     for path in checkers(&mut blueprint, folder, &config)? {
         blueprint.checkers.push(blueprint.checker(blueprint.staging.program(&path)?));
     }
+    add_interactor(&mut blueprint, &config)?;
+    if blueprint.grading.is_some() {
+        let grader = blueprint.runnable(inside(folder, &["graders"])?).pop();
+        blueprint.grader = grader.map(|path| blueprint.staging.program(&path)).transpose()?;
+    }
     add_validators(&mut blueprint, folder, &groups)?;
     Ok(blueprint)
 }
 
+/// The output validator is the interactor, if the problem needs one.
+fn add_interactor(blueprint: &mut Blueprint, config: &Config) -> Result<(), Fault> {
+    let (is_live, has_passes) = (config.is("interactive"), config.is("multi-pass"));
+    if is_live || has_passes {
+        let [judge] =
+            std::mem::take(&mut blueprint.checkers).try_into().map_err(|all: Vec<_>| {
+                let (name, count) = (&blueprint.name, all.len());
+                Fault::new(format!(
+                    "{name} needs one output validator to run its programs, and has {count}"
+                ))
+            })?;
+        let most_passes =
+            if has_passes { config.limits().validation_passes.unwrap_or(2) } else { 1 };
+        blueprint.interactor = Some(Interactor { judge, is_live, most_passes });
+    }
+    Ok(())
+}
+
 fn refuse_unsupported(config: &Config, folder: &Path) -> Result<(), Fault> {
-    let types = [words(&config.r#type), words(&config.validation)].concat();
-    let is_supported = |kind: &&String| ["pass-fail", "default", "custom"].contains(&kind.as_str());
-    let Some(kind) = types.iter().find(|kind| !is_supported(kind)) else { return Ok(()) };
-    let (kind, folder) = (if kind == "score" { "scoring" } else { kind }, folder.display());
+    let unknown = config.kinds().into_iter().find(|kind| !KINDS.contains(&kind.as_str()));
+    let (Some(kind), folder) = (unknown, folder.display()) else { return Ok(()) };
     let why = format!("is of the type `{kind}`, and {kind} problems are not supported");
     Err(Fault::new(format!("{folder} {why}")))
 }
@@ -109,49 +123,6 @@ fn statement(folder: &Path, staging: &Staging) -> Result<Statement, Fault> {
     Ok(Statement { markdown, tex, attachments: files })
 }
 
-fn add_submissions(blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
-    let verdicts = Vec::from_iter(entries(folder).into_iter().filter(|path| path.is_dir()));
-    let settings = folder.join("submissions.yaml");
-    match entry_points(&settings, &verdicts, &blueprint.staging) {
-        Ok(entry_points) => blueprint.staging.entry_points = entry_points,
-        Err(fault) => blueprint.leave_out(&settings, &fault.message),
-    }
-    for path in &verdicts {
-        if !SUBMISSIONS.iter().any(|(name, _)| path.ends_with(name)) {
-            blueprint.leave_out(path, "its name is not that of a verdict");
-        }
-    }
-    for (name, role) in SUBMISSIONS.into_iter().filter(|(name, _)| folder.join(name).is_dir()) {
-        blueprint.add_submissions(&folder.join(name), role)?;
-    }
-    let accepted = blueprint.submissions.iter().filter(|listed| listed.role == Role::Right);
-    let by_path = |code: &Code| Code { name: code.path.display().to_string(), ..code.clone() };
-    blueprint.solutions.extend(accepted.map(|listed| by_path(&listed.code)));
-    let is_native = |code: &Code| Language::of(&code.path).is_some_and(|own| own.is_native);
-    blueprint.solutions.sort_by_key(|code| !is_native(code));
-    blueprint.timed.clone_from(&blueprint.solutions);
-    Ok(())
-}
-
-fn entry_points(
-    settings: &Path,
-    verdicts: &[PathBuf],
-    staging: &Staging,
-) -> Result<BTreeMap<PathBuf, String>, Fault> {
-    let patterns: BTreeMap<String, Option<yaml::Submission>> = yaml::load(settings, staging)?;
-    let globs = Vec::from_iter(patterns.into_iter().filter_map(|(pattern, submission)| {
-        let glob = globset::GlobBuilder::new(&pattern).literal_separator(true).build().ok()?;
-        Some((submission?.entrypoint?, glob.compile_matcher()))
-    }));
-    let found = verdicts.iter().flat_map(|verdict| entries(verdict)).filter_map(|path| {
-        let own = path.strip_prefix(settings.parent()?).ok()?;
-        let (name, _) =
-            globs.iter().rfind(|(_, glob)| own.ancestors().any(|part| glob.is_match(part)))?;
-        Some((path.canonicalize().ok()?, name.clone()))
-    });
-    Ok(found.collect())
-}
-
 fn checkers(
     blueprint: &mut Blueprint,
     folder: &Path,
@@ -178,7 +149,7 @@ fn checkers(
 fn add_validators(
     blueprint: &mut Blueprint,
     folder: &Path,
-    groups: &PerTest<Group>,
+    groups: &PerTest<Flags>,
 ) -> Result<(), Fault> {
     let known = blueprint.leftovers.len();
     let all = inside(folder, &["input_validators", "input_format_validators"])?;
@@ -194,31 +165,6 @@ fn add_validators(
     blueprint.foreign_validators =
         foreign.map(|left| blueprint.staging.program(&left.path)).collect::<Result<_, _>>()?;
     Ok(())
-}
-
-/// An input that is not among the tests gets the settings of `data/secret`.
-fn groups(data: &Path, staging: &Staging) -> Result<PerTest<Group>, Fault> {
-    let settings = |own: Option<PathBuf>, folder: &Path| {
-        let folders = folder.ancestors().take_while(|folder| folder.starts_with(data));
-        let shared = folders
-            .flat_map(|folder| ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name)));
-        own.into_iter().chain(shared).try_fold(Group::default(), |near, path| {
-            yaml::load(&path, staging).map(|far| near.or(far))
-        })
-    };
-    let mut groups = PerTest::always(settings(None, &data.join("secret"))?);
-    let folders = SELF_TESTS.map(|(name, _)| data.join(name)).into_iter().chain([data.to_owned()]);
-    for folder in folders.filter(|folder| folder.is_dir()) {
-        let (tests, _) = discover(&folder)?;
-        for test in tests {
-            let own = Some(test.input.with_extension("yaml"));
-            let group = settings(own, test.input.parent().unwrap_or(data))?;
-            if group != *groups.usual() {
-                groups.set(&Loaded::text(&test.input)?.bytes, group);
-            }
-        }
-    }
-    Ok(groups)
 }
 
 fn self_tests(data: &Path) -> Result<Vec<SelfTest>, Fault> {
@@ -259,20 +205,4 @@ fn time_limit(config: &Config, folder: &Path) -> Result<TimeLimit, Fault> {
         multiplier: limits.time_multiplier.or(later).unwrap_or(usual).clamp(1.0, 1e3),
         resolution: Duration::from_secs_f64(resolution.clamp(1e-3, 1e3)),
     })
-}
-
-/// What the format's default output validator makes of its arguments.
-fn comparison(arguments: &[String]) -> Comparison {
-    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    let value = |flag: &str| {
-        let pair =
-            arguments.windows(2).rfind(|pair| [flag, "float_tolerance"].contains(&&*pair[0]))?;
-        pair[1].parse().ok().filter(|tolerance: &f64| tolerance.is_finite())
-    };
-    Comparison {
-        absolute: value("float_absolute_tolerance"),
-        relative: value("float_relative_tolerance"),
-        ignores_case: !has("case_sensitive"),
-        minds_spaces: has("space_change_sensitive"),
-    }
 }

@@ -8,7 +8,7 @@ use super::write::Draft;
 use super::yaml;
 use crate::export::program::{Carried, PYTHON_2, no_source};
 use crate::export::sources::{SourceFile, Sources, is_safe, safe_stem};
-use crate::{Entry, Role};
+use crate::{Entry, Grade, Role};
 
 /// The formats start `__main__.py`, but their own tools start `main.py`.
 const PYTHON_ENTRY: &str = "import os\nimport runpy\n\n\
@@ -23,16 +23,29 @@ enum Failure {
     Any,
 }
 
+impl From<Verdict> for Failure {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::WrongAnswer | Verdict::Unstable => Self::WrongAnswer,
+            Verdict::TimeLimit => Self::TimeLimit,
+            Verdict::Crash | Verdict::MemoryLimit | Verdict::OutputLimit => Self::Crash,
+        }
+    }
+}
+
+impl Failure {
+    fn folder(self) -> &'static str {
+        ["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected"][self as usize]
+    }
+}
+
 fn failures(entry: &Entry) -> impl Iterator<Item = Failure> {
-    entry.verdicts.iter().flatten().flatten().map(|verdict| match verdict {
-        Verdict::WrongAnswer | Verdict::Unstable => Failure::WrongAnswer,
-        Verdict::TimeLimit => Failure::TimeLimit,
-        Verdict::Crash | Verdict::MemoryLimit | Verdict::OutputLimit => Failure::Crash,
-    })
+    entry.verdicts.iter().flatten().flatten().map(|&verdict| verdict.into())
 }
 
 impl Draft<'_> {
     pub(super) fn add_submissions(&mut self) -> Result<(), Fault> {
+        let mut scores = serde_json::Map::new();
         for entry in self.export.entries {
             let code = &entry.submission.code;
             if code.is_executable() {
@@ -41,7 +54,14 @@ impl Draft<'_> {
             }
             let stem = safe_stem(&code.path);
             let place = format!("submissions/{}/{stem}", self.verdict_folder(entry)?);
-            self.add_submission(entry, self.package.vacant(&place))?;
+            let place = self.add_submission(entry, self.package.vacant(&place))?;
+            if let Some(grade) = entry.grade.as_ref().filter(|_| self.dialect == Dialect::Icpc) {
+                scores
+                    .insert(place.replacen("submissions/", "", 1), json!({ "score": grade.score }));
+            }
+        }
+        if !scores.is_empty() {
+            self.package.add("submissions/submissions.yaml", yaml::text(&scores.into())?);
         }
         if self.dialect == Dialect::Domjudge {
             self.add_entry_points();
@@ -50,6 +70,15 @@ impl Draft<'_> {
     }
 
     fn verdict_folder(&mut self, entry: &Entry) -> Result<&'static str, Fault> {
+        if let Some(grade) = entry
+            .grade
+            .as_ref()
+            .filter(|_| self.is_legacy() || entry.submission.role == Role::Partial)
+        {
+            return Ok(self
+                .scored_verdict(entry, grade)?
+                .map_or("partially_accepted", |own| Failure::from(own).folder()));
+        }
         let first = failures(entry).next().unwrap_or(Failure::Any);
         // What a wrong program does after a hang or a crash is seldom the same from one build to
         // the next.
@@ -65,10 +94,22 @@ impl Draft<'_> {
         if self.dialect == Dialect::Legacy && failure != first {
             self.package.add("data/testdata.yaml", yaml::text(&json!({"on_reject": "continue"}))?);
         }
-        Ok(["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected"][failure as usize])
+        Ok(failure.folder())
     }
 
-    fn add_submission(&mut self, entry: &Entry, place: String) -> Result<(), Fault> {
+    /// The judge's one word for a program that does not get all the points.
+    fn scored_verdict(&self, entry: &Entry, grade: &Grade) -> Result<Option<Verdict>, Fault> {
+        if self.keeps_its_grading() {
+            return Ok(grade.verdict);
+        }
+        let bands = self.export.bands()?;
+        let is_accepted = !self.is_legacy() || bands.iter().any(|band| band.accepts(entry));
+        let first = bands.iter().min_by_key(|band| &band.name).filter(|_| !is_accepted);
+        Ok(first.into_iter().flat_map(|band| &band.tests).find_map(|&place| entry.verdicts[place]?))
+    }
+
+    /// Gives its place, with its ending if it is a file.
+    fn add_submission(&mut self, entry: &Entry, place: String) -> Result<String, Fault> {
         let (name, duty) = (&entry.submission.code.name, self.export.duty(entry));
         let mut sources = match self.export.carry(&entry.submission.code)? {
             Carried::Sources(sources) => sources,
@@ -76,7 +117,7 @@ impl Draft<'_> {
                 let flaw = "is started by its own script, which few judges allow; it was not tried";
                 self.package.warn(format!("{name} {flaw}"));
                 self.package.add_folder(&place, files);
-                return Ok(());
+                return Ok(place);
             }
         };
         if let Some(flaw) = self.flaw(&sources) {
@@ -87,7 +128,7 @@ impl Draft<'_> {
             let place = format!("{place}.{}", if sources.is_python_2 { "py2" } else { ending });
             let files = self.package.place(name, &place, duty, sources);
             files.into_values().for_each(|text| self.package.add(&place, text));
-            return Ok(());
+            return Ok(place);
         }
         // Modules must end in `.py`, so only the first line can name the version.
         let shebang = if sources.is_python_2 { PYTHON_2 } else { "" };
@@ -99,7 +140,7 @@ impl Draft<'_> {
         }
         let files = self.package.place(name, &place, duty, sources);
         self.package.add_folder(&place, files);
-        Ok(())
+        Ok(place)
     }
 
     /// What keeps a submission from a judge, although it may build and run.

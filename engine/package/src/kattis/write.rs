@@ -1,37 +1,54 @@
 //! A problem as a Kattis package.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use hardcase_core::{Fault, Judgement, with_unix_lines};
-use hardcase_disk::sha256;
-use serde_json::json;
+use hardcase_core::{Fault, with_unix_lines};
 
-use super::jury::with_checked;
-use super::{Dialect, config, yaml};
+use super::scores::{self, Folder};
+use super::{Dialect, config};
 use crate::export::statement;
-use crate::{Blueprint, Code, Comparison, Export, Package, PerTest, SuiteTest};
-
-const MOST_TRIED_ANSWERS: usize = 12;
+use crate::{Blueprint, Code, Export, Package, TestGroup};
 
 /// A package that is being laid out.
 pub(super) struct Draft<'a> {
     pub export: &'a Export<'a>,
     pub dialect: Dialect,
+    pub folders: &'a [Folder],
     pub package: Package,
 }
 
-pub fn refuse_early(blueprint: &Blueprint, folder: Option<&Path>) -> Result<Vec<String>, Fault> {
+pub(super) fn refuse_early(
+    blueprint: &Blueprint,
+    out: &Path,
+    dialect: Dialect,
+) -> Result<Vec<String>, Fault> {
     config::rights(&blueprint.credits)?;
-    let name = folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let (is_scored, name) = (blueprint.grading.is_some(), &blueprint.name);
+    if is_scored && dialect == Dialect::Domjudge {
+        let advice = "try --format kattis";
+        return Err(Fault::new(format!(
+            "{name} is scored, and DOMjudge only passes or fails; {advice}"
+        )));
+    }
+    if blueprint.has_passes() && dialect == Dialect::Legacy {
+        let advice = "try --format icpc";
+        return Err(Fault::new(format!(
+            "{name} has several passes, and the legacy format has one; {advice}"
+        )));
+    }
+    let folder = out.file_name().filter(|_| dialect != Dialect::Domjudge);
+    let name = folder.unwrap_or_default().to_string_lossy();
     let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let warning =
         format!("judges want a folder's name to be of a-z and 0-9 alone, and `{name}` is not");
-    Ok(Vec::from_iter((!is_plain).then_some(warning)))
+    let unread = "BAPCtools opens no scored package; `verifyproblem` checks one of --format kattis";
+    let unread = (is_scored && dialect == Dialect::Icpc).then(|| unread.to_owned());
+    Ok((!is_plain).then_some(warning).into_iter().chain(unread).collect())
 }
 
 pub(super) fn lay_out(export: &Export, dialect: Dialect) -> Result<Package, Fault> {
-    let mut draft = Draft { export, dialect, package: Package::default() };
+    let folders = &scores::folders(export, dialect != Dialect::Icpc)?;
+    let mut draft = Draft { export, dialect, folders, package: Package::default() };
     let (title, seconds) = (statement::title(export.blueprint), export.seconds()?);
     draft.add_statement(&title)?;
     match dialect {
@@ -46,6 +63,7 @@ pub(super) fn lay_out(export: &Export, dialect: Dialect) -> Result<Package, Faul
     draft.warn_of_own_arguments();
     draft.add_validators()?;
     draft.add_checkers()?;
+    draft.add_grader()?;
     draft.add_submissions()?;
     draft.add_problem_yaml(&title)?;
     Ok(draft.package)
@@ -79,104 +97,17 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// A judge's own comparison ignores letter case unless it is told not to.
-    pub(super) fn comparison(&self) -> Option<Vec<String>> {
-        let Comparison { absolute, relative, ignores_case, minds_spaces } =
-            *self.export.blueprint.comparison.usual();
-        let mut flags = sensitive_to(!ignores_case, minds_spaces);
-        let mut add = |flag: &str, tolerance: Option<f64>| {
-            flags.extend(tolerance.iter().flat_map(|value| [flag.into(), format!("{value:e}")]));
-        };
-        if absolute == relative {
-            add("float_tolerance", absolute);
-        } else {
-            add("float_absolute_tolerance", absolute);
-            add("float_relative_tolerance", relative);
-        }
-        (!self.export.has_checker()).then_some(flags)
+    /// A subtask as the package that was read had it.
+    pub(super) fn group(&self, subtask: Option<&str>) -> Option<&TestGroup> {
+        let mut subtasks = self.export.blueprint.subtasks.iter();
+        subtasks.find(|own| Some(&*own.name) == subtask)?.group.as_ref()
     }
 
-    fn warn_of_own_arguments(&mut self) {
-        let Blueprint { validators, checkers, comparison, .. } = self.export.blueprint;
-        let special = self.export.tests.iter().find(|SuiteTest { input, .. }| {
-            let differs =
-                |arguments: &PerTest<Vec<String>>| arguments.of(input) != arguments.usual();
-            validators.iter().any(|validator| differs(&validator.arguments))
-                || checkers.iter().any(|checker| differs(&checker.arguments))
-                || (checkers.is_empty() && comparison.of(input) != comparison.usual())
-        });
-        if let Some(SuiteTest { origin, .. }) = special {
-            self.package.warn(format!(
-                "{origin} has its own arguments for validators, but every exported test gets those of data/secret"
-            ));
-        }
+    /// Whether the output validator must be told which group a test is in.
+    pub(super) fn judges_apart(&self) -> bool {
+        let groups = self.folders.iter().filter_map(|folder| self.group(folder.subtask.as_deref()));
+        let usual = self.export.blueprint.checker_arguments.usual();
+        (self.writes_scores() && !self.keeps_its_grading())
+            || groups.into_iter().any(|own| own.checker_arguments != *usual)
     }
-
-    /// What a checker minds, found by trying it. Tools otherwise take it to mind neither.
-    fn sensitivities(&self) -> Vec<String> {
-        type Change = fn(&[u8]) -> Vec<u8>;
-        fn replaced(text: &[u8], old: u8, new: &[u8]) -> Vec<u8> {
-            text.split(|&byte| byte == old).collect::<Vec<_>>().join(new)
-        }
-        let case: &[Change] = &[<[u8]>::to_ascii_lowercase, <[u8]>::to_ascii_uppercase];
-        let space: &[Change] = &[
-            |text| [b" ", text, b"\n"].concat(),
-            |text| replaced(text, b' ', b"\n"),
-            |text| replaced(text, b'\n', b" "),
-            |text| replaced(text, b'\n', b" \r\n"),
-        ];
-        let Export { tests, checker, .. } = self.export;
-        let minds = |changes: &[Change]| {
-            tests.iter().take(MOST_TRIED_ANSWERS).any(|SuiteTest { input, answer, .. }| {
-                let mut outputs = changes.iter().map(|change| change(&answer.answer));
-                outputs
-                    .any(|out| checker.check(input, &out, &answer.answer) != Ok(Judgement::Right))
-            })
-        };
-        sensitive_to(minds(case), minds(space))
-    }
-
-    fn add_tests(&mut self) -> Result<(), Fault> {
-        let has_secret = self.export.tests.iter().any(|test| !test.is_sample);
-        if !has_secret {
-            let warning = "the samples are the only tests, so they are the secret ones too";
-            self.package.warn(warning);
-        }
-        // Tools look here for the arguments of the outputs that they make up to try a checker.
-        let mut folders =
-            BTreeSet::from_iter(self.export.has_checker().then_some("data/valid_output"));
-        for test in self.export.tests {
-            let sample = test.is_sample.then_some("data/sample");
-            let secret = (sample.is_none() || !has_secret).then_some("data/secret");
-            for folder in sample.into_iter().chain(secret) {
-                let (name, answer) = (&test.name, with_unix_lines(&test.answer.answer));
-                self.package.add(format!("{folder}/{name}.in"), &test.input[..]);
-                self.package.add(format!("{folder}/{name}.ans"), answer);
-                folders.insert(folder);
-            }
-        }
-        let flags =
-            (!self.is_legacy()).then(|| self.comparison().unwrap_or_else(|| self.sensitivities()));
-        if let Some(flags) = flags.filter(|flags| !flags.is_empty()) {
-            let group = yaml::text(&json!({"output_validator_args": flags}))?;
-            for folder in folders {
-                self.package.add(format!("{folder}/test_group.yaml"), group.as_str());
-            }
-        }
-        Ok(())
-    }
-
-    /// With no checker, nothing else would notice a damaged answer file.
-    fn add_answer_validator(&mut self) {
-        let pairs = self.export.tests.iter().map(|SuiteTest { input, answer, .. }| {
-            format!("{} {}", sha256(input), sha256(&with_unix_lines(&answer.answer)))
-        });
-        let script = with_checked(include_str!("answer_validator.py"), pairs);
-        self.package.add("answer_validators/answers.py", script);
-    }
-}
-
-fn sensitive_to(case: bool, spaces: bool) -> Vec<String> {
-    let flags = [case.then_some("case_sensitive"), spaces.then_some("space_change_sensitive")];
-    flags.into_iter().flatten().map(str::to_owned).collect()
 }

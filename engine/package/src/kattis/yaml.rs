@@ -19,6 +19,8 @@ pub struct Config {
     pub r#type: Value,
     pub validation: Value,
     pub validator_flags: Value,
+    pub grading: Value,
+    pub scoring: Value,
     limits: Option<Limits>,
     constants: Option<BTreeMap<String, Value>>,
     name: Value,
@@ -33,6 +35,16 @@ pub struct Config {
 impl Config {
     pub fn is_legacy(&self) -> bool {
         self.problem_format_version.as_ref().is_none_or(|name| name.starts_with("legacy"))
+    }
+
+    /// The words that say what kind of problem it is, as version 2025-09 spells them.
+    pub fn kinds(&self) -> Vec<String> {
+        let words = [words(&self.r#type), words(&self.validation)].concat().into_iter();
+        words.map(|word| if word == "score" { "scoring".to_owned() } else { word }).collect()
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kinds().iter().any(|own| own == kind)
     }
 
     pub fn limits(&self) -> Limits {
@@ -83,21 +95,22 @@ pub struct Limits {
     pub memory: Option<f64>,
     pub time_limit: Option<String>,
     pub time_resolution: Option<f64>,
+    pub validation_passes: Option<u32>,
     pub time_multiplier: Option<f64>,
     pub time_multipliers: Option<BTreeMap<String, f64>>,
 }
 
-/// `test_group.yaml`, `testdata.yaml`, or a single test's file.
+/// What `test_group.yaml`, `testdata.yaml` or a single test's file gives to validators.
 #[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(default)]
-pub struct Group {
+pub struct Flags {
     #[serde(alias = "input_validator_flags")]
     pub input_validator_args: Value,
     #[serde(alias = "output_validator_flags")]
     pub output_validator_args: Value,
 }
 
-impl Group {
+impl Flags {
     /// Each key comes from the nearest file that has it.
     pub fn or(self, far: Self) -> Self {
         let nearest = |near: Value, far| if near.is_null() { far } else { near };
@@ -106,13 +119,6 @@ impl Group {
             output_validator_args: nearest(self.output_validator_args, far.output_validator_args),
         }
     }
-}
-
-/// An entry of `submissions.yaml`.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Submission {
-    pub entrypoint: Option<String>,
 }
 
 /// A missing or empty file says nothing.
@@ -131,7 +137,7 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path, staging: &Staging) -> Re
     })
 }
 
-fn scalar(value: &Value) -> String {
+pub fn scalar(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 

@@ -8,7 +8,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::{Os, Process};
+use super::{Doing, Os, Process};
 
 /// CPU time is reported in these units on every architecture.
 const TICK: Duration = Duration::from_millis(10);
@@ -36,6 +36,15 @@ impl Os for Linux {
         in_memory.map(File::from).or_else(|_| tempfile::tempfile())
     }
 
+    fn threads(&self, pid: i32) -> Option<Vec<Doing>> {
+        let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
+        let doings = tasks.map(|task| {
+            let call = std::fs::read_to_string(task.path().join("syscall")).ok()?;
+            Some(doing(&call, task.file_name() == *pid.to_string()))
+        });
+        doings.collect()
+    }
+
     fn has_fork_servers(&self) -> bool {
         true
     }
@@ -60,6 +69,20 @@ impl Os for Linux {
         run();
         // Whatever this thread starts next would inherit the one core.
         let _ = sched_setaffinity(None, &all);
+    }
+}
+
+/// `call` has a system call's number and then its arguments.
+fn doing(call: &str, is_main: bool) -> Doing {
+    let words = Vec::from_iter(call.split_ascii_whitespace());
+    let has_no_timeout = words.get(4).is_some_and(|timeout| timeout.ends_with("ffffffff"));
+    match words.first().and_then(|number| number.parse().ok()) {
+        Some(libc::SYS_read | libc::SYS_readv) => Doing::Reading,
+        // Node reads in its event loop, and has other threads in loops of their own.
+        Some(libc::SYS_epoll_pwait) if is_main && has_no_timeout => Doing::Reading,
+        Some(libc::SYS_epoll_pwait) if is_main => Doing::Busy,
+        None | Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep) => Doing::Busy,
+        Some(_) => Doing::Blocked,
     }
 }
 

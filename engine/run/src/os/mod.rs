@@ -48,6 +48,17 @@ pub(crate) struct Process {
     memory: u64,
 }
 
+/// What a thread does at this moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doing {
+    /// It runs, or will again by itself.
+    Busy,
+    /// It waits for input, for as long as that takes.
+    Reading,
+    /// It waits for a lock, a child or the like.
+    Blocked,
+}
+
 pub(crate) trait Os: Sync {
     /// All that there are now.
     fn processes(&self) -> io::Result<Vec<Process>>;
@@ -60,6 +71,11 @@ pub(crate) trait Os: Sync {
 
     /// A regular file with no name.
     fn stream_file(&self) -> io::Result<File>;
+
+    /// `None` if that cannot be known.
+    fn threads(&self, _pid: i32) -> Option<Vec<Doing>> {
+        None
+    }
 
     fn has_fork_servers(&self) -> bool {
         false

@@ -66,6 +66,13 @@ pub(crate) fn take_control_socket() -> io::Result<UnixStream> {
     }
 }
 
+pub(crate) fn make_named_pipe(path: &std::path::Path) -> io::Result<()> {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the pointer is to a live string that ends in a zero.
+    let failed = unsafe { libc::mkfifo(path.as_ptr(), 0o600) } < 0;
+    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
 /// Waits for a child, and gives its status, CPU time in microseconds and peak memory in KiB.
 #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
 pub(crate) fn wait_with_usage(child: u32) -> io::Result<[i64; 3]> {

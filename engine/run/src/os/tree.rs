@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
-use super::{Os, Process};
+use super::{Doing, Os, Process};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Usage {
@@ -15,6 +15,29 @@ pub(crate) struct Usage {
     pub(crate) memory: u64,
     /// Whether any of it runs, or waits only for a core.
     pub(crate) runnable: bool,
+    pub(crate) waits: Waits,
+}
+
+/// Whether it can go on only when it is given input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Waits {
+    #[default]
+    No,
+    /// It does not run, and the system does not say why.
+    Perhaps,
+    /// One thread reads, and another might yet wake.
+    Likely,
+    Surely,
+}
+
+fn waits(os: &dyn Os, processes: &[Process]) -> Waits {
+    let threads = processes.iter().map(|process| os.threads(process.pid));
+    match threads.collect::<Option<Vec<_>>>().map(|all| all.concat()).as_deref() {
+        None => Waits::Perhaps,
+        Some([Doing::Reading]) => Waits::Surely,
+        Some(all) if all.contains(&Doing::Reading) && !all.contains(&Doing::Busy) => Waits::Likely,
+        Some(_) => Waits::No,
+    }
 }
 
 pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
@@ -22,11 +45,13 @@ pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
     // A run that its server has yet to start, or to report, is not asleep.
     let is_served = all.iter().any(|process| process.pid == server as i32 && process.runnable);
     let processes = started_by(server, all);
+    let runnable = is_served || processes.is_empty() || processes.iter().any(|one| one.runnable);
     Ok(Usage {
         processes: processes.len(),
         cpu: processes.iter().map(|process| process.cpu).sum(),
         memory: processes.iter().map(|process| process.memory).max().unwrap_or(0),
-        runnable: is_served || processes.is_empty() || processes.iter().any(|one| one.runnable),
+        runnable,
+        waits: if runnable { Waits::No } else { waits(os, &processes) },
     })
 }
 

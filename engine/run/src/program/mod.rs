@@ -1,11 +1,16 @@
 //! Running other people's programs under a judge's limits. This is not a security sandbox.
 
+mod dialogue;
 mod exception;
 pub(crate) mod launcher;
+mod line;
 mod probe;
+mod referee;
 mod request;
 mod server;
+mod transcript;
 mod verdict;
+mod watch;
 
 use std::ffi::OsString;
 use std::io;
@@ -15,12 +20,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+pub use dialogue::Dialogue;
 pub use exception::Exception;
-use hardcase_core::{Answerer, Fault, Observed, Patience, Reply, Verdict, lock};
+use hardcase_core::{Fault, Verdict, lock};
 pub use probe::{EDGES, Probed, Setting};
-pub use request::{Request, Run};
+pub use referee::{Played, Referee};
+pub use request::{FEEDBACK, Feedback, Request, Run};
 pub(crate) use server::placeholder;
-use server::{End, OUTPUT_LIMIT, Server};
+use server::{End, Ended, OUTPUT_LIMIT, Server};
+pub use transcript::Transcript;
 
 use crate::executable::ForkServer;
 use crate::host::LAUNCHER;
@@ -54,8 +62,8 @@ pub struct Program {
     executable: Arc<Executable>,
     limits: Limits,
     fork_server: AtomicBool,
-    idle_warm: Mutex<Vec<Server>>,
-    idle_plain: Mutex<Vec<Server>>,
+    referee: Option<Arc<dyn Referee>>,
+    idle: Mutex<Vec<Server>>,
     answers: AtomicU64,
     timeouts: AtomicU64,
     printed_a_bom: AtomicBool,
@@ -72,30 +80,46 @@ impl Program {
             executable,
             limits,
             fork_server: fork_server.into(),
-            idle_warm: Mutex::default(),
-            idle_plain: Mutex::default(),
+            referee: None,
+            idle: Mutex::default(),
             answers: 0.into(),
             timeouts: 0.into(),
             printed_a_bom: false.into(),
         }
     }
 
+    fn like_this(&self, executable: Arc<Executable>, limits: Limits, fork_server: bool) -> Self {
+        Self { referee: self.referee.clone(), ..Self::sharing(executable, limits, fork_server) }
+    }
+
+    /// The same program, whose answers are given before `referee`.
+    #[must_use]
+    pub fn before(&self, referee: Option<Arc<dyn Referee>>) -> Self {
+        Self { referee, ..self.with_time_limit(self.limits.time) }
+    }
+
+    /// Another program, under the same limits and before the same referee.
+    #[must_use]
+    pub fn sibling(&self, executable: Executable) -> Self {
+        Self { referee: self.referee.clone(), ..Self::new(executable, self.limits) }
+    }
+
     /// The same program, started afresh for each run.
     #[must_use]
     pub fn plain(&self) -> Self {
-        Self::sharing(Arc::clone(&self.executable), self.limits, false)
+        self.like_this(Arc::clone(&self.executable), self.limits, false)
     }
 
     #[must_use]
     pub fn with_time_limit(&self, time: Duration) -> Self {
         let limits = Limits { time, ..self.limits };
-        Self::sharing(Arc::clone(&self.executable), limits, self.uses_fork_server())
+        self.like_this(Arc::clone(&self.executable), limits, self.uses_fork_server())
     }
 
     /// The same program, built again with a probe. `None` if its language takes none.
     pub fn with_probe(&self, probe: Probe) -> Result<Option<Self>, Fault> {
         let built = self.executable.with_probe(probe)?;
-        Ok(built.map(|built| Self::sharing(Arc::new(built), self.limits, self.uses_fork_server())))
+        Ok(built.map(|built| self.like_this(Arc::new(built), self.limits, self.uses_fork_server())))
     }
 
     pub fn executable(&self) -> &Executable {
@@ -121,7 +145,11 @@ impl Program {
     }
 
     pub fn run(&self, request: Request) -> Result<Run, Fault> {
-        self.run_as(request, self.uses_fork_server())
+        self.attempt(|| {
+            let (mut server, allowed) = self.engage(request, false)?;
+            let ended = server.run(request.argument, allowed)?;
+            self.conclude(server, request, ended, allowed)
+        })
     }
 
     /// Warm runs share an address layout, which could hide a failure. So the answers whose number
@@ -133,53 +161,85 @@ impl Program {
         number.isqrt().pow(2) == number && number.isqrt().is_multiple_of(step)
     }
 
-    fn run_as(&self, request: Request, warm: bool) -> Result<Run, Fault> {
-        let run = self.try_run(request, warm);
+    fn attempt<T>(&self, work: impl FnOnce() -> io::Result<T>) -> Result<T, Fault> {
+        let result = work();
         self.executable.host.cancel().check()?;
-        run.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
+        result.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
-    fn try_run(&self, request: Request, warm: bool) -> io::Result<Run> {
-        let pool = if warm { &self.idle_warm } else { &self.idle_plain };
-        let idle = lock(pool).pop();
-        let mut server = match idle.map_or_else(|| self.start_server(warm), Ok) {
+    /// A server that is ready for `request`, and the limits to hold the run to.
+    fn engage(&self, request: Request, talks: bool) -> io::Result<(Server, Limits)> {
+        let warm = self.uses_fork_server() && !request.starts_plainly;
+        let fits = |server: &mut Server| (server.is_warm, server.line.is_some()) == (warm, talks);
+        let idle = {
+            let mut idle = lock(&self.idle);
+            idle.iter_mut().rposition(fits).map(|place| idle.remove(place))
+        };
+        let mut server = match idle.map_or_else(|| self.start_server(warm, talks), Ok) {
             Err(_) if warm => {
                 self.fork_server.store(false, Relaxed);
-                return self.try_run(request, false);
+                return self.engage(request, talks);
             }
             server => server?,
         };
-        let time = request.time.unwrap_or(self.limits.time);
-        let allowed = self.executable.allowance(Limits { time, ..self.limits });
         server.prepare(request.stdin)?;
         for (name, contents) in request.files {
             std::fs::write(server.folder().join(name), contents)?;
         }
-        let ended = server.run(request.argument, allowed)?;
+        if let Some(feedback) = request.feedback {
+            let folder = server.folder().join(FEEDBACK);
+            std::fs::create_dir(&folder)?;
+            feedback.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
+        }
+        let time = request.time.unwrap_or(self.limits.time);
+        Ok((server, self.executable.allowance(Limits { time, ..self.limits })))
+    }
 
+    fn conclude(
+        &self,
+        mut server: Server,
+        request: Request,
+        ended: Ended,
+        allowed: Limits,
+    ) -> io::Result<Run> {
+        let left =
+            request.feedback.map(|_| hardcase_disk::entries(&server.folder().join(FEEDBACK)));
+        let feedback = Feedback::from_iter(left.into_iter().flatten().filter_map(|path| {
+            Some((path.file_name()?.to_str()?.to_owned(), std::fs::read(&path).ok()?))
+        }));
         let collected = match request.collect {
             "" => Vec::new(),
             name => std::fs::read(server.folder().join(name)).unwrap_or_default(),
         };
         let status = if let End::Exited(status) = ended.end { Some(status) } else { None };
         let code = status.and_then(|status| status.code());
-        let stderr = if code == Some(0) { Vec::new() } else { server.stderr.tail(STDERR_KEPT)? };
-        let stderr = String::from_utf8_lossy(&stderr).into_owned();
+        let stderr = String::from_utf8_lossy(&server.stderr.tail(STDERR_KEPT)?).into_owned();
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
         let stdout = if exit.is_ok() { server.stdout.tail(OUTPUT_LIMIT)? } else { Vec::new() };
-        self.timeouts.fetch_add(matches!(exit, Err((Verdict::TimeLimit, _))).into(), Relaxed);
+        let is_slow = matches!(exit, Err((Verdict::TimeLimit, _))) && ended.end != End::Deadlocked;
+        self.timeouts.fetch_add(is_slow.into(), Relaxed);
         let has_bom =
             matches!(stdout[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         self.printed_a_bom.fetch_or(has_bom, Relaxed);
         let ignored_its_input = code != Some(0) && server.input_is_unread()?;
         if server.reusable {
-            lock(pool).push(server);
+            lock(&self.idle).push(server);
         }
         let (cpu, memory) = (ended.cpu, ended.memory);
-        Ok(Run { stdout, stderr, collected, status, exit, cpu, memory, ignored_its_input })
+        Ok(Run {
+            stdout,
+            stderr,
+            collected,
+            feedback,
+            status,
+            exit,
+            cpu,
+            memory,
+            ignored_its_input,
+        })
     }
 
-    fn start_server(&self, warm: bool) -> io::Result<Server> {
+    fn start_server(&self, warm: bool, talks: bool) -> io::Result<Server> {
         let (executable, host) = (&self.executable, &self.executable.host);
         let words = executable.command_line(self.limits);
         let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER)? };
@@ -198,27 +258,9 @@ impl Program {
         if folders != [None, None] {
             command.env("PYTHONPATH", ahead_of("PYTHONPATH", folders.into_iter().flatten()));
         }
-        Server::start(host, command, executable.stack(self.limits), preload)
-    }
-}
-
-impl Answerer for Program {
-    fn name(&self) -> String {
-        self.executable.name.clone()
-    }
-
-    fn is_program(&self) -> bool {
-        true
-    }
-
-    fn answer(&self, input: &[u8], _: Patience) -> Result<Reply, Fault> {
-        self.observe(input).map(|(reply, _)| reply)
-    }
-
-    fn observe(&self, input: &[u8]) -> Result<(Reply, Observed), Fault> {
-        let warm = self.uses_fork_server() && !self.is_due_a_plain_run();
-        let run = self.run_as(Request::reading(input), warm)?;
-        let observed = run.observed();
-        Ok((run.into_reply(), observed))
+        let mut server =
+            Server::start(host, command, executable.stack(self.limits), preload, talks)?;
+        server.is_warm = warm;
+        Ok(server)
     }
 }

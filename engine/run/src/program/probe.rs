@@ -52,15 +52,19 @@ impl Answerer for Probed<'_> {
     }
 
     fn observe(&self, input: &[u8]) -> Result<(Reply, Observed), Fault> {
+        self.confront(input, None)
+    }
+
+    fn confront(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
         let executable = self.program.executable();
         let header = [self.setting.most_blocks, self.setting.mutant as u64].map(u64::to_ne_bytes);
         let files = [(FILE, header.as_flattened())];
         let plain = Request { time: self.time, ..Request::reading(input) };
         let probed = Request { files: &files, collect: FILE, ..plain };
-        let run = self.program.run(if executable.has_probe() { probed } else { plain })?;
-        let trace = read_trace(&run.collected, executable.options.probe).unwrap_or_default();
-        let observed = Observed { trace, ..run.observed() };
-        Ok((run.into_reply(), observed))
+        let played =
+            self.program.play(if executable.has_probe() { probed } else { plain }, answer)?;
+        let trace = read_trace(&played.collected, executable.options.probe).unwrap_or_default();
+        Ok((played.reply, Observed { trace, ..played.observed }))
     }
 }
 

@@ -8,6 +8,11 @@ use hardcase_core::{Observed, Reply, Verdict, decode};
 
 use super::verdict::with_stderr;
 
+/// The folder that a judge's program leaves its findings in.
+pub const FEEDBACK: &str = "feedback/";
+/// The files in that folder, by name.
+pub type Feedback = std::collections::BTreeMap<String, Vec<u8>>;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request<'a> {
     pub stdin: &'a [u8],
@@ -19,6 +24,10 @@ pub struct Request<'a> {
     pub collect: &'a str,
     /// Instead of the program's own time limit.
     pub time: Option<Duration>,
+    /// With this, its folder has a [`FEEDBACK`] folder, which is read after the run.
+    pub feedback: Option<&'a Feedback>,
+    /// Even if the program has a warm start.
+    pub starts_plainly: bool,
 }
 
 impl<'a> Request<'a> {
@@ -30,9 +39,10 @@ impl<'a> Request<'a> {
 #[derive(Clone, Debug)]
 pub struct Run {
     pub stdout: Vec<u8>,
-    /// Its end, if the exit code is not 0.
+    /// Its end.
     pub stderr: String,
     pub collected: Vec<u8>,
+    pub feedback: Feedback,
     /// `None` if it had to be stopped.
     pub status: Option<ExitStatus>,
     /// The exit code, or how it failed to have one.
@@ -59,7 +69,7 @@ impl Run {
         }
     }
 
-    pub(super) fn observed(&self) -> Observed {
+    pub fn observed(&self) -> Observed {
         let stderr = self.stderr.clone();
         Observed { cpu: self.cpu, memory: self.memory, stderr, ..Observed::default() }
     }
@@ -77,7 +87,8 @@ impl Run {
     pub fn last_words(&self) -> Option<String> {
         const LONGEST: usize = 1_000;
         let stderr = self.stderr.rsplit("\nAssertionError: ").next().unwrap_or_default();
-        let places = [&self.collected[..], stderr.as_bytes(), &self.stdout];
+        let message = self.feedback.get("judgemessage.txt").map_or(&[][..], Vec::as_slice);
+        let places = [message, stderr.as_bytes(), &self.stdout];
         let words = places.into_iter().map(<[u8]>::trim_ascii).find(|words| !words.is_empty())?;
         Some(String::from_utf8_lossy(&words[words.len().saturating_sub(LONGEST)..]).into_owned())
     }

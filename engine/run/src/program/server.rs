@@ -9,7 +9,7 @@
 //! - The server sends one empty reply at the start, to say that it is ready.
 //!
 //! Standard streams are regular files that both sides hold open. So nothing can deadlock on a full
-//! pipe, and a program may `fstat` or `mmap` its input.
+//! pipe, and a program may `fstat` or `mmap` its input. Only a server for dialogues has a [`Line`].
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, Write};
@@ -23,9 +23,10 @@ use std::time::{Duration, Instant};
 
 use hardcase_disk::Scratch;
 
+use super::line::Line;
+use super::watch::Watch;
 use super::{Limits, ahead_of};
-use crate::os::tree::{self, Usage};
-use crate::os::{Os, sys};
+use crate::os::{sys, tree};
 use crate::{Host, Janitor};
 
 pub(super) const REQUEST: usize = 24;
@@ -34,7 +35,7 @@ pub(super) const MOST_PROCESSES: usize = 200;
 /// A run wakes a process three times. The scheduler sends each to an idle core, and in a virtual
 /// machine waking that core can take longer than the whole run. So after a run shorter than this,
 /// the next stays on the core of the thread that waits for it.
-const SHORT_RUN: Duration = Duration::from_millis(10);
+pub(super) const SHORT_RUN: Duration = Duration::from_millis(10);
 /// One run in this many is free all the same, which lets the scheduler part jobs that share a core.
 const FREE_ONE_IN: u32 = 64;
 const PRELOAD: &str = "./fork-server.so";
@@ -55,6 +56,10 @@ pub(super) enum End {
     WroteTooMuch,
     ForkedTooMuch,
     KilledItsServer,
+    /// It and its interactor each waited for the other.
+    Deadlocked,
+    /// The other side of its dialogue had settled the verdict.
+    Dismissed,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +71,9 @@ pub(super) struct Ended {
 
 pub(super) struct Server {
     process: Child,
-    control: UnixStream,
+    pub(super) control: UnixStream,
+    pub(super) line: Option<Line>,
+    pub(super) is_warm: bool,
     stdin: File,
     pub(super) stdout: Capture,
     pub(super) stderr: Capture,
@@ -77,6 +84,8 @@ pub(super) struct Server {
     host: Host,
     short_runs: u32,
     core: Option<usize>,
+    /// What it had started, once that has been killed.
+    killed: Option<Vec<rustix::process::Pid>>,
 }
 
 impl Server {
@@ -85,6 +94,7 @@ impl Server {
         mut command: Command,
         stack: u64,
         preload: Option<&Path>,
+        talks: bool,
     ) -> io::Result<Self> {
         let os = host.os();
         os.adopt_orphans();
@@ -93,6 +103,7 @@ impl Server {
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(os.poll()))?;
         command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let line = talks.then(|| Line::connect(&mut command)).transpose()?;
         command.current_dir(scratch.path()).env("TMPDIR", scratch.path());
         if let Some(library) = preload {
             // The loader would split the library's own path at a space.
@@ -109,6 +120,9 @@ impl Server {
         let mut server = Self {
             process,
             control,
+            line,
+            is_warm: false,
+            killed: None,
             stdin,
             stdout,
             stderr,
@@ -153,49 +167,79 @@ impl Server {
     }
 
     pub(super) fn run(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
-        let (server, together, mut core) = (self.process.id(), self.short_runs > 0, self.core);
-        let mut ended = None;
-        self.host.os().place(server, &mut core, together, &mut || {
-            ended = Some(self.exchange(argument, limits))
-        });
-        let ended = ended.expect("a system calls the run that it places")?;
-        self.short_runs =
-            if ended.cpu < SHORT_RUN { (self.short_runs + 1) % FREE_ONE_IN } else { 0 };
-        self.core = core;
+        let ended = self.placed(self.shares_a_core(), |server| {
+            server.begin(argument)?;
+            let mut watch = Watch::new(limits);
+            loop {
+                if let Some(ended) = server.ended(&watch)? {
+                    return io::Result::Ok(ended);
+                }
+                if let Some(end) = server.look(&mut watch)?.or_else(|| watch.rest(false)) {
+                    return Ok(watch.ended(end));
+                }
+            }
+        })?;
+        self.note_pace(ended.cpu < SHORT_RUN);
         Ok(ended)
     }
 
-    fn exchange(&mut self, argument: &str, limits: Limits) -> io::Result<Ended> {
+    pub(super) fn shares_a_core(&self) -> bool {
+        self.short_runs > 0
+    }
+
+    pub(super) fn note_pace(&mut self, was_short: bool) {
+        self.short_runs = if was_short { (self.short_runs + 1) % FREE_ONE_IN } else { 0 };
+    }
+
+    /// Does `work` with this thread and the server `together` on one core, or else free.
+    pub(super) fn placed<T>(&mut self, together: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (os, server, mut core) = (self.host.os(), self.process.id(), self.core);
+        let (mut work, mut result) = (Some(work), None);
+        os.place(server, &mut core, together, &mut || result = work.take().map(|work| work(self)));
+        self.core = core;
+        result.expect("a system calls the run that it places")
+    }
+
+    pub(super) fn begin(&mut self, argument: &str) -> io::Result<()> {
         let mut request = [0; REQUEST];
         request[..argument.len()].copy_from_slice(argument.as_bytes());
         self.reusable = false;
-        self.control.write_all(&request)?;
-        let mut watch = Watch::new(limits);
-        loop {
-            let end = match self.reply() {
-                Ok(Some([status, ..])) if status < 0 => {
-                    return Err(io::Error::from_raw_os_error(-status as i32));
-                }
-                Ok(Some([status, microseconds, kibibytes, strays])) => {
-                    self.reusable = strays == 0;
-                    let end = match self.overflowed()? {
-                        true => End::WroteTooMuch,
-                        false => End::Exited(ExitStatus::from_raw(status as i32)),
-                    };
-                    let cpu = Duration::from_micros(microseconds as u64);
-                    return Ok(Ended { end, cpu, memory: kibibytes as u64 * 1024 });
-                }
-                Ok(None) if self.overflowed()? => Some(End::WroteTooMuch),
-                Ok(None) => watch.look(self.host.os(), self.process.id())?,
-                Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
-                    Some(End::KilledItsServer)
-                }
-                Err(error) => return Err(error),
-            };
-            if let Some(end) = end {
-                return Ok(Ended { end, cpu: watch.usage.cpu, memory: watch.usage.memory });
+        self.control.write_all(&request)
+    }
+
+    /// Waits a moment for the run to end by itself.
+    pub(super) fn ended(&mut self, watch: &Watch) -> io::Result<Option<Ended>> {
+        match self.reply() {
+            Ok(Some([status, ..])) if status < 0 => {
+                Err(io::Error::from_raw_os_error(-status as i32))
             }
+            Ok(Some([status, microseconds, kibibytes, strays])) => {
+                self.reusable = strays == 0;
+                let end = match self.overflowed()? {
+                    true => End::WroteTooMuch,
+                    false => End::Exited(ExitStatus::from_raw(status as i32)),
+                };
+                let cpu = Duration::from_micros(microseconds as u64);
+                Ok(Some(Ended { end, cpu, memory: kibibytes as u64 * 1024 }))
+            }
+            Ok(None) => Ok(None),
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                Ok(Some(watch.ended(End::KilledItsServer)))
+            }
+            Err(error) => Err(error),
         }
+    }
+
+    /// The limit that a run has passed, other than by sleeping.
+    pub(super) fn look(&self, watch: &mut Watch) -> io::Result<Option<End>> {
+        let usage = tree::usage(self.host.os(), self.process.id())?;
+        Ok(self.overflowed()?.then_some(End::WroteTooMuch).or(watch.note(usage)))
+    }
+
+    /// Kills it, with all that it started.
+    pub(super) fn stop(&mut self) {
+        self.reusable = false;
+        self.killed.get_or_insert_with(|| tree::kill(self.host.os(), self.process.id()));
     }
 
     fn overflowed(&self) -> io::Result<bool> {
@@ -218,48 +262,10 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let killed = tree::kill(self.host.os(), self.process.id());
+        self.stop();
         self.janitor.tell(self.process.id(), None);
         let _ = self.process.wait();
-        tree::reap(killed);
-    }
-}
-
-/// Holds a run that is still going to its limits.
-struct Watch {
-    limits: Limits,
-    usage: Usage,
-    started: Instant,
-    looked: Instant,
-    /// Time spent neither running nor waiting for a core. A busy machine adds nothing to it.
-    idle: Duration,
-}
-
-impl Watch {
-    fn new(limits: Limits) -> Self {
-        let now = Instant::now();
-        Self { limits, usage: Usage::default(), started: now, looked: now, idle: Duration::ZERO }
-    }
-
-    fn look(&mut self, os: &dyn Os, server: u32) -> io::Result<Option<End>> {
-        let before = std::mem::replace(&mut self.usage, tree::usage(os, server)?);
-        let waited = std::mem::replace(&mut self.looked, Instant::now()).elapsed();
-        if !self.usage.runnable && self.usage.cpu <= before.cpu {
-            self.idle += waited;
-        }
-        let Limits { time, memory } = self.limits;
-        // The margin lets a stack overflow end in its own signal, just past the limit.
-        Ok(if self.usage.memory > memory.saturating_add(memory / 8) {
-            Some(End::UsedTooMuchMemory)
-        } else if self.usage.processes > MOST_PROCESSES {
-            Some(End::ForkedTooMuch)
-        } else if self.usage.cpu > time
-            || (self.started.elapsed() / 20).saturating_sub(time) > Duration::from_secs(1)
-        {
-            Some(End::UsedTooMuchTime)
-        } else {
-            (self.idle > time).then_some(End::Idled)
-        })
+        tree::reap(self.killed.take().unwrap_or_default());
     }
 }
 

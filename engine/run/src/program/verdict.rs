@@ -9,6 +9,9 @@ use super::server::{End, Ended, MOST_PROCESSES, OUTPUT_LIMIT};
 
 const STDERR_LINES: usize = 12;
 
+const DEADLOCK: &str = "it and the interactor each wait for the other; flush the output after each \
+    line, with `endl`, `fflush(stdout)` or `print(..., flush=True)`";
+
 /// What runtimes say when they stop for lack of memory.
 const OUT_OF_MEMORY: [&str; 5] = [
     "std::bad_alloc",
@@ -33,6 +36,8 @@ pub(super) fn failure(ended: &Ended, limits: Limits, stderr: &str) -> Option<(Ve
         End::WroteTooMuch => too_long(),
         End::ForkedTooMuch => crash(format!("it started more than {MOST_PROCESSES} processes")),
         End::KilledItsServer => crash("it killed the process that started it".to_owned()),
+        End::Deadlocked => (Verdict::TimeLimit, DEADLOCK.to_owned()),
+        End::Dismissed => return None,
         End::Exited(status) => match status.signal() {
             Some(libc::SIGXFSZ) => too_long(),
             Some(libc::SIGSEGV) if ended.memory > limits.memory => {

@@ -84,7 +84,9 @@ impl<'s> Parser<'s> {
         }
         let mut steps = Vec::new();
         opening(self, &mut steps)?;
-        let steps = self.steps(steps)?;
+        let fixed = steps.len().min(2);
+        let mut steps = self.steps(steps)?;
+        self.place_clauses(&mut steps, fixed)?;
         if !self.tokens.accept("}") {
             return Err(Slip::new(open, "this block is not closed", "add a `}`"));
         }

@@ -3,6 +3,7 @@
 mod blocks;
 mod formula;
 mod lines;
+mod narrowing;
 mod pattern;
 mod resolve;
 mod scope;
@@ -41,9 +42,11 @@ struct Parser<'s> {
     scope: Scope,
     /// A `repeat` that has read to the end of the file.
     reached_the_end: Option<Span>,
+    clauses: Vec<narrowing::Clause<'s>>,
 }
 
-pub fn parse(bytes: &[u8]) -> Parsed<Program> {
+/// The spec is the first `own` bytes. Any others are one more promise.
+pub fn parse(bytes: &[u8], own: usize) -> Parsed<Program> {
     if bytes.len() > MOST_BYTES {
         let hint = format!("the limit is {} KiB; is this an input file?", MOST_BYTES >> 10);
         return Err(Slip::new(0..1, "this spec is too long", hint));
@@ -56,13 +59,17 @@ pub fn parse(bytes: &[u8]) -> Parsed<Program> {
         )
     })?;
     let mut parser = Parser {
-        tokens: Tokens::new(text, 0..text.len())?,
+        tokens: Tokens::new(text, 0..own)?,
         scope: Scope::default(),
         reached_the_end: None,
+        clauses: Vec::new(),
     };
+    if own < text.len() {
+        parser.clauses = narrowing::clauses(text, own..text.len())?;
+    }
     parser.version()?;
     parser.scope.open(None);
-    let steps = parser.steps(Vec::new())?;
+    let mut steps = parser.steps(Vec::new())?;
     if *parser.tokens.kind_ahead(0) != Token::End {
         return Err(Slip::new(parser.tokens.span(), "this `}` closes nothing", "remove it"));
     }
@@ -73,6 +80,8 @@ pub fn parse(bytes: &[u8]) -> Parsed<Program> {
             "start with a line such as `n: 1..100`",
         ));
     }
+    parser.place_clauses(&mut steps, 0)?;
+    parser.require_places()?;
     let body = Block { steps, tables: parser.scope.close() };
     Ok(Program { body, ..parser.scope.program })
 }

@@ -84,7 +84,7 @@ fn it_agrees_on_valid_and_on_damaged_inputs() {
         writeln!(
             python.stdin.as_mut().unwrap(),
             "{}",
-            serde_json::json!([spec.python_validator(), inputs])
+            serde_json::json!([spec.python_validator(&[]), inputs])
         )
         .unwrap();
         batches.push((text, spec, inputs));

@@ -67,13 +67,7 @@ fn shrink(
     let (seed, input) =
         (0..500).map(make).find(|it| fails(str::from_utf8(&it.1).unwrap())).expect(text);
     subject.generator.take_if(|_| !with_generator);
-    let finding = Finding {
-        verdict: Verdict::Crash,
-        reason: String::new(),
-        input,
-        expected: None,
-        actual: None,
-    };
+    let finding = Finding::new(Verdict::Crash, String::new(), input);
     let shrunk = Shrinker { most_runs: 600, ..Shrinker::new(&subject, &Fragile(&subject, fails)) }
         .shrink(finding, Some(Provenance::seeded(seed, size, recipe)));
     (String::from_utf8(shrunk.finding.input).unwrap(), shrunk.original_bytes)

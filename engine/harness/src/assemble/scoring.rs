@@ -1,0 +1,80 @@
+//! Each subtask as a problem of its own.
+
+use std::sync::Arc;
+
+use hardcase_core::{Fault, Subject};
+use hardcase_package::{Blueprint, TimeLimit};
+use hardcase_run::{Limits, Program};
+
+use super::{Assembly, Needs, Part};
+use crate::search::{Caveat, Uncovered};
+use crate::suite::{Scoring, Stage};
+
+/// Which subtask the inputs keep to.
+pub(super) fn source(blueprint: &Blueprint) -> Option<String> {
+    let narrowed = blueprint.narrowed().map(|own| format!("all within the subtask {}", own.name));
+    narrowed.or_else(|| {
+        let widest =
+            blueprint.widest_subtask().filter(|own| own.group.is_some() && own.is_told_apart())?;
+        Some(format!("all within the subtask {}; --subtask chooses another", widest.name))
+    })
+}
+
+pub(super) fn doubt(blueprint: &Blueprint) -> Option<Caveat> {
+    let name = &blueprint.narrowed().filter(|own| !own.is_told_apart())?.name;
+    let message = format!(
+        "no validator is told the limits of {name}, so an input may lie outside that subtask"
+    );
+    Some(Uncovered::GuessedSubtask.because(message))
+}
+
+impl Assembly {
+    /// `None` if the problem says nothing of subtasks, scores or verdicts beyond its programs' roles.
+    /// Unless it `searches`, a stage can only validate and judge.
+    pub fn scoring(&self, searches: bool) -> Result<Option<Arc<Scoring>>, Fault> {
+        let whole = &self.blueprint;
+        if let Some(subtask) = whole.narrowed() {
+            let name = &subtask.name;
+            return Err(Fault::new(format!(
+                "a suite is for all the subtasks at once, so leave out --subtask {name}"
+            )));
+        }
+        if whole.subtasks.is_empty() && whole.grading.is_none() && whole.expectations.is_empty() {
+            return Ok(None);
+        }
+        let grader = whole.grader.as_ref().map(|code| self.builder.build(code)).transpose()?;
+        let stages = whole.subtasks.iter().map(|subtask| {
+            let time_limit = TimeLimit::Stated(self.rig.subject.time_limit);
+            let mut blueprint = Blueprint { time_limit, leftovers: Vec::new(), ..whole.clone() };
+            blueprint.narrow(&subtask.name)?;
+            let searches = searches && subtask.is_told_apart() && whole.grading.is_some();
+            let needs = Needs {
+                parts: if searches {
+                    Part::ALL
+                } else {
+                    &[Part::Validator, Part::Checker, Part::Interactor]
+                },
+                starts_plainly: self.builder.starts_plainly,
+                named: &[],
+                given: None,
+                may_guess: self.may_guess,
+            };
+            let own = Self::new(&self.rig.context, blueprint, None, needs)?;
+            let arguments = subtask.group.as_ref().map(|group| &group.checker_arguments);
+            let mut others = whole.subtasks.iter().flat_map(|other| &other.group);
+            let judges_apart = others.any(|other| Some(&other.checker_arguments) != arguments);
+            // The whole problem brings the stored tests.
+            let rig = own.rig.with(|subject| Subject {
+                examples: Vec::new(),
+                generator: subject.generator.filter(|_| searches),
+                ..subject
+            });
+            Ok(Stage { subtask: subtask.clone(), rig, referee: own.referee, judges_apart })
+        });
+        Ok(Some(Arc::new(Scoring {
+            stages: stages.collect::<Result<_, Fault>>()?,
+            grader: grader.map(|built| Program::new(built, Limits::TRUSTED)),
+            blueprint: whole.clone(),
+        })))
+    }
+}

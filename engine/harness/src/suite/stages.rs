@@ -1,0 +1,173 @@
+//! A suite for each subtask, joined into one in which a test counts wherever it fits.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use hardcase_core::{Fault, fingerprint};
+use hardcase_disk::Loaded;
+use hardcase_package::{Blueprint, Role, Subtask, discover};
+use hardcase_run::{Program, Referee};
+
+use super::build::{Built, name};
+use super::{Arena, Contender, Purpose, Test, by_length};
+use crate::search::{Budget, Entrant, Rig};
+
+/// What a problem says of subtasks, scores and verdicts, with all that it takes to check that.
+pub struct Scoring {
+    pub blueprint: Blueprint,
+    pub stages: Vec<Stage>,
+    pub(crate) grader: Option<Program>,
+}
+
+/// A subtask as a problem of its own.
+pub struct Stage {
+    pub subtask: Subtask,
+    pub(crate) rig: Rig,
+    pub(crate) referee: Option<Arc<dyn Referee>>,
+    /// Whether its checker or interactor has other arguments than some other subtask's.
+    pub(crate) judges_apart: bool,
+}
+
+impl Stage {
+    /// The same program, before this subtask's interactor.
+    pub(super) fn seat(&self, entrant: &Entrant) -> Entrant {
+        match entrant.program.as_ref().filter(|_| self.judges_apart) {
+            Some(program) => Entrant::of(Arc::new(program.before(self.referee.clone()))),
+            None => entrant.clone(),
+        }
+    }
+
+    /// The inputs of a package's own tests for it, by fingerprint.
+    fn own_tests(&self) -> Result<HashSet<u64>, Fault> {
+        let Some(group) = &self.subtask.group else { return Ok(HashSet::new()) };
+        let (tests, _) = discover(&group.folder)?;
+        tests.iter().map(|test| Ok(fingerprint(&Loaded::text(&test.input)?.bytes))).collect()
+    }
+}
+
+impl Arena<'_> {
+    pub fn stages(&self) -> &[Stage] {
+        self.scoring.as_ref().map_or(&[], |scoring| &scoring.stages)
+    }
+
+    /// For each subtask, whether `contender` should solve it, if that has been said.
+    pub(super) fn claims(&self, contender: &Contender) -> Option<Vec<bool>> {
+        self.scoring.as_ref()?.blueprint.claims_of(&contender.submission)
+    }
+
+    /// Notes in each test the subtasks that it counts for.
+    pub(super) fn sort_into_subtasks(&self, tests: &mut [Test]) -> Result<(), Fault> {
+        for stage in self.stages() {
+            let own = stage.own_tests()?;
+            let fits = self.rig.context.map(tests, |test| {
+                Ok(own.contains(&fingerprint(&test.input))
+                    || (stage.subtask.is_told_apart()
+                        && stage.rig.subject.unfair(&test.input)?.is_none()))
+            })?;
+            let members = tests.iter_mut().zip(fits).filter(|(_, fits)| *fits);
+            members.for_each(|(test, _)| test.subtasks.push(stage.subtask.name.clone()));
+        }
+        Ok(())
+    }
+
+    /// The widest subtask comes first, as it is where programs that claim none should fail.
+    pub(super) fn build_by_subtask(
+        &self,
+        scoring: &Scoring,
+        most_tests: usize,
+        earlier: &[Vec<u8>],
+    ) -> Result<Built, Fault> {
+        let context = &self.rig.context;
+        let _task = context.begin(&self.rig.subject.name, Budget::default());
+        let widest = scoring.blueprint.widest_subtask().map(|subtask| &subtask.name);
+        let mut stages = Vec::from_iter(scoring.stages.iter().enumerate());
+        stages.sort_by_key(|(_, stage)| Some(&stage.subtask.name) != widest);
+        let mut tests = Vec::from_iter(self.stored()?.into_iter().map(|candidate| candidate.test));
+        let is_free = |own: &&Contender| own.role() != Role::Right && self.claims(own).is_none();
+        let (mut alive, mut mutants) =
+            (Vec::from_iter(self.contenders.iter().filter(is_free)), self.mutants.clone());
+        for (place, stage) in stages {
+            if stage.rig.subject.generator.is_none() {
+                context.warn(&format!(
+                    "no input can be made for the subtask {}, so it has only stored tests",
+                    stage.subtask.name
+                ));
+                continue;
+            }
+            let is_barred =
+                |own: &&Contender| self.claims(own).is_some_and(|claims| !claims[place]);
+            let contenders = self.contenders.iter().filter(is_barred).chain(alive.iter().copied());
+            let contenders = contenders
+                .map(|own| Contender { entrant: stage.seat(&own.entrant), ..own.clone() });
+            let arena = Arena {
+                rig: &stage.rig,
+                scoring: None,
+                contenders: contenders.collect(),
+                mutants,
+                ..*self
+            };
+            let in_subtask =
+                |fault: Fault| fault.after(format!("in the subtask {}, ", stage.subtask.name));
+            let built = arena.build(most_tests, earlier).map_err(in_subtask)?;
+            alive.retain(|own| built.survivors.contains(&own.entrant.name()));
+            mutants = arena.mutants;
+            mutants.retain(|mutant| built.surviving_mutants.contains(&mutant.id));
+            let label = |test: Test| Test { name: stage.subtask.name.clone(), ..test };
+            tests.extend(built.tests.into_iter().map(label));
+        }
+        let mut tests = merged(tests);
+        name(&mut tests);
+        self.sort_into_subtasks(&mut tests)?;
+        let mut survivors = Vec::new();
+        for contender in self.contenders.iter().filter(|own| own.role() != Role::Right) {
+            let barred = self.claims(contender).into_iter().flatten().zip(&scoring.stages);
+            let barred =
+                barred.filter(|(claims, _)| !claims).map(|(_, stage)| Some(&stage.subtask.name));
+            let is_alive = alive.iter().any(|own| std::ptr::eq(*own, contender));
+            for subtask in barred.chain(is_alive.then_some(None)) {
+                survivors.extend(self.survival(contender, subtask, &tests)?);
+            }
+        }
+        let surviving_mutants = mutants.iter().map(|mutant| mutant.id.clone()).collect();
+        Ok(Built {
+            failures: self.run_right_programs(&tests)?,
+            tests,
+            survivors,
+            surviving_mutants,
+        })
+    }
+
+    /// Its name, if it passes all the tests of `subtask`, or else all that there are.
+    fn survival(
+        &self,
+        contender: &Contender,
+        subtask: Option<&String>,
+        tests: &[Test],
+    ) -> Result<Option<String>, Fault> {
+        let (name, mut order) = (contender.entrant.name(), by_length(tests));
+        order
+            .retain(|&place| subtask.is_none_or(|subtask| tests[place].subtasks.contains(subtask)));
+        let kill = Purpose::KillsProgram.because(format!("kills {name}"));
+        let is_dead = order.iter().any(|&place| tests[place].why.contains(&kill))
+            || self.first_killer(&*contender.entrant.answerer, tests, &order)?.is_some();
+        Ok((!is_dead).then(|| {
+            subtask.map_or(name.clone(), |subtask| format!("{name}, in the subtask {subtask}"))
+        }))
+    }
+}
+
+/// Each input once, with all its reasons.
+fn merged(tests: Vec<Test>) -> Vec<Test> {
+    let (mut all, mut places) = (Vec::<Test>::new(), HashMap::new());
+    for test in tests {
+        let place = *places.entry(fingerprint(&test.input)).or_insert(all.len());
+        let Some(first) = all.get_mut(place) else {
+            all.push(test);
+            continue;
+        };
+        let more =
+            Vec::from_iter(test.why.into_iter().filter(|reason| !first.why.contains(reason)));
+        first.why.extend(more);
+    }
+    all
+}

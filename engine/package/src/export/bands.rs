@@ -1,0 +1,128 @@
+//! Scoring as nearly every judge has it: a flat list of groups, each with its points.
+
+use hardcase_core::Fault;
+
+use super::{Entry, Export};
+use crate::Group;
+use crate::grading::{Aggregation, Legacy, Rule};
+
+/// What a problem with no subtasks calls all its secret tests.
+pub(crate) const WHOLE: &str = "all";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Band {
+    pub name: String,
+    /// `None` if the checker may give any number.
+    pub points: Option<f64>,
+    pub aggregation: Aggregation,
+    /// The places of the earlier bands that must be passed.
+    pub needs: Vec<usize>,
+    /// Places among the exported tests.
+    pub tests: Vec<usize>,
+}
+
+impl Export<'_> {
+    /// The places of the tests that count for a subtask, or with none for the whole problem.
+    pub(crate) fn members(&self, subtask: Option<&str>) -> Vec<usize> {
+        let has_secret = self.tests.iter().any(|test| !test.is_sample);
+        let counts = |&place: &usize| match subtask {
+            Some(name) => self.tests[place].subtasks.iter().any(|own| own == name),
+            None => !self.tests[place].is_sample || !has_secret,
+        };
+        (0..self.tests.len()).filter(counts).collect()
+    }
+
+    /// None if the problem is not scored.
+    pub(crate) fn bands(&self) -> Result<Vec<Band>, Fault> {
+        let Some(secret) = self.blueprint.grading.as_ref().and_then(Group::secret) else {
+            return Ok(Vec::new());
+        };
+        let groups = Vec::from_iter(secret.groups());
+        if groups.is_empty() {
+            return Ok(vec![band(secret, WHOLE, self.members(None), &[])?]);
+        }
+        if !adds_up(secret) {
+            return Err(only_legacy(secret));
+        }
+        let bands = groups.iter().map(|group| {
+            let name = group.name.trim_start_matches("secret/");
+            band(group, name, self.members(Some(name)), &groups)
+        });
+        bands.collect()
+    }
+
+    /// The names of the secret tests that a scored problem has no place for.
+    pub(crate) fn warning_of_strays(&self) -> Option<String> {
+        let Self { blueprint, tests, .. } = self;
+        let strays = tests.iter().filter(|test| !test.is_sample && test.subtasks.is_empty());
+        let names = Vec::from_iter(strays.map(|test| &*test.name)).join(", ");
+        (blueprint.grading.is_some() && !blueprint.subtasks.is_empty() && !names.is_empty())
+            .then(|| format!("these tests fit no subtask, and are left out: {names}"))
+    }
+}
+
+impl Band {
+    /// For a judge that knows no dependencies: its own tests, and those of all that it needs.
+    pub fn with_needs(&self, all: &[Self]) -> Vec<usize> {
+        let needed = self.needs.iter().flat_map(|&place| all[place].with_needs(all));
+        let mut tests = Vec::from_iter(needed.chain(self.tests.iter().copied()));
+        tests.sort_unstable();
+        tests.dedup();
+        tests
+    }
+
+    /// Whether a program that has been run on it is accepted in it.
+    pub fn accepts(&self, entry: &Entry) -> bool {
+        let mut passes =
+            self.tests.iter().map(|&place| entry.verdicts.get(place) == Some(&Some(None)));
+        if self.aggregation == Aggregation::Sum {
+            passes.any(|own| own)
+        } else {
+            passes.all(|own| own)
+        }
+    }
+}
+
+fn band(group: &Group, name: &str, tests: Vec<usize>, all: &[&Group]) -> Result<Band, Fault> {
+    if tests.is_empty() {
+        return Err(Fault::new(format!(
+            "no test fits the subtask {name}, so it cannot be exported"
+        )));
+    }
+    let (points, aggregation, needs) = match &group.rule {
+        Rule::Modern { most, aggregation, needs } => (*most, *aggregation, &needs[..]),
+        Rule::Legacy(rule) => {
+            let (points, aggregation) = flattened(rule, group).ok_or_else(|| only_legacy(group))?;
+            (Some(points), aggregation, &[][..])
+        }
+    };
+    let earlier = all.iter().take_while(|other| other.name != group.name).enumerate();
+    let needs = earlier.filter(|(_, other)| needs.contains(&other.name)).map(|(place, _)| place);
+    Ok(Band { name: name.to_owned(), points, aggregation, needs: needs.collect(), tests })
+}
+
+fn flattened(rule: &Legacy, group: &Group) -> Option<(f64, Aggregation)> {
+    let is_plain = !rule.is_custom && !rule.less_is_better && rule.reject == 0.0;
+    (is_plain && group.groups().next().is_none()).then_some(())?;
+    let most = if rule.has_own_scores { group.best() } else { Some(rule.accept) };
+    match rule.score_flag() {
+        "min" if rule.has_own_scores => Some((most?, Aggregation::Min)),
+        "min" => Some((most?, Aggregation::PassFail)),
+        "avg" if !rule.stops && !rule.has_own_scores => Some((most?, Aggregation::Sum)),
+        "sum" if !rule.stops && rule.has_own_scores => Some((most?, Aggregation::Sum)),
+        "sum" if !rule.stops => Some((most? * group.members.len() as f64, Aggregation::Sum)),
+        _ => None,
+    }
+}
+
+fn adds_up(secret: &Group) -> bool {
+    match &secret.rule {
+        Rule::Modern { aggregation, .. } => *aggregation == Aggregation::Sum,
+        Rule::Legacy(rule) => !rule.is_custom && !rule.stops && rule.score_flag() == "sum",
+    }
+}
+
+fn only_legacy(group: &Group) -> Fault {
+    let name = &group.name;
+    Fault::new(format!("this format cannot say how data/{name} is scored; try --format kattis"))
+}

@@ -1,0 +1,178 @@
+//! The tests of a package that is being written.
+
+use std::collections::HashMap;
+
+use hardcase_core::{Fault, Judgement, with_unix_lines};
+use hardcase_disk::sha256;
+use serde_json::json;
+
+use super::jury::with_checked;
+use super::scores::Folder;
+use super::write::Draft;
+use super::yaml;
+use crate::{Blueprint, Comparison, Export, PerTest, SuiteTest};
+
+const MOST_TRIED_ANSWERS: usize = 12;
+
+impl Draft<'_> {
+    /// A judge's own comparison ignores letter case unless it is told not to.
+    pub(super) fn comparison(&self, subtask: Option<&str>) -> Option<Vec<String>> {
+        let blueprint = self.export.blueprint;
+        let own = self.group(subtask).filter(|_| !blueprint.comparison_was_set);
+        let Comparison { absolute, relative, ignores_case, minds_spaces } =
+            own.map_or(*blueprint.comparison.usual(), |group| group.comparison);
+        let mut flags = sensitive_to(!ignores_case, minds_spaces);
+        let mut add = |flag: &str, tolerance: Option<f64>| {
+            flags.extend(tolerance.iter().flat_map(|value| [flag.into(), format!("{value:e}")]));
+        };
+        if absolute == relative {
+            add("float_tolerance", absolute);
+        } else {
+            add("float_absolute_tolerance", absolute);
+            add("float_relative_tolerance", relative);
+        }
+        (!self.export.has_checker()).then_some(flags)
+    }
+
+    pub(super) fn warn_of_own_arguments(&mut self) {
+        let blueprint @ Blueprint { validators, comparison, .. } = self.export.blueprint;
+        let mut loose = self.export.tests.iter().filter(|test| test.subtasks.is_empty());
+        let special = loose.find(|SuiteTest { input, .. }| {
+            let differs =
+                |arguments: &PerTest<Vec<String>>| arguments.of(input) != arguments.usual();
+            validators.iter().any(|validator| differs(&validator.arguments))
+                || blueprint.judges().any(|judge| differs(&judge.arguments))
+                || (!self.export.has_checker() && comparison.of(input) != comparison.usual())
+        });
+        if let Some(SuiteTest { origin, .. }) = special {
+            self.package.warn(format!(
+                "{origin} has its own arguments for validators, but it gets those of data/secret"
+            ));
+        }
+    }
+
+    /// What a checker minds, found by trying it. Tools otherwise take it to mind neither.
+    fn sensitivities(&self) -> Vec<String> {
+        type Change = fn(&[u8]) -> Vec<u8>;
+        fn replaced(text: &[u8], old: u8, new: &[u8]) -> Vec<u8> {
+            text.split(|&byte| byte == old).collect::<Vec<_>>().join(new)
+        }
+        let case: &[Change] = &[<[u8]>::to_ascii_lowercase, <[u8]>::to_ascii_uppercase];
+        let space: &[Change] = &[
+            |text| [b" ", text, b"\n"].concat(),
+            |text| replaced(text, b' ', b"\n"),
+            |text| replaced(text, b'\n', b" "),
+            |text| replaced(text, b'\n', b" \r\n"),
+        ];
+        let Export { tests, checker, .. } = self.export;
+        let minds = |changes: &[Change]| {
+            tests.iter().take(MOST_TRIED_ANSWERS).any(|SuiteTest { input, answer, .. }| {
+                let mut outputs = changes.iter().map(|change| change(&answer.answer));
+                outputs
+                    .any(|out| checker.check(input, &out, &answer.answer) != Ok(Judgement::Right))
+            })
+        };
+        sensitive_to(minds(case), minds(space))
+    }
+
+    pub(super) fn add_tests(&mut self) -> Result<(), Fault> {
+        if self.export.tests.iter().all(|test| test.is_sample) {
+            let warning = "the samples are the only tests, so they are the secret ones too";
+            self.package.warn(warning);
+        }
+        let is_judged = self.export.has_checker() && self.export.blueprint.interactor.is_none();
+        let minded = if is_judged && !self.is_legacy() { self.sensitivities() } else { Vec::new() };
+        if !minded.is_empty() {
+            // Tools look here for the arguments of the outputs that they make up to try a checker.
+            let keys = yaml::text(&json!({ "output_validator_args": minded }))?;
+            self.package.add("data/valid_output/test_group.yaml", keys);
+        }
+        let mut originals = HashMap::new();
+        for folder in self.folders {
+            let flags = self.output_flags(folder, &minded);
+            self.add_settings(folder, &flags)?;
+            for &place in &folder.tests {
+                let test = &self.export.tests[place];
+                let stem = format!("data/{}/{}", folder.path, test.name);
+                // A judge takes a link for the same test, so it must be judged the same.
+                let original = originals.entry((place, flags.clone())).or_insert(stem.clone());
+                if *original != stem && self.export.blueprint.grading.is_some() {
+                    for ending in ["in", "ans"] {
+                        self.package
+                            .link(format!("{stem}.{ending}"), format!("{original}.{ending}"));
+                    }
+                } else {
+                    self.add_test(&stem, test, folder.path == "sample")?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The legacy format has the usual ones in `problem.yaml`, unless groups have their own.
+    fn output_flags(&self, folder: &Folder, minded: &[String]) -> Vec<String> {
+        let subtask = folder.subtask.as_deref();
+        match self.comparison(subtask) {
+            Some(_) if self.is_legacy() && self.export.blueprint.grading.is_none() => Vec::new(),
+            Some(flags) => flags,
+            None => {
+                let name = subtask.unwrap_or(&folder.path).to_owned();
+                let name = Some(name).filter(|name| self.judges_apart() && !name.is_empty());
+                name.into_iter().chain(minded.iter().cloned()).collect()
+            }
+        }
+    }
+
+    fn add_settings(&mut self, folder: &Folder, flags: &[String]) -> Result<(), Fault> {
+        let mut keys = folder.keys.clone();
+        for (side, words) in [("input", folder.subtask.as_slice()), ("output", flags)] {
+            match self.is_legacy() {
+                _ if words.is_empty() => {}
+                true => keys[format!("{side}_validator_flags")] = words.join(" ").into(),
+                false => keys[format!("{side}_validator_args")] = json!(words),
+            }
+        }
+        if keys != json!({}) && !(folder.path == "sample" && folder.tests.is_empty()) {
+            let file = if self.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };
+            let path = format!("data/{}/{file}", folder.path).replace("//", "/");
+            self.package.add(path, yaml::text(&keys)?);
+        }
+        Ok(())
+    }
+
+    fn add_test(&mut self, stem: &str, test: &SuiteTest, is_shown: bool) -> Result<(), Fault> {
+        self.package.add(format!("{stem}.in"), &test.input[..]);
+        self.package.add(format!("{stem}.ans"), with_unix_lines(&test.answer.answer));
+        let Some(dialogue) =
+            is_shown.then(|| (self.export.transcript)(test)).transpose()?.flatten()
+        else {
+            return Ok(());
+        };
+        let lines = || dialogue.split_inclusive(|&byte| byte == b'\n');
+        let whole = lines().filter(|line| !line.starts_with(b"..."));
+        self.package.add(format!("{stem}.interaction"), Vec::from_iter(whole).concat());
+        for (mark, ending) in [(b"<", "in"), (b">", "ans")]
+            .into_iter()
+            .filter(|_| self.dialect == super::Dialect::Icpc)
+        {
+            let first_pass = lines().take_while(|line| !line.starts_with(b"---"));
+            let side = Vec::from_iter(first_pass.filter_map(|line| line.strip_prefix(mark)));
+            self.package.add(format!("{stem}.{ending}.download"), side.concat());
+        }
+        Ok(())
+    }
+
+    /// With no checker, nothing else would notice a damaged answer file.
+    pub(super) fn add_answer_validator(&mut self) {
+        let pairs = self.export.tests.iter().map(|SuiteTest { input, answer, .. }| {
+            format!("{} {}", sha256(input), sha256(&with_unix_lines(&answer.answer)))
+        });
+        let script = with_checked(include_str!("answer_validator.py"), pairs);
+        self.package.add("answer_validators/answers.py", script);
+    }
+}
+
+fn sensitive_to(case: bool, spaces: bool) -> Vec<String> {
+    let flags = [case.then_some("case_sensitive"), spaces.then_some("space_change_sensitive")];
+    flags.into_iter().flatten().map(str::to_owned).collect()
+}
