@@ -14,7 +14,7 @@ use hardcase_run::BuildOptions;
 
 #[derive(Debug, clap::Args)]
 pub struct Choice {
-    /// A catalogue name, a problem folder, a .spec file or a generator program
+    /// A catalogue name, a problem folder, a package or its zip, a .spec file or a generator program
     pub problem: String,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -142,7 +142,7 @@ impl Compile {
     }
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Jobs {
     /// Inputs to judge at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

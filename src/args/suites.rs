@@ -49,9 +49,9 @@ pub struct Opponents {
 /// How to build a suite.
 #[derive(Debug, clap::Args)]
 pub struct Suite {
-    /// The most tests to write; samples, own tests and regressions are never left out
-    #[arg(long, visible_alias = "cases", value_name = "N", default_value_t = 40)]
-    pub most_tests: usize,
+    /// The most tests to write; samples, own tests and regressions are never left out [default: 40]
+    #[arg(long, visible_alias = "cases", value_name = "N")]
+    pub most_tests: Option<usize>,
     /// Also kill mutants of the right programs
     #[arg(long)]
     pub mutants: bool,
@@ -59,11 +59,22 @@ pub struct Suite {
     pub opponents: Opponents,
 }
 
+impl Suite {
+    pub fn most_tests(&self) -> usize {
+        self.most_tests.unwrap_or(40)
+    }
+
+    /// Whether any flag asks for new tests.
+    pub fn asks_for_tests(&self) -> bool {
+        self.most_tests.is_some() || self.mutants || !self.opponents.against.is_empty()
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub struct Build {
     #[command(flatten)]
     pub choice: Choice,
-    /// The folder for the tests and their manifest
+    /// The folder for the tests and their manifest, or for a folder of them for each problem of a contest
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[command(flatten)]
@@ -91,15 +102,18 @@ pub struct Audit {
 pub struct Export {
     #[command(flatten)]
     pub choice: Choice,
-    /// kattis is the legacy format, icpc is version 2025-09, and domjudge is a zip
+    /// kattis is the legacy format, icpc is version 2025-09, and domjudge is a zip; so is polygon, if --out ends in .zip
     #[arg(long, value_parser = format())]
     pub format: Format,
-    /// The package's folder, or its zip
+    /// The package's folder or zip, or the folder for all the packages of a contest
     #[arg(long, value_name = "PATH")]
     pub out: PathBuf,
     /// Replace a package that is there
     #[arg(long)]
     pub force: bool,
+    /// Take the tests in this folder as they are, and build none
+    #[arg(long = "suite", value_name = "DIR", conflicts_with_all = ["most_tests", "mutants"])]
+    pub built: Option<PathBuf>,
     #[command(flatten)]
     pub suite: Suite,
 }

@@ -51,7 +51,10 @@ fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
 
     let started = Instant::now();
     let audited = arena.audit(&folder)?;
-    let view = AuditView::new(&arena, &audited, started.elapsed().as_secs_f64());
+    let weaknesses = assembly
+        .weaknesses(&folder)
+        .or_else(|fault| app.context.is_cancelled().then(Vec::new).ok_or(fault))?;
+    let view = AuditView::new(&arena, &audited, &weaknesses, started.elapsed().as_secs_f64());
     let json = view.json();
     if app.context.is_cancelled() {
         app.console.warn("interrupted: only the programs that had finished are shown");

@@ -1,32 +1,57 @@
 //! `build`: a hard suite.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::time::Instant;
 
 use hardcase_harness::Part;
+use hardcase_harness::search::Caveat;
 use hardcase_harness::suite::{Built, RightFailure, Stage};
 use hardcase_package::{Shelf, Subtask, SuiteTest};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::contest::Outcome;
 use super::{App, Result, Status};
 use crate::args::Build;
-use crate::ui::{BAD, GOOD, Table, excerpt, grouped, plain};
+use crate::ui::{BAD, GOOD, Table, counted, excerpt, grouped, plain};
+
+/// What `build` or `export` did for one problem.
+pub(super) struct Written {
+    pub page: String,
+    pub json: Value,
+    pub built: Built,
+    /// How many were written.
+    pub tests: usize,
+    pub typed: String,
+    pub caveats: Vec<Caveat>,
+}
 
 pub fn run(app: &App, args: &Build) -> Result<Status> {
-    let assembly = app.open(&args.choice, Part::ALL)?;
+    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
+    lineup.refuse("--against", !args.suite.opponents.against.is_empty())?;
+    let round =
+        lineup.run(app, |typed| build(app, args, typed, &lineup.place_in(&args.out, typed, "")))?;
+    Ok(round.show(app, args.suite.opponents.seed, |one| one.page.clone()))
+}
+
+fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
+    let assembly = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
     assembly.rig.subject.require_reference()?;
     app.console.sources(&assembly.sources);
     let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants, true)?;
-    let (shelf, started) = (Shelf::open(&args.out)?, Instant::now());
-    let mut built = arena.build(args.suite.most_tests, &shelf.earlier_killers())?;
+    let (shelf, started) = (Shelf::open(out)?, Instant::now());
+    let mut built = arena.build(args.suite.most_tests(), &shelf.earlier_killers())?;
     let (tests, written) =
         (Vec::from_iter(built.tests.drain(..).map(SuiteTest::from)), built.failures.is_empty());
     if written {
         shelf.write(&assembly.blueprint.name, arena.seed, &tests, app.context.cancel())?;
+        if let Err(fault) = app.store.keep_suite(&assembly.blueprint.name, out) {
+            app.console.warn(&format!("cannot note the suite for `export`: {fault}"));
+        }
     }
     let seconds = started.elapsed().as_secs_f64();
 
-    let page = || {
+    let page = {
         let mut page =
             table(&tests) + "\n" + &subtask_table(arena.stages(), &tests) + &troubles(&built);
         if !arena.mutants.is_empty() {
@@ -37,17 +62,17 @@ pub fn run(app: &App, args: &Build) -> Result<Status> {
                 arena.mutants.len()
             );
         }
-        let out = plain(&args.out.display().to_string());
+        let out = plain(&out.display().to_string());
         page + &match written {
             true => format!(
-                "{GOOD}wrote {} tests{GOOD:#} to {out} in {seconds:.1} s, seed {}\n",
-                tests.len(),
+                "{GOOD}wrote {}{GOOD:#} to {out} in {seconds:.1} s, seed {}\n",
+                counted(tests.len() as u64, "test"),
                 arena.seed
             ),
             false => "nothing was written\n".to_owned(),
         }
     };
-    app.console.result(page, || {
+    let json = {
         let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
             json!({
                 "program": program,
@@ -69,8 +94,41 @@ pub fn run(app: &App, args: &Build) -> Result<Status> {
             "mutants": Vec::from_iter(arena.mutants.iter().map(|mutant| &mutant.id)),
             "surviving_mutants": built.surviving_mutants,
         })
-    });
-    Ok(app.status(!written || !built.survivors.is_empty()))
+    };
+    let tests = if written { tests.len() } else { 0 };
+    Ok(Written {
+        page,
+        json,
+        built,
+        tests,
+        typed: typed.to_owned(),
+        caveats: assembly.caveats.clone(),
+    })
+}
+
+impl Outcome for Written {
+    const COUNTS: &[&str] = &["tests", "survive"];
+
+    fn counts(&self) -> Vec<u64> {
+        vec![self.tests as u64, self.built.survivors.len() as u64]
+    }
+
+    fn has_finding(&self) -> bool {
+        !self.built.failures.is_empty() || !self.built.survivors.is_empty()
+    }
+
+    fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    fn details(&self) -> String {
+        let details = || format!("{}:\n{}", plain(&self.typed), troubles(&self.built));
+        self.has_finding().then(details).unwrap_or_default()
+    }
+
+    fn json(&self) -> Value {
+        self.json.clone()
+    }
 }
 
 fn table(tests: &[SuiteTest]) -> String {

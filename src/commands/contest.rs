@@ -1,7 +1,7 @@
 //! One command on many problems, where a broken one does not stop the rest.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use hardcase_core::Fault;
@@ -88,6 +88,14 @@ impl Lineup {
         )))
     }
 
+    /// Where the output for the problem that was `typed` goes, if the user asked for `out`.
+    pub fn place_in(&self, out: &Path, typed: &str, ending: &str) -> PathBuf {
+        let own = self.problems.iter().find(|own| self.is_contest && own.typed == typed);
+        own.map_or(out.to_owned(), |Listed { name, .. }| {
+            out.join(name.strip_suffix(".zip").unwrap_or(name).to_owned() + ending)
+        })
+    }
+
     /// Goes on until Ctrl-C. Only a lone problem's fault is the command's.
     pub fn run<T>(
         &self,
@@ -136,6 +144,15 @@ impl<T: Outcome> Round<'_, T> {
             false if self.faults().next().is_some() => Status::Failed,
             has_finding => app.status(has_finding),
         }
+    }
+
+    /// Shows a table, or else the `page` of the one problem.
+    pub fn show(&self, app: &App, seed: u64, page: impl Fn(&T) -> String) -> Status {
+        if self.needs_a_table() {
+            return self.show_table(app, seed, json!({}), "");
+        }
+        self.done().for_each(|one| app.console.result(|| page(one), || one.json()));
+        self.status(app)
     }
 
     /// `json` has the command's own fields. `closing` ends the page.

@@ -63,6 +63,9 @@ pub struct App {
     named: Vec<PathBuf>,
     /// What CI or a judge gets must not rest on a guessed format.
     may_guess: bool,
+    /// Whether the command needs a package's secret tests, unless told to do without. `audit` always does.
+    uses_secret_tests: bool,
+    is_audit: bool,
     /// Ends the command from another thread.
     ended: mpsc::Sender<Status>,
 }
@@ -74,7 +77,7 @@ impl App {
         args: &Args,
         ended: mpsc::Sender<Status>,
     ) -> Self {
-        let jobs = args.command.jobs().map_or(1, Jobs::count);
+        let jobs = args.command.jobs().unwrap_or(&Jobs::default()).count();
         let context = Context { host: Host::new(Cancel::default()), sink: console.clone(), jobs };
         let store = Store { root: args.state.clone().unwrap_or(".hardcase".into()) };
         let may_guess = !matches!(args.command, Command::Test(_) | Command::Export(_));
@@ -85,6 +88,11 @@ impl App {
             store,
             named: args.command.named_files(),
             may_guess,
+            uses_secret_tests: !matches!(
+                args.command,
+                Command::Solve(_) | Command::Validate(_) | Command::Check(_)
+            ),
+            is_audit: matches!(args.command, Command::Audit(_)),
             ended,
         }
     }
@@ -157,7 +165,9 @@ impl App {
     }
 
     fn read(&self, typed: &str, overrides: &Overrides) -> Result<Blueprint> {
-        let mut blueprint = hardcase_package::read(typed, &self.catalogue)?;
+        let needs_all_tests = self.is_audit || (self.uses_secret_tests && !overrides.no_stored);
+        let mut blueprint =
+            hardcase_harness::read(&self.context, typed, &self.catalogue, needs_all_tests)?;
         blueprint.edit(&overrides.edits())?;
         Ok(blueprint)
     }
@@ -211,6 +221,7 @@ impl App {
         let mutants = make_mutants(&self.context, &contenders, most, seed)?;
         Ok(Arena {
             rig: &assembly.rig,
+            families: &assembly.blueprint.families,
             scoring,
             contenders,
             mutants,

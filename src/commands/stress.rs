@@ -142,7 +142,7 @@ fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entra
 }
 
 fn is_wrong(listed: &Submission) -> bool {
-    matches!(listed.role, Role::Wrong | Role::Partial)
+    matches!(listed.role, Role::Wrong | Role::Partial | Role::Against)
 }
 
 fn own_wrong_programs(app: &App, args: &Stress, assembly: &mut Assembly) -> Result<Vec<Entrant>> {

@@ -2,21 +2,23 @@
 
 use std::fmt::Write;
 use std::sync::Arc;
-use std::time::Duration;
 
 use hardcase_core::{Subject, Verdict};
+use hardcase_harness::Weakness;
 use hardcase_harness::suite::{Arena, Audited, Cell, Gap, Mutant, Row, Survivor, TestReport};
 use hardcase_package::Role;
 use serde_json::{Value, json};
 
 use super::scores::Scores;
-use super::{BAD, GOOD, HEADING, Table, excerpt, plain, text};
+use super::timing::Timing;
+use super::{BAD, GOOD, HEADING, Table, counted, excerpt, plain, text};
 
 pub struct AuditView<'a> {
     subject: &'a Subject,
     audited: &'a Audited,
     mutants: &'a [Arc<Mutant>],
     survivors: &'a [Survivor],
+    weaknesses: &'a [Weakness],
     scores: Scores<'a>,
     seconds: f64,
 }
@@ -56,54 +58,42 @@ fn gap_line(Gap { field, is_upper, limit, nearest }: &Gap) -> String {
     }
 }
 
+fn weakness(Weakness { reason, input, output, .. }: &Weakness) -> String {
+    let output = output.iter().map(|output| excerpt("output", output, 0));
+    format!(
+        "  {}\n{}{}",
+        plain(reason).replace('\n', "\n    "),
+        excerpt("input", input, 0),
+        String::from_iter(output)
+    )
+}
+
 impl<'a> AuditView<'a> {
     /// The headings of `counts`.
     pub const COUNTS: [&'static str; 5] = ["tests", "programs", "survive", "mutants", "killed"];
 
-    pub fn new(arena: &'a Arena, audited: &'a Audited, seconds: f64) -> Self {
+    pub fn new(
+        arena: &'a Arena,
+        audited: &'a Audited,
+        weaknesses: &'a [Weakness],
+        seconds: f64,
+    ) -> Self {
         let judged = audited.survivors.as_deref().map(|survivors| (&arena.mutants[..], survivors));
         let (mutants, survivors) = judged.unwrap_or_default();
         let scores = Scores { stages: arena.stages(), audited };
-        Self { subject: &arena.rig.subject, audited, mutants, survivors, scores, seconds }
+        Self {
+            subject: &arena.rig.subject,
+            audited,
+            mutants,
+            survivors,
+            weaknesses,
+            scores,
+            seconds,
+        }
     }
 
-    fn rows(&self, role: Role) -> impl Iterator<Item = &Row> {
-        self.audited.rows.iter().filter(move |row| row.role == role)
-    }
-
-    /// The longest time of any right program, and the slow program whose longest time is shortest.
-    fn separation(&self) -> (Option<Duration>, Option<&Row>) {
-        (
-            self.rows(Role::Right).map(Row::longest_time).max(),
-            self.rows(Role::Slow).min_by_key(|row| (row.times_out(), row.longest_time())),
-        )
-    }
-
-    fn time_lines(&self) -> Vec<String> {
-        let (right, slow) = self.separation();
-        let limit = self.subject.time_limit.as_secs_f64();
-        let right_line =
-            right.map(|time| format!("the right programs need up to {:.2} s", time.as_secs_f64()));
-        let slow_line = slow.map(|row| match row.times_out() {
-            true => format!("every slow program needs more than the limit of {limit} s"),
-            false => format!(
-                "{} needs only {:.2} s, and the limit is {limit} s",
-                row.program,
-                row.longest_time().as_secs_f64()
-            ),
-        });
-        let verdict = right.zip(slow).map(|(right, slow)| {
-            match (
-                right.as_secs_f64(),
-                if slow.times_out() { limit } else { slow.longest_time().as_secs_f64() },
-            ) {
-                (from, to) if from < to => {
-                    format!("any limit from {from:.2} s to {to:.2} s separates them")
-                }
-                _ => "no limit separates them".to_owned(),
-            }
-        });
-        [right_line, slow_line, verdict].into_iter().flatten().collect()
+    fn timing(&self) -> Timing<'_> {
+        Timing::new(&self.audited.rows, self.subject.time_limit)
     }
 
     fn result(&self, row: &Row) -> String {
@@ -203,7 +193,8 @@ impl<'a> AuditView<'a> {
             ("Programs", if rows.is_empty() { String::new() } else { self.table() }),
             ("Scores", self.scores.table()),
             ("Not as they should be", lines(self.surprises().collect())),
-            ("Time limit", lines(self.time_lines())),
+            ("Time limit", lines(self.timing().lines())),
+            ("Weaknesses", self.weaknesses.iter().map(weakness).collect()),
             ("Mutants that survive", survivors.iter().map(|it| self.survivor(it)).collect()),
         ];
         let mut page = String::new();
@@ -229,9 +220,9 @@ impl<'a> AuditView<'a> {
             _ => format!("; {surprises} results are not as they should be"),
         };
         format!(
-            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {} tests, in \
+            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {}, in \
              {:.1} s{more}\n",
-            tests.len(),
+            counted(tests.len() as u64, "test"),
             self.seconds
         )
     }
@@ -286,7 +277,10 @@ impl<'a> AuditView<'a> {
                 "killer": survivor.and_then(|it| it.killer.as_deref()).map(text),
             })
         });
-        let (right, slow) = self.separation();
+        let weaknesses = self.weaknesses.iter().map(|Weakness { part, reason, input, output }| {
+            json!({ "part": part, "reason": reason, "input": text(input), "output": output.as_deref().map(text) })
+        });
+        let Timing { margins, slow, .. } = self.timing();
         json!({
             "problem": self.subject.name,
             "seconds": self.seconds,
@@ -296,8 +290,12 @@ impl<'a> AuditView<'a> {
             "subtasks": self.scores.json(),
             "programs": Vec::from_iter(programs),
             "mutants": Vec::from_iter(mutants),
-            "right_seconds": right.map(|it| it.as_secs_f64()),
-            "slow_seconds": slow.map(|it| it.longest_time().as_secs_f64()),
+            "weaknesses": Vec::from_iter(weaknesses),
+            "time_limit": margins.limit,
+            "right_seconds": margins.right,
+            "slow_seconds": margins.slow,
+            "slow_cut_off": slow.map(|row| row.is_cut_off),
+            "proposed_time_limit": margins.proposal(),
         })
     }
 }

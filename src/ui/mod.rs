@@ -7,6 +7,7 @@ mod progress;
 mod scores;
 mod shell;
 mod table;
+mod timing;
 
 use std::io::{ErrorKind, Write};
 use std::sync::Mutex;
@@ -22,9 +23,10 @@ use serde_json::{Value, json};
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
 pub use finding::{dialogue, excerpt, exhibit_json, render_exhibit};
+pub use hardcase_core::{counted, grouped};
 use progress::Progress;
 pub use shell::{program_name, shell_line};
-pub use table::{Table, grouped};
+pub use table::Table;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();

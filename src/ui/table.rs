@@ -39,8 +39,3 @@ impl Table {
         lines.collect()
     }
 }
-
-/// 1234567 as `1,234,567`.
-pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}

@@ -16,12 +16,14 @@ mod schedule;
 mod shrink;
 mod source;
 mod standalone;
+mod streams;
 mod subject;
 mod text;
 mod trial;
 mod verified;
 mod watchdog;
 mod witness;
+mod words;
 
 pub use bytes::{decode, fingerprint, with_unix_lines};
 pub use cancel::Cancel;
@@ -42,6 +44,7 @@ pub use shrink::{
 };
 pub use source::{Choices, Odometer, Recording, Size, Source, derive_seed};
 pub use standalone::standalone_source;
+pub use streams::Streams;
 pub use subject::{
     Answerer, Checker, FamilyInfo, Generated, Generator, Method, Patience, Recipe, Reply, Subject,
     Validator, Validity, Verdict,
@@ -54,3 +57,4 @@ pub use trial::{Basis, Batch, Finding, Judge, Mark, Observed, Outcome, Reference
 pub use verified::assert_verified;
 pub use watchdog::lock;
 pub use witness::{FatalCall, Script};
+pub use words::{counted, grouped};

@@ -69,8 +69,15 @@ impl Assembly {
         }
         let search_time = time.unwrap_or(SEARCH_TIME);
         let scoring = self.scoring(true)?;
-        let arena =
-            Arena { rig: &self.rig, scoring, contenders, mutants: Vec::new(), seed, search_time };
+        let arena = Arena {
+            rig: &self.rig,
+            families: &blueprint.families,
+            scoring,
+            contenders,
+            mutants: Vec::new(),
+            seed,
+            search_time,
+        };
         let built = arena.build(MOST_TESTS, &[])?;
         for contender in &arena.contenders {
             let name = format!("{} is {}", contender.entrant.name(), contender.role().name());
@@ -119,7 +126,10 @@ fn surprise(arena: &Arena, contender: &Contender, built: &Built) -> Result<Optio
         let survives = (!row.keeps_to_its_role()).then(|| "gets every point".to_owned());
         return Ok(row.surprises.first().cloned().or(survives).map(|words| format!("it {words}")));
     }
-    let is_expected = |verdict| (verdict == Verdict::TimeLimit) == (contender.role() == Role::Slow);
+    let is_expected = |verdict| {
+        contender.role() == Role::Against
+            || (verdict == Verdict::TimeLimit) == (contender.role() == Role::Slow)
+    };
     let first = row.failures().next().map(|verdict| format!("its verdict is `{}`", verdict.name()));
     Ok((!row.failures().any(is_expected))
         .then(|| first.unwrap_or("it passes every test".to_owned())))

@@ -14,6 +14,6 @@ pub mod suite;
 #[cfg(test)]
 mod tests;
 
-pub use assemble::{Assembly, Needs, Part};
+pub use assemble::{Assembly, Needs, Part, Weakness, read};
 pub use context::{Context, Event, Sink};
-pub use export::Exported;
+pub use export::{Exported, Tests};

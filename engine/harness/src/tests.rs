@@ -189,6 +189,7 @@ fn a_suite_kills_what_it_can_and_names_the_rest() {
     };
     let rare = entrant(|values| sum(values) + i64::from(values == [3, 1, 2]));
     let arena = |contenders| Arena {
+        families: &[],
         scoring: None,
         rig: &rig,
         contenders,

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use hardcase_core::{Example, RulesSource};
+use hardcase_core::{Example, Fault, RulesSource, Streams};
 
 use crate::guard::has_ending_among;
 use crate::listing::is_checktestdata;
-use crate::{Expectation, Group, PerTest, Staging, Subtask};
+use crate::{Call, Expectation, Group, PerTest, Plan, Staging, Subtask};
 
 pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -29,6 +30,8 @@ pub struct Blueprint {
     pub rules: Option<RulesSource>,
     pub spec: Option<PathBuf>,
     pub generator: Option<Maker>,
+    /// In place of a lone seed, for a generator that is a program. `{seed}` stands for one.
+    pub generator_arguments: Option<Vec<String>>,
     pub families: Vec<Family>,
     /// All must accept.
     pub validators: Vec<InputValidator>,
@@ -55,6 +58,7 @@ pub struct Blueprint {
     /// a toolchain that is not here.
     pub forgives_submissions: bool,
     pub staging: Staging,
+    pub files: Streams,
 
     pub subtasks: Vec<Subtask>,
     /// The place of the one that the problem has been narrowed to.
@@ -69,6 +73,10 @@ pub struct Blueprint {
     pub examples: Vec<Example>,
     /// The folder of the tests that a judge uses, which may be too large to read at once.
     pub data: Option<PathBuf>,
+    /// How to make `data`, until that has been done.
+    pub plan: Option<Plan>,
+    /// The runs of generators that its tests came from.
+    pub calls: Vec<Call>,
     /// Whether `data` may be run and learned from. A derived time limit comes from it either way.
     pub uses_data: bool,
     /// Tests of the validators and checkers themselves.
@@ -85,6 +93,18 @@ impl Blueprint {
     pub fn right(&self) -> impl Iterator<Item = &Code> {
         let right = self.submissions.iter().filter(|listed| listed.role == Role::Right);
         right.map(|listed| &listed.code)
+    }
+
+    /// Names that stand for the standard streams are passed over.
+    pub(crate) fn use_files(&mut self, input: &str, output: &str) -> Result<(), Fault> {
+        let plain = |name: &str| match name {
+            "" | "stdin" | "stdout" => Ok(None),
+            _ => crate::units::file_name(name)
+                .map(Some)
+                .map_err(|why| Fault::new(format!("cannot use `{name}`: {why}"))),
+        };
+        self.files = Streams { input: plain(input)?, output: plain(output)? };
+        Ok(())
     }
 
     pub(crate) fn has_passes(&self) -> bool {
@@ -174,7 +194,8 @@ impl Code {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Staged {
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Shared, as a generator is named by each of its calls.
+    pub files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     /// The one of them that is the program, or empty if they are a folder that is.
     pub entry: PathBuf,
 }
@@ -199,6 +220,9 @@ pub struct Family {
     pub name: String,
     pub defeats: String,
     pub generator: Maker,
+    pub arguments: Option<Vec<String>>,
+    /// How many of its tests a suite must have.
+    pub count: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -206,6 +230,8 @@ pub struct InputValidator {
     pub code: Code,
     /// 42 always accepts. In a Kattis package nothing else does.
     pub accepts_with_0: bool,
+    /// Whether it came with a package, whose groups then give it their arguments.
+    pub is_packaged: bool,
     pub arguments: PerTest<Vec<String>>,
 }
 
@@ -249,6 +275,8 @@ pub enum CheckerStyle {
     Testlib,
     /// `checker input answer feedback/ < output`; exits 42 right, 43 wrong.
     Kattis,
+    /// `checker input answer output`; prints a share from 0 to 1.
+    Cms,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -303,7 +331,13 @@ impl Role {
 #[derive(Clone, Debug)]
 pub enum SelfTest {
     InvalidInput(PathBuf),
-    Output { input: PathBuf, answer: PathBuf, output: PathBuf, is_right: bool },
+    /// With no file at `answer`, the solution gives it.
+    Output {
+        input: PathBuf,
+        answer: PathBuf,
+        output: PathBuf,
+        is_right: bool,
+    },
 }
 
 /// Something in the problem's folder that plays no part.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use hardcase_core::BuiltIn;
 use hardcase_disk::entries;
 
-use crate::folder;
+use crate::read::is_package;
+use crate::{archive, folder};
 
 /// What shows that a folder is meant for a problem, even one that cannot be read.
-const MARKS: [&str; 5] =
-    ["problem.yaml", "input.spec", "hardcase.toml", "data/sample", "data/secret"];
+const MARKS: [&str; 4] = ["input.spec", "hardcase.toml", "data/sample", "data/secret"];
 
 /// The problems of a folder that is none itself, one or two levels down and in order of name.
 pub fn contest(typed: &str, catalogue: &[BuiltIn]) -> Option<Vec<PathBuf>> {
@@ -21,11 +21,16 @@ pub fn contest(typed: &str, catalogue: &[BuiltIn]) -> Option<Vec<PathBuf>> {
         true => vec![inner],
         false => folders_in(&inner).filter(|innermost| is_problem(innermost)).collect(),
     });
-    Some(Vec::from_iter(problems)).filter(|problems| !problems.is_empty())
+    let mut problems = Vec::from_iter(problems);
+    // Beside problem folders, a zip is more likely an export of one.
+    if problems.is_empty() {
+        problems.extend(entries(path).into_iter().filter(|inner| archive::is_zip(inner)));
+    }
+    Some(problems).filter(|problems| !problems.is_empty())
 }
 
 pub(crate) fn is_marked(path: &Path) -> bool {
-    MARKS.iter().any(|mark| path.join(mark).exists())
+    is_package(path) || MARKS.iter().any(|mark| path.join(mark).exists())
 }
 
 fn is_problem(path: &Path) -> bool {

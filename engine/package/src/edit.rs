@@ -36,8 +36,11 @@ impl Blueprint {
         self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());
         if let Some(path) = &edits.validator {
             let (code, arguments) = (Code::at(path), PerTest::default());
-            self.validators.retain(|validator| !validator.accepts_with_0);
-            self.validators.insert(0, InputValidator { code, accepts_with_0: true, arguments });
+            self.validators.retain(|validator| validator.is_packaged);
+            self.validators.insert(
+                0,
+                InputValidator { code, accepts_with_0: true, is_packaged: false, arguments },
+            );
         }
         if edits.no_stored {
             self.examples.retain(|example| example.kind == ExampleKind::Sample);
@@ -78,7 +81,12 @@ impl Blueprint {
 
     /// A program that answers the problem, with what the problem gives to each such program.
     pub fn submission(&self, path: &Path) -> Result<Code, Fault> {
-        self.staging.submission(path)
+        let real = path.canonicalize().ok();
+        let mut staged = self.submissions.iter().filter(|own| own.code.staged.is_some());
+        match staged.find(|own| real.is_some() && own.code.path.canonicalize().ok() == real) {
+            Some(own) => Ok(Code { staged: own.code.staged.clone(), ..Code::at(path) }),
+            None => self.staging.submission(path),
+        }
     }
 
     pub(crate) fn checker(&self, code: Code) -> OutputChecker {

@@ -5,17 +5,28 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Language};
 use hardcase_disk::{Loaded, entries, is_executable, list};
 
-use crate::listing::{existing, has_stem_among, is_checktestdata, is_note};
-use crate::read::{Reader, name_of};
+use crate::listing::{existing, has_stem_among, is_checktestdata, is_note, self_tests};
+use crate::read::{Reader, is_package, name_of};
 use crate::samples::has_samples;
-use crate::settings::Settings;
+use crate::settings::{Settings, load_toml};
 use crate::shelf::MANIFEST;
 use crate::{Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Role, contest};
 
 pub const READER: Reader = Reader {
     knows: Path::is_dir,
     read,
-    parts: &["right", "wrong", "slow", "partial", "samples", "tests", "regressions"],
+    parts: &[
+        "right",
+        "wrong",
+        "slow",
+        "partial",
+        "samples",
+        "tests",
+        "regressions",
+        "invalid_input",
+        "invalid_output",
+        "valid_output",
+    ],
 };
 pub const PROGRAM_FOLDERS: [(&str, Role); 4] = [
     ("right", Role::Right),
@@ -61,7 +72,7 @@ fn no_problem(folder: &Path) -> Fault {
 fn read(folder: &Path) -> Result<Blueprint, Fault> {
     let mut entries = list(folder)?;
     let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
-    let settings = settings.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
+    let settings = settings.as_deref().map(load_toml::<Settings>).transpose()?.unwrap_or_default();
     let [generator, validator, solution, oracle, checker, interactor] =
         ROLES.map(|(role, _)| program(&entries, role));
     let found = [generator?, validator?, solution?, oracle?, checker?, interactor?];
@@ -94,8 +105,10 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
     blueprint.validators.extend(existing(folder.join(SCRIPT)).map(|path| InputValidator {
         code: Code::at(&path),
         accepts_with_0: true,
+        is_packaged: false,
         arguments: PerTest::default(),
     }));
+    blueprint.self_tests = self_tests(folder)?;
     settings.apply(&mut blueprint, folder)?;
     // Whatever lies beside mere samples is the contestant's own.
     entries.retain(|path| !is_bare && !taken.contains(path));
@@ -136,7 +149,7 @@ fn unused(mut entries: Vec<PathBuf>, blueprint: &Blueprint) -> Vec<PathBuf> {
         let is_imported =
             imported.contains(&&*path.file_stem().unwrap_or_default().to_string_lossy());
         let is_used = |part: &&Path| part.starts_with(path) || part.with_extension("") == *path;
-        let is_output = [MANIFEST, "problem.yaml"].iter().any(|mark| path.join(mark).exists());
+        let is_output = path.join(MANIFEST).exists() || is_package(path);
         let is_known = FILES.iter().chain(READER.parts).any(|name| path.ends_with(name));
         !(is_known || is_note(path) || is_output || is_imported || used.iter().any(is_used))
     });

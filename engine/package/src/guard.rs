@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Language};
 use hardcase_disk::{entries, folder_of, is_executable};
 
-use crate::read::READERS;
+use crate::read::{READERS, is_package};
 use crate::shelf::MANIFEST;
 
 /// Of what people write and hardcase does not run: other languages, headers, specs, settings and
@@ -75,9 +75,10 @@ fn is_part_of_a_problem(path: &Path) -> bool {
     let is_mark = |file: &PathBuf| {
         has_source_ending(file) && MARKS.iter().any(|mark| file.file_stem() == Some(mark.as_ref()))
     };
+    let is_owned = |folder: &Path| is_package(folder) || entries(folder).iter().any(is_mark);
     let is_part = |folder: &&Path| {
         READERS.iter().flat_map(|reader| reader.parts).any(|part| folder.ends_with(part))
     };
     let mut parts = path.ancestors().skip(1).filter(is_part);
-    path.ends_with(MANIFEST) || parts.any(|part| entries(folder_of(part)).iter().any(is_mark))
+    path.ends_with(MANIFEST) || parts.any(|part| is_owned(folder_of(part)))
 }

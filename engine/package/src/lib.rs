@@ -1,22 +1,30 @@
 //! A problem as plain data, and the formats that it is read from and written to. It starts no
 //! processes.
 
+mod archive;
 mod blueprint;
+mod cms;
 mod contest;
 mod discover;
+mod dmoj;
 mod edit;
 mod expectation;
 mod export;
 mod folder;
 mod grading;
 mod guard;
+mod hydro;
 mod kattis;
+mod library_checker;
 mod listing;
 mod per_test;
+mod plan;
+mod polygon;
 mod read;
 mod samples;
 mod settings;
 mod shelf;
+mod sidecar;
 mod staging;
 mod subtask;
 pub mod suggest;
@@ -24,6 +32,7 @@ pub mod suggest;
 mod tests;
 pub mod units;
 
+pub use archive::{is_zip, unzip};
 pub use blueprint::*;
 pub use contest::contest;
 pub use discover::{TestFiles, discover};
@@ -33,7 +42,8 @@ pub use export::{Destination, Duty, Entry, Export, Format, Package, Placed};
 pub use grading::{Examiner, Grade, Group};
 pub use guard::check_output;
 pub use per_test::PerTest;
+pub use plan::{Call, Origin, Plan, Planned};
 pub use read::read;
-pub use shelf::{KILLER, Shelf, SuiteTest};
+pub use shelf::{KILLER, Shelf, Shelved, SuiteTest, shelved};
 pub use staging::Staging;
 pub use subtask::{Subtask, TestGroup};

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Example, ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, by_number, entries, has_scripts, is_executable, list};
+use hardcase_disk::{Loaded, by_number, entries, files_below, has_scripts, is_executable, list};
 
 use crate::guard::{has_ending_among, has_source_ending};
 use crate::shelf::{MANIFEST, is_built};
-use crate::{Blueprint, Leftover, Role, Submission, TestFiles, discover};
+use crate::{Blueprint, Leftover, Role, SelfTest, Submission, TestFiles, discover};
 
 /// Of files that are for people, or only ever a part of another.
 const NOTES: &str = "md pdf png jpg jpeg svg html h hh hpp hxx pyc class o yaml zip";
@@ -128,4 +128,23 @@ pub fn is_checktestdata(path: &Path) -> bool {
 pub fn is_note(path: &Path) -> bool {
     has_ending_among(path, NOTES)
         || has_stem_among(path, &["readme", "license", "makefile", "__pycache__"])
+}
+
+/// The folders that test the validators. Those of outputs say whether these are right.
+pub const SELF_TESTS: [(&str, Option<bool>); 3] =
+    [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
+
+pub fn self_tests(data: &Path) -> Result<Vec<SelfTest>, Fault> {
+    let mut tests = Vec::new();
+    for (name, is_right) in SELF_TESTS.into_iter().filter(|(name, _)| data.join(name).is_dir()) {
+        let files = files_below(&data.join(name))?.into_iter();
+        tests.extend(files.filter(|path| path.extension() == Some("in".as_ref())).map(|input| {
+            let [answer, output] = ["ans", "out"].map(|ending| input.with_extension(ending));
+            match is_right {
+                Some(is_right) => SelfTest::Output { input, answer, output, is_right },
+                None => SelfTest::InvalidInput(input),
+            }
+        }));
+    }
+    Ok(tests)
 }

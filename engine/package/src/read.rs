@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hardcase_core::{BuiltIn, Example, Fault, File, Language};
 
 use crate::folder::{self, PROGRAM_FOLDERS};
-use crate::{Blueprint, Code, Maker, Staged, Statement, Submission, TimeLimit, kattis, suggest};
+use crate::{
+    Blueprint, Code, Maker, Staged, Statement, Submission, TimeLimit, cms, dmoj, hydro, kattis,
+    library_checker, polygon, suggest,
+};
 
 pub(crate) struct Reader {
     pub knows: fn(&Path) -> bool,
@@ -16,7 +20,20 @@ pub(crate) struct Reader {
 }
 
 /// The first that knows a path reads it.
-pub(crate) const READERS: [Reader; 3] = [kattis::READER, folder::READER, LONE_FILE];
+pub(crate) const READERS: [Reader; 8] = [
+    polygon::READER,
+    hydro::READER,
+    kattis::READER,
+    dmoj::READER,
+    cms::READER,
+    library_checker::READER,
+    folder::READER,
+    LONE_FILE,
+];
+
+pub(crate) fn is_package(path: &Path) -> bool {
+    READERS[..READERS.len() - 2].iter().any(|reader| (reader.knows)(path))
+}
 
 /// A spec or a generator.
 const LONE_FILE: Reader = Reader {
@@ -68,7 +85,7 @@ fn built_in_submission(file: &File) -> Option<Submission> {
     let (_, role) = PROGRAM_FOLDERS.into_iter().find(|(folder, _)| path.starts_with(folder))?;
     let entry = PathBuf::from(Language::of(path).and(path.file_name())?);
     let files = BTreeMap::from([(entry.clone(), file.contents.to_vec())]);
-    let code = Code { staged: Some(Staged { files, entry }), ..Code::at(path) };
+    let code = Code { staged: Some(Staged { files: Arc::new(files), entry }), ..Code::at(path) };
     Some(Submission { role, code })
 }
 

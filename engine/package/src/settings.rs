@@ -59,17 +59,21 @@ struct Family {
     generator: PathBuf,
     #[serde(default)]
     defeats: String,
+    #[serde(default, deserialize_with = "arguments")]
+    args: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "count")]
+    count: Option<usize>,
+}
+
+pub fn load_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Fault> {
+    let file = Loaded::text(path)?;
+    toml::from_slice(&file.bytes).map_err(|error: toml::de::Error| {
+        let flaw = Flaw::new(&file.bytes, error.span().unwrap_or(0..0), error.message());
+        file.fault(flaw, None)
+    })
 }
 
 impl Settings {
-    pub fn load(path: &Path) -> Result<Self, Fault> {
-        let file = Loaded::text(path)?;
-        toml::from_slice(&file.bytes).map_err(|error: toml::de::Error| {
-            let flaw = Flaw::new(&file.bytes, error.span().unwrap_or(0..0), error.message());
-            file.fault(flaw, None)
-        })
-    }
-
     pub fn apply(self, blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
         let Self { name: title, author, source, license, uuid, .. } = self;
         let [author, source] =
@@ -77,9 +81,20 @@ impl Settings {
         blueprint.name = title.clone().unwrap_or(std::mem::take(&mut blueprint.name));
         blueprint.credits = Credits { title, author, source, license, uuid, rights_owner: None };
         blueprint.oracle_reach = self.oracle_reach;
-        for (name, Family { generator, defeats }) in self.families {
+        for (name, Family { generator, defeats, args, count }) in self.families {
             let generator = Maker::at(&folder.join(generator));
-            blueprint.families.push(crate::Family { name, defeats, generator });
+            if args.is_some() && matches!(generator, Maker::Spec(_)) {
+                return Err(Fault::new(format!(
+                    "the family {name} has `args`, and only a program takes them"
+                )));
+            }
+            blueprint.families.push(crate::Family {
+                name,
+                defeats,
+                generator,
+                arguments: args,
+                count,
+            });
         }
         self.subtasks.into_iter().try_for_each(|subtask| subtask.add_to(blueprint, folder))?;
         blueprint.grading =
@@ -157,6 +172,17 @@ fn like_the_flag<'de, T, D: Deserializer<'de>>(
         }
     };
     parse(&text).map(Some).map_err(|why| D::Error::custom(format!("cannot use `{text}`: {why}")))
+}
+
+fn arguments<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    like_the_flag(from, units::arguments)
+}
+
+fn count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
+    like_the_flag(from, |text| {
+        let count = text.parse().ok().filter(|count| (1..=1000).contains(count));
+        count.ok_or("it must be from 1 to 1000".to_owned())
+    })
 }
 
 fn time_limit<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {

@@ -85,6 +85,29 @@ impl Manifest {
     }
 }
 
+/// What a build said of one of its tests.
+#[derive(Clone, Debug)]
+pub struct Shelved {
+    pub name: String,
+    pub group: String,
+    pub origin: String,
+    pub why: Vec<String>,
+    pub sha256: String,
+}
+
+/// The problem that the suite in `folder` was built for, and its tests. `None` if it has no manifest.
+pub fn shelved(folder: &Path) -> Result<Option<(String, Vec<Shelved>)>, Fault> {
+    let describe = |Entry { name, group, origin, why, sha256, .. }| Shelved {
+        name,
+        group,
+        origin,
+        why,
+        sha256,
+    };
+    Ok(Manifest::load(folder)?
+        .map(|own| (own.problem, own.tests.into_iter().map(describe).collect())))
+}
+
 /// Whether a build wrote the test file at `path`, and nobody has changed it since.
 pub(crate) fn is_built(path: &Path) -> bool {
     let (folder, name) = (folder_of(path), path.file_name().unwrap_or_default().to_string_lossy());
@@ -198,7 +221,7 @@ mod tests {
     use super::*;
     use crate::tests::test;
 
-    fn shelved(tests: &[SuiteTest]) -> Scratch {
+    fn written(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
         let shelf = Shelf::open(&scratch.path().join("suite")).unwrap();
         shelf.write("p", 0, tests, &Cancel::default()).unwrap();
@@ -216,10 +239,10 @@ mod tests {
         let old = [test("a", "1\n"), test("b", "2\n")];
         let new = [test("b", "3\n"), test("c", "4\n")];
         let [before, after] =
-            [&old, &new].map(|tests| contents(&shelved(tests).path().join("suite")));
+            [&old, &new].map(|tests| contents(&written(tests).path().join("suite")));
         // Six steps make the draft, one commits it, and eight finish.
         for done in 0..=15 {
-            let scratch = shelved(&old);
+            let scratch = written(&old);
             let folder = &scratch.path().join("suite");
             let [draft, ready] = [DRAFT, READY].map(|name| folder.join(name));
             let steps = std::iter::once_with(|| fs::create_dir(&draft))

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hardcase_core::{Fault, Language};
 use hardcase_disk::{Loaded, files_below, folder_of};
@@ -64,7 +65,10 @@ impl Staging {
         let named = named.into_iter().find(|name: &PathBuf| files.contains_key(name));
         let differs = files != own || (named.is_some() && path.is_dir());
         let entry = named.unwrap_or_else(|| alone.unwrap_or_default().into());
-        Ok(Code { staged: differs.then_some(Staged { files, entry }), ..Code::at(path) })
+        Ok(Code {
+            staged: differs.then_some(Staged { files: Arc::new(files), entry }),
+            ..Code::at(path)
+        })
     }
 }
 

@@ -88,7 +88,7 @@ impl Blueprint {
         let solvers = self.submissions.iter_mut().filter(|own| solved_by.contains(&own.code.path));
         solvers.for_each(|solver| solver.role = Role::Right);
         let Some(group) = group else { return Ok(()) };
-        for validator in self.validators.iter_mut().filter(|own| !own.accepts_with_0) {
+        for validator in self.validators.iter_mut().filter(|own| own.is_packaged) {
             validator.arguments =
                 PerTest::always(group.validator_arguments.of(&validator.code.path));
         }

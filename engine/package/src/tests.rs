@@ -52,6 +52,7 @@ fn export(blueprint: &Blueprint, format: &str) -> (PathBuf, Package) {
         tests: &[test("1", "1\n")],
         entries: &Vec::from_iter(blueprint.submissions.iter().cloned().map(entry)),
         checker: &Exact,
+        answer: &|input| Ok(input.to_vec()),
         transcript: &|_| Ok(None),
         main_class: &|_| Ok("Main".into()),
     };

@@ -1,6 +1,9 @@
 //! Quantities as flags and `hardcase.toml` spell them.
 
+use std::path::Path;
 use std::time::Duration;
+
+use hardcase_core::Fault;
 
 use crate::CheckerStyle;
 
@@ -13,6 +16,20 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     parsed.and_then(
         |time| if time.is_zero() { Err("it must be above zero".into()) } else { Ok(time) },
     )
+}
+
+/// A time limit that the package in `folder` gives.
+pub(crate) fn stated_time(text: &str, folder: &Path) -> Result<Duration, Fault> {
+    let (text, folder) = (text.trim(), folder.display());
+    duration(text)
+        .map_err(|why| Fault::new(format!("cannot use the time limit `{text}` of {folder}: {why}")))
+}
+
+pub(crate) fn stated_memory(text: &str, folder: &Path) -> Result<u64, Fault> {
+    let folder = folder.display();
+    memory(text).map_err(|why| {
+        Fault::new(format!("cannot use the memory limit `{text}` of {folder}: {why}"))
+    })
 }
 
 /// As judges write it: `256M` is 256 MiB, and so is a bare `256`.
@@ -33,4 +50,16 @@ pub fn checker_style(text: &str) -> Result<CheckerStyle, String> {
         "kattis" => Ok(CheckerStyle::Kattis),
         _ => Err("it must be `testlib` or `kattis`".into()),
     }
+}
+
+/// Split as a shell would, with nothing expanded.
+pub fn arguments(text: &str) -> Result<Vec<String>, String> {
+    shlex::split(text).ok_or("a quote is not closed".into())
+}
+
+pub fn file_name(text: &str) -> Result<String, String> {
+    let is_plain = !text.is_empty() && !text.contains('/') && crate::export::sources::is_safe(text);
+    is_plain
+        .then(|| text.to_owned())
+        .ok_or("a file's name here is of letters, digits, `_`, `-` and `.`".into())
 }

@@ -88,10 +88,15 @@ impl Executable {
         self
     }
 
-    /// Lets each run supply the first argument.
+    /// Lets each run supply the next argument.
     #[must_use]
     pub fn taking_an_argument(self) -> Self {
         self.with_arguments([placeholder()])
+    }
+
+    /// It changes with all that a compiler has read.
+    pub fn identity(&self) -> String {
+        format!("{:?}", self.start.words)
     }
 
     /// `None` unless it is Python 3.

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Subject, Validator};
+use hardcase_core::{Fault, Generator, Subject, Validator, counted};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
 use hardcase_run::Program;
 
-use super::parts::Parts;
+use super::parts::{Builder, Parts};
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
-use crate::parts::{Backwards, Blend, Brink, Candid, Gridded, LearnedFormat, Mutator, Strand};
+use crate::parts::{
+    Backwards, Blend, Brink, Calls, Candid, Gridded, LearnedFormat, Mutator, Strand,
+};
 
 const ENOUGH_TESTS: usize = 25;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
@@ -25,7 +27,7 @@ struct Origin {
 }
 
 impl Origin {
-    fn in_process(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
+    fn new(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
         Self { name, strand: Strand { generator, weight }, backwards: None }
     }
 }
@@ -44,18 +46,20 @@ pub(super) struct Learned {
 impl Learned {
     /// `None` if there is nothing to learn from.
     pub(super) fn new(
-        context: &Context,
+        builder: &Builder,
         parts: &Parts,
         blueprint: &Blueprint,
         subject: &Subject,
         given: Option<&[u8]>,
     ) -> Result<Option<Self>, Fault> {
+        let (context, calls) = (&builder.context, calls_as_a_generator(builder, blueprint)?);
         context.say("learning the format");
         let rules = subject.validator.as_deref();
         let (stored, data) = (subject.examples.iter().map(|it| &*it.input), short_data(blueprint)?);
         let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(given);
         let mut tests = valid_tests(tests, rules)?;
         let mut origins = validators_as_generators(context, parts, &tests)?;
+        origins.extend(calls);
         if tests.is_empty() {
             let Some(origin) = origins.first() else { return Ok(None) };
             tests = valid_tests(
@@ -71,7 +75,7 @@ impl Learned {
             && translated.as_ref().is_some_and(|&(.., is_exact)| is_exact);
         let is_translated = translated.is_some();
         let mut specs = Vec::from_iter(translated.map(|(name, spec, _)| (name, Ok(spec))));
-        let counted = format!("{} test{}", tests.len(), if tests.len() == 1 { "" } else { "s" });
+        let counted = counted(tests.len() as u64, "test");
         if !is_settled {
             let name = match rules {
                 None => format!("a format guessed from {counted}"),
@@ -111,7 +115,7 @@ impl Learned {
             }
         }
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
-        origins.splice(0..0, usable.map(|(name, spec)| Origin::in_process(name, 6, spec)));
+        origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
         let (context, doubt) = (context.clone(), rules.is_none().then(|| GUESSED.to_owned()));
         Ok(Some(Self { context, tests: tests.into(), origins, spec, doubt }))
     }
@@ -141,6 +145,7 @@ impl Learned {
             subject.validator.insert(Arc::new(LearnedFormat { rules, spec, doubt })).clone()
         });
         let mut strands = Vec::from_iter(self.origins.iter().map(|origin| origin.strand.clone()));
+        strands.sort_by_key(|strand| !strand.generator.knows_sizes());
         if let Some(Strand { generator, .. }) = strands.first().cloned() {
             let gridded = Gridded { inner: generator, format: format.clone() };
             strands.push(Strand { generator: Arc::new(gridded), weight: 2 });
@@ -171,7 +176,7 @@ fn validators_as_generators(
     tests: &[Vec<u8>],
 ) -> Result<Vec<Origin>, Fault> {
     let mut origins = Vec::from_iter(parts.scripts.iter().map(|(code, script)| {
-        Origin::in_process(format!("{}, as a generator", code.name), 4, script.clone())
+        Origin::new(format!("{}, as a generator", code.name), 4, script.clone())
     }));
     for (validator, built) in &parts.validators {
         let turned = Backwards::new(context, built, validator.arguments.usual(), tests)?;
@@ -182,4 +187,16 @@ fn validators_as_generators(
         }));
     }
     Ok(origins)
+}
+
+/// A generator that cannot be built here is done without.
+fn calls_as_a_generator(builder: &Builder, blueprint: &Blueprint) -> Result<Option<Origin>, Fault> {
+    let mut codes = Vec::from_iter(blueprint.calls.iter().map(|call| &call.program));
+    codes.sort_by_key(|code| &code.name);
+    codes.dedup_by_key(|code| &code.name);
+    let built = builder.context.map(&codes, |code| Ok(builder.build(code).ok()))?;
+    let built = Vec::from_iter(built.into_iter().flatten());
+    let name = format!("the calls of {}", counted(built.len() as u64, "generator"));
+    let calls = Calls::new(&blueprint.calls, built, blueprint.data.as_deref());
+    Ok(calls.map(|calls| Origin::new(name, 3, Arc::new(calls))))
 }

@@ -6,11 +6,13 @@ mod scoring;
 mod study;
 mod timing;
 mod trust;
+mod unpack;
+mod weakness;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject};
+use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject, Validator};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
 use hardcase_run::{BuildOptions, Limits, Program, Referee, Request};
@@ -24,6 +26,8 @@ use learn::{Learned, seek_brinks};
 use parts::{Builder, Parts};
 use timing::slowest_right_run;
 use trust::{beware, seat};
+pub use unpack::read;
+pub use weakness::Weakness;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -68,6 +72,8 @@ pub struct Assembly {
     /// Where its inputs come from, unless that is a spec or a generator of its own.
     pub sources: Vec<String>,
     learned: Option<Learned>,
+    /// Its validators, without its spec.
+    own_validator: Option<Arc<dyn Validator>>,
     /// Started warm, and plainly.
     juries: Option<(Jury, Jury)>,
     /// The subject's solver, if that is a program.
@@ -108,12 +114,20 @@ impl Assembly {
             && (needs.may_guess || subject.validator.is_some())
             && [Part::Generator, Part::Validator].iter().all(|part| needs.parts.contains(part));
         let (mut learned, mut sources) = (None, Vec::new());
+        let has_generator = subject.generator.is_some();
         if must_learn {
-            learned = Learned::new(context, &parts, &blueprint, &subject, needs.given)?;
+            learned = Learned::new(&builder, &parts, &blueprint, &subject, needs.given)?;
         }
         if let Some(learned) = &learned {
             sources = learned.sources();
             learned.fill(&mut subject, &mut plain);
+        }
+        for (own, is_plain) in
+            [(&mut subject, false), (&mut plain, true)].into_iter().filter(|_| !has_generator)
+        {
+            own.generator = parts
+                .with_families(own.generator.clone(), &None, is_plain)
+                .or(own.generator.take());
         }
         sources
             .extend(scoring::source(&blueprint).filter(|_| needs.parts.contains(&Part::Generator)));
@@ -158,6 +172,7 @@ impl Assembly {
         let doubt = guessed.and_then(|learned| learned.doubt.clone());
         caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
         caveats.extend(scoring::doubt(&blueprint));
+        let own_validator = parts.own_validator(&plain);
         let (rig, may_guess) = (Rig { context: context.clone(), subject, plain }, needs.may_guess);
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {
@@ -166,6 +181,7 @@ impl Assembly {
             caveats,
             sources,
             learned,
+            own_validator,
             juries,
             solution,
             builder,
@@ -197,7 +213,9 @@ impl Assembly {
     ) -> Result<Entrant, hardcase_run::BuildError> {
         let program =
             Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
-        Ok(Entrant::of(Arc::new(program.before(self.referee.clone()))))
+        Ok(Entrant::of(Arc::new(
+            program.before(self.referee.clone()).through(&self.blueprint.files),
+        )))
     }
 
     /// Whether an input is judged without starting any process.
@@ -224,7 +242,7 @@ impl Assembly {
             match self.enter(&submission.code, &BuildOptions::default()) {
                 Ok(entrant) => Ok(Some(Contender { submission: submission.clone(), entrant })),
                 Err(error)
-                    if submission.role != Role::Against
+                    if !against.contains(&submission.code.path)
                         && (self.blueprint.forgives_submissions || error.lacks_python_2) =>
                 {
                     context.warn(&format!("{} is left out: {}", submission.code.name, error.fault));
@@ -271,21 +289,36 @@ impl Assembly {
         is_oracle.then_some(Basis::Oracle).or(is_solution.then_some(Basis::Solver))
     }
 
+    /// To an input that has no answer file.
+    pub(crate) fn answer(&self, input: &[u8]) -> Result<Vec<u8>, Fault> {
+        let none = || {
+            Fault::new("nothing can answer a test of the checker; give it an .ans file").on(input)
+        };
+        Ok(self.rig.plain.patient().reference(input)?.ok_or_else(none)?.answer)
+    }
+
     /// What the validators and the checkers get wrong of the problem's own tests of them.
     pub fn failed_self_tests(&self) -> Result<Vec<String>, Fault> {
         let (subject, mut failures) = (&self.rig.plain, Vec::new());
         let read = |path| Loaded::raw(path).map(|file| file.bytes);
         for test in &self.blueprint.self_tests {
             let (path, holds, expectation) = match (test, &subject.validator) {
-                (SelfTest::InvalidInput(_), None) => continue,
+                (SelfTest::InvalidInput(path), None) => {
+                    self.rig.context.warn(&format!(
+                        "{} is not tried, as there is no validator",
+                        path.display()
+                    ));
+                    continue;
+                }
                 (SelfTest::InvalidInput(path), Some(validator)) => (
                     path,
                     validator.validate(&read(path)?, Strictness::Strict)?.is_err(),
                     "invalid",
                 ),
                 (SelfTest::Output { input, answer, output, is_right }, _) => {
-                    let judgement =
-                        subject.checker.check(&read(input)?, &read(output)?, &read(answer)?)?;
+                    let input = read(input)?;
+                    let answer = if answer.exists() { read(answer)? } else { self.answer(&input)? };
+                    let judgement = subject.checker.check(&input, &read(output)?, &answer)?;
                     let expectation = if *is_right { "accepted" } else { "refused" };
                     (output, (judgement == Judgement::Right) == *is_right, expectation)
                 }

@@ -7,7 +7,8 @@ use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
 use hardcase_ctd::Script;
 use hardcase_disk::{Loaded, files_below};
 use hardcase_package::{
-    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Maker, OutputChecker, Subtask,
+    Blueprint, CheckerStyle, Code, Comparison, Family, InputValidator, Maker, OutputChecker,
+    Subtask,
 };
 use hardcase_run::{BuildError, BuildOptions, Executable, Limits, Program, Referee};
 use hardcase_spec::Spec;
@@ -16,7 +17,7 @@ use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
 use crate::parts::{
-    AllCheckers, Approved, Blend, BothValidators, Candid, CheckerProgram, GeneratorProgram,
+    AllCheckers, AnyOf, Approved, Blend, BothValidators, Candid, CheckerProgram, GeneratorProgram,
     InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied, TokenChecker,
     ValidatorProgram, WithFamilies,
 };
@@ -46,14 +47,40 @@ impl Builder {
         Ok(if self.starts_plainly { built.plain() } else { built })
     }
 
-    fn generator(&self, maker: &Maker) -> Result<Built, Fault> {
+    /// It is fine for it to make only one input if no more are wanted.
+    fn generator(
+        &self,
+        maker: &Maker,
+        arguments: Option<&[String]>,
+        wants_one: bool,
+    ) -> Result<Built, Fault> {
         let code = match maker {
             Maker::Spec(path) => return spec(path).map(Built::Spec),
             Maker::Program(code) => code,
         };
-        let program = GeneratorProgram::new(self.build(code)?)?;
-        program.warning.iter().for_each(|warning| self.context.warn(warning));
+        let program = GeneratorProgram::new(self.build(code)?, arguments)?;
+        let warning = program.warning.iter().filter(|_| !(program.is_fixed && wants_one));
+        warning.for_each(|warning| self.context.warn(warning));
         Ok(Built::Program(Arc::new(program)))
+    }
+
+    /// The problem's general one. It may serve only families, and fail without their arguments.
+    fn general(&self, maker: &Maker, blueprint: &Blueprint) -> Result<Option<Built>, Fault> {
+        let serves = |family: &Family| match (maker, &family.generator) {
+            (Maker::Program(own), Maker::Program(other)) => {
+                family.arguments.is_some() && own.path == other.path
+            }
+            _ => false,
+        };
+        match self.generator(maker, blueprint.generator_arguments.as_deref(), false) {
+            Err(_)
+                if blueprint.generator_arguments.is_none()
+                    && blueprint.families.iter().any(serves) =>
+            {
+                Ok(None)
+            }
+            built => built.map(Some).map_err(|fault| with_hint(fault, maker, blueprint)),
+        }
     }
 }
 
@@ -127,13 +154,18 @@ impl Parts {
             }
         }
         let generates = needs.contains(&Part::Generator);
-        let generator = blueprint.generator.as_ref().filter(|_| generates).map(|maker| {
-            builder.generator(maker).map_err(|fault| with_hint(fault, maker, blueprint))
-        });
-        let generator = generator.transpose()?;
+        let generator = blueprint.generator.as_ref().filter(|_| generates);
+        let generator =
+            generator.map(|maker| builder.general(maker, blueprint)).transpose()?.flatten();
         let families = blueprint.families.iter().filter(|_| generates).map(|family| {
-            let info = FamilyInfo { name: family.name.clone(), defeats: family.defeats.clone() };
-            Ok((info, builder.generator(&family.generator)?))
+            let Family { name, defeats, generator, arguments, count } = family.clone();
+            let built = builder.generator(
+                &generator,
+                arguments.as_deref(),
+                count.is_none_or(|count| count == 1),
+            );
+            let built = built.map_err(|fault| fault.after(format!("in the family {name}, ")))?;
+            Ok((FamilyInfo { name, defeats }, built))
         });
         let families = families.collect::<Result<_, Fault>>()?;
         let codes = if needs.contains(&Part::Solution) { &blueprint.solutions[..] } else { &[] };
@@ -204,7 +236,9 @@ impl Parts {
         is_plain: bool,
     ) -> (Option<Arc<Program>>, Option<Jury>) {
         let program = |built, limits| {
-            Program::new(started(built, is_plain), limits).before(self.referee.clone())
+            Program::new(started(built, is_plain), limits)
+                .before(self.referee.clone())
+                .through(&blueprint.files)
         };
         let members = Vec::from_iter(
             self.solutions.iter().map(|built| Arc::new(program(built, limits_of(subject)))),
@@ -254,21 +288,36 @@ impl Parts {
         (solution, jury)
     }
 
-    pub(super) fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
-        if let Some(spec) = &self.spec {
-            subject.generator = Some(spec.clone());
-            subject.validator = Some(spec.clone());
-        }
-        let format = subject.validator.clone();
-        let samples = Vec::from_iter(subject.samples().map(|sample| sample.input.to_vec()));
+    /// Its scripts and programs, without the spec.
+    fn own_validators(&self, subject: &Subject, is_plain: bool) -> Vec<Arc<dyn Validator>> {
         let scripts =
             self.scripts.iter().map(|(_, script)| -> Arc<dyn Validator> { script.clone() });
         let programs = self.validators.iter().map(|(validator, built)| -> Arc<dyn Validator> {
             let InputValidator { arguments, accepts_with_0, .. } = validator;
             let built = started(built, is_plain);
-            Arc::new(ValidatorProgram::new(&built, arguments, *accepts_with_0, samples.clone()))
+            Arc::new(ValidatorProgram::new(
+                &built,
+                arguments,
+                *accepts_with_0,
+                sample_inputs(subject),
+            ))
         });
-        for extra in scripts.chain(programs) {
+        scripts.chain(programs).collect()
+    }
+
+    /// The same as one, started plainly.
+    pub(super) fn own_validator(&self, subject: &Subject) -> Option<Arc<dyn Validator>> {
+        let all = self.own_validators(subject, true).into_iter();
+        all.reduce(|format, extra| Arc::new(BothValidators { format, extra }))
+    }
+
+    pub(super) fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
+        if let Some(spec) = &self.spec {
+            subject.generator = Some(spec.clone());
+            subject.validator = Some(spec.clone());
+        }
+        let (format, samples) = (subject.validator.clone(), sample_inputs(subject));
+        for extra in self.own_validators(subject, is_plain) {
             let format: Arc<dyn Validator> = match subject.validator.take() {
                 Some(format) => Arc::new(BothValidators { format, extra: extra.clone() }),
                 None => extra.clone(),
@@ -279,26 +328,15 @@ impl Parts {
                 Arc::new(Approved { inner, validator: extra, format, samples, stand_in })
             });
         }
-        let generator = |built: &Built| -> Arc<dyn Generator> {
-            let inner = match built {
-                Built::Spec(spec) => return spec.clone(),
-                Built::Program(program) if is_plain => Arc::new(program.plain()),
-                Built::Program(program) => program.clone(),
-            };
-            format.clone().map_or(inner.clone(), |format| Arc::new(Tidied { inner, format }))
-        };
-        let more = Vec::from_iter(
-            self.families.iter().map(|(info, built)| (info.clone(), generator(built))),
-        );
-        let has_others = self.generator.is_some() || !more.is_empty();
-        let general = self.generator.as_ref().map(generator).or(subject.generator.clone());
+        let has_others = self.generator.is_some() || !self.families.is_empty();
+        let own = self.generator.as_ref().map(|built| built.generator(&format, is_plain));
+        let general = own.or(subject.generator.clone());
         // Other generators know nothing of the subtask, so they only add the draws that fit it.
         let narrowed = subject.generator.take().zip(subject.validator.clone());
         let narrowed = narrowed.filter(|_| self.is_narrowed && has_others);
-        subject.generator = general.map(|mut inner| -> Arc<dyn Generator> {
-            if !more.is_empty() {
-                inner = Arc::new(WithFamilies { inner, more });
-            }
+        subject.generator = general.map(|general| -> Arc<dyn Generator> {
+            let mut inner =
+                self.with_families(Some(general.clone()), &format, is_plain).unwrap_or(general);
             if let Some((own, rules)) = narrowed {
                 let strands =
                     [(own, 2), (inner, 1)].map(|(generator, weight)| Strand { generator, weight });
@@ -307,6 +345,39 @@ impl Parts {
             Arc::new(Candid { inner, context: self.context.clone() })
         });
     }
+
+    /// `None` if the problem declares none. They stand in for a `general` generator that it lacks.
+    pub(super) fn with_families(
+        &self,
+        general: Option<Arc<dyn Generator>>,
+        format: &Option<Arc<dyn Validator>>,
+        is_plain: bool,
+    ) -> Option<Arc<dyn Generator>> {
+        self.families.first()?;
+        let more = self
+            .families
+            .iter()
+            .map(|(info, built)| (info.clone(), built.generator(format, is_plain)));
+        let more = Vec::from_iter(more);
+        let any = || Arc::new(AnyOf(more.iter().map(|(_, family)| family.clone()).collect())) as _;
+        Some(Arc::new(WithFamilies { inner: general.unwrap_or_else(any), more }))
+    }
+}
+
+impl Built {
+    /// What a program prints is put into the layout of `format`.
+    fn generator(&self, format: &Option<Arc<dyn Validator>>, is_plain: bool) -> Arc<dyn Generator> {
+        let inner = match self {
+            Self::Spec(spec) => return spec.clone(),
+            Self::Program(program) if is_plain => Arc::new(program.plain()),
+            Self::Program(program) => program.clone(),
+        };
+        format.clone().map_or(inner.clone(), |format| Arc::new(Tidied { inner, format }))
+    }
+}
+
+fn sample_inputs(subject: &Subject) -> Vec<Vec<u8>> {
+    subject.samples().map(|sample| sample.input.to_vec()).collect()
 }
 
 /// `None` if it has no promise of its own.

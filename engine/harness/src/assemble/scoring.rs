@@ -16,6 +16,7 @@ pub(super) fn source(blueprint: &Blueprint) -> Option<String> {
     narrowed.or_else(|| {
         let widest =
             blueprint.widest_subtask().filter(|own| own.group.is_some() && own.is_told_apart())?;
+        blueprint.validators.iter().any(|own| !own.arguments.usual().is_empty()).then_some(())?;
         Some(format!("all within the subtask {}; --subtask chooses another", widest.name))
     })
 }

@@ -24,7 +24,12 @@ pub(super) fn try_programs(
     scratch: &Path,
 ) -> Result<Vec<String>, Fault> {
     let draft = std::path::absolute(scratch).map_err(cannot_write(scratch))?;
-    let is_no_test = |path: &str| !path.starts_with("data/");
+    let is_no_test = |path: &str| {
+        let is_kept_apart =
+            ["data/", "tests/", "input/", "output/"].iter().any(|folder| path.starts_with(folder));
+        !is_kept_apart
+            && !(path.starts_with("testdata/") && (path.ends_with(".in") || path.ends_with(".out")))
+    };
     package.write_folder(&draft, is_no_test).map_err(cannot_write(&draft))?;
     let warnings = rig.context.map(&package.programs, |program| {
         let (name, mut warnings) = (&program.name, Vec::new());
@@ -58,6 +63,7 @@ impl Rehearsal<'_> {
             Duty::Validate => ("validate", sample),
             Duty::Check => ("check", sample),
             Duty::Interact | Duty::Grade => ("prepare", None),
+            Duty::Compile => ("build", None),
             Duty::Answer => ("answer", sample),
             Duty::Finish(place) => ("finish", place.map(|place| &tests[place])),
         };
@@ -71,7 +77,7 @@ impl Rehearsal<'_> {
         Ok(match (self.program.duty, run.exit.clone()) {
             (_, Err((_, reason))) => Some(reason),
             (Duty::Validate | Duty::Check, Ok(42))
-            | (Duty::Finish(_) | Duty::Interact | Duty::Grade, Ok(0)) => None,
+            | (Duty::Finish(_) | Duty::Interact | Duty::Grade | Duty::Compile, Ok(0)) => None,
             // An answer file need not be a whole answer.
             (Duty::Check, Ok(43)) if judge(None)? != Judgement::Right => None,
             (Duty::Answer, Ok(0)) => match judge(Some(&run.stdout))? {

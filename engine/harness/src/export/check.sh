@@ -2,7 +2,13 @@
 job=$1 language=$2 define=$3 place=$4
 export PYTHONNOUSERSITE=1
 mkdir program feedback || exit 1
-if [ -d "$place" ]; then cp -R "$place/." program; else cp "$place" "program/main.${place##*.}"; fi
+case $place in
+*.java) cp "$place" program ;;
+*) if [ -d "$place" ]; then cp -R "$place/." program; else cp "$place" "program/main.${place##*.}"; fi ;;
+esac
+[ ! -f "${place%/*}/testlib.h" ] || cp "${place%/*}/testlib.h" program
+start=Main
+case $place in *.java) start=$(basename "$place" .java) ;; esac
 
 # The first errors are the ones that matter.
 built() {
@@ -49,7 +55,7 @@ c-answer | cpp-answer) quickly "$@" -w -pthread -o main && set -- ./main ;;
 c-* | cpp-*) built "$@" -fsyntax-only && exit ;;
 rs-answer) built "$@" -Coverflow-checks=no -Cdebug-assertions=no && set -- ./main ;;
 rs-*) built "$@" --emit metadata && exit ;;
-java-*) built "${JAVAC:-javac}" -encoding UTF-8 -d . ./*.java && set -- "${JAVA:-java}" -Xss512m Main ;;
+java-*) built "${JAVAC:-javac}" -encoding UTF-8 -d . ./*.java && set -- "${JAVA:-java}" -Xss512m "$start" ;;
 js-*) set -- "${NODE:-node}" --stack-size=65000 "$(ls main.js main.mjs 2>/dev/null)" ;;
 py2-*) set -- "${PYTHON2:-python2}" -s "$(ls __main__.py 2>/dev/null || ls main.py*)" ;;
 py-*) set -- "${PYTHON:-python3}" -s "$(ls __main__.py 2>/dev/null || echo main.py)" ;;

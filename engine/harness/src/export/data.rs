@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hardcase_core::{Example, ExampleKind, Fault, Flaw, Strictness, fingerprint};
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, folder_of};
 use hardcase_package::discover;
 
 use crate::assemble::Assembly;
@@ -54,7 +54,7 @@ impl Assembly {
         let Some(data) = self.blueprint.own_data().filter(|data| data.is_dir()) else {
             return Ok(Vec::new());
         };
-        let root = self.blueprint.folder.as_deref().unwrap_or(data);
+        let root = self.blueprint.data.as_deref().map_or(&**data, folder_of);
         let read = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
         let stored = self.blueprint.examples.iter().map(|example| fingerprint(&example.input));
         let (mut stored, mut tests) = (HashSet::<_>::from_iter(stored), Vec::new());

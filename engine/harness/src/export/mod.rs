@@ -2,6 +2,9 @@
 
 mod check;
 mod data;
+mod earlier;
+
+use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Verdict};
 use hardcase_package::{
@@ -10,7 +13,16 @@ use hardcase_package::{
 
 use crate::assemble::Assembly;
 use crate::search::Budget;
-use crate::suite::{Arena, Built, Row, Standing};
+use crate::suite::{Arena, Built, Contender, Row, Standing, Test};
+
+/// Where a package's tests come from.
+#[derive(Clone, Copy)]
+pub enum Tests<'a> {
+    /// A new suite of at most so many. Earlier ones lie in these folders.
+    Built(usize, &'a [PathBuf]),
+    Stored,
+    Shelved(&'a Path),
+}
 
 pub struct Exported {
     /// Without its tests, which are only counted.
@@ -18,13 +30,15 @@ pub struct Exported {
     pub tests: usize,
     /// None if a right program fails.
     pub files: Vec<String>,
+    /// Where its submissions lie.
+    pub programs: Vec<String>,
 }
 
 impl Assembly {
     pub fn export(
         &self,
         arena: &Arena,
-        most_tests: usize,
+        tests: Tests,
         format: Format,
         destination: Destination,
     ) -> Result<Exported, Fault> {
@@ -34,18 +48,38 @@ impl Assembly {
                 "a package needs a program that is accepted; give one with --solution",
             ));
         }
-        let mut built = arena.build(most_tests, &[])?;
+        let mut built = match tests {
+            Tests::Built(most, _) => arena.build(most, &[])?,
+            Tests::Stored => arena.as_stored()?,
+            Tests::Shelved(folder) => arena.as_shelved(folder)?,
+        };
+        if let Tests::Built(_, earlier) = tests {
+            earlier
+                .iter()
+                .filter_map(|folder| self.lost_killers(folder, &built.tests))
+                .for_each(|warning| context.warn(&warning));
+        }
         let tests = std::mem::take(&mut built.tests);
-        let mut exported = Exported { tests: tests.len(), built, files: Vec::new() };
+        let mut exported =
+            Exported { tests: tests.len(), built, files: Vec::new(), programs: Vec::new() };
         if !exported.built.failures.is_empty() {
             return Ok(exported);
         }
         let _task = context.begin("exporting", Budget::default());
-        let mut entries = Vec::new();
+        let (mut entries, limit) = (Vec::new(), subject.time_limit.as_secs_f64());
+        if let Some((time, name)) = &exported.built.slowest_right
+            && let (time, (margin, _)) = (time.as_secs_f64(), Format::MARGINS)
+            && time * margin > limit
+        {
+            context.warn(&format!("{name} needs {time:.2} s, and the time limit of {limit} s should be {margin} times that, as a margin; `audit` proposes a limit"));
+        }
         for contender in &arena.contenders {
             let row = (contender.role() != Role::Right)
                 .then(|| arena.whole_row(contender, &tests))
                 .transpose()?;
+            if let Some(row) = &row {
+                self.mind_the_slow_margin(arena, contender, row, &tests)?;
+            }
             if row
                 .as_ref()
                 .is_none_or(|row| (!row.survives() || row.is_as_expected()) && !self.sleeps(row))
@@ -79,6 +113,7 @@ impl Assembly {
             tests: &tests,
             entries: &entries,
             checker: &*subject.checker,
+            answer: &|input| self.answer(input),
             main_class: &|code| self.main_class(code),
         };
         let package = format.lay_out(&export)?;
@@ -88,7 +123,29 @@ impl Assembly {
         package.warnings.iter().chain(&troubles).for_each(|warning| context.warn(warning));
         destination.write(&package, format, context.cancel())?;
         exported.files.extend(package.paths().map(str::to_owned));
+        let submissions = package.programs.iter().filter(|own| own.duty.is_to_answer());
+        exported
+            .programs
+            .extend(submissions.map(|own| own.place.trim_start_matches("submissions/").to_owned()));
+        exported.programs.sort();
         Ok(exported)
+    }
+
+    fn mind_the_slow_margin(
+        &self,
+        arena: &Arena,
+        contender: &Contender,
+        row: &Row,
+        tests: &[Test],
+    ) -> Result<(), Fault> {
+        let (mut row, (_, margin), limit) =
+            (row.clone(), Format::MARGINS, self.rig.subject.time_limit.as_secs_f64());
+        arena.run_past_the_limit(contender, &mut row, tests, margin)?;
+        let (name, time) = (&row.program, row.longest_time().as_secs_f64());
+        if row.role == Role::Slow && !row.is_cut_off && time >= limit {
+            self.rig.context.warn(&format!("{name} needs only {time:.2} s, and should need {margin} times the time limit of {limit} s, as a margin; `audit` proposes a limit"));
+        }
+        Ok(())
     }
 
     /// Such a program is left out, with a warning.

@@ -53,7 +53,9 @@ impl Checker for CheckerProgram {
         let files = [("input", input), ("answer", reference), ("output", output)];
         let feedback = Feedback::new();
         let request = match self.style {
-            CheckerStyle::Testlib => Request { files: &files, ..Request::default() },
+            CheckerStyle::Testlib | CheckerStyle::Cms => {
+                Request { files: &files, ..Request::default() }
+            }
             CheckerStyle::Kattis => Request {
                 files: &files[..2],
                 feedback: Some(&feedback),

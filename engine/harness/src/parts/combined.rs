@@ -252,3 +252,28 @@ impl Generator for WithFamilies {
 
     as_inner!();
 }
+
+/// Stands in for the general generator of a problem that has only families.
+pub struct AnyOf(pub Vec<Arc<dyn Generator>>);
+
+impl Generator for AnyOf {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        self.0[source.even(0..=self.0.len() - 1)].generate(source, recipe)
+    }
+
+    fn is_program(&self) -> bool {
+        self.0.iter().any(|one| one.is_program())
+    }
+
+    fn knows_sizes(&self) -> bool {
+        self.0.iter().all(|one| one.knows_sizes())
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.0.iter().all(|one| one.is_repeatable())
+    }
+
+    fn shows_its_choices(&self) -> bool {
+        false
+    }
+}

@@ -1,4 +1,4 @@
-//! A user's generator, which gets a seed as its first argument.
+//! A user's generator, which gets a seed among its arguments.
 
 use std::sync::OnceLock;
 
@@ -8,6 +8,7 @@ use hardcase_run::{Executable, Limits, Program, Request, Run};
 use super::{blame, c_recorder};
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
+const SEED: &str = "{seed}";
 const PROBES: u64 = 6;
 /// The recorder finds its mode in this file, and leaves the draws there.
 const DRAWS: &str = "draws";
@@ -16,32 +17,66 @@ const ENOUGH_BYTES: usize = 32;
 
 pub struct GeneratorProgram {
     program: Program,
+    /// Arguments that a warm start cannot put the seed into, and so are given to each run.
+    template: Option<Vec<String>>,
     /// The same generator, with its draws recorded or replayed. It is made when first needed,
     /// since C and C++ must be compiled again.
     recorder: OnceLock<Option<Program>>,
     /// Whether the recorder must do the seeding that the generator leaves out.
     reseed: bool,
     repeatable: bool,
+    /// Whether it was asked for one input only.
+    pub is_fixed: bool,
     /// What its author should know.
     pub warning: Option<String>,
 }
 
 impl GeneratorProgram {
     /// Runs it a few times, to see what it does with its seed.
-    pub fn new(executable: Executable) -> Result<Self, Fault> {
-        let executable = executable.taking_an_argument();
-        let warm = Self::examine(executable.clone()).ok();
+    pub fn new(executable: Executable, arguments: Option<&[String]>) -> Result<Self, Fault> {
+        let usual = [SEED.to_owned()];
+        let arguments = arguments.unwrap_or(&usual);
+        let has_seed = |word: &String| word.contains(SEED);
+        let (executable, template) = match Vec::from_iter(arguments.split(has_seed))[..] {
+            [all] => (executable.with_arguments(all), None),
+            [before, after] if arguments[before.len()] == SEED => {
+                (executable.with_arguments(before).taking_an_argument().with_arguments(after), None)
+            }
+            _ => (executable.plain(), Some(arguments.to_vec())),
+        };
+        let examine = |executable| {
+            Self::examine(executable, template.clone(), arguments.iter().any(has_seed))
+        };
+        let warm = examine(executable.clone()).ok();
         let warm =
             warm.filter(|this| !this.program.uses_fork_server() || this.agrees_with_plain_runs());
-        warm.map_or_else(|| Self::examine(executable.plain()), Ok)
+        warm.map_or_else(|| examine(executable.plain()), Ok)
     }
 
-    fn examine(executable: Executable) -> Result<Self, Fault> {
+    fn examine(
+        executable: Executable,
+        template: Option<Vec<String>>,
+        gets_a_seed: bool,
+    ) -> Result<Self, Fault> {
         let (program, recorder) = (Program::new(executable, Limits::TRUSTED), OnceLock::new());
-        let mut this = Self { program, recorder, reseed: false, repeatable: true, warning: None };
+        let mut this = Self {
+            program,
+            template,
+            recorder,
+            reseed: false,
+            repeatable: true,
+            is_fixed: false,
+            warning: None,
+        };
         let name = this.program.executable().name.clone();
-        let complaint = match this.probe()? {
+        let complaint = match this.probe(gets_a_seed)? {
             Habit::UsesItsSeed => None,
+            Habit::NeverVaries if !gets_a_seed => {
+                let warning =
+                    format!("{name} makes only one input, as its arguments have no {SEED}");
+                return Ok(Self { is_fixed: true, warning: Some(warning), ..this });
+            }
+            Habit::Varies if !gets_a_seed => Some("gets no {seed}"),
             Habit::Varies => Some("ignores its seed: the same seed gave different inputs"),
             Habit::NeverVaries => Some("ignores its seed: different seeds gave the same input"),
         };
@@ -65,7 +100,7 @@ impl GeneratorProgram {
     /// `None` unless the draws that it sees decide the whole output.
     fn recorder(&self) -> Option<&Program> {
         let build = || {
-            let plain = self.program.executable();
+            let plain = Some(self.program.executable()).filter(|_| !self.is_fixed)?;
             let compiled = self.is_c().then(|| c_recorder::copies(plain)).into_iter().flatten();
             let copies = plain.with_hook(RECORD_DRAWS).into_iter().chain(compiled);
             copies
@@ -80,7 +115,8 @@ impl GeneratorProgram {
     pub fn plain(&self) -> Self {
         let made = self.recorder.get().map(|recorder| recorder.as_ref().map(Program::plain));
         let recorder = made.map_or_else(OnceLock::new, OnceLock::from);
-        Self { program: self.program.plain(), recorder, warning: None, ..*self }
+        let (program, template) = (self.program.plain(), self.template.clone());
+        Self { program, template, recorder, warning: None, ..*self }
     }
 
     /// A seed taken from an address or the clock varies less between warm runs, or not at all.
@@ -104,13 +140,13 @@ impl GeneratorProgram {
         true
     }
 
-    fn probe(&self) -> Result<Habit, Fault> {
+    fn probe(&self, gets_a_seed: bool) -> Result<Habit, Fault> {
         let output = |seed| self.output(self.run(&self.program, seed, b"")?);
         let first = output(1)?;
         if output(1)? != first {
             return Ok(Habit::Varies);
         }
-        for seed in 2..=4 * PROBES {
+        for seed in 2..=if gets_a_seed { 4 * PROBES } else { 2 } {
             let other = output(seed)?;
             if other != first {
                 return Ok(if output(seed)? == other && output(1)? == first {
@@ -148,7 +184,10 @@ impl GeneratorProgram {
     fn run(&self, program: &Program, seed: u64, mode: &[u8]) -> Result<Run, Fault> {
         let (argument, file) = (&seed.to_string(), (!mode.is_empty()).then_some((DRAWS, mode)));
         let collect = if mode.is_empty() { "" } else { DRAWS };
-        program.run(Request { argument, files: file.as_slice(), collect, ..Request::default() })
+        let request = Request { argument, files: file.as_slice(), collect, ..Request::default() };
+        let Some(template) = &self.template else { return program.run(request) };
+        let words = template.iter().map(|word| word.replace(SEED, argument));
+        program.sibling(program.executable().clone().with_arguments(words)).run(request)
     }
 
     fn output(&self, run: Run) -> Result<Vec<u8>, Fault> {

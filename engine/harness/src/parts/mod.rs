@@ -3,6 +3,7 @@
 mod backwards;
 mod brink;
 mod c_recorder;
+mod calls;
 mod checker;
 mod combined;
 mod generator;
@@ -18,8 +19,9 @@ mod validator;
 
 pub(crate) use backwards::Backwards;
 pub(crate) use brink::Brink;
+pub(crate) use calls::Calls;
 pub(crate) use checker::{AllCheckers, CheckerProgram};
-pub(crate) use combined::{Approved, BothValidators, Candid, Tidied, WithFamilies};
+pub(crate) use combined::{AnyOf, Approved, BothValidators, Candid, Tidied, WithFamilies};
 pub(crate) use generator::GeneratorProgram;
 use hardcase_core::{Fault, Verdict};
 use hardcase_run::Program;

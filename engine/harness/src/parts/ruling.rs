@@ -9,6 +9,7 @@ pub(super) fn arguments(style: CheckerStyle) -> [&'static str; 3] {
     match style {
         CheckerStyle::Testlib => ["input", "output", "answer"],
         CheckerStyle::Kattis => ["input", "answer", FEEDBACK],
+        CheckerStyle::Cms => ["input", "answer", "output"],
     }
 }
 
@@ -25,6 +26,7 @@ pub(super) fn is_refusal(style: CheckerStyle, code: i32) -> bool {
     match style {
         CheckerStyle::Testlib => matches!(code, 1..=4 | 8),
         CheckerStyle::Kattis => code != 42,
+        CheckerStyle::Cms => code != 0,
     }
 }
 
@@ -48,11 +50,16 @@ pub(super) fn ruling(
     let award = match style {
         CheckerStyle::Testlib => testlib_award(code, &run.stderr),
         CheckerStyle::Kattis => kattis_award(run).filter(|_| code == 42),
+        CheckerStyle::Cms => {
+            (code == 0).then(|| score(&String::from_utf8_lossy(&run.stdout)).map(Award::Share))
+        }
     };
     let words =
         || run.last_words().unwrap_or_else(|| format!("{} refuses it", judge.executable().name));
     Ok(Ok(match (style, code, award) {
         (.., Some(Err(why))) => return broken((Verdict::Crash, why), None),
+        (CheckerStyle::Cms, _, Some(Ok(Award::Share(..=0.0)))) => (Judgement::Wrong(words()), None),
+        (CheckerStyle::Cms, _, Some(Ok(Award::Share(1.0..)))) => (Judgement::Right, None),
         (.., Some(Ok(award))) => (Judgement::Right, Some(award)),
         (CheckerStyle::Testlib, 0, _) | (CheckerStyle::Kattis, 42, _) => (Judgement::Right, None),
         (CheckerStyle::Testlib, 1 | 2 | 4 | 8, _) | (CheckerStyle::Kattis, 43, _) => {

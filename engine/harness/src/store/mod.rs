@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 pub use exhibit::{Exhibit, History};
 pub use findings::{Kept, safe_name};
 use hardcase_core::Fault;
-use hardcase_disk::{Loaded, clear_litter, entries, sha256, write_whole};
+use hardcase_disk::{Loaded, cannot_read, clear_litter, entries, sha256, write_whole};
 pub use picture::Picture;
 pub use runs::{Ledger, Record, missing_shards, totals};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
 /// These hold a folder for each target.
@@ -48,7 +48,8 @@ impl Store {
     /// Removes what a killed run left here, and among temporary files.
     pub fn clear_litter(&self) {
         let targets = CORPORA.into_iter().flat_map(|kind| entries(&self.root.join(kind)));
-        let kinds = ["", "findings", "runs", "audits", "slowest"].map(|kind| self.root.join(kind));
+        let kinds = ["", "findings", "runs", "audits", "slowest", "suites"]
+            .map(|kind| self.root.join(kind));
         kinds
             .into_iter()
             .chain(targets)
@@ -88,6 +89,20 @@ impl Store {
             &self.folder("audits")?.join(format!("{}.json", safe_name(problem))),
             &to_json(audit),
         )
+    }
+
+    /// Notes that a suite of `problem` has been built in `folder`.
+    pub fn keep_suite(&self, problem: &str, folder: &Path) -> Result<(), Fault> {
+        let folder = folder.canonicalize().map_err(cannot_read(folder))?.display().to_string();
+        let name = format!("{}-{}.json", safe_name(problem), &sha256(folder.as_bytes())[..8]);
+        self.write(&self.folder("suites")?.join(name), &to_json(&json!({ "folder": folder })))
+    }
+
+    /// The folders that suites have been built in.
+    pub fn suites(&self) -> Vec<PathBuf> {
+        let notes =
+            entries(&self.root.join("suites")).into_iter().flat_map(|path| load::<Value>(&path));
+        notes.filter_map(|note| Some(note["folder"].as_str()?.into())).collect()
     }
 
     pub fn keep_slowest(&self, input: &[u8]) -> Result<PathBuf, Fault> {

@@ -12,6 +12,8 @@ use super::{Arena, Row, Test, by_length};
 use crate::search::Budget;
 
 const BATCH: usize = 32;
+/// How far a program is run to see by how much it misses the limit.
+const TIMES_THE_LIMIT: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct TestReport {
@@ -86,7 +88,7 @@ impl Arena<'_> {
         }
         self.require_some_answer(&tests)?;
         if !is_own {
-            self.sort_into_subtasks(&mut tests)?;
+            self.sort_into_subtasks(&mut tests, false)?;
             for report in &mut reports {
                 report.subtasks = places
                     .get(&report.name)
@@ -104,7 +106,18 @@ impl Arena<'_> {
                 .map(|own| context.unless_cancelled(self.row(own, &tests)))
                 .collect::<Result<_, _>>()?,
         };
-        let rows = rows.into_iter().flatten().collect();
+        let mut rows = Vec::from_iter(
+            self.contenders.iter().zip(rows).filter_map(|(own, row)| Some((own, row?))),
+        );
+        for (contender, row) in &mut rows {
+            context.unless_cancelled(self.run_past_the_limit(
+                contender,
+                row,
+                &tests,
+                TIMES_THE_LIMIT,
+            ))?;
+        }
+        let rows = rows.into_iter().map(|(_, row)| row).collect();
         let survivors = context.unless_cancelled(self.survivors(&tests))?;
         Ok(Audited {
             tests: reports,

@@ -1,5 +1,7 @@
 //! Builds a suite that every wrong and slow program fails, and every right one passes.
 
+use std::time::Duration;
+
 use hardcase_core::{Basis, Fault, Finding, Judgement, Patience, Reference, Reply};
 use hardcase_package::{KILLER, Role};
 
@@ -16,7 +18,11 @@ pub struct Built {
     pub survivors: Vec<String>,
     pub surviving_mutants: Vec<String>,
     pub failures: Vec<RightFailure>,
+    pub slowest_right: Slowest,
 }
+
+/// The longest run of any right program, and that program.
+pub type Slowest = Option<(Duration, String)>;
 
 pub struct RightFailure {
     pub program: String,
@@ -44,7 +50,9 @@ impl Quarry<'_> {
         let mut order = by_length(tests);
         if self.contender.is_some_and(|contender| contender.role() == Role::Slow) {
             order.reverse();
-            order.sort_by_key(|&place| !tests[place].serves(Purpose::Family));
+            order.sort_by_key(|&place| {
+                ![Purpose::Family, Purpose::Ordered].iter().any(|&own| tests[place].serves(own))
+            });
         }
         order
     }
@@ -99,12 +107,8 @@ impl Arena<'_> {
             kind.filter(survives).map(|quarry| quarry.entrant.name()).collect()
         };
         let (survivors, surviving_mutants) = (survivors(false), survivors(true));
-        Ok(Built {
-            failures: self.run_right_programs(&tests)?,
-            tests,
-            survivors,
-            surviving_mutants,
-        })
+        let (failures, slowest_right) = self.run_right_programs(&tests)?;
+        Ok(Built { failures, slowest_right, tests, survivors, surviving_mutants })
     }
 
     /// Tests that kill some of those still `alive`: earlier killers, spare inputs, and then new
@@ -231,7 +235,10 @@ impl Arena<'_> {
     }
 
     /// The first failure of each where it should pass, on the shortest tests first.
-    pub(super) fn run_right_programs(&self, tests: &[Test]) -> Result<Vec<RightFailure>, Fault> {
+    pub(super) fn run_right_programs(
+        &self,
+        tests: &[Test],
+    ) -> Result<(Vec<RightFailure>, Slowest), Fault> {
         self.rig.context.say("running the right programs");
         let runners =
             Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own).trusted())));
@@ -247,17 +254,24 @@ impl Arena<'_> {
             let tests = by_length(tests).into_iter().map(|place| &tests[place]);
             tests.filter(must_pass).map(move |test| (contender, runner, test))
         });
-        let failures =
+        let results =
             self.rig.context.map(&Vec::from_iter(runs), |&(contender, runner, test)| {
-                Ok(runner.trial(test)?.into_finding().map(|finding| RightFailure {
-                    program: contender.entrant.name(),
-                    test: test.name.clone(),
-                    finding,
-                }))
+                let (trial, program) = (runner.trial(test)?, contender.entrant.name());
+                let time = (contender.role() == Role::Right)
+                    .then(|| (trial.observed.cpu, program.clone()));
+                Ok((
+                    trial.into_finding().map(|finding| RightFailure {
+                        program,
+                        test: test.name.clone(),
+                        finding,
+                    }),
+                    time,
+                ))
             })?;
+        let (failures, times): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut failures: Vec<_> = failures.into_iter().flatten().collect();
         failures.dedup_by(|later, first| later.program == first.program);
-        Ok(failures)
+        Ok((failures, times.into_iter().max().flatten()))
     }
 }
 
@@ -282,7 +296,7 @@ fn trim(tests: &mut Vec<Test>, most_tests: usize) {
     for may_go in stages {
         while let Some(last) = tests
             .iter()
-            .rposition(|test| !test.serves(Purpose::Stored) && may_go(test))
+            .rposition(|test| !test.must_stay() && may_go(test))
             .filter(|_| tests.len() > most_tests)
         {
             tests.remove(last);
@@ -296,12 +310,23 @@ pub(super) fn name(tests: &mut [Test]) {
     tests.sort_by_key(|test| if test.serves(Purpose::Stored) { 0 } else { test.input.len() });
     let width = tests.len().to_string().len().max(2);
     for (number, test) in (1..).zip(tests) {
-        let words = format!("{} {}", test.name, test.group);
-        let safe = words
-            .trim_start()
-            .chars()
-            .take(40)
-            .map(|it| if it.is_ascii_alphanumeric() { it } else { '-' });
-        test.name = format!("{number:0width$}-{}", String::from_iter(safe).trim_end_matches('-'));
+        let name = match test.is_named {
+            true => test.name.clone(),
+            false => plain_name(
+                &String::from_iter(
+                    format!("{} {}", test.name, test.group).trim_start().chars().take(40),
+                ),
+                "",
+            ),
+        };
+        test.name = format!("{number:0width$}-{name}");
     }
+}
+
+/// With a dash for all but letters, digits and what is `allowed`.
+pub(super) fn plain_name(words: &str, allowed: &str) -> String {
+    let safe = words
+        .chars()
+        .map(|it| if it.is_ascii_alphanumeric() || allowed.contains(it) { it } else { '-' });
+    String::from_iter(safe).trim_end_matches('-').to_owned()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hardcase_core::{Field, quote};
+use hardcase_core::{Field, grouped, quote};
 
 use super::{Purpose, Test};
 
@@ -11,18 +11,47 @@ pub(super) struct Candidate {
     pub(super) test: Test,
     fields: Vec<Field>,
     kinds: Vec<String>,
+    label: Option<&'static str>,
 }
 
 impl Candidate {
-    pub(super) fn new(test: Test, fields: Vec<Field>, label: Option<&str>) -> Self {
-        Self { kinds: kinds(&test.input, &test.answer.answer, label), test, fields }
+    pub(super) fn new(test: Test, fields: Vec<Field>, label: Option<&'static str>) -> Self {
+        Self { kinds: kinds(&test.input, &test.answer.answer, label), test, fields, label }
     }
+
+    /// What a setter would say that it is.
+    fn phrase(&self) -> String {
+        let size = match self.test.input.len() {
+            ..32 => "tiny",
+            32..512 => "small",
+            512..0x8000 => "medium",
+            _ => "large",
+        };
+        let tokens = Vec::from_iter(tokens(&self.test.answer.answer));
+        let answer = match (self.label, &tokens[..]) {
+            (Some(label), _) => format!("is \"{label}\""),
+            (_, []) => "is empty".to_owned(),
+            (_, [word]) if word.len() < 20 => format!("is {}", quote(word)),
+            (_, [word]) => format!("is {} characters long", grouped(word.len() as u64)),
+            (_, [word, ..]) if word.len() < 20 => format!(
+                "is a list of {} that starts with {}",
+                grouped(tokens.len() as u64),
+                quote(word)
+            ),
+            _ => format!("is a list of {}", grouped(tokens.len() as u64)),
+        };
+        format!("a {size} input whose answer {answer}")
+    }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 /// Coarse descriptions of a test, the second finer than the first. A suite should have one of each.
 fn kinds(input: &[u8], answer: &[u8], label: Option<&str>) -> Vec<String> {
     let at_least = |count: usize| if count == 0 { 0 } else { 1 << count.ilog2() };
-    let tokens = || answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    let tokens = || tokens(answer);
     let answer = match (label, tokens().next()) {
         (Some(label), _) => format!("the answer \"{label}\""),
         (None, None) => "an empty answer".to_owned(),
@@ -71,22 +100,23 @@ pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
         };
         let worth = |place: usize| {
             if !pool[place].test.why.is_empty() {
-                usize::MAX
+                usize::MAX - usize::from(!pool[place].test.must_stay())
             } else {
                 new(&pool[place]).iter().map(|it| it.1).sum()
             }
         };
         let best = (0..pool.len()).rev().max_by_key(|&place| worth(place)).unwrap_or(0);
-        if worth(best) == 0 || (chosen.len() >= most && !pool[best].test.serves(Purpose::Stored)) {
+        if worth(best) == 0 || (chosen.len() >= most && !pool[best].test.must_stay()) {
             break;
         }
         let (new, mut candidate) = (new(&pool[best]), pool.remove(best));
-        let kind = new.iter().rfind(|it| it.1 == 1).filter(|_| candidate.test.why.is_empty());
-        let reasons = new.iter().filter(|it| it.1 > 1).chain(kind);
-        candidate.test.why.extend(reasons.map(|(merit, worth)| {
-            let purpose = if *worth > 1 { Purpose::Extreme } else { Purpose::Variety };
-            purpose.because(format!("has {merit}"))
-        }));
+        let is_variety = candidate.test.why.is_empty() && new.iter().any(|it| it.1 == 1);
+        let kind = is_variety.then(|| Purpose::Variety.because(candidate.phrase()));
+        let limits = new
+            .iter()
+            .filter(|it| it.1 > 1)
+            .map(|(merit, _)| Purpose::Extreme.because(format!("has {merit}")));
+        candidate.test.why.extend(limits.chain(kind));
         covered.extend(new.into_iter().map(|it| it.0));
         chosen.push(candidate.test);
     }

@@ -4,7 +4,9 @@ mod audit;
 mod build;
 mod choice;
 mod gaps;
+mod given;
 mod killers;
+mod margins;
 mod mutants;
 mod pool;
 mod score;
@@ -18,7 +20,8 @@ pub use audit::{Audited, Survivor, TestReport};
 pub use build::{Built, RightFailure};
 pub use gaps::Gap;
 use hardcase_core::{Answerer, Basis, Fault, Finding, Reference};
-use hardcase_package::{Role, Submission, SuiteTest};
+use hardcase_package::{Family, Role, Submission, SuiteTest};
+pub use margins::Margins;
 pub use mutants::{Mutant, make_mutants};
 pub use score::{Standing, SubtaskStanding};
 pub use stages::{Scoring, Stage};
@@ -30,6 +33,8 @@ use crate::search::{Entrant, Rig, only_silence};
 pub struct Test {
     /// Its file's name, without the ending.
     pub name: String,
+    /// Whether someone has given it that name, which it then keeps.
+    is_named: bool,
     pub input: Vec<u8>,
     pub answer: Reference,
     /// The kind of test, such as "sample" or a family's name.
@@ -47,7 +52,22 @@ pub struct Test {
 impl Test {
     fn new(input: Vec<u8>, answer: Reference) -> Self {
         let (name, group, origin, why, subtasks, judged_in) = Default::default();
-        Self { name, input, answer, group, origin, why, is_sample: false, subtasks, judged_in }
+        Self {
+            name,
+            is_named: false,
+            input,
+            answer,
+            group,
+            origin,
+            why,
+            is_sample: false,
+            subtasks,
+            judged_in,
+        }
+    }
+
+    fn must_stay(&self) -> bool {
+        self.serves(Purpose::Stored) || self.serves(Purpose::Ordered)
     }
 
     fn serves(&self, purpose: Purpose) -> bool {
@@ -75,6 +95,8 @@ pub struct Reason {
 enum Purpose {
     /// Someone put it there, so it is never left out.
     Stored,
+    /// Someone asked for so many of its family, so it is never left out either.
+    Ordered,
     /// It is a family's, at full size.
     Family,
     /// It reaches a limit, or is the simplest or a largest input.
@@ -107,6 +129,8 @@ impl Contender {
 pub struct Arena<'a> {
     pub rig: &'a Rig,
     pub scoring: Option<Arc<Scoring>>,
+    /// Those that the problem declares.
+    pub families: &'a [Family],
     pub contenders: Vec<Contender>,
     pub mutants: Vec<Arc<Mutant>>,
     pub seed: u64,

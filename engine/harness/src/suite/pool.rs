@@ -8,6 +8,7 @@ use hardcase_core::{
 };
 
 use super::choice::Candidate;
+use super::given::own_name;
 use super::{Arena, Purpose, Reason, Test};
 
 /// A family's file of many cases gives way to one case if it is longer than this.
@@ -38,6 +39,14 @@ impl Arena<'_> {
             pool.extend(made.into_iter().flatten());
         }
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
+        for (name, wanted) in self.families.iter().filter_map(|own| Some((&own.name, own.count?))) {
+            let is_own =
+                |it: &&Candidate| it.test.group == *name && it.test.serves(Purpose::Ordered);
+            let count = pool.iter().filter(is_own).count();
+            if count < wanted {
+                self.rig.context.warn(&format!("the family {name} gave only {count} new tests of the {wanted} that were asked for"));
+            }
+        }
         if unanswered > 0 {
             self.rig.context.warn(&format!(
                 "{unanswered} inputs were past the oracle's reach, and were left out; give a --solution"
@@ -81,6 +90,10 @@ impl Arena<'_> {
                     ))
                 })?;
             candidate.test.is_sample = is_sample;
+            if example.kind == ExampleKind::Own {
+                let name = name.strip_prefix("secret/").unwrap_or(name);
+                (candidate.test.name, candidate.test.is_named) = (own_name(name), true);
+            }
             Ok(candidate)
         })
     }
@@ -140,13 +153,16 @@ impl Arena<'_> {
         let packs_cases = generator.is_repeatable() && make(Fill::One)? != make(Fill::Full)?;
         for (index, family) in generator.families().iter().enumerate() {
             let recipe = Recipe { method: Method::Family(index), fill: Fill::Full };
-            add(
-                1,
-                Size::Max,
-                recipe,
-                &family.name,
-                Some(Purpose::Family.because(format!("defeats {}", family.defeats))),
-            );
+            let why = match &*family.defeats {
+                "" => format!("from the family {}", family.name),
+                victim => format!("defeats {victim}"),
+            };
+            let declared = self.families.iter().find(|own| own.name == family.name);
+            if let Some(count) = declared.and_then(|own| own.count) {
+                add(count, Size::Max, recipe, &family.name, Some(Purpose::Ordered.because(why)));
+                continue;
+            }
+            add(1, Size::Max, recipe, &family.name, Some(Purpose::Family.because(why)));
             add(3, Size::Medium, recipe, &family.name, None);
         }
         add(

@@ -55,13 +55,19 @@ impl Arena<'_> {
         self.scoring.as_ref()?.blueprint.claims_of(&contender.submission)
     }
 
-    /// Notes in each test the subtasks that it counts for.
-    pub(super) fn sort_into_subtasks(&self, tests: &mut [Test]) -> Result<(), Fault> {
+    /// Notes in each test the subtasks that it counts for: a package's groups that hold it, and
+    /// unless it `keeps_groups`, all that it fits.
+    pub(super) fn sort_into_subtasks(
+        &self,
+        tests: &mut [Test],
+        keeps_groups: bool,
+    ) -> Result<(), Fault> {
         for stage in self.stages() {
             let own = stage.own_tests()?;
             let fits = self.rig.context.map(tests, |test| {
                 Ok(own.contains(&fingerprint(&test.input))
-                    || (stage.subtask.is_told_apart()
+                    || (!keeps_groups
+                        && stage.subtask.is_told_apart()
                         && stage.rig.subject.unfair(&test.input)?.is_none()))
             })?;
             let members = tests.iter_mut().zip(fits).filter(|(_, fits)| *fits);
@@ -83,9 +89,7 @@ impl Arena<'_> {
         let mut stages = Vec::from_iter(scoring.stages.iter().enumerate());
         stages.sort_by_key(|(_, stage)| Some(&stage.subtask.name) != widest);
         let mut tests = Vec::from_iter(self.stored()?.into_iter().map(|candidate| candidate.test));
-        let is_free = |own: &&Contender| own.role() != Role::Right && self.claims(own).is_none();
-        let (mut alive, mut mutants) =
-            (Vec::from_iter(self.contenders.iter().filter(is_free)), self.mutants.clone());
+        let (mut alive, mut mutants) = (self.claimless(), self.mutants.clone());
         for (place, stage) in stages {
             if stage.rig.subject.generator.is_none() {
                 context.warn(&format!(
@@ -102,6 +106,7 @@ impl Arena<'_> {
             let arena = Arena {
                 rig: &stage.rig,
                 scoring: None,
+                families: if Some(&stage.subtask.name) == widest { self.families } else { &[] },
                 contenders: contenders.collect(),
                 mutants,
                 ..*self
@@ -117,24 +122,46 @@ impl Arena<'_> {
         }
         let mut tests = merged(tests);
         name(&mut tests);
-        self.sort_into_subtasks(&mut tests)?;
-        let mut survivors = Vec::new();
-        for contender in self.contenders.iter().filter(|own| own.role() != Role::Right) {
-            let barred = self.claims(contender).into_iter().flatten().zip(&scoring.stages);
+        self.sort_into_subtasks(&mut tests, false)?;
+        let surviving_mutants = mutants.iter().map(|mutant| mutant.id.clone()).collect();
+        self.hold_to(tests, &alive, surviving_mutants)
+    }
+
+    /// Runs the programs on a suite that is settled. Of those that claim nothing, only the ones
+    /// still `alive` may survive it.
+    pub(super) fn hold_to(
+        &self,
+        tests: Vec<Test>,
+        alive: &[&Contender],
+        surviving_mutants: Vec<String>,
+    ) -> Result<Built, Fault> {
+        let others = Vec::from_iter(self.contenders.iter().filter(|own| own.role() != Role::Right));
+        let survivors = self.rig.context.map(&others, |&contender| {
+            let barred = self.claims(contender).into_iter().flatten().zip(self.stages());
             let barred =
                 barred.filter(|(claims, _)| !claims).map(|(_, stage)| Some(&stage.subtask.name));
             let is_alive = alive.iter().any(|own| std::ptr::eq(*own, contender));
-            for subtask in barred.chain(is_alive.then_some(None)) {
-                survivors.extend(self.survival(contender, subtask, &tests)?);
-            }
-        }
-        let surviving_mutants = mutants.iter().map(|mutant| mutant.id.clone()).collect();
+            let survivals = barred
+                .chain(is_alive.then_some(None))
+                .map(|subtask| self.survival(contender, subtask, &tests));
+            survivals.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()
+        })?;
+        let (failures, slowest_right) = self.run_right_programs(&tests)?;
         Ok(Built {
-            failures: self.run_right_programs(&tests)?,
+            failures,
+            slowest_right,
             tests,
-            survivors,
+            survivors: survivors.concat(),
             surviving_mutants,
         })
+    }
+
+    /// Those that should fail somewhere, and say no more than that.
+    pub(super) fn claimless(&self) -> Vec<&Contender> {
+        self.contenders
+            .iter()
+            .filter(|own| own.role() != Role::Right && self.claims(own).is_none())
+            .collect()
     }
 
     /// Its name, if it passes all the tests of `subtask`, or else all that there are.

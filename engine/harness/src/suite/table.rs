@@ -20,11 +20,14 @@ pub struct Cell {
     pub cpu: Duration,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub program: String,
     pub role: Role,
     /// One for each test. `None` where it was not run.
     pub cells: Vec<Option<Cell>>,
+    /// Whether its longest run was stopped well past the limit, and so would have taken longer.
+    pub is_cut_off: bool,
     /// If the problem is scored.
     pub standing: Option<Standing>,
     /// In words, what it gets that it was said not to.
@@ -40,6 +43,7 @@ impl Row {
             program,
             role,
             cells,
+            is_cut_off: false,
             standing: None,
             surprises: Vec::new(),
             is_judged_by_role: true,
@@ -95,10 +99,18 @@ impl Runner<'_> {
         Self { is_trusted: true, ..self }
     }
 
+    fn seat(&self, test: &Test) -> &(&Rig, Entrant) {
+        &self.seats[test.judged_in.map_or(0, |stage| stage + 1)]
+    }
+
+    /// A failure is not confirmed.
+    pub(super) fn first_trial(&self, test: &Test) -> Result<Trial, Fault> {
+        let (rig, entrant) = self.seat(test);
+        rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))
+    }
+
     pub(super) fn trial(&self, test: &Test) -> Result<Trial, Fault> {
-        let (rig, entrant) = &self.seats[test.judged_in.map_or(0, |stage| stage + 1)];
-        let trial =
-            rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))?;
+        let (trial, (rig, entrant)) = (self.first_trial(test)?, self.seat(test));
         match self.is_trusted && trial.verdict().is_some() {
             true => {
                 rig.plain.trial(&*entrant.plain().answerer, &test.input, Some(test.answer.clone()))

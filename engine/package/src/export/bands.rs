@@ -51,6 +51,33 @@ impl Export<'_> {
         bands.collect()
     }
 
+    /// With every test in one: a problem that is not scored is one band, and samples that fit no
+    /// subtask are a last one with no points.
+    pub(crate) fn whole_bands(&self) -> Result<Vec<Band>, Fault> {
+        let mut bands = self.bands()?;
+        if let Some(Band { name, .. }) = bands.iter().find(|band| band.points.is_none()) {
+            return Err(Fault::new(format!(
+                "`{name}` has no greatest score, and this format needs one"
+            )));
+        }
+        let (name, points) = if bands.is_empty() { (WHOLE, 100.0) } else { ("samples", 0.0) };
+        let is_left = |place: &usize| {
+            bands.is_empty()
+                || (self.tests[*place].is_sample
+                    && bands.iter().all(|band| !band.tests.contains(place)))
+        };
+        let tests = Vec::from_iter((0..self.tests.len()).filter(is_left));
+        let (name, points, aggregation) = (name.to_owned(), Some(points), Aggregation::PassFail);
+        bands.extend((!tests.is_empty()).then_some(Band {
+            name,
+            points,
+            aggregation,
+            needs: Vec::new(),
+            tests,
+        }));
+        Ok(bands)
+    }
+
     /// The names of the secret tests that a scored problem has no place for.
     pub(crate) fn warning_of_strays(&self) -> Option<String> {
         let Self { blueprint, tests, .. } = self;

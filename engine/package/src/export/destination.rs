@@ -10,7 +10,7 @@ use hardcase_disk::{cannot_write, entries, folder_of};
 
 use super::{Format, Package};
 use crate::Blueprint;
-use crate::guard::{Loss, loss};
+use crate::guard::{Loss, has_ending_among, loss};
 
 /// The sole right to export to one place. It is held as a lock on a hidden folder beside that
 /// place, where the drafts lie.
@@ -57,11 +57,10 @@ impl Destination {
 
     pub fn write(&self, package: &Package, format: Format, cancel: &Cancel) -> Result<(), Fault> {
         let (new, trouble) = (self.drafts.join("new"), cannot_write(&self.path));
-        let written = if format.writer.is_zip {
-            package.write_zip(&new)
-        } else {
-            package.write_folder(&new, |_| true)
-        };
+        let is_zip =
+            format.writer.is_zip || (format.writer.may_zip && has_ending_among(&self.path, "zip"));
+        let written =
+            if is_zip { package.write_zip(&new) } else { package.write_folder(&new, |_| true) };
         written.map_err(trouble)?;
         cancel.check()?;
         self.check(&package.origins)?;
@@ -152,7 +151,8 @@ fn why_no_package(path: &Path) -> Option<String> {
         names => names.unwrap_or_default(),
     };
     let reasons = Format::ALL.iter().map(|format| (format.writer.why_no_package)(&names));
-    reasons.collect::<Option<Vec<_>>>()?.into_iter().next()
+    // What it holds says more than what it lacks.
+    reasons.collect::<Option<Vec<_>>>()?.into_iter().min_by_key(|why| why.starts_with("it has no"))
 }
 
 fn names_in_folder(folder: &Path) -> io::Result<Vec<String>> {

@@ -1,29 +1,68 @@
 //! Writing a problem as a package, in whatever format.
 
+pub(crate) mod adapters;
 pub(crate) mod bands;
 mod destination;
 mod package;
 pub(crate) mod program;
+pub(crate) mod single;
 pub(crate) mod sources;
 pub(crate) mod statement;
 
 use std::path::Path;
 
 pub use destination::Destination;
-use hardcase_core::{Checker, Fault, Verdict};
+use hardcase_core::{Checker, Fault, Streams, Verdict};
+use hardcase_disk::Loaded;
 pub use package::{Duty, Package, Placed};
 
-use crate::{Blueprint, Code, Grade, Role, Submission, SuiteTest, TimeLimit, kattis};
+use crate::{
+    Blueprint, Code, Grade, Role, SelfTest, Submission, SuiteTest, TimeLimit, cms, dmoj, hydro,
+    kattis, polygon,
+};
 
 #[derive(Debug)]
 pub(crate) struct Writer {
     pub name: &'static str,
     pub is_zip: bool,
+    /// Whether it is a zip if its name says so.
+    pub may_zip: bool,
     pub defines_online_judge: bool,
     pub refuse_early: fn(&Blueprint, &Path) -> Result<Vec<String>, Fault>,
     pub lay_out: fn(&Export) -> Result<Package, Fault>,
     /// Of a folder or zip that holds these paths. A folder's ends in `/`.
     pub why_no_package: fn(&[String]) -> Option<String>,
+}
+
+impl Writer {
+    /// What the judges share whose checkers follow testlib.
+    pub(crate) const TESTLIB: Self = Self {
+        name: "",
+        is_zip: false,
+        may_zip: false,
+        defines_online_judge: true,
+        refuse_early: |blueprint, _| match blueprint.has_passes() {
+            true => Err(Fault::new(format!(
+                "{} has several passes, and this format has one; try --format icpc",
+                blueprint.name
+            ))),
+            false => Ok(Vec::new()),
+        },
+        lay_out: |_| Ok(Package::default()),
+        why_no_package: |_| None,
+    };
+}
+
+/// Why `names` are no package that has the file `mark`, and beside it only `others`.
+pub(crate) fn foreign_among(names: &[String], mark: &str, others: &str) -> Option<String> {
+    if !names.iter().any(|name| name == mark) {
+        return Some(format!("it has no {mark}"));
+    }
+    let belongs = |name: &&String| {
+        let root = name.split('/').next().unwrap_or_default();
+        (*name == mark || others.split(' ').any(|known| known == root)) && !name.contains("/.")
+    };
+    names.iter().find(|name| !belongs(name)).map(|name| format!("it holds {name}"))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,14 +71,27 @@ pub struct Format {
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [
+    /// How many times the slowest right run the limit should be, and how many times the limit a
+    /// slow program should need. They are those of version 2025-09, which exports to the legacy
+    /// format state too. Other judges set none.
+    pub const MARGINS: (f64, f64) = (2.0, 1.5);
+
+    pub const ALL: [Self; 7] = [
         Self { writer: &kattis::LEGACY },
         Self { writer: &kattis::ICPC },
         Self { writer: &kattis::DOMJUDGE },
+        Self { writer: &polygon::WRITER },
+        Self { writer: &dmoj::WRITER },
+        Self { writer: &cms::WRITER },
+        Self { writer: &hydro::WRITER },
     ];
 
     pub fn name(self) -> &'static str {
         self.writer.name
+    }
+
+    pub fn is_zip(self) -> bool {
+        self.writer.is_zip
     }
 
     /// Whether its judges compile submissions with `-DONLINE_JUDGE`.
@@ -85,6 +137,8 @@ pub struct Export<'a> {
     pub checker: &'a dyn Checker,
     /// The solution's dialogue on a test, if the problem has an interactor.
     pub transcript: &'a dyn Fn(&SuiteTest) -> Result<Option<Vec<u8>>, Fault>,
+    /// The right output for an input.
+    pub answer: &'a dyn Fn(&[u8]) -> Result<Vec<u8>, Fault>,
     /// The class with `main`, of a Java program.
     pub main_class: &'a dyn Fn(&Code) -> Result<String, Fault>,
 }
@@ -105,6 +159,35 @@ impl Export<'_> {
         }
     }
 
+    /// Its input, and then its answer and its output if it has them.
+    pub(crate) fn texts_of(&self, test: &SelfTest) -> Result<Vec<Vec<u8>>, Fault> {
+        let read = |path| Loaded::raw(path).map(|file| file.bytes);
+        match test {
+            SelfTest::InvalidInput(input) => Ok(vec![read(input)?]),
+            SelfTest::Output { input, answer, output, .. } => {
+                let input = read(input)?;
+                let answer = if answer.exists() { read(answer)? } else { (self.answer)(&input)? };
+                Ok(vec![input, answer, read(output)?])
+            }
+        }
+    }
+
+    /// As version 2025-09 lays them out in `data`.
+    pub(crate) fn add_self_tests(&self, package: &mut Package, folder: &str) -> Result<(), Fault> {
+        for test in &self.blueprint.self_tests {
+            let (kind, input) = match test {
+                SelfTest::InvalidInput(input) => ("invalid_input", input),
+                SelfTest::Output { input, is_right: true, .. } => ("valid_output", input),
+                SelfTest::Output { input, .. } => ("invalid_output", input),
+            };
+            let stem = package.vacant(&format!("{folder}/{kind}/{}", sources::safe_stem(input)));
+            for (ending, text) in ["in", "ans", "out"].into_iter().zip(self.texts_of(test)?) {
+                package.add(format!("{stem}.{ending}"), text);
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn has_checker(&self) -> bool {
         let rules = &self.blueprint.rules;
         self.blueprint.judges().next().is_some()
@@ -112,7 +195,7 @@ impl Export<'_> {
     }
 
     pub(crate) fn duty(&self, entry: &Entry) -> Duty {
-        if self.blueprint.interactor.is_some() {
+        if self.blueprint.interactor.is_some() || self.blueprint.files != Streams::default() {
             return Duty::Finish(None);
         }
         if entry.submission.role == Role::Right {

@@ -11,6 +11,7 @@ use hardcase_disk::{folder_of, write_file};
 use zip::write::SimpleFileOptions;
 
 use super::program::Files;
+use super::single::Single;
 use super::sources::Sources;
 
 #[derive(Default)]
@@ -45,6 +46,8 @@ pub enum Duty {
     /// These two are only built.
     Interact,
     Grade,
+    /// It is one file, which the judge builds. That is only tried.
+    Compile,
     Answer,
     /// It fails some tests, but runs to its end on the one at this place, if on any.
     Finish(Option<usize>),
@@ -57,7 +60,14 @@ impl Duty {
 }
 
 fn mode_of(path: &str) -> u32 {
-    if path.ends_with("/build") || path.ends_with("/run") { 0o755 } else { 0o644 }
+    if path.ends_with("/build")
+        || path.ends_with("/run")
+        || path.starts_with("check/") && !path.contains('.')
+    {
+        0o755
+    } else {
+        0o644
+    }
 }
 
 impl Package {
@@ -101,6 +111,21 @@ impl Package {
         placed.bytes = files.iter().map(|file| file.text.len()).sum();
         self.origins.extend(files.iter().map(|file| file.origin.clone()));
         files.into_iter().map(|file| (file.name, file.text)).collect()
+    }
+
+    /// Gives its path: `stem`, with a number if need be, and its ending.
+    pub(crate) fn add_single(&mut self, stem: &str, program: &Single, duty: Duty) -> String {
+        let path = match &program.class_file {
+            Some(name) => format!("{}/{name}", self.vacant(stem)),
+            None => format!("{}.{}", self.vacant(stem), program.language.endings[0]),
+        };
+        self.add(&path, &program.text[..]);
+        let header = Path::new(&path).with_file_name("testlib.h").display().to_string();
+        self.files.extend(program.testlib.clone().map(|text| (header, text)));
+        self.origins.extend_from_slice(&program.origins);
+        let placed = self.place_scripts(&program.name, &path, duty);
+        (placed.language, placed.is_python_2) = (Some(program.language), program.is_python_2);
+        path
     }
 
     /// Likewise one of which nothing more is known.

@@ -37,7 +37,7 @@ impl Code {
 
     /// By their paths within the program, with no change.
     pub(crate) fn files(&self) -> Result<Files, Fault> {
-        let staged = self.staged.as_ref().map(|staged| Ok(staged.files.clone()));
+        let staged = self.staged.as_ref().map(|staged| Ok((*staged.files).clone()));
         let files = staged.unwrap_or_else(|| files_of(&self.path))?;
         Ok(files.into_iter().map(|(name, text)| (name.display().to_string(), text)).collect())
     }
@@ -52,7 +52,7 @@ impl Export<'_> {
             return self.carry_from(&code.path, code);
         };
         let scratch = scratch_folder()?;
-        for (name, text) in files {
+        for (name, text) in files.iter() {
             let path = scratch.path().join(name);
             write_file(&path, text).map_err(cannot_write(&path))?;
         }

@@ -260,7 +260,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// With only the characters that the format allows in a name.
-fn safe_name(name: &str) -> String {
+pub fn safe_name(name: &str) -> String {
     let is_allowed = |at: usize, letter: char| {
         letter.is_ascii_alphanumeric() || letter == '_' || (at > 0 && matches!(letter, '.' | '-'))
     };

@@ -62,7 +62,7 @@ pub fn tex(statement: &Statement, title: &str) -> String {
     format!("\\problemname{{{title}}}\n\n{}\n", body.trim())
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let (mut tex, mut characters) = (String::new(), text.chars().peekable());
     while let Some(character) = characters.next() {
         let script = |digits: &str| digits.chars().position(|digit| digit == character);

@@ -10,7 +10,7 @@ use super::jury::with_checked;
 use super::scores::Folder;
 use super::write::Draft;
 use super::yaml;
-use crate::{Blueprint, Comparison, Export, PerTest, SuiteTest};
+use crate::{Blueprint, Comparison, Export, PerTest, SelfTest, SuiteTest};
 
 const MOST_TRIED_ANSWERS: usize = 12;
 
@@ -86,6 +86,18 @@ impl Draft<'_> {
             // Tools look here for the arguments of the outputs that they make up to try a checker.
             let keys = yaml::text(&json!({ "output_validator_args": minded }))?;
             self.package.add("data/valid_output/test_group.yaml", keys);
+        }
+        let has_outputs = self
+            .export
+            .blueprint
+            .self_tests
+            .iter()
+            .any(|test| matches!(test, SelfTest::Output { .. }));
+        if let Some(flags) = self.comparison(None).filter(|_| has_outputs && !self.is_legacy()) {
+            let keys = yaml::text(&json!({ "output_validator_args": flags }))?;
+            for folder in ["valid_output", "invalid_output"] {
+                self.package.add(format!("data/{folder}/test_group.yaml"), keys.as_str());
+            }
         }
         let mut originals = HashMap::new();
         for folder in self.folders {

@@ -6,9 +6,9 @@ use hardcase_core::Fault;
 use hardcase_disk::{Loaded, entries};
 use serde_json::{Map, Value};
 
-use super::read::SELF_TESTS;
 use super::yaml::{self, Config, Flags, arguments, scalar, words};
 use crate::grading::{Aggregation, Legacy, Member, Rule};
+use crate::listing::SELF_TESTS;
 use crate::{Arguments, Comparison, Group, PerTest, Staging, Subtask, TestGroup, discover};
 
 const FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -240,7 +240,7 @@ impl Tree<'_> {
             },
         };
         let mut groups = entries(folder);
-        groups.retain(|path| folder.ends_with("data/secret") && path.join(FILES[0]).is_file());
+        groups.retain(|path| folder == self.data.join("secret") && path.join(FILES[0]).is_file());
         groups.sort();
         let groups = groups
             .iter()

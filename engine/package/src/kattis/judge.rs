@@ -24,17 +24,39 @@ pub fn validate<R: Rules>() -> ExitCode {
 /// `checker input answer feedback_dir < output`
 pub fn check<R: Rules>() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    let [input, answer] =
-        [1, 2].map(|at| std::fs::read(&arguments[at]).expect("the judge's files can be read"));
-    let cases =
-        read_cases::<R>(&mut Reader::new(&input, Strictness::Lenient)).expect("the input is valid");
-    let (code, why) =
-        match R::CHECKER.expect("the problem has a checker")(&cases, &stdin(), &answer) {
-            Judgement::Right => return ExitCode::from(ACCEPTED),
-            Judgement::Wrong(why) => (REFUSED, why),
-            Judgement::BadReference(why) => (1, format!("the judge's answer is wrong: {why}")),
-        };
+    let (code, why) = match judgement::<R>(&file(1), &stdin(), &file(2)) {
+        Judgement::Right => return ExitCode::from(ACCEPTED),
+        Judgement::Wrong(why) => (REFUSED, why),
+        Judgement::BadReference(why) => (1, format!("the judge's answer is wrong: {why}")),
+    };
     let message = std::path::Path::new(&arguments[3]).join("judgemessage.txt");
     std::fs::write(message, why).expect("the feedback folder can be written to");
     ExitCode::from(code)
+}
+
+/// The same two, as testlib's are called.
+pub fn validate_like_testlib<R: Rules>() -> ExitCode {
+    if validate::<R>() == ExitCode::from(ACCEPTED) { ExitCode::SUCCESS } else { ExitCode::from(3) }
+}
+
+pub fn check_like_testlib<R: Rules>() -> ExitCode {
+    let [input, output, answer] = [1, 2, 3].map(file);
+    let (code, why) = match judgement::<R>(&input, &output, &answer) {
+        Judgement::Right => (0, "ok".to_owned()),
+        Judgement::Wrong(why) => (1, format!("wrong answer {why}")),
+        Judgement::BadReference(why) => (3, format!("FAIL {why}")),
+    };
+    eprintln!("{why}");
+    ExitCode::from(code)
+}
+
+fn file(place: usize) -> Vec<u8> {
+    let path = std::env::args_os().nth(place).expect("the judge names its files");
+    std::fs::read(path).expect("the judge's files can be read")
+}
+
+fn judgement<R: Rules>(input: &[u8], output: &[u8], answer: &[u8]) -> Judgement {
+    let cases =
+        read_cases::<R>(&mut Reader::new(input, Strictness::Lenient)).expect("the input is valid");
+    R::CHECKER.expect("the problem has a checker")(&cases, output, answer)
 }

@@ -2,6 +2,8 @@
 //!
 //! The main file always gets the same name, and any other word of the user's is quoted.
 
+use std::sync::Arc;
+
 use hardcase_core::{Fault, Language, RulesSource, standalone_source};
 use hardcase_disk::{folder_of, sha256};
 
@@ -9,7 +11,7 @@ use super::Dialect;
 use super::write::Draft;
 use crate::export::program::{Carried, Files, no_source};
 use crate::export::sources::{is_safe, safe_stem};
-use crate::{CheckerStyle, Code, Duty, TestGroup};
+use crate::{CheckerStyle, Code, Duty, Staged, TestGroup};
 
 /// Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
 /// DOMjudge also drops folders. So `lib/a.py` is stored as `lib--a.py.src`.
@@ -43,8 +45,9 @@ struct Scripted {
 impl Draft<'_> {
     pub(super) fn add_validators(&mut self) -> Result<(), Fault> {
         let blueprint = self.export.blueprint;
-        let mut jurors =
-            Vec::from_iter(blueprint.rules.iter().map(|own| from_rules(own, "validate")));
+        let mut jurors = Vec::from_iter(
+            blueprint.rules.iter().map(|own| Juror::Rust(from_rules(own, "validate"))),
+        );
         jurors.extend(self.export.spec_validator.clone().map(Juror::Python));
         let (scripts, programs): (Vec<_>, Vec<_>) =
             blueprint.validators.iter().partition(|validator| validator.code.is_checktestdata());
@@ -52,13 +55,14 @@ impl Draft<'_> {
         let unchanged = Vec::from_iter(scripts.chain(&blueprint.foreign_validators));
         for validator in programs {
             let code = &validator.code;
-            let (prelude, call) = match validator.accepts_with_0 {
-                true => (String::new(), include_str!("validator.sh")),
-                false => {
-                    let own = |group: &TestGroup| group.validator_arguments.of(&code.path);
-                    (self.arguments("", validator.arguments.usual(), own), DIRECTLY)
-                }
+            let usual = validator.arguments.usual();
+            let own = |group: &TestGroup| match validator.is_packaged {
+                true => group.validator_arguments.of(&code.path),
+                false => usual.clone(),
             };
+            let prelude = self.arguments("", usual, own);
+            let call =
+                if validator.accepts_with_0 { include_str!("validator.sh") } else { DIRECTLY };
             if code.is_executable() {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
             } else {
@@ -85,11 +89,12 @@ impl Draft<'_> {
                 CheckerStyle::Testlib if place == 0 && self.is_live() => TESTLIB_INTERACTOR,
                 CheckerStyle::Testlib => TESTLIB_CHECKER,
                 CheckerStyle::Kattis => DIRECTLY,
+                CheckerStyle::Cms => concat!(include_str!("cms.sh"), include_str!("verdict.sh")),
             };
             Juror::Own { code: &checker.code, prelude: prelude.unwrap_or_default(), call }
         }));
         let rules = blueprint.rules.as_ref().filter(|rules| rules.has_checker && jurors.is_empty());
-        jurors.extend(rules.map(|rules| from_rules(rules, "check")));
+        jurors.extend(rules.map(|rules| Juror::Rust(from_rules(rules, "check"))));
         let folder =
             if self.is_legacy() { "output_validators/checker" } else { "output_validator" };
         let duty = if blueprint.interactor.is_some() { Duty::Interact } else { Duty::Check };
@@ -272,6 +277,40 @@ impl Scripted {
     }
 }
 
+/// The programs in a folder that [`Scripted::packed`] made, each with its convention.
+/// `None` for any other folder, or if the script holds arguments for them.
+pub(crate) fn unpacked(code: &Code) -> Option<Vec<(Code, CheckerStyle)>> {
+    let files = code.files().ok().filter(|_| code.path.is_dir())?;
+    let [build, run] =
+        ["build", "run"].map(|name| files.get(name).map(|text| String::from_utf8_lossy(text)));
+    let (build, run) = (build?, run?);
+    let has_arguments = run.lines().any(|line| {
+        line.contains("set --")
+            && line.split("set --").nth(1).is_some_and(|rest| rest.contains('\''))
+    });
+    (build.contains(UNPACK) && !has_arguments).then_some(())?;
+    let scripts = Vec::from_iter(run.split("(here=$here/").skip(1));
+    let parts = (1..).zip(if scripts.is_empty() { vec![&*run] } else { scripts.clone() }).map(
+        |(number, script)| {
+            let prefix = if scripts.is_empty() { String::new() } else { format!("{number}--") };
+            let own = files.iter().filter_map(|(name, text)| {
+                Some((
+                    name.strip_prefix(&prefix)?.strip_suffix(".src")?.replace("--", "/").into(),
+                    text.clone(),
+                ))
+            });
+            let staged = Some(Staged { files: Arc::new(own.collect()), entry: Default::default() });
+            let style = match script {
+                _ if script.contains("exec ") => CheckerStyle::Kattis,
+                _ if script.contains("share=$(\"") => CheckerStyle::Cms,
+                _ => CheckerStyle::Testlib,
+            };
+            (Code { staged, ..code.clone() }, style)
+        },
+    );
+    Some(parts.collect())
+}
+
 /// Programs as one, each in a folder of its own. If the first `is_live`, the others read what it
 /// has written.
 fn in_turn(parts: Vec<Scripted>, is_live: bool) -> Scripted {
@@ -293,13 +332,13 @@ fn in_turn(parts: Vec<Scripted>, is_live: bool) -> Scripted {
 }
 
 /// A built-in problem's own rules, put to a `job` of `judge.rs`.
-fn from_rules(rules: &RulesSource, job: &str) -> Juror<'static> {
+pub(crate) fn from_rules(rules: &RulesSource, job: &str) -> String {
     let modules = rules.modules.iter().chain(&[("judge", include_str!("judge.rs"))]);
     let modules =
         String::from_iter(modules.map(|(name, text)| format!("\nmod {name} {{\n{text}}}\n")));
     let call = format!("judge::{job}::<{}>()", rules.type_path);
     let main = format!("fn main() -> std::process::ExitCode {{\n    {call}\n}}\n");
-    Juror::Rust(format!("{}{modules}\n{main}", standalone_source()))
+    format!("{}{modules}\n{main}", standalone_source())
 }
 
 /// A script with `lines` in its `CHECKED`.

@@ -2,17 +2,18 @@
 
 mod config;
 mod data;
+mod generators;
 mod groups;
 #[cfg(test)]
 #[allow(dead_code, reason = "it is exported as text, and compiled here only to be linted")]
 mod judge;
-mod jury;
+pub(crate) mod jury;
 mod read;
 mod roster;
 mod scores;
 mod submissions;
 mod write;
-mod yaml;
+pub(crate) mod yaml;
 
 use crate::export::Writer;
 use crate::read::Reader;
@@ -42,6 +43,7 @@ pub const READER: Reader = Reader {
 pub const LEGACY: Writer = Writer {
     name: "kattis",
     is_zip: false,
+    may_zip: false,
     defines_online_judge: false,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Legacy),
     lay_out: |export| write::lay_out(export, Dialect::Legacy),
@@ -58,6 +60,7 @@ pub const ICPC: Writer = Writer {
 pub const DOMJUDGE: Writer = Writer {
     name: "domjudge",
     is_zip: true,
+    may_zip: false,
     defines_online_judge: true,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Domjudge),
     lay_out: |export| write::lay_out(export, Dialect::Domjudge),

@@ -4,29 +4,32 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hardcase_core::{ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, files_below, list};
+use hardcase_disk::{Loaded, list};
 
+use super::generators;
 use super::groups::{self, comparison};
 use super::roster::add_submissions;
 use super::yaml::{self, Config, Flags, arguments, words};
 use crate::guard::has_ending_among;
-use crate::listing::{existing, is_checktestdata};
+use crate::listing::{existing, is_checktestdata, self_tests};
 use crate::read::name_of;
 use crate::{
-    Blueprint, CheckerStyle, InputValidator, Interactor, PerTest, SelfTest, Staging, Statement,
-    TimeLimit, units,
+    Blueprint, CheckerStyle, InputValidator, Interactor, PerTest, Staging, Statement, TimeLimit,
+    units,
 };
 
 const USUAL_MEMORY_MIB: f64 = 2_048.0;
 const KINDS: [&str; 6] = ["pass-fail", "default", "custom", "scoring", "interactive", "multi-pass"];
-/// The folders of `data` that test the validators. Those of outputs say whether these are right.
-pub(super) const SELF_TESTS: [(&str, Option<bool>); 3] =
-    [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
 
 pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
+    let mut blueprint = read_with(folder, folder.join("data"))?;
+    generators::add_plan(&mut blueprint, folder).map(|()| blueprint)
+}
+
+pub(super) fn read_with(folder: &Path, data: PathBuf) -> Result<Blueprint, Fault> {
     let config: Config = yaml::load(&folder.join("problem.yaml"), &Staging::default())?;
     refuse_unsupported(&config, folder)?;
-    let (data, constants) = (folder.join("data"), config.constants());
+    let constants = config.constants();
     let staging = Staging { constants, included: included(folder), ..Staging::default() };
     let (grading, subtasks) = groups::scoring(&data, &config, &staging)?;
     let groups = groups::flags(&data, &subtasks, &staging)?;
@@ -45,7 +48,7 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
         checker_style: CheckerStyle::Kattis,
         checker_arguments,
         forgives_submissions: true,
-        self_tests: self_tests(&data)?,
+        self_tests: [self_tests(&data)?, self_tests(&folder.join("generators"))?].concat(),
         data: Some(data.clone()),
         staging,
         ..Blueprint::named(name_of(folder))
@@ -158,6 +161,7 @@ fn add_validators(
         blueprint.validators.push(InputValidator {
             code: blueprint.staging.program(&path)?,
             accepts_with_0: false,
+            is_packaged: true,
             arguments: groups.map(|group| arguments(&group.input_validator_args).of(&path)),
         });
     }
@@ -165,21 +169,6 @@ fn add_validators(
     blueprint.foreign_validators =
         foreign.map(|left| blueprint.staging.program(&left.path)).collect::<Result<_, _>>()?;
     Ok(())
-}
-
-fn self_tests(data: &Path) -> Result<Vec<SelfTest>, Fault> {
-    let mut tests = Vec::new();
-    for (name, is_right) in SELF_TESTS.into_iter().filter(|(name, _)| data.join(name).is_dir()) {
-        let files = files_below(&data.join(name))?.into_iter();
-        tests.extend(files.filter(|path| path.extension() == Some("in".as_ref())).map(|input| {
-            let [answer, output] = ["ans", "out"].map(|ending| input.with_extension(ending));
-            match is_right {
-                Some(is_right) => SelfTest::Output { input, answer, output, is_right },
-                None => SelfTest::InvalidInput(input),
-            }
-        }));
-    }
-    Ok(tests)
 }
 
 fn time_limit(config: &Config, folder: &Path) -> Result<TimeLimit, Fault> {
@@ -193,10 +182,7 @@ fn time_limit(config: &Config, folder: &Path) -> Result<TimeLimit, Fault> {
     };
     let limits = config.limits();
     if let Some(text) = limits.time_limit.or_else(|| read(".timelimit")).or_else(in_ini) {
-        let (text, folder) = (text.trim(), folder.display());
-        let refuse =
-            |why| Fault::new(format!("cannot use the time limit `{text}` of {folder}: {why}"));
-        return units::duration(text).map(TimeLimit::Stated).map_err(refuse);
+        return units::stated_time(&text, folder).map(TimeLimit::Stated);
     }
     let later = limits.time_multipliers.and_then(|all| all.get("ac_to_time_limit").copied());
     let usual = if config.is_legacy() { 5.0 } else { 2.0 };

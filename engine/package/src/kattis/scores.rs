@@ -4,6 +4,7 @@ use hardcase_core::Fault;
 use serde_json::{Value, json};
 
 use super::write::Draft;
+use super::yaml::number;
 use crate::export::bands::{Band, WHOLE};
 use crate::grading::{Aggregation, Legacy, Rule};
 use crate::{Export, Group};
@@ -122,10 +123,7 @@ fn in_legacy_terms(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
 }
 
 fn modern(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
-    let most = |points: Option<f64>| match points {
-        Some(points) if points.fract() == 0.0 => json!(points as u64),
-        _ => points.map_or(json!("unbounded"), Value::from),
-    };
+    let most = |points: Option<f64>| points.map_or(json!("unbounded"), number);
     let mut folders = vec![
         Folder::new("sample", json!({}), samples),
         Folder::new("secret", json!({ "max_score": most(total(bands)) }), Vec::new()),

@@ -1,4 +1,4 @@
-errors=$(START 2>&1 >/dev/null)
+errors=$(START "$@" 2>&1 >/dev/null)
 status=$?
 printf '%s\n' "$errors" >&2
 case $status in 0 | 42) exit 42 ;; esac

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hardcase_core::{Fault, with_unix_lines};
+use hardcase_core::{Fault, Streams, with_unix_lines};
 
 use super::scores::{self, Folder};
 use super::{Dialect, config};
@@ -60,6 +60,14 @@ pub(super) fn lay_out(export: &Export, dialect: Dialect) -> Result<Package, Faul
         Dialect::Icpc => draft.add_answer_validator(),
     }
     draft.add_tests()?;
+    // The legacy format has no place for them in `data`.
+    export.add_self_tests(
+        &mut draft.package,
+        if dialect != Dialect::Icpc { "generators" } else { "data" },
+    )?;
+    if export.blueprint.files != Streams::default() {
+        draft.package.warn("this format's programs use the standard streams, and no files");
+    }
     draft.warn_of_own_arguments();
     draft.add_validators()?;
     draft.add_checkers()?;

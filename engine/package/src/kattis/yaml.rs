@@ -167,3 +167,8 @@ pub fn text(value: &Value) -> Result<String, Fault> {
     serde_saphyr::to_string_with_options(value, serde_saphyr::ser_options! { quote_all: true })
         .map_err(|error| Fault::new(format!("cannot write YAML: {error}")))
 }
+
+/// Judges want whole points written as whole numbers.
+pub fn number(value: f64) -> Value {
+    if value.fract() == 0.0 { (value as u64).into() } else { value.into() }
+}

@@ -135,14 +135,22 @@ impl Host {
         work: impl FnOnce() -> Result<String, Fault>,
     ) -> Result<String, Fault> {
         let built = std::env::current_exe().and_then(|own| own.metadata()?.modified());
-        let mut hash = Key::default();
-        key.fold(hash.add(format!("{built:?}")), |hash, part| hash.add(part));
+        let key = key.map(<[u8]>::to_vec).chain([format!("{built:?}").into()]);
         let keep = |folder: &Path| {
-            let text = work()?;
-            self.cancel().check()?;
-            write_file(&folder.join("text"), text.as_bytes()).map_err(unwritable)
+            write_file(&folder.join("text"), work()?.as_bytes()).map_err(unwritable)
         };
-        std::fs::read_to_string(self.cache.folder(&hash, keep)?.join("text")).map_err(unwritable)
+        std::fs::read_to_string(self.kept_folder(key, keep)?.join("text")).map_err(unwritable)
+    }
+
+    /// The folder in the cache that `fill` filled when it was first asked for with this `key`.
+    pub fn kept_folder(
+        &self,
+        key: impl IntoIterator<Item: AsRef<[u8]>>,
+        fill: impl FnOnce(&Path) -> Result<(), Fault>,
+    ) -> Result<PathBuf, Fault> {
+        let mut hash = Key::default();
+        key.into_iter().fold(hash.add(env!("CARGO_PKG_VERSION")), |hash, part| hash.add(part));
+        self.cache.folder(&hash, |folder| fill(folder).and_then(|()| self.cancel().check()))
     }
 
     /// Gives a file that exists only in memory a path, in the cache.

@@ -41,7 +41,9 @@ static void hide(char **variable) {
 
 __attribute__((constructor)) static void serve(int argc, char **argv, char **environment) {
     long long reply[4] = {0};
-    char request[REQUEST];
+    char request[REQUEST], *slot = 0;
+    for (int i = argc - 1; i > 0; i--)
+        if (after("_______________________", argv[i])) slot = argv[i];
     /* It takes several times as long as a run. */
     if (__asan_init) __asan_init();
     hide(environment);
@@ -52,8 +54,7 @@ __attribute__((constructor)) static void serve(int argc, char **argv, char **env
         pid_t child = fork();
         if (child == 0) {
             syscall(SYS_close, CONTROL);
-            if (request[0] && argc > 1)
-                for (int i = 0; i < REQUEST; i++) argv[1][i] = request[i];
+            for (int i = 0; slot && i < REQUEST; i++) slot[i] = request[i];
             return;
         }
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) break;

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 CONTROL = 198
 REQUEST = 24
+PLACEHOLDER = "_" * (REQUEST - 1)
 # Importing these ahead cannot be noticed: they keep no state and do not touch the streams.
 # `random` seeds itself again after a fork.
 HARMLESS = (
@@ -141,8 +142,8 @@ def serve() -> None:
         atexit.register(Ending())
     # `wait4` imported it.
     sys.modules.pop("resource", None)
-    if request[0]:
-        sys.argv[1] = request.rstrip(b"\0").decode()
+    if PLACEHOLDER in sys.argv:
+        sys.argv[sys.argv.index(PLACEHOLDER)] = request.rstrip(b"\0").decode()
         getattr(sys, "orig_argv", [])[2:] = sys.argv[1:]
 
 

@@ -22,7 +22,7 @@ use std::time::Duration;
 
 pub use dialogue::Dialogue;
 pub use exception::Exception;
-use hardcase_core::{Fault, Verdict, lock};
+use hardcase_core::{Fault, Streams, Verdict, lock};
 pub use probe::{EDGES, Probed, Setting};
 pub use referee::{Played, Referee};
 pub use request::{FEEDBACK, Feedback, Request, Run};
@@ -63,6 +63,7 @@ pub struct Program {
     limits: Limits,
     fork_server: AtomicBool,
     referee: Option<Arc<dyn Referee>>,
+    files: Streams,
     idle: Mutex<Vec<Server>>,
     answers: AtomicU64,
     timeouts: AtomicU64,
@@ -81,6 +82,7 @@ impl Program {
             limits,
             fork_server: fork_server.into(),
             referee: None,
+            files: Streams::default(),
             idle: Mutex::default(),
             answers: 0.into(),
             timeouts: 0.into(),
@@ -89,7 +91,14 @@ impl Program {
     }
 
     fn like_this(&self, executable: Arc<Executable>, limits: Limits, fork_server: bool) -> Self {
-        Self { referee: self.referee.clone(), ..Self::sharing(executable, limits, fork_server) }
+        let (referee, files) = (self.referee.clone(), self.files.clone());
+        Self { referee, files, ..Self::sharing(executable, limits, fork_server) }
+    }
+
+    /// The same program, which finds its input in a file too, and may leave its output in one.
+    #[must_use]
+    pub fn through(self, files: &Streams) -> Self {
+        Self { files: files.clone(), ..self }
     }
 
     /// The same program, whose answers are given before `referee`.
@@ -101,7 +110,8 @@ impl Program {
     /// Another program, under the same limits and before the same referee.
     #[must_use]
     pub fn sibling(&self, executable: Executable) -> Self {
-        Self { referee: self.referee.clone(), ..Self::new(executable, self.limits) }
+        let fork_server = executable.start.fork_server.is_some();
+        self.like_this(Arc::new(executable), self.limits, fork_server)
     }
 
     /// The same program, started afresh for each run.
@@ -183,7 +193,9 @@ impl Program {
             server => server?,
         };
         server.prepare(request.stdin)?;
-        for (name, contents) in request.files {
+        let input =
+            self.files.input.as_deref().filter(|_| !talks).map(|name| (name, request.stdin));
+        for (name, contents) in request.files.iter().chain(&input) {
             std::fs::write(server.folder().join(name), contents)?;
         }
         if let Some(feedback) = request.feedback {
@@ -215,7 +227,12 @@ impl Program {
         let code = status.and_then(|status| status.code());
         let stderr = String::from_utf8_lossy(&server.stderr.tail(STDERR_KEPT)?).into_owned();
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
-        let stdout = if exit.is_ok() { server.stdout.tail(OUTPUT_LIMIT)? } else { Vec::new() };
+        let written = self.files.output.as_ref().map(|name| server.folder().join(name));
+        let stdout = match written.filter(|path| path.is_file()) {
+            _ if exit.is_err() => Vec::new(),
+            Some(path) => std::fs::read(path)?,
+            None => server.stdout.tail(OUTPUT_LIMIT)?,
+        };
         let is_slow = matches!(exit, Err((Verdict::TimeLimit, _))) && ended.end != End::Deadlocked;
         self.timeouts.fetch_add(is_slow.into(), Relaxed);
         let has_bom =

@@ -3,7 +3,7 @@
 //! There are three kinds: `fork_server.c` preloaded into a compiled program, `fork_server.py`, and the
 //! [`launcher`](super::launcher) for anything else. All speak one protocol on a socket:
 //!
-//! - A request is 24 bytes: the run's first argument, padded with zeros.
+//! - A request is 24 bytes: the argument that the run supplies, padded with zeros.
 //! - A reply is four native `i64`s: the wait status, or minus `errno` if the program could not be
 //!   started; CPU microseconds; peak KiB; and whether it left processes behind.
 //! - The server sends one empty reply at the start, to say that it is ready.

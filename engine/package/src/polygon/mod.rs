@@ -1,0 +1,23 @@
+//! Polygon's packages.
+
+mod read;
+mod write;
+
+use crate::export::{Writer, foreign_among};
+use crate::read::Reader;
+
+pub const READER: Reader = Reader {
+    knows: |path| path.join("problem.xml").is_file(),
+    read: read::read,
+    parts: &["files", "solutions", "tests"],
+};
+
+pub const WRITER: Writer = Writer {
+    name: "polygon",
+    may_zip: true,
+    lay_out: write::lay_out,
+    why_no_package: |names| {
+        foreign_among(names, "problem.xml", "files solutions statement-sections statements tests")
+    },
+    ..Writer::TESTLIB
+};

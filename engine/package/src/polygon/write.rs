@@ -1,0 +1,217 @@
+//! A problem as a full Polygon package.
+
+use std::fmt::Write;
+
+use hardcase_core::{Fault, Verdict, with_unix_lines};
+use quick_xml::escape::escape;
+
+use crate::export::bands::Band;
+use crate::export::single::Single;
+use crate::export::sources::safe_name;
+use crate::export::statement;
+use crate::grading::Aggregation;
+use crate::{Duty, Entry, Export, Package, Role, SelfTest};
+
+/// A test's place among the exported ones, with its group and its points.
+type Slot<'a> = (usize, Option<(&'a str, f64)>);
+
+pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
+    let (blueprint, mut package) = (export.blueprint, Package::default());
+    let title = statement::title(blueprint);
+    let tex = statement::tex(&blueprint.statement, &title);
+    let legend = tex
+        .split_once("\\problemname")
+        .map_or(&*tex, |(_, rest)| rest.split_once('\n').map_or("", |(_, body)| body));
+    package.add("statement-sections/english/name.tex", statement::escaped(&title));
+    package.add("statement-sections/english/legend.tex", legend.trim_start());
+    let testset = testset(export, &mut package)?;
+    let assets = assets(export, &mut package)?;
+    let has_testlib = package.paths().any(|path| path == "files/testlib.h");
+    let resources = if has_testlib { r#"<file path="files/testlib.h" type="h.g++"/>"# } else { "" };
+    let [input, output] = [&blueprint.files.input, &blueprint.files.output]
+        .map(|name| name.as_deref().unwrap_or_default());
+    let (name, title) =
+        (safe_name(&blueprint.name).to_lowercase().replace(['_', '.'], "-"), text(&title));
+    let xml = format!(
+        r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
+<problem revision="1" short-name="{name}">
+  <names><name language="english" value="{title}"/></names>
+  <judging input-file="{input}" output-file="{output}" run-count="1">
+{testset}  </judging>
+  <files><resources>{resources}</resources></files>
+  <assets>
+{assets}  </assets>
+</problem>
+"#
+    );
+    package.add("problem.xml", xml);
+    Ok(package)
+}
+
+/// XML has no way to say a control character.
+fn text(words: &str) -> String {
+    escape(words.replace(char::is_control, " ")).into_owned()
+}
+
+/// A test is in one group, so a group depends on each earlier one that it holds whole.
+fn untangled(mut bands: Vec<Band>) -> Vec<Band> {
+    for place in (0..bands.len()).rev() {
+        let (earlier, [own, ..]) = bands.split_at_mut(place) else { continue };
+        let tests = own.tests.clone();
+        for (other, band) in
+            earlier.iter().enumerate().filter(|_| own.aggregation != Aggregation::Sum)
+        {
+            let is_held = band.with_needs(earlier).iter().all(|test| tests.contains(test));
+            if is_held && own.tests.iter().any(|test| !band.tests.contains(test)) {
+                own.tests.retain(|test| !band.tests.contains(test));
+                own.needs.extend((!own.needs.contains(&other)).then_some(other));
+            }
+        }
+    }
+    bands
+}
+
+fn testset(export: &Export, package: &mut Package) -> Result<String, Fault> {
+    let is_scored = export.blueprint.grading.is_some();
+    let bands = if is_scored { untangled(export.whole_bands()?) } else { Vec::new() };
+    let (mut slots, mut groups) = (Vec::<Slot>::new(), String::new());
+    slots.extend((0..export.tests.len()).filter(|_| !is_scored).map(|place| (place, None)));
+    for Band { name, points, aggregation, needs, tests } in &bands {
+        let (points, is_each) = (points.unwrap_or(0.0), *aggregation == Aggregation::Sum);
+        let share = |turn| {
+            if is_each {
+                points / tests.len() as f64
+            } else if turn == 0 {
+                points
+            } else {
+                0.0
+            }
+        };
+        slots.extend((0..).zip(tests).map(|(turn, &place)| (place, Some((&**name, share(turn))))));
+        let needs = String::from_iter(
+            needs.iter().map(|&own| format!(r#"<dependency group="{}"/>"#, text(&bands[own].name))),
+        );
+        let (name, policy) = (text(name), if is_each { "each-test" } else { "complete-group" });
+        let _ = writeln!(
+            groups,
+            r#"        <group name="{name}" points="{points}" points-policy="{policy}" feedback-policy="icpc"><dependencies>{needs}</dependencies></group>"#
+        );
+    }
+    slots.sort_by_key(|&(place, _)| !export.tests[place].is_sample);
+    let mut tests = String::new();
+    for (number, &(place, group)) in (1..).zip(&slots) {
+        let (test, is_first) =
+            (&export.tests[place], slots[..number - 1].iter().all(|&(other, _)| other != place));
+        package.add(format!("tests/{number:02}"), &test.input[..]);
+        package.add(format!("tests/{number:02}.a"), with_unix_lines(&test.answer.answer));
+        let sample = if test.is_sample && is_first { r#" sample="true""# } else { "" };
+        let group =
+            group.map(|(name, points)| format!(r#" group="{}" points="{points}""#, text(name)));
+        let _ = writeln!(
+            tests,
+            r#"        <test method="manual" description="{}"{sample}{}/>"#,
+            text(&test.name),
+            group.unwrap_or_default()
+        );
+    }
+    let (time, memory, count) =
+        ((export.seconds()? * 1e3).round(), export.blueprint.memory_limit, slots.len());
+    Ok(format!(
+        r#"    <testset name="tests">
+      <time-limit>{time}</time-limit>
+      <memory-limit>{memory}</memory-limit>
+      <test-count>{count}</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+{tests}      </tests>
+      <groups>
+{groups}      </groups>
+    </testset>
+"#
+    ))
+}
+
+fn source(path: &str, program: &Single) -> String {
+    let kind = match program.code() {
+        "c" => "c.gcc",
+        "cpp" => "cpp.g++17",
+        "python2" => "python.2",
+        "python3" => "python.3",
+        "java" => "java11",
+        other => other,
+    };
+    format!(r#"<source path="{path}" type="{kind}"/>"#)
+}
+
+fn tag(entry: &Entry, is_first: bool) -> &'static str {
+    let all = |wanted| entry.verdicts.iter().flatten().flatten().all(|&verdict| verdict == wanted);
+    match entry.submission.role {
+        Role::Right if is_first => "main",
+        Role::Right => "accepted",
+        Role::Slow if all(Verdict::TimeLimit) => "time-limit-exceeded",
+        Role::Wrong if all(Verdict::WrongAnswer) => "wrong-answer",
+        _ => "rejected",
+    }
+}
+
+fn assets(export: &Export, package: &mut Package) -> Result<String, Fault> {
+    let (interactor, checker) = export.judges(package)?;
+    let checker = checker.unwrap_or_else(|| export.stock_checker());
+    let path = package.add_single("files/check", &checker, Duty::Compile);
+    let own_tests = self_tests(export, package, "checker")?;
+    let mut xml =
+        format!("    <checker type=\"testlib\">{}{own_tests}</checker>\n", source(&path, &checker));
+    if let Some(interactor) = interactor {
+        let path = package.add_single("files/interactor", &interactor, Duty::Compile);
+        let _ = writeln!(xml, "    <interactor>{}</interactor>", source(&path, &interactor));
+    }
+    xml += "    <validators>\n";
+    for (place, validator) in export.validators(package).iter().enumerate() {
+        let path = package.add_single("files/validator", validator, Duty::Compile);
+        let own_tests =
+            if place == 0 { self_tests(export, package, "validator")? } else { String::new() };
+        let _ =
+            writeln!(xml, "      <validator>{}{own_tests}</validator>", source(&path, validator));
+    }
+    xml += "    </validators>\n    <solutions>\n";
+    for (place, (entry, path, program)) in
+        export.add_submissions(package, |_| "solutions".into()).iter().enumerate()
+    {
+        let _ = writeln!(
+            xml,
+            "      <solution tag=\"{}\">{}</solution>",
+            tag(entry, place == 0),
+            source(path, program)
+        );
+    }
+    Ok(xml + "    </solutions>\n")
+}
+
+fn self_tests(export: &Export, package: &mut Package, part: &str) -> Result<String, Fault> {
+    let is_own =
+        |test: &&SelfTest| matches!(test, SelfTest::InvalidInput(_)) == (part == "validator");
+    let (folder, mut tests, mut count) = (format!("files/tests/{part}-tests"), String::new(), 0);
+    for test in export.blueprint.self_tests.iter().filter(is_own) {
+        count += 1;
+        for (ending, text) in ["", ".a", ".o"].into_iter().zip(export.texts_of(test)?) {
+            package.add(format!("{folder}/{count:02}{ending}"), text);
+        }
+        let verdict = match test {
+            SelfTest::InvalidInput(_) => "invalid",
+            SelfTest::Output { is_right: true, .. } => "ok",
+            SelfTest::Output { .. } => "wrong-answer",
+        };
+        let _ = write!(tests, r#"<test verdict="{verdict}"/>"#);
+    }
+    let kinds = [("input", ""), ("output", ".o"), ("answer", ".a")]
+        .into_iter()
+        .take(if part == "checker" { 3 } else { 1 });
+    let patterns = kinds.map(|(kind, ending)| {
+        format!("<{kind}-path-pattern>{folder}/%02d{ending}</{kind}-path-pattern>")
+    });
+    Ok(format!(
+        "<testset><test-count>{count}</test-count>{}<tests>{tests}</tests></testset>",
+        String::from_iter(patterns)
+    ))
+}

@@ -1,0 +1,138 @@
+//! What DMOJ, CMS and Hydro have no place for. It lies in `sources`, which they do not read.
+
+use std::path::Path;
+
+use hardcase_core::Fault;
+use hardcase_disk::{Loaded, entries};
+use serde::{Deserialize, Serialize};
+
+use crate::export::bands::Band;
+use crate::export::statement;
+use crate::folder::PROGRAM_FOLDERS;
+use crate::grading::Aggregation;
+use crate::listing::{existing, self_tests};
+use crate::plan::{Batch, Listed};
+use crate::{Blueprint, Code, Duty, Export, Package, Role, TimeLimit, units};
+
+const FILE: &str = "sources/problem.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Sidecar {
+    version: u32,
+    title: Option<String>,
+    /// These two count only for DMOJ, whose site holds them.
+    seconds: Option<f64>,
+    bytes: Option<u64>,
+    is_scored: bool,
+    subtasks: Vec<String>,
+    samples: Vec<String>,
+}
+
+impl Export<'_> {
+    pub(crate) fn add_sidecar(&self, package: &mut Package, bands: &[Band]) -> Result<(), Fault> {
+        let blueprint = self.blueprint;
+        let sidecar = Sidecar {
+            version: FORMAT_VERSION,
+            title: Some(statement::title(blueprint)),
+            seconds: Some(self.seconds()?),
+            bytes: Some(blueprint.memory_limit),
+            is_scored: blueprint.grading.is_some(),
+            subtasks: bands.iter().map(|band| band.name.clone()).collect(),
+            samples: self
+                .tests
+                .iter()
+                .filter(|test| test.is_sample)
+                .map(|test| test.name.clone())
+                .collect(),
+        };
+        package.add(FILE, format!("{:#}\n", serde_json::json!(sidecar)));
+        for (ending, text) in
+            [("md", &blueprint.statement.markdown), ("tex", &blueprint.statement.tex)]
+        {
+            text.iter()
+                .for_each(|text| package.add(format!("sources/statement.{ending}"), &text[..]));
+        }
+        for validator in self.validators(package) {
+            package.add_single("sources/validators/validator", &validator, Duty::Compile);
+        }
+        let name = |role: Role| if role == Role::Against { "rejected" } else { role.name() };
+        self.add_submissions(package, |role| format!("sources/{}", name(role)));
+        self.add_self_tests(package, "sources")
+    }
+}
+
+impl Sidecar {
+    /// Puts all but the tests' own facts into `blueprint`.
+    pub fn read(blueprint: &mut Blueprint, folder: &Path) -> Result<Self, Fault> {
+        let Some(path) = existing(folder.join(FILE)) else { return Ok(Self::default()) };
+        let refuse = |why: String| Fault::new(format!("cannot use {}: {why}", path.display()));
+        let own: Self = serde_json::from_slice(&Loaded::text(&path)?.bytes)
+            .map_err(|error| refuse(error.to_string()))?;
+        if own.version != FORMAT_VERSION {
+            return Err(refuse(format!(
+                "this hardcase reads version {FORMAT_VERSION}, not {}",
+                own.version
+            )));
+        }
+        let sources = folder.join("sources");
+        let text = |name| {
+            existing(sources.join(name)).map(|path| Ok(Loaded::text(&path)?.bytes)).transpose()
+        };
+        (blueprint.statement.markdown, blueprint.statement.tex) =
+            (text("statement.md")?, text("statement.tex")?);
+        blueprint.credits.title.clone_from(&own.title);
+        if let Some((seconds, bytes)) = own.seconds.zip(own.bytes) {
+            blueprint.time_limit =
+                TimeLimit::Stated(units::stated_time(&seconds.to_string(), folder)?);
+            blueprint.memory_limit = units::stated_memory(&format!("{bytes}B"), folder)?;
+        }
+        for path in blueprint.runnable(entries(&sources.join("validators"))) {
+            blueprint.add_validator(Code::at(&path));
+        }
+        for (name, role) in PROGRAM_FOLDERS.into_iter().chain([("rejected", Role::Against)]) {
+            for path in blueprint.runnable(entries(&sources.join(name))) {
+                blueprint.enlist(role, Code::at(&path));
+            }
+        }
+        blueprint.self_tests = self_tests(&sources)?;
+        Ok(own)
+    }
+
+    /// One batch that is all or nothing is a problem that is only passed or failed.
+    pub fn plan(self, blueprint: &mut Blueprint, mut tests: Vec<Listed>, mut batches: Vec<Batch>) {
+        tests.iter_mut().for_each(|test| test.is_sample |= self.samples.contains(&test.name));
+        if self.subtasks.len() == batches.len() {
+            let old = Vec::from_iter(batches.iter().map(|batch| batch.name.clone()));
+            let names = batches
+                .iter_mut()
+                .flat_map(|batch| batch.needs.iter_mut().chain([&mut batch.name]));
+            for name in names {
+                old.iter()
+                    .position(|own| own == name)
+                    .into_iter()
+                    .for_each(|place| name.clone_from(&self.subtasks[place]));
+            }
+        }
+        if matches!(&batches[..], [only] if only.aggregation != Aggregation::Sum) && !self.is_scored
+        {
+            batches.clear();
+        }
+        blueprint.plan(tests, batches);
+    }
+}
+
+/// The place of the test whose input is called `file`, which `make` lists if that is new.
+pub(crate) fn place_of(
+    tests: &mut Vec<(String, Listed)>,
+    file: &str,
+    make: impl FnOnce(String) -> Result<Listed, Fault>,
+) -> Result<usize, Fault> {
+    if let Some(place) = tests.iter().position(|(own, _)| own == file) {
+        return Ok(place);
+    }
+    let name = file.rsplit('/').next().unwrap_or(file);
+    tests.push((file.to_owned(), make(name.strip_suffix(".in").unwrap_or(name).to_owned())?));
+    Ok(tests.len() - 1)
+}
