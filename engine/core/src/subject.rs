@@ -10,7 +10,7 @@ use crate::fault::Fault;
 use crate::problem::Fill;
 use crate::rules::Figure;
 use crate::source::Source;
-use crate::text::{Field, Flaw, Outline, Strictness};
+use crate::text::{Field, Flaw, NO_LIMIT, Outline, Strictness};
 use crate::trial::{Judge, Observed};
 
 /// What kind of input to make. The source has the size.
@@ -282,16 +282,23 @@ impl Subject {
         self.examples.iter().filter(|example| example.kind == ExampleKind::Sample)
     }
 
+    /// A learned format may fail to read a valid input, and then only guesses its outline.
+    fn known_outline(&self, input: &[u8]) -> Outline {
+        let validator = self.validator.as_ref().filter(|it| it.knows_limits());
+        let outline = validator.and_then(|it| it.outline(input));
+        outline
+            .filter(|own| own.fields.iter().all(|field| field.hi != NO_LIMIT))
+            .unwrap_or_default()
+    }
+
     /// Each field of `input` with its limits, if those are known.
     pub fn fields(&self, input: &[u8]) -> Vec<Field> {
-        let validator = self.validator.as_ref().filter(|it| it.knows_limits());
-        validator.and_then(|it| it.outline(input)).unwrap_or_default().fields
+        self.known_outline(input).fields
     }
 
     /// The fields of `input` that say how large it is: counts of lists, and lengths.
     pub fn counts(&self, input: &[u8]) -> Vec<Field> {
-        let validator = self.validator.as_ref().filter(|validator| validator.knows_limits());
-        validator.and_then(|validator| validator.outline(input)).unwrap_or_default().into_counts()
+        self.known_outline(input).into_counts()
     }
 
     pub fn require_generator(&self) -> Result<&dyn Generator, Fault> {

@@ -289,7 +289,11 @@ impl Subject {
         (reply, mut observed): (Reply, Observed),
         expected: Option<Reference>,
     ) -> Result<Trial, Fault> {
-        let outcome = self.outcome(program, input, reply, expected, &mut observed.award)?;
+        let mut outcome = self.outcome(program, input, reply, expected, &mut observed.award)?;
+        // An interactor need leave nothing for the checker.
+        if let Outcome::Passed { is_blank, .. } = &mut outcome {
+            *is_blank &= observed.transcript.is_none();
+        }
         Ok(Trial::new(outcome, observed))
     }
 

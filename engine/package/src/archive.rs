@@ -94,3 +94,67 @@ pub fn unzip(path: &Path, folder: &Path) -> Result<(), Fault> {
     };
     open(path).and_then(unpack).map_err(cannot_read(path))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use hardcase_disk::{Scratch, files_below};
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    /// The refusal, if there is one. Nothing may appear outside the folder.
+    fn refusal(fill: impl FnOnce(&mut ZipWriter<File>), patch: fn(&mut [u8])) -> String {
+        let scratch = Scratch::new().unwrap();
+        let [zip, folder] = ["a.zip", "in/side"].map(|name| scratch.path().join(name));
+        let mut writer = ZipWriter::new(File::create(&zip).unwrap());
+        fill(&mut writer);
+        writer.finish().unwrap();
+        let mut bytes = fs::read(&zip).unwrap();
+        patch(&mut bytes);
+        fs::write(&zip, bytes).unwrap();
+        fs::create_dir_all(&folder).unwrap();
+        let refusal = unzip(&zip, &folder).unwrap_err().message;
+        assert!(
+            files_below(scratch.path())
+                .unwrap()
+                .iter()
+                .all(|path| *path == zip || path.starts_with(&folder))
+        );
+        refusal
+    }
+
+    fn add(zip: &mut ZipWriter<File>, name: &str) {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(&[b'0'; 5_000]).unwrap();
+    }
+
+    fn state_size(bytes: &mut [u8], size: u32) {
+        let entry = bytes.windows(4).position(|four| four == b"PK\x01\x02").unwrap();
+        bytes[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+    }
+
+    #[test]
+    fn a_zip_writes_nothing_outside_its_folder() {
+        for name in ["../x", "a/../../x", "..\\x"] {
+            assert!(refusal(|zip| add(zip, name), |_| {}).contains("leads out"), "{name}");
+        }
+        let through_a_link = |zip: &mut ZipWriter<File>| {
+            zip.add_symlink("up", "..", SimpleFileOptions::default()).unwrap();
+            add(zip, "up/x");
+        };
+        assert!(refusal(through_a_link, |_| {}).contains("the link `up`"));
+    }
+
+    #[test]
+    fn a_zip_is_held_to_its_limits_and_to_its_own_word() {
+        assert!(
+            refusal(|zip| add(zip, "x"), |bytes| state_size(bytes, 1 << 30)).contains("512 MiB")
+        );
+        assert!(
+            refusal(|zip| add(zip, "x"), |bytes| state_size(bytes, 10)).starts_with("cannot read")
+        );
+    }
+}

@@ -21,6 +21,8 @@ mod per_test;
 mod plan;
 mod polygon;
 mod read;
+#[cfg(test)]
+mod round_trip;
 mod samples;
 mod settings;
 mod shelf;

@@ -7,7 +7,7 @@ use hardcase_disk::{Scratch, sha256, write_file};
 
 use crate::*;
 
-struct Exact;
+pub struct Exact;
 
 impl Checker for Exact {
     fn check(&self, _: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {
@@ -28,7 +28,7 @@ pub fn test(name: &str, text: &str) -> SuiteTest {
     }
 }
 
-fn folder(files: &[(&str, &str)]) -> Scratch {
+pub fn folder(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::new().unwrap();
     for (name, text) in files {
         write_file(&scratch.path().join(name), text.as_bytes()).unwrap();

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::edit::Edit;
-use crate::text::{List, Number, Outline};
+use crate::text::{List, NO_LIMIT, Number, Outline};
 
 /// A line with more tokens than this is data, not a header.
 const LONGEST_HEADER: usize = 5;
@@ -41,7 +41,7 @@ impl<'a> Text<'a> {
         let digits = token.trim_start_matches('-').as_bytes();
         // `0110` is a row of a grid.
         let is_plain = !matches!(digits, [b'0', b'0'..=b'9', ..]);
-        let (lo, hi) = (if value < 0 { i128::MIN / 4 } else { 0 }, i128::MAX / 4);
+        let (lo, hi) = (if value < 0 { -NO_LIMIT } else { 0 }, NO_LIMIT);
         is_plain.then_some(Number { span: span.clone(), value, lo, hi, places, field: 0 })
     }
 

@@ -9,6 +9,7 @@ mod writer;
 pub use flaw::{Flaw, printable, quote};
 pub use number::{Int, spell_scaled};
 pub(crate) use number::{narrow, widen};
+pub(crate) use outline::NO_LIMIT;
 pub use outline::{Field, List, Number, Outline};
 pub use reader::{Reader, Strictness};
 pub use writer::Writer;

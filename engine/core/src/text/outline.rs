@@ -7,6 +7,9 @@ use std::ops::Range;
 /// its lists cut.
 const MOST_NUMBERS: usize = 200_000;
 
+/// The bound of a number that is only guessed to be a field.
+pub(crate) const NO_LIMIT: i128 = i128::MAX / 4;
+
 /// One number in the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Number {

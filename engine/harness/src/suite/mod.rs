@@ -142,7 +142,9 @@ impl Arena<'_> {
     fn require_some_answer(&self, tests: &[Test]) -> Result<(), Fault> {
         let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
         let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
-        let are_compared = self.rig.subject.judge.needs_a_reference();
+        let mut programs = self.contenders.iter().flat_map(|own| &own.entrant.program);
+        let are_compared =
+            self.rig.subject.judge.needs_a_reference() && !programs.any(|own| own.has_a_referee());
         if are_computed && are_compared && tests.iter().all(is_blank) {
             Err(only_silence())
         } else {

@@ -139,6 +139,9 @@ struct Assets {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Program {
+    /// An export puts a program's role here, which says more than `rejected` does.
+    #[serde(rename = "@note")]
+    note: String,
     #[serde(rename = "@tag")]
     tag: String,
     source: File,
@@ -256,7 +259,12 @@ fn add_solutions(blueprint: &mut Blueprint, all: &[Program], folder: &Path) -> R
             "wrong-answer" | "presentation-error" | "memory-limit-exceeded" => {
                 blueprint.enlist(Role::Wrong, code)
             }
-            "rejected" => blueprint.enlist(Role::Against, code),
+            "rejected" => {
+                let noted = [Role::Wrong, Role::Slow, Role::Partial]
+                    .into_iter()
+                    .find(|role| role.name() == solution.note);
+                blueprint.enlist(noted.unwrap_or(Role::Against), code);
+            }
             // It may pass or fail, so there is nothing to hold it to.
             _ => blueprint.leftovers.push(Leftover { path: code.path, complaint: None }),
         }

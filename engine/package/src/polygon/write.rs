@@ -180,7 +180,8 @@ fn assets(export: &Export, package: &mut Package) -> Result<String, Fault> {
     {
         let _ = writeln!(
             xml,
-            "      <solution tag=\"{}\">{}</solution>",
+            "      <solution note=\"{}\" tag=\"{}\">{}</solution>",
+            entry.submission.role.name(),
             tag(entry, place == 0),
             source(path, program)
         );
