@@ -11,7 +11,9 @@
 //! ```
 
 mod figure;
+mod long;
 mod make;
+mod pieces;
 mod program;
 mod read;
 mod seen;

@@ -20,6 +20,9 @@ pub struct Program {
     pub tables: Vec<Table>,
     /// The words that formulas mention, end to end.
     pub literals: Vec<u8>,
+    /// The variables that `var` declares.
+    #[serde(skip)]
+    pub running: Vec<Slot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +30,8 @@ pub enum Type {
     /// With this many decimal places.
     Number(usize),
     Text,
+    /// An integer of any length, which is held as text.
+    Long,
     Truth,
 }
 
@@ -58,7 +63,26 @@ pub enum Step {
     Loop(Box<Loop>),
     /// Each branch starts with a field of words.
     Either(Vec<Block>),
+    If(Box<Fork>),
     Require(Require),
+    Assign(Assign),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fork {
+    pub condition: Expr,
+    /// For when it holds, and for when it does not.
+    pub branches: [Block; 2],
+    pub span: Span,
+}
+
+/// A `let`, a `var`, or a change to that.
+#[derive(Debug, Serialize)]
+pub struct Assign {
+    pub slot: Slot,
+    pub value: Expr,
+    pub is_first: bool,
+    pub span: Span,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,12 +90,15 @@ pub struct Field {
     pub slot: Slot,
     pub form: Form,
     pub ends_line: bool,
+    /// Of a decimal: whether it may have fewer places.
+    pub may_be_short: bool,
     pub span: Span,
 }
 
 #[derive(Debug, Serialize)]
 pub enum Form {
     Number { lo: Expr, hi: Expr, places: usize },
+    Long { lo: Expr, hi: Expr },
     Words(Vec<String>),
     Pattern(Pattern),
 }
@@ -182,12 +209,30 @@ pub enum Expr {
         slot: Slot,
         scale: i128,
     },
+    /// The same of a `var`, which no place in the input decides for good.
+    Running {
+        slot: Slot,
+        scale: i128,
+    },
     Element {
         array: TableId,
         first: Slot,
         index: Box<Expr>,
         scale: i128,
+        /// Whether there are zeros before the first.
+        is_padded: bool,
     },
+    /// The last of `parts`, for each `index` from the first to the second.
+    Over {
+        sweep: Sweep,
+        index: Slot,
+        parts: Box<[Expr; 3]>,
+    },
+    If(Box<[Expr; 3]>),
+    Long(LongOperator, Box<[Expr; 2]>),
+    /// An integer as a long one.
+    Spelled(Box<Expr>),
+    Pieces(Box<[Expr; 2]>),
     Aggregate(TableId),
     Arithmetic(Operator, Box<[Expr; 2]>),
     Compare {
@@ -202,6 +247,23 @@ pub enum Expr {
     Length(Box<Expr>),
     Character(Box<[Expr; 2]>),
     Occurrences(Box<[Expr; 2]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Sweep {
+    All,
+    Any,
+    Sum,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum LongOperator {
+    Add,
+    Subtract,
+    /// By a plain integer, and gives one.
+    Remainder,
+    /// The sign of the difference.
+    Order,
 }
 
 #[derive(Debug, Serialize)]
@@ -264,18 +326,34 @@ impl Expr {
     pub fn visit<'a>(&'a self, see: &mut impl FnMut(&'a Self)) {
         see(self);
         match self {
-            Self::Constant(_) | Self::Variable { .. } | Self::Aggregate(_) => {}
+            Self::Constant(_)
+            | Self::Variable { .. }
+            | Self::Running { .. }
+            | Self::Aggregate(_) => {}
+            Self::Over { parts, .. } | Self::If(parts) => {
+                parts.iter().for_each(|part| part.visit(see))
+            }
             Self::Element { index: one, .. }
             | Self::Not(one)
             | Self::Abs(one)
+            | Self::Spelled(one)
             | Self::Length(one) => one.visit(see),
             Self::Arithmetic(_, two)
             | Self::Compare { sides: two, .. }
+            | Self::Long(_, two)
+            | Self::Pieces(two)
             | Self::And(two)
             | Self::Or(two)
             | Self::Character(two)
             | Self::Occurrences(two) => two.iter().for_each(|side| side.visit(see)),
         }
+    }
+
+    /// Whether it, or a formula inside it, is as `test` asks.
+    pub fn has(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |part| is_found |= test(part));
+        is_found
     }
 
     /// The variables that it names directly.
@@ -290,7 +368,7 @@ impl Expr {
         let mut decided = true;
         self.visit(&mut |expr| match *expr {
             Self::Variable { slot, .. } => decided &= slot <= known,
-            Self::Element { .. } | Self::Aggregate(_) => decided = false,
+            Self::Element { .. } | Self::Aggregate(_) | Self::Running { .. } => decided = false,
             _ => {}
         });
         decided
@@ -305,6 +383,12 @@ impl Program {
 
     pub fn is_sum_of_length(&self, slot: Slot, table: TableId) -> bool {
         self.is_column(slot, table) && matches!(self.tables[table].terms[0].0, Expr::Length(_))
+    }
+
+    /// The table that keeps each value of a field, if it is ever indexed.
+    pub fn kept(&self, slot: Slot) -> Option<TableId> {
+        let mut fed = self.variables[slot].feeds.iter().map(|feed| feed.table);
+        fed.find(|&table| self.tables[table].fold == Fold::Keep)
     }
 
     /// Of a table's first term.
@@ -324,8 +408,27 @@ impl Form {
     pub fn formulas(&self) -> Vec<&Expr> {
         match self {
             Self::Number { lo, hi, .. } => vec![lo, hi],
-            Self::Words(_) => Vec::new(),
+            Self::Words(_) | Self::Long { .. } => Vec::new(),
             Self::Pattern(pattern) => pattern.root.counts(),
+        }
+    }
+}
+
+impl Step {
+    /// The blocks of which one is taken.
+    pub fn branches(&self) -> &[Block] {
+        match self {
+            Self::Either(branches) => branches,
+            Self::If(fork) => &fork.branches,
+            _ => &[],
+        }
+    }
+
+    /// Whether it stands for some input, whichever way it goes.
+    pub fn reads(&self) -> bool {
+        match self {
+            Self::Require(_) | Self::Assign(_) => false,
+            _ => self.branches().iter().all(|branch| branch.steps.iter().any(Self::reads)),
         }
     }
 }
@@ -337,8 +440,7 @@ impl Block {
             see(step);
             match step {
                 Step::Loop(inner) => inner.body.visit(see),
-                Step::Either(branches) => branches.iter().for_each(|branch| branch.visit(see)),
-                _ => {}
+                _ => step.branches().iter().for_each(|branch| branch.visit(see)),
             }
         }
     }

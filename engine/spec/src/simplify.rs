@@ -19,6 +19,9 @@ pub fn simplify(
         if let Form::Pattern(pattern) = &field.form {
             places.extend(span.clone());
             first_members(&pattern.root, &mut alphabet);
+        } else if let Form::Long { .. } = field.form {
+            places.extend(span.clone());
+            alphabet.extend(b'0'..=b'9');
         }
     }
     let present = BTreeSet::from_iter(places.iter().map(|&at| input[at]));
@@ -47,10 +50,17 @@ pub fn simplify(
             .into_iter()
             .any(|stretch| alphabet.iter().any(|&new| rewrite(stretch, &|_| new)))
         || texts.iter().take(MOST_PLACES).any(|(field, span)| {
-            let Form::Words(options) = &field.form else { return false };
-            options.iter().any(|words| {
-                take([&input[..span.start], words.as_bytes(), &input[span.end..]].concat())
-            })
+            let (token, mut options) = (&input[span.clone()], Vec::new());
+            match &field.form {
+                Form::Words(words) => options.extend(words.iter().map(String::as_bytes)),
+                Form::Number { .. }
+                    if let Some(point) = token.iter().position(|&byte| byte == b'.') =>
+                {
+                    options.extend((point..token.len()).map(|end| &token[..end]));
+                }
+                _ => {}
+            }
+            options.iter().any(|own| take([&input[..span.start], own, &input[span.end..]].concat()))
         })
 }
 

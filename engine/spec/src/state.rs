@@ -1,10 +1,15 @@
 //! The values seen so far, and what formulas come to.
 
 mod edit;
+mod texts;
 
 use std::cmp::Ordering;
 
-use crate::program::{Block, Column, Expr, Feed, Fold, Loop, Program, Slot, Table, TableId, Type};
+use crate::long;
+use crate::pieces::Substrings;
+use crate::program::{
+    Assign, Block, Column, Expr, Feed, Fold, Loop, Program, Slot, Sweep, Table, TableId, Type,
+};
 use crate::seen::{Key, Seen};
 use crate::value::{Operator, Ratio, Text, Trouble, Worked};
 
@@ -19,6 +24,8 @@ pub struct State<'p> {
     texts: Vec<u8>,
     pub steps_left: u64,
     counts: Option<edit::Counts>,
+    /// Of the latest text that another was cut into pieces of.
+    substrings: Option<(i128, Substrings)>,
 }
 
 #[derive(Default)]
@@ -42,6 +49,7 @@ impl<'p> State<'p> {
             texts: program.literals.clone(),
             steps_left: MOST_STEPS + STEPS_FOR_A_BYTE * bytes as u64,
             counts: None,
+            substrings: None,
         }
     }
 
@@ -79,6 +87,20 @@ impl<'p> State<'p> {
     pub fn set(&mut self, slot: Slot, value: i128) -> Worked<()> {
         self.values[slot] = value;
         self.program.variables[slot].feeds.iter().try_for_each(|feed| self.add_row(feed))
+    }
+
+    pub fn assign(&mut self, Assign { slot, value, .. }: &Assign) -> Worked<()> {
+        let value = self.work_out(value)?.floor(self.program.variables[*slot].kind.scale())?;
+        self.set(*slot, value)
+    }
+
+    /// The value of each `var`.
+    pub fn running(&self) -> impl Iterator<Item = i128> {
+        self.program.running.iter().map(|&slot| self.values[slot])
+    }
+
+    pub fn restore_running(&mut self, values: &[i128]) {
+        self.program.running.iter().zip(values).for_each(|(&slot, &old)| self.values[slot] = old);
     }
 
     pub fn set_text(&mut self, slot: Slot, text: &[u8]) -> Worked<()> {
@@ -181,8 +203,27 @@ impl State<'_> {
     fn work_out_parts(&mut self, expr: &Expr) -> Worked {
         Ok(match expr {
             Expr::Constant(_) | Expr::Variable { .. } => self.work_out(expr)?,
-            Expr::Element { array, first, index, scale } => {
+            &Expr::Running { slot, scale } => Ratio { over: self.values[slot], under: scale },
+            Expr::Over { sweep, index, parts } => self.sweep(*sweep, *index, parts)?,
+            Expr::If(parts) => {
+                let holds = self.holds(&parts[0])?;
+                self.work_out(&parts[if holds { 1 } else { 2 }])?
+            }
+            Expr::Long(operator, sides) => {
+                self.both(sides).and_then(|(a, b)| self.long(*operator, a, b))?
+            }
+            Expr::Spelled(inner) => {
+                let digits = self.whole(inner)?.to_string();
+                self.store(digits.as_bytes()).into()
+            }
+            Expr::Pieces(sides) => {
+                self.both(sides).and_then(|(text, whole)| self.pieces(text, whole))?
+            }
+            Expr::Element { array, first, index, scale, is_padded } => {
                 let index = self.whole(index)?;
+                if *is_padded && index < self.values[*first] {
+                    return Ok(0.into());
+                }
                 Ratio { over: self.element(*array, index, *first)?, under: *scale }
             }
             Expr::Aggregate(table) => self.aggregate(*table)?,
@@ -214,6 +255,21 @@ impl State<'_> {
                 self.count_in(text, part)?.into()
             }
         })
+    }
+
+    fn sweep(&mut self, sweep: Sweep, index: Slot, [from, to, term]: &[Expr; 3]) -> Worked {
+        let mut total = Ratio::from(sweep == Sweep::All);
+        for value in self.whole(from)?..=self.whole(to)? {
+            self.spend(1)?;
+            self.values[index] = value;
+            let term = self.work_out(term)?;
+            match sweep {
+                Sweep::Sum => total = Operator::Add.apply(total, term)?,
+                _ if term.over != total.over => return Ok(term),
+                _ => {}
+            }
+        }
+        Ok(total)
     }
 
     fn element(&self, array: TableId, index: i128, first: Slot) -> Worked<i128> {
@@ -309,7 +365,10 @@ impl State<'_> {
             let a = self.work_out(term)?;
             self.load(id, other);
             let b = self.work_out(term)?;
-            let order = self.compare(a, b, *kind == Type::Text)?;
+            let order = match kind {
+                Type::Long => long::compare(self.text(a)?, self.text(b)?),
+                _ => self.compare(a, b, *kind == Type::Text)?,
+            };
             if order.is_ne() {
                 return Ok(order);
             }
@@ -334,7 +393,7 @@ impl State<'_> {
         let mut key = Vec::new();
         for (term, kind) in &table.terms {
             let value = self.work_out(term)?.reduced()?;
-            if *kind == Type::Text {
+            if matches!(kind, Type::Text | Type::Long) {
                 key.extend(self.text(value)?.iter().chain(b"\n"));
             } else {
                 key.extend([value.over, value.under].map(i128::to_le_bytes).as_flattened());

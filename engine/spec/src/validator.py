@@ -6,6 +6,7 @@ may name. Each part of it becomes a function, once.
 
 from __future__ import annotations
 
+import decimal
 import json
 import math
 import operator
@@ -13,7 +14,7 @@ import re
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 PROGRAMS = "{}"
@@ -23,6 +24,7 @@ WORD = re.compile(rb"[^ \n\r\t\f]+")
 NEXT_WORD = re.compile(rb"[ \n\r\t\f]*([^ \n\r\t\f]*)")
 LINE = re.compile(rb"[^\n\r]*")
 GREATEST = 2**127 - 1
+EXACT = decimal.Context(prec=10**8, Emax=10**8)
 
 
 class Invalid(Exception):
@@ -69,6 +71,58 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "AtLeast": operator.ge,
     "Greater": operator.gt,
 }
+
+
+def long(digits: bytes) -> decimal.Decimal:
+    return decimal.Decimal(digits.decode())
+
+
+def long_remainder(number: bytes, divisor: int) -> int:
+    demand(0 < divisor < 2**64, "a divisor of 64 bits")
+    return int(EXACT.remainder(long(number), divisor)) % divisor
+
+
+LONG_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "Add": lambda a, b: str(EXACT.add(long(a), long(b))).encode(),
+    "Subtract": lambda a, b: str(EXACT.subtract(long(a), long(b))).encode(),
+    "Remainder": long_remainder,
+    "Order": lambda a, b: int(EXACT.compare(long(a), long(b))),
+}
+
+
+@lru_cache(maxsize=1)
+def suffix_automaton(text: bytes) -> list[dict[int, int]]:
+    arcs: list[dict[int, int]] = [{}]
+    links, lengths, last = [-1], [0], 0
+    for character in text:
+        at, last = last, len(arcs)
+        arcs.append({})
+        links.append(0)
+        lengths.append(lengths[at] + 1)
+        while at >= 0 and character not in arcs[at]:
+            arcs[at][character] = last
+            at = links[at]
+        if at >= 0:
+            old = links[last] = arcs[at][character]
+            if lengths[old] > lengths[at] + 1:
+                arcs.append(dict(arcs[old]))
+                links.append(links[old])
+                lengths.append(lengths[at] + 1)
+                links[old] = links[last] = last + 1
+                while at >= 0 and arcs[at].get(character) == old:
+                    arcs[at][character] = last + 1
+                    at = links[at]
+    return arcs
+
+
+def pieces(text: bytes, whole: bytes) -> int:
+    arcs, at, count = suffix_automaton(whole), 0, min(len(text), 1)
+    for character in text:
+        if character not in arcs[at]:
+            demand(character in arcs[0], "only characters of the other text")
+            at, count = 0, count + 1
+        at = arcs[at][character]
+    return count
 
 
 def variant(node: Any) -> tuple[str, Any]:
@@ -121,12 +175,19 @@ class Formulas:
             if is_text:
                 value = bytes(self.program["literals"][it["over"] >> 64 :][: it["over"] % 2**64])
             return lambda: value
-        if kind == "Variable":
+        if kind in ("Variable", "Running"):
             slot = it["slot"]
             return lambda: values[slot]
         if kind == "Element":
-            index = self.formula(it["index"])
-            return lambda: item(self.rows[it["array"]], math.floor(index()) - values[it["first"]])[0]
+            return self.element(it)
+        if kind == "Over":
+            return self.over(it)
+        if kind == "If":
+            condition, then, otherwise = self.formula(it[0]), *(self.formula(own, is_text) for own in it[1:])
+            return lambda: then() if condition() else otherwise()
+        if kind == "Spelled":
+            short = self.formula(it)
+            return lambda: b"%d" % short()
         if kind == "Aggregate":
             return self.aggregate(it)
         if kind in ("Not", "Abs", "Length"):
@@ -135,24 +196,61 @@ class Formulas:
             return lambda: fit(unary(inner()))
         return self.binary(kind, it)
 
+    def element(self, it: Any) -> Thunk:
+        index, rows = self.formula(it["index"]), self.rows[it["array"]]
+
+        def value() -> Any:
+            place = math.floor(index()) - self.values[it["first"]]
+            return 0 if place < 0 and it["is_padded"] else item(rows, place)[0]
+
+        return value
+
+    def over(self, it: Any) -> Thunk:
+        first, last, term = map(self.formula, it["parts"])
+
+        def term_at(index: int) -> Any:
+            self.values[it["index"]] = index
+            return term()
+
+        def total(terms: Any) -> Any:
+            return reduce(lambda a, b: fit(a + b), terms, 0)
+
+        sweep: Any = {"All": all, "Any": any, "Sum": total}[it["sweep"]]
+        return lambda: sweep(map(term_at, range(first(), last() + 1)))
+
     def binary(self, kind: str, it: Any) -> Thunk:
+        if kind == "Long":
+            a, b = self.formula(it[1][0], True), self.formula(it[1][1], it[0] != "Remainder")
+            return lambda: LONG_OPERATORS[it[0]](a(), b())
         if kind in ("Arithmetic", "Compare"):
             name, sides = it if kind == "Arithmetic" else (it["relation"], it["sides"])
             a, b = (self.formula(side, kind == "Compare" and it["of_text"]) for side in sides)
             work = OPERATORS[name]
             return lambda: fit(work(a(), b()))
-        a = self.formula(it[0], kind in ("Character", "Occurrences"))
-        b = self.formula(it[1], kind == "Occurrences")
+        a = self.formula(it[0], kind in ("Character", "Occurrences", "Pieces"))
+        b = self.formula(it[1], kind in ("Occurrences", "Pieces"))
         return {
             "And": lambda: a() and b(),
             "Or": lambda: a() or b(),
+            "Pieces": lambda: pieces(a(), b()),
             "Character": lambda: bytes([item(a(), math.floor(b()) - 1)]),
             "Occurrences": lambda: len(re.findall(b"(?=%s)" % re.escape(b()), a())) * bool(b()),
         }[kind]
 
+    def term(self, expr: Any, kind: Any) -> Thunk:
+        value = self.formula(expr, kind in ("Text", "Long"))
+        return (lambda: long(value())) if kind == "Long" else value
+
+    def assign(self, it: Any) -> Thunk:
+        kind, places = variant(self.program["variables"][it["slot"]]["kind"])
+        value, store = self.formula(it["value"], kind in ("Text", "Long")), self.setter(it["slot"])
+        if places:
+            return lambda: store(Fraction(fit(math.floor(value() * 10**places)), 10**places))
+        return lambda: store(value())
+
     def aggregate(self, number: int) -> Thunk:
         table = self.program["tables"][number]
-        terms = [self.formula(term, kind == "Text") for term, kind in table["terms"]]
+        terms = [self.term(*term) for term in table["terms"]]
         columns = slice(table["columns"]["start"], table["columns"]["end"])
         fold, name = variant(table["fold"])
 
@@ -230,15 +328,26 @@ class Reader(Formulas):
             self.word(word)
         return words.encode()
 
-    def number(self, form: Any, name: str) -> Thunk:
+    def long(self, form: Any, name: str) -> Thunk:
+        lo, hi = self.term(form["lo"], "Long"), self.term(form["hi"], "Long")
+
+        def read() -> bytes:
+            word = self.word(name)
+            demand(re.fullmatch(rb"0|-?[1-9][0-9]*", word) and lo() <= long(word) <= hi(), f"{name}, within its range")
+            return word
+
+        return read
+
+    def number(self, form: Any, name: str, may_be_short: bool) -> Thunk:
         lo, hi, places = self.formula(form["lo"]), self.formula(form["hi"]), form["places"]
-        fraction = rb"\.[0-9]{%d}" % places if places else b""
+        fraction = (rb"(\.[0-9]{1,%d})?" if may_be_short else rb"\.[0-9]{%d}") % places if places else b""
         spelling = re.compile(rb"(?!-[0.]*$)-?(0|[1-9][0-9]{0,38})" + fraction)
 
         def read() -> Any:
             word = self.word(name)
             if spelling.fullmatch(word):
-                units = int(word.replace(b".", b""))
+                whole, _, rest = word.partition(b".")
+                units = int(whole + rest.ljust(places, b"0"))
                 value = Fraction(units, 10**places) if places else units
                 if lo() <= value <= hi() and -GREATEST < units < GREATEST:
                     return value
@@ -267,7 +376,10 @@ class Reader(Formulas):
         if kind == "Words":
             return lambda: store(self.words(form))
         name = self.program["variables"][field["slot"]]["name"]
-        read = self.number(form, name) if kind == "Number" else self.pattern(form, field["ends_line"])
+        if kind == "Number":
+            read = self.number(form, name, field["may_be_short"])
+        else:
+            read = self.long(form, name) if kind == "Long" else self.pattern(form, field["ends_line"])
         return lambda: store(read())
 
     def step(self, step: Any) -> Thunk:
@@ -279,6 +391,11 @@ class Reader(Formulas):
             starts = [(branch["steps"][0]["Field"]["form"]["Words"], self.block(branch)) for branch in it]
             branches = {words: read for options, read in starts for words in options}
             return lambda: branches[self.best_match(branches)]()
+        if kind == "If":
+            condition, (then, otherwise) = self.formula(it["condition"]), map(self.block, it["branches"])
+            return lambda: then() if condition() else otherwise()
+        if kind == "Assign":
+            return self.assign(it)
         if kind == "EndLine":
             return self.end_line
         return self.field(it) if kind == "Field" else self.loop(it)
@@ -317,6 +434,7 @@ class Reader(Formulas):
 
         def open_ended() -> None:
             least, most, count, last = one(), other(), 0, passes["terminator"]
+            self.empty(self.program["variables"][loop["first"]]["empties"])
             self.values[loop["first"]] = 1
             while self.at < len(self.text) and (last is None or self.line_ahead() != last.encode()):
                 count += 1

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{Block, Fold, Form, Program, Span, TableId};
+use crate::program::{Block, Fold, Form, Program, Span, Step, TableId};
 use crate::read::Site;
 use crate::state::State;
 use crate::value::Text;
@@ -40,10 +40,17 @@ impl<'a, 'p> Draft<'a, 'p> {
         sites: Vec<Site<'p>>,
     ) -> Self {
         let (mut links, mut linked, mut rows) = (Vec::new(), Vec::new(), FxHashMap::default());
+        // A table of a loop around the block also has the rows of earlier passes.
+        let mut arrays = Vec::<TableId>::new();
+        block.visit(&mut |step| {
+            if let Step::Loop(inner) = step {
+                arrays.extend(&program.variables[inner.first].empties);
+            }
+        });
         for site in &sites {
             let (variable, start) = (&program.variables[site.field.slot], links.len());
             let fed = variable.feeds.iter().map(|feed| &feed.table);
-            let kept = fed.filter(|&&table| program.tables[table].fold == Fold::Keep);
+            let kept = fed.filter(|table| arrays.contains(table));
             let own = variable.column_of.iter().filter(|table| block.tables.contains(table));
             for &table in own.chain(kept) {
                 let columns = &program.variables[program.tables[table].columns.clone()];

@@ -4,7 +4,7 @@
 //! false the estimate is only a poor guide: whatever is made is still checked.
 
 use super::plan::{Plan, Role};
-use crate::program::{Expr, Field, Form, Loop, Node, Passes, Program, Slot, Step, TableId};
+use crate::program::{Assign, Expr, Field, Form, Loop, Node, Passes, Program, Slot, Step, TableId};
 use crate::state::State;
 use crate::value::{Relation, Text, Worked};
 
@@ -46,13 +46,23 @@ impl Estimate<'_, '_> {
             total.saturating_add(match step {
                 Step::Field(field) => self.field(field).unwrap_or(0),
                 Step::Loop(repeat) => self.repeat(repeat).unwrap_or(0),
-                Step::Either(branches) => {
-                    extreme(branches.iter().map(|branch| self.of(&branch.steps)), is_greatest)
-                }
+                Step::Either(_) | Step::If(_) => extreme(
+                    step.branches().iter().map(|branch| self.of(&branch.steps)),
+                    is_greatest,
+                ),
+                Step::Assign(assign) if assign.is_first => self.declaration(assign).unwrap_or(0),
+                Step::Assign(_) => 0,
                 Step::Require(require) => self.misfit(&require.promise).into(),
                 Step::EndLine => (self.measure == Measure::Weight).into(),
             })
         })
+    }
+
+    /// A change to a `var` is left out, since the real one may be in use.
+    fn declaration(&mut self, &Assign { slot, ref value, .. }: &Assign) -> Worked<i128> {
+        let scale = self.program.variables[slot].kind.scale();
+        self.state.values[slot] = self.state.work_out(value)?.floor(scale)?;
+        Ok(self.term(slot))
     }
 
     /// Only an inequality is likely to hold on one side of some value and not on the other.
@@ -62,7 +72,7 @@ impl Estimate<'_, '_> {
         is_order && self.decides(&[promise]) && self.state.holds(promise) != Ok(true)
     }
 
-    fn decides(&self, formulas: &[&Expr]) -> bool {
+    pub fn decides(&self, formulas: &[&Expr]) -> bool {
         matches!(self.measure, Measure::Misfits(known)
                     if formulas.iter().all(|it| it.is_decided_by(known)))
     }
@@ -85,6 +95,14 @@ impl Estimate<'_, '_> {
                     _ => least,
                 };
                 (value, VALUE_WEIGHT)
+            }
+            Form::Long { lo, hi } => {
+                let [lo, hi] = [lo, hi].map(|end| match end {
+                    Expr::Constant(digits) => Text::unpack(digits.over).length as i128,
+                    _ => 1,
+                });
+                let length = if self.guess == Guess::Greatest { lo.max(hi) } else { 1 };
+                (unknown_text(length), length.max(VALUE_WEIGHT))
             }
             Form::Words(options) => (
                 unknown_text(options.iter().map(String::len).min().unwrap_or(0) as i128),
@@ -136,6 +154,9 @@ impl Estimate<'_, '_> {
             && self.decides(&[count])
             && self.distinct_rows(repeat).is_some_and(|most| passes > most)
         {
+            return Ok(1);
+        }
+        if self.decides(&[count]) && self.outruns_its_range(repeat, passes) == Some(true) {
             return Ok(1);
         }
         // Unless the count is known, a body that cannot be made may still be left out.

@@ -38,6 +38,7 @@ struct Mark {
     length: usize,
     weight: i128,
     rows: Vec<usize>,
+    running: Vec<i128>,
 }
 
 /// A loop that is being made.
@@ -233,12 +234,18 @@ impl<'p> Maker<'p> {
     fn mark(&self, repeat: &Loop) -> Mark {
         let rows =
             self.plan.loops[repeat.index].tables.iter().map(|&table| self.state.row_count(table));
-        Mark { length: self.out.len(), weight: self.weight, rows: rows.collect() }
+        Mark {
+            length: self.out.len(),
+            weight: self.weight,
+            rows: rows.collect(),
+            running: self.state.running().collect(),
+        }
     }
 
     fn forget_rows(&mut self, repeat: &Loop, mark: &Mark) {
         let tables = self.plan.loops[repeat.index].tables.iter();
         tables.zip(&mark.rows).for_each(|(&table, &rows)| self.state.keep_rows(table, rows));
+        self.state.restore_running(&mark.running);
     }
 
     fn go_back(&mut self, repeat: &Loop, mark: &Mark) {
@@ -267,6 +274,7 @@ impl<'p> Maker<'p> {
         (mark.length, mark.weight) = (self.out.len(), self.weight);
         let tables = self.plan.loops[repeat.index].tables.iter();
         tables.zip(&mut mark.rows).for_each(|(&table, rows)| *rows = self.state.row_count(table));
+        mark.running.iter_mut().zip(self.state.running()).for_each(|(old, now)| *old = now);
 
         let (mut tries, mut failure, waste, outer_tries) = (0, None, self.waste, self.tries);
         let made = source.attempt(MOST_PASS_TRIES, |source| {
@@ -315,7 +323,8 @@ impl<'p> Maker<'p> {
             }
         }
         let made = known(self.state.count_pass(repeat, pass as i128), &repeat.span)
-            .and_then(|()| self.block(&repeat.body, source));
+            .and_then(|()| self.block(&repeat.body, source))
+            .and_then(|()| self.stay_in_reach(repeat, progress.passes - pass - 1));
         self.given.clear();
         if let Passes::Open { terminator: Some(words), .. } = &repeat.passes
             && Reader::new(&self.out[progress.before_pass.length..], Strictness::Strict)

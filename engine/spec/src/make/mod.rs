@@ -6,10 +6,14 @@ mod families;
 mod gap;
 mod graph;
 mod leaning;
+mod long;
 mod loops;
 mod numbers;
 mod order;
+mod pace;
+mod pieces;
 mod plan;
+mod quantifiers;
 mod repair;
 mod search;
 mod shortfall;
@@ -248,6 +252,11 @@ impl<'p> Maker<'p> {
                 let branch = in_turn.find(|branch| self.size < Size::Max || self.affords(branch));
                 self.block(branch.unwrap_or(&branches[drawn]), source)
             }
+            Step::If(fork) => {
+                let holds = known(self.state.holds(&fork.condition), &fork.span)?;
+                self.block(&fork.branches[usize::from(!holds)], source)
+            }
+            Step::Assign(assign) => known(self.state.assign(assign), &assign.span),
             Step::Require(require) => {
                 match known(self.state.holds(&require.promise), &require.span)? {
                     true => Ok(()),
@@ -273,8 +282,31 @@ impl<'p> Maker<'p> {
             return self.write_number(field, value, *places);
         }
         let range = self.plan.range(&mut self.state, field.slot, lo, hi, *places);
-        let value = self.number(field, known(range, &field.span)?, rest, source)?;
-        self.write_number(field, value, *places)
+        let range = self.paced(field, known(range, &field.span)?)?;
+        let value = self.number(field, range, rest, source)?;
+        match field.may_be_short {
+            true => self.write_short(field, value, range, *places, source),
+            false => self.write_number(field, value, *places),
+        }
+    }
+
+    /// With any number of places, and now and then with zeros at the end.
+    fn write_short(
+        &mut self,
+        field: &Field,
+        value: i128,
+        (lo, hi): (i128, i128),
+        places: usize,
+        source: &mut Source,
+    ) -> Made {
+        let is_free = self.size > Size::Tiny && self.style.is_none();
+        let kept = source.branch(if self.size > Size::Tiny { places + 2 } else { 1 }).min(places);
+        let rounded = value - value % 10_i128.pow((places - kept) as u32);
+        let value = if is_free && (lo..=hi).contains(&rounded) { rounded } else { value };
+        let least = if kept > 0 && source.chance(1, 8) { kept } else { 0 };
+        self.out.extend(hardcase_core::spell_short(value, places, least).bytes().chain(*b" "));
+        self.weight += VALUE_WEIGHT;
+        known(self.state.set(field.slot, value), &field.span)
     }
 
     /// Draws from the whole range, with no regard for size or style.

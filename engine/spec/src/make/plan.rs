@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 use super::leaning::Leaning;
+use super::pace::{Goal, Pace};
+use super::pieces::Collage;
 use crate::program::{
     Block, Content, Expr, Fold, Form, GraphRules, Loop, Passes, Program, Slot, Step, TableId,
 };
@@ -44,6 +46,7 @@ pub struct LoopPlan {
     /// Whether its passes are valid in any order.
     pub loose: bool,
     pub holds_cases: bool,
+    pub goals: Vec<Goal>,
 }
 
 #[derive(Debug, Default)]
@@ -54,6 +57,8 @@ pub struct Plan {
     /// Each variable that a field's range starts from, and that field.
     pub follows: Vec<(Slot, Slot)>,
     pub leanings: Vec<Leaning>,
+    pub paces: Vec<Option<Pace>>,
+    pub collages: FxHashMap<Slot, Collage>,
     /// By the table that they limit.
     pub budgets: Vec<Option<Budget>>,
     /// By the slot of their index.
@@ -67,6 +72,7 @@ impl Plan {
         let mut plan = Self {
             roles: vec![Role::Value; program.variables.len()],
             leanings: vec![Leaning::default(); program.variables.len()],
+            paces: program.variables.iter().map(|_| None).collect(),
             budgets: program.tables.iter().map(|_| None).collect(),
             loops: program.variables.iter().map(|_| LoopPlan::default()).collect(),
             ..Self::default()
@@ -77,10 +83,11 @@ impl Plan {
             plan.note_roles(step);
             match step {
                 Step::Loop(repeat) => plan.note_promises(program, &repeat.body, &mut promised),
-                Step::Either(branches) => {
-                    branches.iter().for_each(|it| plan.note_promises(program, it, &mut promised))
-                }
-                _ => {}
+                Step::Require(require) => plan.note_collage(&require.promise),
+                _ => step
+                    .branches()
+                    .iter()
+                    .for_each(|own| plan.note_promises(program, own, &mut promised)),
             }
         });
         program.body.visit(&mut |step| {
@@ -88,6 +95,7 @@ impl Plan {
                 plan.loops[repeat.index] = plan.plan_loop(program, repeat, &promised);
             }
         });
+        plan.find_paces(program, &program.body);
         plan.find_cases(program);
         plan.find_leanings(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
@@ -114,7 +122,7 @@ impl Plan {
                         self.raise(count, Role::Size);
                     }
                 }
-                Form::Words(_) => {}
+                Form::Words(_) | Form::Long { .. } => {}
             },
             Step::Loop(repeat) => {
                 let (Passes::Counted { first: one, count: other }
@@ -173,20 +181,21 @@ impl Plan {
             kept.find(|&table| program.tables[table].fold == fold)
         };
         plan.sorted = kept(&row_tables, Fold::Sorted);
-        for step in &repeat.body.steps {
-            if let Step::Either(branches) = step {
-                let fields = branches.iter().flat_map(Block::fields);
-                row_tables.extend(fields.flat_map(|field| fed_by(field.slot)));
-            }
-        }
+        let branches = repeat.body.steps.iter().flat_map(Step::branches);
+        row_tables.extend(branches.flat_map(Block::fields).flat_map(|field| fed_by(field.slot)));
         plan.distinct =
             kept(&row_tables, Fold::Distinct).filter(|_| matches!(repeat.content, Content::Rows));
         repeat.body.visit(&mut |step| match step {
             Step::Field(field) => {
                 plan.tables.extend(fed_by(field.slot));
-                let varies = matches!(&field.form, Form::Pattern(it) if it.root.varies_in_length());
+                let varies = matches!(&field.form, Form::Pattern(it) if it.root.varies_in_length())
+                    || matches!(field.form, Form::Long { .. });
                 plan.elastic |= varies || self.roles[field.slot] == Role::Size;
                 plan.loose &= self.roles[field.slot] != Role::Size;
+            }
+            Step::Assign(assign) => {
+                plan.tables.extend(fed_by(assign.slot));
+                plan.loose &= assign.is_first;
             }
             Step::Loop(inner) => {
                 plan.tables.extend(fed_by(inner.index).chain(fed_by(inner.length)));

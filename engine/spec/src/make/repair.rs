@@ -4,6 +4,7 @@ use hardcase_core::{Reader, Size, Source, Strictness};
 
 use super::draft::Draft;
 use super::gap::promises;
+use super::quantifiers::is_quantified;
 use super::search::{Search, freedom};
 use super::{Maker, Shortfall};
 use crate::program::{Block, Expr, Step};
@@ -13,6 +14,7 @@ use crate::read::{Site, Walker};
 pub struct Start {
     length: usize,
     rows: Vec<usize>,
+    running: Vec<i128>,
 }
 
 /// `distinct` and `sorted` alone are kept by construction, and numbers alone by `settled`.
@@ -27,7 +29,9 @@ pub fn is_mendable(promise: &Expr) -> bool {
                 | Expr::Compare { of_text: true, .. }
         );
     });
-    has_parts && promise.as_table().is_none()
+    // An edit would not show in a `var`, and would take a text out of its pieces.
+    let is_opaque = promise.has(|part| matches!(part, Expr::Running { .. } | Expr::Pieces(_)));
+    has_parts && !is_opaque && promise.as_table().is_none()
 }
 
 impl<'p> Maker<'p> {
@@ -39,7 +43,11 @@ impl<'p> Maker<'p> {
         let may_mend = (self.size > Size::Small || self.is_stuck(source)) && self.given.is_empty();
         (may_mend && block.steps.iter().any(mends)).then(|| {
             let rows = (0..self.program.tables.len()).map(|table| self.state.row_count(table));
-            Start { length: self.out.len(), rows: rows.collect() }
+            Start {
+                length: self.out.len(),
+                rows: rows.collect(),
+                running: self.state.running().collect(),
+            }
         })
     }
 
@@ -57,8 +65,13 @@ impl<'p> Maker<'p> {
         }
         let steps = &block.steps[..at + promises(&block.steps[at..]).count()];
         let mut all = Vec::from_iter(steps.chunks(1).flat_map(promises));
-        all.retain(|require| require.promise.as_table().is_none());
+        let is_running = |part: &Expr| matches!(part, Expr::Running { .. });
+        all.retain(|own| own.promise.as_table().is_none() && !own.promise.has(is_running));
         all.sort_by_key(|require| freedom(self.program, &require.promise));
+        // These may break each other.
+        let quantified =
+            Vec::from_iter(all.iter().copied().filter(|own| is_quantified(&own.promise)));
+        all.extend(quantified.repeat(3));
 
         let mut text = self.out[start.length..].to_vec();
         let is_mid_line = text.pop_if(|last| *last == b' ').is_some();
@@ -113,6 +126,7 @@ impl<'p> Maker<'p> {
         text: &[u8],
     ) -> Option<Vec<Site<'p>>> {
         self.state.start_pass(block);
+        self.state.restore_running(&start.running);
         start.rows.iter().enumerate().for_each(|(table, &rows)| self.state.keep_rows(table, rows));
         let steps_left = self.state.steps_left;
         let mut walker =

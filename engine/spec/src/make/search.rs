@@ -7,6 +7,7 @@ use super::draft::{Draft, Spot};
 use super::gap::gap;
 use super::numbers::draw;
 use super::plan::{Plan, Role};
+use super::quantifiers::is_quantified;
 use crate::program::{Expr, Fold, Form, Node, Program, TableId, Type};
 use crate::read::Site;
 use crate::value::{Operator, Ratio, Text};
@@ -58,6 +59,7 @@ pub fn freedom(program: &Program, promise: &Expr) -> u8 {
                 _ => 3,
             },
             Expr::Occurrences(_) => 2,
+            Expr::Over { .. } => 4,
             _ => 0,
         });
     });
@@ -80,6 +82,10 @@ fn class_of(node: &Node, character: u8) -> &[u8] {
 impl<'p> Search<'_, 'p> {
     /// Whether the promise holds afterwards.
     pub fn mend(&mut self, promise: &'p Expr) -> bool {
+        // It is not kept, since to ask about it after each edit would take quadratic time.
+        if is_quantified(promise) {
+            return self.mend_quantified(promise);
+        }
         if self.gap(promise) > 0 {
             let (spots, mut hints) = (self.spots(promise), self.hints(promise));
             let mut tables = Vec::new();
@@ -101,7 +107,18 @@ impl<'p> Search<'_, 'p> {
         self.gap(promise) == 0
     }
 
-    fn gap(&mut self, promise: &Expr) -> i128 {
+    /// Whether one edit of `spot` makes the promise hold.
+    pub fn settle(&mut self, promise: &'p Expr, spot: Spot) -> bool {
+        let (miss, hints, mut values) = (self.gap(promise), self.hints(promise), Vec::new());
+        let helps = (0..MOST_SWEEPS).any(|sweep| {
+            self.candidates(spot, miss, &hints, sweep, &mut values);
+            values.iter().any(|&new| self.helps(Aim::Keep(promise), spot, new, 1))
+        });
+        self.edits += usize::from(helps);
+        helps
+    }
+
+    pub fn gap(&mut self, promise: &Expr) -> i128 {
         gap(self.draft.state, promise, self.scale)
     }
 
@@ -258,6 +275,7 @@ impl<'p> Search<'_, 'p> {
         let Site { field, range: (lo, hi), .. } = self.draft.sites[spot.site];
         values.clear();
         match &field.form {
+            Form::Long { .. } => {}
             Form::Words(options) => {
                 values.extend(options.iter().map(|word| self.draft.state.store(word.as_bytes())));
                 source.shuffle(values);

@@ -6,7 +6,7 @@ use super::estimate::{Guess, MOST_REPEATS, Measure, VALUE_WEIGHT, text_length};
 use super::families::Values;
 use super::order::Order;
 use super::{MOST_VALUES, Made, Maker, Why, fail, known};
-use crate::program::{Class, Field, Form, Node, Span, Step};
+use crate::program::{Field, Form, Node, Span, Step};
 
 /// How a field uses its classes. It lasts for the file, so that a grid has one density.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub enum Alphabet {
 }
 
 impl Alphabet {
-    const WHOLE: Self = Self::Few { count: usize::MAX, from_end: false };
+    pub const WHOLE: Self = Self::Few { count: usize::MAX, from_end: false };
 
     fn draw(source: &mut Source) -> Self {
         match source.size() {
@@ -39,9 +39,9 @@ impl Alphabet {
     }
 
     #[inline]
-    fn character(self, class: &Class, source: &mut Source) -> u8 {
-        let last = class.members.len() - 1;
-        class.members[match self {
+    pub fn character(self, members: &[u8], source: &mut Source) -> u8 {
+        let last = members.len() - 1;
+        members[match self {
             Self::Few { count, from_end: false } => source.even(0..=last.min(count - 1)),
             Self::Few { count, from_end: true } => last - source.even(0..=last.min(count - 1)),
             Self::Mostly { one_in, .. } if source.chance(1, one_in) => source.even(0..=last),
@@ -60,7 +60,7 @@ struct Manner<'a> {
 
 impl<'p> Maker<'p> {
     pub(super) fn text(&mut self, field: &'p Field, rest: &'p [Step], source: &mut Source) -> Made {
-        if !matches!(field.form, Form::Pattern(_)) {
+        if matches!(field.form, Form::Words(_)) {
             return self.write_text(field, i128::MAX, Alphabet::WHOLE, false, source);
         }
         let alphabet = match self.style.map(|it| it.values) {
@@ -110,6 +110,10 @@ impl<'p> Maker<'p> {
                 let spare = longest.min(room).saturating_sub(least).max(0);
                 let manner = Manner { span: &field.span, alphabet, is_key };
                 self.node(&pattern.root, spare, &manner, source)?;
+                self.cut_from_pieces(field, &pattern.root, start, source)?;
+            }
+            Form::Long { lo, hi } => {
+                self.long(field, [lo, hi], longest, alphabet, is_key, source)?
             }
             Form::Number { .. } => {}
         }
@@ -136,7 +140,7 @@ impl<'p> Maker<'p> {
         known(self.state.spend(1), manner.span)?;
         match node {
             Node::Literal(bytes) => self.out.extend(bytes),
-            Node::Class(class) => self.out.push(manner.alphabet.character(class, source)),
+            Node::Class(class) => self.out.push(manner.alphabet.character(&class.members, source)),
             Node::Sequence(nodes) => {
                 for node in nodes {
                     spare = self.node(node, spare, manner, source)?;
@@ -201,7 +205,7 @@ impl<'p> Maker<'p> {
             Some(style) => style.order,
             None => Order::draw(source),
         };
-        let text = source.repeat(count, |source| manner.alphabet.character(class, source));
+        let text = source.repeat(count, |source| manner.alphabet.character(&class.members, source));
         match order.places(count, true, source, |a, b| text[a].cmp(&text[b])) {
             Some(places) => self.out.extend(places.into_iter().map(|place| text[place])),
             None => self.out.extend(text),

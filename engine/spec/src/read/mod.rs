@@ -1,7 +1,8 @@
 //! Reads an input as a spec describes it.
 
 mod graph;
-mod matching;
+pub mod matching;
+mod numbers;
 mod text;
 
 use hardcase_core::{Flaw, Reader, Writer, spell_scaled};
@@ -9,6 +10,7 @@ use hardcase_core::{Flaw, Reader, Writer, spell_scaled};
 use crate::figure::{LARGEST_DRAWN, Sketch};
 use crate::program::{
     Block, Content, Expr, Field, Fold, Form, Loop, Passes, Program, Require, Slot, Span, Step,
+    Sweep,
 };
 use crate::state::State;
 use crate::value::{Relation, Trouble, Worked};
@@ -63,7 +65,15 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             Step::EndLine => self.end_line(),
             Step::Loop(repeat) => self.repeat(repeat),
             Step::Either(branches) => self.either(branches),
+            Step::If(fork) => {
+                let holds = self.state.holds(&fork.condition);
+                self.block(&fork.branches[usize::from(!self.known(holds, "a condition")?)])
+            }
             Step::Require(require) => self.require(require),
+            Step::Assign(assign) => {
+                let assigned = self.state.assign(assign);
+                self.known(assigned, self.name(assign.slot))
+            }
         }
     }
 
@@ -111,15 +121,17 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
                 let readable = lo.max(-i128::MAX + 1)..=hi.min(i128::MAX - 1);
                 let value = match (places, i64::try_from(lo), i64::try_from(hi)) {
                     (0, Ok(lo), Ok(hi)) => self.input.int(name, lo..=hi)?.into(),
+                    _ if field.may_be_short => self.short_decimal(field, *places, readable)?,
                     _ => self.input.decimal(name, *places, readable)?,
                 };
-                if let Some(copy) = &mut self.copy {
+                if let Some(copy) = self.copy.as_mut().filter(|_| !field.may_be_short) {
                     copy.decimal(value, *places);
                 }
                 let set = self.state.set(field.slot, value);
                 self.note_site(field, start, (lo, hi));
                 return self.known(set, name);
             }
+            Form::Long { lo, hi } => return self.long(field, [lo, hi]),
             Form::Words(options) => self.words(options)?.as_bytes(),
             Form::Pattern(pattern) => self.pattern(field, pattern)?,
         };
@@ -264,7 +276,12 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
                 let fault = if is_sorted { "is out of order" } else { "repeats an earlier one" };
                 Ok(format!(": item {} {fault}", self.state.offending_row(table) + 1))
             }
-            Expr::Compare { of_text: false, ref sides, .. } => {
+            Expr::Over { sweep: Sweep::All, index, .. } => {
+                Ok(format!(": at {} = {}", self.name(index), self.state.values[index]))
+            }
+            Expr::Compare { of_text: false, ref sides, .. }
+                if !matches!(sides[0], Expr::Long(..)) =>
+            {
                 let mut spell = |side| {
                     let value = self.state.work_out(side)?;
                     let places = if value.under == 1 { 0 } else { 6 };

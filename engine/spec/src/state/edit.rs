@@ -81,6 +81,7 @@ impl State<'_> {
 
     pub fn set_character(&mut self, text: i128, at: usize, character: u8) {
         let Text { start, length } = Text::unpack(text);
+        self.substrings.take_if(|(of, _)| *of == text);
         let mut counts = self.counts.as_mut().and_then(|counts| counts.get_mut(&text));
         for sign in [-1, 1] {
             for (part, count) in counts.iter_mut().flat_map(|counts| counts.iter_mut()) {

@@ -25,10 +25,16 @@ impl<'s> Parser<'s> {
                 _ if first == "}" => return Ok(steps),
                 Token::NewLine => drop(self.tokens.take()),
                 _ => {
-                    self.check_room(first == "require")?;
+                    let is_change = self.change_comes_next();
+                    self.check_room(
+                        is_change || matches!(first, "require" | "let" | "var" | "if"),
+                    )?;
                     match first {
                         _ if second == ":" || second == "[" => self.line(&mut steps)?,
                         "require" => self.require(&mut steps)?,
+                        "let" | "var" => steps.push(self.declaration()?),
+                        "if" => steps.push(self.fork()?),
+                        _ if is_change => steps.push(self.change()?),
                         "repeat" => steps.push(self.repeat()?),
                         "either" => steps.push(self.either()?),
                         "tree" | "graph" if second == "(" => steps.push(self.graph()?),
@@ -70,7 +76,7 @@ impl<'s> Parser<'s> {
     }
 
     /// `{ ... }`, in a scope that is already open. `opening` reads what must come first.
-    fn braces(
+    pub(super) fn braces(
         &mut self,
         opening: impl FnOnce(&mut Self, &mut Vec<Step>) -> Parsed<()>,
     ) -> Parsed<Vec<Step>> {
@@ -159,7 +165,7 @@ impl<'s> Parser<'s> {
             self.reached_the_end = Some(repeat.span.clone());
         }
         if matches!(repeat.passes, Passes::Open { .. })
-            && !repeat.body.steps.iter().any(|step| !matches!(step, Step::Require(_)))
+            && !repeat.body.steps.iter().any(Step::reads)
         {
             return Err(Slip::new(
                 repeat.span,

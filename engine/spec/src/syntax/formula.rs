@@ -15,10 +15,18 @@ pub struct Formula<'s> {
 
 #[derive(Clone, Debug)]
 pub enum Shape<'s> {
-    Number { value: i128, places: usize },
+    Number {
+        value: i128,
+        places: usize,
+    },
+    Long(Vec<u8>),
     Words(String),
     Name(&'s str),
     Index(&'s str, Box<Formula<'s>>),
+    /// A character of an element, as in `s[i][j]`.
+    Character(Box<[Formula<'s>; 2]>),
+    /// A function, the name of its index, that one's first and last value, and the term.
+    Over(&'s str, &'s str, Box<[Formula<'s>; 3]>),
     Call(&'s str, Vec<Formula<'s>>),
     Not(Box<Formula<'s>>),
     Join(Link, Box<[Formula<'s>; 2]>),
@@ -110,6 +118,7 @@ impl<'s> Grammar<'_, 's> {
         self.tokens.take();
         let shape = match (kind, text) {
             (Token::Number { value, places }, _) => Shape::Number { value, places },
+            (Token::Long(digits), _) => Shape::Long(digits),
             (Token::Words(words), _) => Shape::Words(words),
             (_, "not") => Shape::Not(Box::new(self.binding(COMPARISON - 1, depth + 1)?)),
             (_, "-" | "+") => {
@@ -120,7 +129,22 @@ impl<'s> Grammar<'_, 's> {
             }
             (_, "(") => self.until(")", depth)?.shape,
             (Token::Name, _) if self.tokens.accept("[") => {
-                Shape::Index(text, Box::new(self.until("]", depth)?))
+                let shape = Shape::Index(text, Box::new(self.until("]", depth)?));
+                let element = Formula { shape, span: self.tokens.span_from(start) };
+                match self.tokens.accept("[") {
+                    true => Shape::Character(Box::new([element, self.until("]", depth)?])),
+                    false => element.shape,
+                }
+            }
+            (Token::Name, _) if self.tokens.text_ahead(2) == "in" && self.tokens.accept("(") => {
+                const HINT: &str = "write `all(i in 2..n, a[i] != a[i-1])`";
+                let index = self.tokens.text_ahead(0);
+                (0..2).for_each(|_| _ = self.tokens.take());
+                let from = self.binding(0, depth + 1)?;
+                let to =
+                    self.tokens.expect("..", HINT).and_then(|()| self.binding(0, depth + 1))?;
+                self.tokens.expect(",", HINT)?;
+                Shape::Over(text, index, Box::new([from, to, self.until(")", depth)?]))
             }
             (Token::Name, _) if self.tokens.accept("(") => {
                 let mut arguments = vec![self.binding(0, depth + 1)?];

@@ -2,9 +2,11 @@
 
 use super::formula::{Formula, Shape, formula};
 use super::pattern::pattern;
-use super::tokens::Token;
+use super::running::finish_line;
+use super::tokens::{MOST_PLACES, Token};
 use super::{Parsed, Parser, Slip};
-use crate::program::{Content, Expr, Field, Form, Span, Step, Type};
+use crate::long;
+use crate::program::{Assign, Content, Expr, Field, Form, Loop, Passes, Span, Step, Type};
 use crate::value::Operator;
 
 type Name<'s> = Option<(&'s str, Span)>;
@@ -13,7 +15,12 @@ impl<'s> Parser<'s> {
     pub(super) fn line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         loop {
             self.check_room(false)?;
-            if self.array_comes_next() {
+            if self.tokens.text_ahead(0) == "if" && self.tokens.text_ahead(1) != ":" {
+                let mut fork = vec![self.fork()?];
+                finish_line(&mut fork);
+                steps.append(&mut fork);
+                return Ok(());
+            } else if self.array_comes_next() {
                 self.array(steps)?;
             } else {
                 let name = self.label();
@@ -46,7 +53,8 @@ impl<'s> Parser<'s> {
         let named = *self.tokens.kind_ahead(0) == Token::Name;
         self.tokens.text_ahead(named.into()) == "["
             && (!named
-                || self.scope.find(self.tokens.text_ahead(0)).is_none()
+                || self.tokens.text_ahead(self.bracket(1, &[]).0 + 1) != ".."
+                    && self.scope.find_anywhere(self.tokens.text_ahead(0)).is_none()
                 || self.tokens.text_ahead(self.bracket(1, &[]).0 + 1) == ":")
     }
 
@@ -61,7 +69,7 @@ impl<'s> Parser<'s> {
 
     fn field(&mut self, name: Name, may_end_line: bool) -> Parsed<Step> {
         let start = name.as_ref().map_or(self.tokens.span().start, |name| name.1.start);
-        let form = match self.tokens.kind_ahead(0) {
+        let mut form = match self.tokens.kind_ahead(0) {
             Token::Words(_) => self.words()?,
             Token::Pattern => {
                 let span = self.tokens.take();
@@ -77,6 +85,7 @@ impl<'s> Parser<'s> {
             }
             _ => self.range()?,
         };
+        let may_be_short = self.most_places(&mut form)?;
         let (span, ends_line) =
             (self.tokens.span_from(start), may_end_line && self.tokens.text_ahead(0) != ",");
         if matches!(&form, Form::Words(words) if !ends_line && words.iter().any(String::is_empty)) {
@@ -86,7 +95,32 @@ impl<'s> Parser<'s> {
                 "`\"\"` alone is an empty line",
             ));
         }
-        self.field_of(name, form, span, ends_line)
+        let mut step = self.field_of(name, form, span, ends_line)?;
+        if let Step::Field(field) = &mut step {
+            field.may_be_short = may_be_short;
+        }
+        Ok(step)
+    }
+
+    /// Takes `up to 3 places`, if it comes next.
+    fn most_places(&mut self, form: &mut Form) -> Parsed<bool> {
+        let hint = format!(
+            "write `x: 0..100 up to 3 places`, with at most {MOST_PLACES}, and no fewer than the bounds have"
+        );
+        let Form::Number { places, .. } = form else { return Ok(false) };
+        if !self.tokens.accept("up") {
+            return Ok(false);
+        }
+        self.tokens.expect("to", &hint)?;
+        let most = self.tokens.text_ahead(0).parse().ok();
+        let most = most.filter(|most| ((*places).max(1)..=MOST_PLACES).contains(most));
+        *places = most.ok_or_else(|| self.tokens.unexpected("a number of places", &hint))?;
+        self.tokens.take();
+        if self.tokens.accept("place") {
+            Ok(true)
+        } else {
+            self.tokens.expect("places", &hint).map(|()| true)
+        }
     }
 
     pub(super) fn field_of(
@@ -96,13 +130,19 @@ impl<'s> Parser<'s> {
         span: Span,
         ends_line: bool,
     ) -> Parsed<Step> {
-        let kind =
-            if let Form::Number { places, .. } = form { Type::Number(places) } else { Type::Text };
+        let kind = match form {
+            Form::Number { places, .. } => Type::Number(places),
+            Form::Long { .. } => Type::Long,
+            _ => Type::Text,
+        };
         let written = || format!("`{}`", &self.tokens.text[span.clone()]);
         let slot =
             self.scope.variable(name.as_ref().map_or_else(written, |name| name.0.to_owned()), kind);
-        name.map(|(name, span)| self.scope.declare(name, span, slot, false)).transpose()?;
-        Ok(Step::Field(Field { slot, form, ends_line, span }))
+        if let Some((name, span)) = name {
+            self.scope.declare(name, span, slot, false)?;
+            self.scope.enrol();
+        }
+        Ok(Step::Field(Field { slot, form, ends_line, may_be_short: false, span }))
     }
 
     fn words(&mut self) -> Parsed<Form> {
@@ -133,18 +173,76 @@ impl<'s> Parser<'s> {
     fn range(&mut self) -> Parsed<Form> {
         let low = formula(&mut self.tokens)?;
         let high = if self.tokens.accept("..") { formula(&mut self.tokens)? } else { low.clone() };
-        let ((lo, places), (hi, more)) =
-            (self.resolver().number(&low)?, self.resolver().number(&high)?);
-        if let (Expr::Constant(lo), Expr::Constant(hi)) = (&lo, &hi)
-            && lo.compare(*hi).is_ok_and(std::cmp::Ordering::is_gt)
-        {
-            return Err(Slip::new(
-                low.span.start..high.span.end,
-                "this range is empty",
-                "the smaller end comes first",
-            ));
+        let mut resolver = self.resolver();
+        resolver.is_in_range = true;
+        let (form, is_empty) = match (resolver.amount(&low)?, resolver.amount(&high)?) {
+            ((lo, Type::Number(places)), (hi, Type::Number(more))) => {
+                let is_empty = matches!((&lo, &hi), (Expr::Constant(lo), Expr::Constant(hi))
+                    if lo.compare(*hi).is_ok_and(std::cmp::Ordering::is_gt));
+                (Form::Number { lo, hi, places: places.max(more) }, is_empty)
+            }
+            (lo, hi) => {
+                let (lo, hi) =
+                    (resolver.lengthened(lo, &low.span)?, resolver.lengthened(hi, &high.span)?);
+                let ends = resolver.digits(&lo).zip(resolver.digits(&hi));
+                let is_empty = ends.is_some_and(|(lo, hi)| long::compare(lo, hi).is_gt());
+                (Form::Long { lo, hi }, is_empty)
+            }
+        };
+        let span = low.span.start..high.span.end;
+        if is_empty {
+            Err(Slip::new(span, "this range is empty", "the smaller end comes first"))
+        } else {
+            Ok(form)
         }
-        Ok(Form::Number { lo, hi, places: places.max(more) })
+    }
+
+    /// Checks that `array` starts where the one of its name has ended, and gives the length of both.
+    fn continuation(&mut self, array: &Loop, name: &str, steps: &[Step]) -> Parsed<Assign> {
+        let refuse = |hint: &str| {
+            Slip::new(
+                array.span.clone(),
+                format!("this cannot go on with the array `{name}`"),
+                hint,
+            )
+        };
+        let own = self.scope.continued.as_ref().map(|entry| entry.slot);
+        let earlier = steps.iter().find_map(|step| match step {
+            Step::Loop(earlier) if earlier.body.fields().map(|field| field.slot).eq(own) => {
+                Some(earlier)
+            }
+            _ => None,
+        });
+        let earlier = earlier.ok_or_else(|| refuse("its parts are single values, in one block"))?;
+        let kinds = |part: &Loop| {
+            Vec::from_iter(
+                part.body.fields().map(|field| self.scope.program.variables[field.slot].kind),
+            )
+        };
+        if kinds(earlier) != kinds(array) {
+            return Err(refuse("its parts are single values of one type, with as many places"));
+        }
+        match (&earlier.passes, &array.passes) {
+            (Passes::Counted { first, count }, Passes::Counted { first: next, .. })
+                if matches!(next, Expr::Constant(_))
+                    && first.clone().combine(Operator::Add, count.clone()) == *next => {}
+            _ => {
+                return Err(refuse(
+                    "it starts at the next index, as in `x[1]: 1..9, x[i in 2..n]: x[i-1]..9`",
+                ));
+            }
+        }
+        let length = format!("len({name})");
+        let before = self.scope.find(&length).map_or(earlier.length, |entry| entry.slot);
+        self.scope.forget(&length);
+        self.scope.program.variables[array.index].used = true;
+        let value = Expr::of(before).combine(Operator::Add, Expr::of(array.length));
+        Ok(Assign {
+            slot: self.scope.variable(length, Type::Number(0)),
+            value,
+            is_first: true,
+            span: array.span.clone(),
+        })
     }
 
     fn array(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
@@ -157,16 +255,24 @@ impl<'s> Parser<'s> {
         let head = self.head(start, false)?;
         self.tokens.expect("]", HINT)?;
         self.tokens.expect(":", HINT)?;
+        let earlier = name.as_ref().and_then(|(name, _)| self.scope.find(name));
+        let earlier = earlier.filter(|entry| entry.is_array && head.index.is_some()).cloned();
+        self.scope.continued.clone_from(&earlier);
         let array = self.make_loop(head, |this, length| this.elements(name.clone(), length))?;
+        let total =
+            earlier.as_ref().map(|own| self.continuation(&array, &own.name, steps)).transpose()?;
+        let (_, first) = earlier.and_then(|own| own.position).unwrap_or((0, array.first));
+        let length = total.as_ref().map_or(array.length, |total| total.slot);
 
         let span = self.tokens.span_from(start);
         let names: Vec<_> =
             array.body.fields().map(|field| (self.element_name(field), field.slot)).collect();
         for (element, slot) in &names {
             self.scope.declare(element, span.clone(), *slot, true)?;
-            self.scope.place_array((array.index, array.first));
-            self.scope.declare(&format!("len({element})"), span.clone(), array.length, false)?;
+            self.scope.place_array((array.index, first));
+            self.scope.declare(&format!("len({element})"), span.clone(), length, false)?;
         }
+        self.scope.continued = None;
         let columns: Vec<_> = names
             .iter()
             .map(|it| Formula { shape: Shape::Name(&it.0), span: span.clone() })
@@ -174,6 +280,7 @@ impl<'s> Parser<'s> {
         let mut promises =
             Vec::from_iter(matches!(array.content, Content::Permutation(_)).then_some("distinct"));
         steps.push(Step::Loop(Box::new(array)));
+        steps.extend(total.map(Step::Assign));
         loop {
             let comma = usize::from(self.tokens.text_ahead(0) == ",");
             let promise = self.tokens.text_ahead(comma);

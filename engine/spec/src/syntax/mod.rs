@@ -2,22 +2,26 @@
 
 mod blocks;
 mod formula;
+mod indexing;
 mod lines;
+mod long;
 mod narrowing;
 mod pattern;
 mod resolve;
+mod running;
 mod scope;
 mod tokens;
 
 use crate::program::{Block, Expr, Program, Span};
 use formula::formula;
 use resolve::Resolver;
-use scope::Scope;
+use scope::{Roster, Scope};
 use tokens::{Token, Tokens};
 
 const FORMAT_VERSION: i128 = 1;
 const MOST_BYTES: usize = 64 << 10;
 const MOST_NAMES: usize = 2_000;
+const MOST_READINGS: usize = 6;
 /// Of blocks, of brackets in a formula, and of groups in a pattern.
 const MOST_NESTING: usize = 32;
 
@@ -58,9 +62,23 @@ pub fn parse(bytes: &[u8], own: usize) -> Parsed<Program> {
             "save the spec as UTF-8",
         )
     })?;
+    // A formula may index a field that comes later in its row, whose type a first reading shows.
+    let mut known = None;
+    for _ in 0..MOST_READINGS {
+        let scope = read(text, own, known.clone())?;
+        if !scope.looks_back || known.as_ref() == Some(&scope.roster) {
+            return Ok(scope.program);
+        }
+        known = Some(scope.roster);
+    }
+    let hint = "write the bounds of decimals with all their places";
+    Err(Slip::new(0..0, "the types of this spec's fields depend on each other", hint))
+}
+
+fn read(text: &str, own: usize, known: Option<Roster>) -> Parsed<Scope> {
     let mut parser = Parser {
         tokens: Tokens::new(text, 0..own)?,
-        scope: Scope::default(),
+        scope: Scope::knowing(known),
         reached_the_end: None,
         clauses: Vec::new(),
     };
@@ -82,8 +100,8 @@ pub fn parse(bytes: &[u8], own: usize) -> Parsed<Program> {
     }
     parser.place_clauses(&mut steps, 0)?;
     parser.require_places()?;
-    let body = Block { steps, tables: parser.scope.close() };
-    Ok(Program { body, ..parser.scope.program })
+    parser.scope.program.body = Block { steps, tables: parser.scope.close() };
+    Ok(parser.scope)
 }
 
 impl Parser<'_> {

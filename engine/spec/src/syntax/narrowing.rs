@@ -7,7 +7,7 @@
 use super::formula::{Formula, Link, Shape, formula};
 use super::tokens::{Token, Tokens};
 use super::{Parsed, Parser, Slip};
-use crate::program::{Content, Expr, Form, Node, Span, Step, Variable};
+use crate::program::{Content, Expr, Form, Node, Span, Step, Type, Variable};
 use crate::value::{Operator, Ratio, Relation};
 
 pub(super) struct Clause<'s> {
@@ -49,13 +49,23 @@ pub(super) fn clauses(text: &str, part: Span) -> Parsed<Vec<Clause<'_>>> {
 fn mentions<'s>(formula: &Formula<'s>, in_rows: bool, all: &mut Vec<(&'s str, Span, bool)>) {
     let one = std::slice::from_ref;
     let (name, inner, in_rows): (_, &[Formula], _) = match &formula.shape {
-        Shape::Number { .. } | Shape::Words(_) => return,
+        Shape::Number { .. } | Shape::Long(_) | Shape::Words(_) => return,
+        Shape::Over(_, index, parts) => {
+            let mut own = Vec::new();
+            parts.iter().for_each(|part| mentions(part, in_rows, &mut own));
+            // The fields of a loop are indexed after it, where only an aggregate sees them.
+            let is_indexed = |span: &Span, name: &str| span.len() > name.len() + 2;
+            let own = own.into_iter().filter(|(name, ..)| name != index);
+            return all.extend(
+                own.map(|(name, span, rows)| (name, span.clone(), rows || is_indexed(&span, name))),
+            );
+        }
         Shape::Name(name) => (Some(*name), &[], in_rows),
         Shape::Index(name, index) => (Some(*name), one(index), in_rows),
         Shape::Not(inner) => (None, one(inner), in_rows),
-        Shape::Join(_, sides) => (None, &sides[..], in_rows),
+        Shape::Join(_, sides) | Shape::Character(sides) => (None, &sides[..], in_rows),
         Shape::Call(function, arguments) => {
-            let is_plain = matches!(*function, "abs" | "len")
+            let is_plain = matches!(*function, "abs" | "len" | "if" | "pieces")
                 || (matches!(*function, "min" | "max" | "gcd" | "count") && arguments.len() > 1);
             (None, &arguments[..], in_rows || !is_plain)
         }
@@ -100,7 +110,7 @@ impl<'s> Parser<'s> {
     fn belongs_here(&self, clause: &Clause) -> bool {
         let mut names = Vec::new();
         mentions(&clause.formula, false, &mut names);
-        let (mut is_new, mut has_bare, mut needs_more_rows) = (false, false, false);
+        let [mut is_new, mut has_bare, mut needs_more_rows, mut is_unfinished] = [false; 4];
         for (name, _, in_rows) in names {
             let visible = self.scope.find(name);
             let Some(entry) = visible.or(self.scope.find_anywhere(name).filter(|_| in_rows)) else {
@@ -109,6 +119,13 @@ impl<'s> Parser<'s> {
             is_new |= clause.placed_at.is_none_or(|known| entry.slot >= known);
             has_bare |= !in_rows;
             needs_more_rows |= in_rows && visible.is_some_and(|entry| !entry.is_array);
+            is_unfinished |= in_rows
+                && visible.is_some_and(|entry| {
+                    !entry.is_array && self.scope.program.variables[entry.slot].kind != Type::Text
+                });
+        }
+        if matches!(clause.formula.shape, Shape::Over(..)) {
+            return is_new && !is_unfinished;
         }
         // `sum(n)` goes over the cases, and so belongs outside the block that reads `n`.
         is_new && (has_bare || !needs_more_rows || self.scope.depth() == 1)

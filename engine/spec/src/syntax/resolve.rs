@@ -4,25 +4,32 @@ use super::formula::{Formula, Link, Shape};
 use super::scope::Scope;
 use super::tokens::MOST_PLACES;
 use super::{Parsed, Slip};
-use crate::program::{Expr, Fold, Slot, Span, Table, Type};
-use crate::value::{Operator, Ratio, Relation, Text};
+use crate::program::{Expr, Fold, LongOperator, Slot, Span, Table, Type};
+use crate::value::{Operator, Ratio, Relation, Trouble};
 
-const INTEGER: Type = Type::Number(0);
+pub(super) const INTEGER: Type = Type::Number(0);
 
 pub struct Resolver<'a> {
-    scope: &'a mut Scope,
+    pub(super) scope: &'a mut Scope,
     text: &'a str,
     /// Inside an aggregate: the names that stand for one row's values.
-    row: Option<Vec<(String, Slot)>>,
+    pub(super) row: Option<Vec<(String, Slot)>>,
+    /// Those of `all`, `any` and the like.
+    pub(super) indexes: Vec<(String, Slot)>,
+    pub(super) is_in_range: bool,
 }
 
-fn mismatch(span: &Span, wanted: &str, found: Type) -> Slip {
+pub(super) fn mismatch(span: &Span, wanted: &str, found: Type) -> Slip {
     let (found, hint) = match found {
         Type::Number(0) => ("an integer", "compare it with something, as in `n > 0`"),
         Type::Number(_) => {
             ("a decimal", "counts and indexes are integers, and promises are comparisons")
         }
         Type::Text => ("text", "text can be compared with text, indexed, or measured with `len`"),
+        Type::Long => (
+            "a long number",
+            "it can be compared, added, subtracted, taken `%` a shorter one, or measured with `len`",
+        ),
         Type::Truth => ("a comparison", "a promise goes on a line of its own, after `require`"),
     };
     Slip::new(span.clone(), format!("expected {wanted}, found {found}"), hint)
@@ -30,13 +37,21 @@ fn mismatch(span: &Span, wanted: &str, found: Type) -> Slip {
 
 impl<'a> Resolver<'a> {
     pub fn new(scope: &'a mut Scope, text: &'a str) -> Self {
-        Self { scope, text, row: None }
+        Self { scope, text, row: None, indexes: Vec::new(), is_in_range: false }
     }
 
     /// With its decimal places.
     pub fn number(&mut self, formula: &Formula) -> Parsed<(Expr, usize)> {
         match self.any(formula)? {
             (expr, Type::Number(places)) => Ok((expr, places)),
+            (_, other) => Err(mismatch(&formula.span, "a number", other)),
+        }
+    }
+
+    /// A number, which may be a long one.
+    pub fn amount(&mut self, formula: &Formula) -> Parsed<(Expr, Type)> {
+        match self.any(formula)? {
+            own @ (_, Type::Number(_) | Type::Long) => Ok(own),
             (_, other) => Err(mismatch(&formula.span, "a number", other)),
         }
     }
@@ -54,18 +69,19 @@ impl<'a> Resolver<'a> {
         if found == kind { Ok(expr) } else { Err(mismatch(&formula.span, wanted, found)) }
     }
 
-    fn any(&mut self, Formula { shape, span }: &Formula) -> Parsed<(Expr, Type)> {
+    pub fn any(&mut self, Formula { shape, span }: &Formula) -> Parsed<(Expr, Type)> {
         Ok(match shape {
             &Shape::Number { value, places } => {
                 let kind = Type::Number(places);
                 (Expr::Constant(Ratio { over: value, under: kind.scale() }), kind)
             }
-            Shape::Words(words) => {
-                let literals = &mut self.scope.program.literals;
-                let place = Text { start: literals.len(), length: words.len() };
-                literals.extend(words.bytes());
-                (Expr::int(place.pack()), Type::Text)
+            Shape::Long(digits) => (self.literal(digits, span)?, Type::Long),
+            Shape::Words(words) => (self.literal(words.as_bytes(), span)?, Type::Text),
+            Shape::Character(sides) => {
+                let sides = [self.typed(&sides[0], Type::Text, "text")?, self.integer(&sides[1])?];
+                (Expr::Character(Box::new(sides)), Type::Text)
             }
+            Shape::Over(function, index, parts) => self.over(function, index, parts, span)?,
             Shape::Name(name) => self.name(name, span)?,
             Shape::Index(name, index) => self.index(name, index, span)?,
             Shape::Call(function, arguments) => self.call(function, arguments, span)?,
@@ -74,10 +90,14 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn name(&mut self, name: &str, span: &Span) -> Parsed<(Expr, Type)> {
-        let in_row = self.row.iter().flatten().find(|it| it.0 == name).map(|it| it.1);
+    pub(super) fn name(&mut self, name: &str, span: &Span) -> Parsed<(Expr, Type)> {
+        let mut own = self.indexes.iter().chain(self.row.iter().flatten());
+        let in_row = own.find(|(own, _)| own == name).map(|&(_, slot)| slot);
         let slot = match (in_row, self.scope.find(name)) {
             (Some(slot), _) => slot,
+            (None, Some(entry)) if let Some(formula) = &entry.formula => {
+                return Ok((formula.clone(), self.scope.program.variables[entry.slot].kind));
+            }
             (None, Some(entry)) if !entry.is_array => entry.slot,
             (None, Some(_)) => {
                 let hint = format!(
@@ -89,25 +109,12 @@ impl<'a> Resolver<'a> {
         };
         let variable = &mut self.scope.program.variables[slot];
         variable.used = true;
-        Ok((Expr::Variable { slot, scale: variable.kind.scale() }, variable.kind))
-    }
-
-    fn index(&mut self, name: &str, index: &Formula, span: &Span) -> Parsed<(Expr, Type)> {
-        let index = self.integer(index)?;
-        if let Some(array) = self.scope.find(name).filter(|entry| entry.is_array).cloned() {
-            let kind = self.scope.program.variables[array.slot].kind;
-            let first = array.position.unwrap_or_default().1;
-            let (array, index, scale) = (self.scope.kept(&array), Box::new(index), kind.scale());
-            return Ok((Expr::Element { array, first, index, scale }, kind));
-        }
-        match self.name(name, span)? {
-            (text, Type::Text) => Ok((Expr::Character(Box::new([text, index])), Type::Text)),
-            _ => Err(Slip::new(
-                span.clone(),
-                format!("`{name}` cannot be indexed here"),
-                "only text can, and an array in the block that has it",
-            )),
-        }
+        let (kind, scale) = (variable.kind, variable.kind.scale());
+        let is_running = self.scope.program.running.contains(&slot);
+        Ok((
+            if is_running { Expr::Running { slot, scale } } else { Expr::Variable { slot, scale } },
+            kind,
+        ))
     }
 
     fn join(
@@ -122,23 +129,39 @@ impl<'a> Resolver<'a> {
             }
             Link::Or => (Expr::Or(Box::new([self.truth(left)?, self.truth(right)?])), Type::Truth),
             Link::Compare(relation) => {
-                let (a, kind) = self.any(left)?;
+                let (mut a, kind) = self.any(left)?;
                 let b = match kind {
-                    Type::Number(_) => self.number(right)?.0,
                     Type::Text => self.typed(right, kind, "text")?,
                     Type::Truth => self.truth(right)?,
+                    _ => match self.amount(right)? {
+                        (b, Type::Number(_)) if kind != Type::Long => b,
+                        b => {
+                            let sides =
+                                [self.lengthened((a, kind), span)?, self.lengthened(b, span)?];
+                            a = Expr::Long(LongOperator::Order, Box::new(sides));
+                            Expr::int(0)
+                        }
+                    },
                 };
                 let (of_text, sides) = (kind == Type::Text, Box::new([a, b]));
                 (Expr::Compare { relation, of_text, sides }, Type::Truth)
             }
             Link::Arithmetic(operator) => {
-                let ((a, places), (b, more)) = (self.number(left)?, self.number(right)?);
+                let ((a, places), (b, more)) = match (self.amount(left)?, self.amount(right)?) {
+                    ((a, Type::Number(places)), (b, Type::Number(more))) => {
+                        ((a, places), (b, more))
+                    }
+                    (a, b) => return self.long_arithmetic(operator, a, b, span),
+                };
                 let places = places.max(more).min(MOST_PLACES);
                 let is_floored = operator == Operator::Divide && places == 0;
                 let operator = if is_floored { Operator::FloorDivide } else { operator };
-                if let (Expr::Constant(a), Expr::Constant(b)) = (&a, &b)
-                    && let Err(trouble) = operator.apply(*a, *b)
+                if let (Expr::Constant(one), Expr::Constant(other)) = (&a, &b)
+                    && let Err(trouble) = operator.apply(*one, *other)
                 {
+                    if trouble == Trouble::Overflow && places == 0 {
+                        return self.long_arithmetic(operator, (a, INTEGER), (b, INTEGER), span);
+                    }
                     return Err(Slip::new(span.clone(), "this has no value", trouble.words()));
                 }
                 (a.combine(operator, b), Type::Number(places))
@@ -162,10 +185,41 @@ impl Resolver<'_> {
                 .number(one)
                 .map(|(expr, places)| (Expr::Abs(Box::new(expr)), Type::Number(places))),
             ("len", [one]) if let Some(length) = self.array_length(one) => self.name(&length, span),
-            ("len", [one]) => {
-                let text = self.typed(one, Type::Text, "text or an array")?;
-                Ok((Expr::Length(Box::new(text)), INTEGER))
+            ("len", [one]) => match self.any(one)? {
+                (text, Type::Text | Type::Long) => Ok((Expr::Length(Box::new(text)), INTEGER)),
+                (_, other) => Err(mismatch(&one.span, "text or an array", other)),
+            },
+            ("pieces", [text, whole]) => {
+                let sides =
+                    [self.typed(text, Type::Text, "text")?, self.typed(whole, Type::Text, "text")?];
+                Ok((Expr::Pieces(Box::new(sides)), INTEGER))
             }
+            ("if", [condition, then, otherwise]) => {
+                let (condition, (a, kind), (b, other)) =
+                    (self.truth(condition)?, self.any(then)?, self.any(otherwise)?);
+                let kind = match (kind, other) {
+                    (Type::Number(places), Type::Number(more)) => Type::Number(places.max(more)),
+                    _ if kind == other => kind,
+                    _ => {
+                        return Err(mismatch(&otherwise.span, "the same type as before it", other));
+                    }
+                };
+                Ok((Expr::If(Box::new([condition, a, b])), kind))
+            }
+            ("all" | "any", [one]) => {
+                let broken = formula(Shape::Not(Box::new(one.clone())));
+                let (counted, relation) = match function {
+                    "all" => (broken, Relation::Equal),
+                    _ => (formula(Shape::Not(Box::new(broken))), Relation::Greater),
+                };
+                let sides = Box::new([self.call("count", &[counted], span)?.0, Expr::int(0)]);
+                Ok((Expr::Compare { relation, of_text: false, sides }, Type::Truth))
+            }
+            ("if" | "pieces" | "all" | "any", _) => Err(Slip::new(
+                span.clone(),
+                format!("`{function}` has the wrong number of arguments"),
+                "write `if(i == 1, 0, 9)`, `pieces(t, s)`, `all(a > 0)` or `any(i in 1..n, a[i] == i)`",
+            )),
             ("sum" | "count" | "min" | "max" | "gcd", [_]) => {
                 self.aggregate(function, Fold::With(operator), arguments, span)
             }
@@ -200,7 +254,7 @@ impl Resolver<'_> {
             _ => Err(Slip::new(
                 span.clone(),
                 format!("unknown function `{function}`"),
-                "there are min, max, abs, gcd, len, count, sum, distinct and sorted",
+                "there are min, max, abs, gcd, len, count, sum, distinct, sorted, all, any, if and pieces",
             )),
         }
     }
@@ -210,7 +264,9 @@ impl Resolver<'_> {
             return matches!(formula.shape, Shape::Words(_));
         };
         let entry = self.scope.find_anywhere(name);
-        entry.is_some_and(|entry| self.scope.program.variables[entry.slot].kind == Type::Text)
+        entry.is_some_and(|entry| {
+            matches!(self.scope.program.variables[entry.slot].kind, Type::Text | Type::Long)
+        })
     }
 
     /// The name that `len(argument)` goes by, if it counts an array's elements. In an aggregate,
@@ -227,22 +283,29 @@ impl Resolver<'_> {
         let one = std::slice::from_ref;
         for formula in formulas {
             let (name, inner): (Option<String>, &[Formula]) = match &formula.shape {
-                Shape::Number { .. } | Shape::Words(_) => (None, &[]),
+                Shape::Number { .. } | Shape::Long(_) | Shape::Words(_) | Shape::Over(..) => {
+                    (None, &[])
+                }
+                Shape::Character(sides) => (None, &sides[1..]),
                 Shape::Name(name) => (Some((*name).to_owned()), &[]),
                 Shape::Index(name, index) => {
-                    (self.scope.find(name).is_none().then(|| (*name).to_owned()), one(index))
+                    let is_each = self.scope.find(name).is_none() && self.is_text(formula);
+                    (is_each.then(|| (*name).to_owned()), one(index))
                 }
                 Shape::Not(inner) => (None, one(inner)),
                 Shape::Join(_, sides) => (None, &sides[..]),
                 Shape::Call(function, arguments) => match (*function, &arguments[..]) {
                     ("len", [it]) if !self.is_text(it) => (self.array_length(it), &[]),
                     ("count", [text, _]) if self.is_text(text) => (None, arguments),
-                    ("abs" | "len", _) | ("min" | "max" | "gcd", [_, _, ..]) => (None, arguments),
+                    ("abs" | "len" | "if" | "pieces", _) | ("min" | "max" | "gcd", [_, _, ..]) => {
+                        (None, arguments)
+                    }
                     _ => (None, &[]),
                 },
             };
             let varies = |name: &String| {
-                let is_known = self.scope.find_anywhere(name).is_some();
+                let is_known = self.scope.find_anywhere(name).is_some()
+                    && self.indexes.iter().all(|(own, _)| own != name);
                 self.scope.find(name).map_or(is_known, |entry| entry.is_array)
             };
             for name in name.filter(varies).into_iter().chain(self.row_names(inner)) {

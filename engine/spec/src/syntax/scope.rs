@@ -1,7 +1,9 @@
 //! Which names are visible where, and the rows that aggregates go over.
 
 use super::{Parsed, Slip};
-use crate::program::{Column, Feed, Fold, Program, Slot, Span, Table, TableId, Type, Variable};
+use crate::program::{
+    Column, Expr, Feed, Fold, Program, Slot, Span, Table, TableId, Type, Variable,
+};
 
 const RESERVED: [&str; 11] =
     ["let", "var", "if", "and", "or", "not", "in", "repeat", "either", "require", "until"];
@@ -18,11 +20,24 @@ pub struct Entry {
     pub is_array: bool,
     /// Of the loop that it is read in.
     pub position: Option<Position>,
+    /// The slot of the first part, for an array that is given in several.
+    origin: Slot,
+    /// If it has one value in each pass of a loop: the block that holds that loop.
+    host: Option<usize>,
+    /// What a `let` stands for, if that can be put in its place.
+    pub formula: Option<Expr>,
     /// What was visible just before it.
     previous: Option<usize>,
 }
 
+/// For each block in turn, the fields of its own if it is a loop's.
+pub type Roster = Vec<Vec<(String, Type)>>;
+
 struct OpenBlock {
+    number: usize,
+    is_loop: bool,
+    /// Tables for its fields that were indexed before they were declared.
+    awaited: Vec<(String, TableId)>,
     first_entry: usize,
     visible_before: Option<usize>,
     position: Option<Position>,
@@ -35,6 +50,21 @@ pub struct Scope {
     entries: Vec<Entry>,
     visible: Option<usize>,
     open: Vec<OpenBlock>,
+    pub roster: Roster,
+    /// From the reading before.
+    known: Option<Roster>,
+    /// Whether a formula has indexed a name that was not visible.
+    pub looks_back: bool,
+    /// The array that the loop which is being read adds to.
+    pub continued: Option<Entry>,
+}
+
+pub struct History {
+    pub table: TableId,
+    pub first: Slot,
+    pub kind: Type,
+    /// Whether its loop is still being read.
+    pub is_growing: bool,
 }
 
 /// Where the rows of an aggregate come from.
@@ -45,14 +75,23 @@ pub struct Rows {
 }
 
 impl Scope {
+    pub fn knowing(known: Option<Roster>) -> Self {
+        Self { known, ..Self::default() }
+    }
+
     pub fn depth(&self) -> usize {
         self.open.len()
     }
 
     /// `position` is given for the body of a loop.
     pub fn open(&mut self, position: Option<Position>) {
+        let is_loop = position.is_some();
         let position = position.or(self.open.last().and_then(|block| block.position));
+        self.roster.push(Vec::new());
         self.open.push(OpenBlock {
+            number: self.roster.len() - 1,
+            is_loop,
+            awaited: Vec::new(),
             first_entry: self.entries.len(),
             visible_before: self.visible,
             position,
@@ -83,15 +122,24 @@ impl Scope {
         if RESERVED.contains(&name) {
             return Err(Slip::new(span, format!("`{name}` is reserved"), "choose another name"));
         }
-        if self.find(name).is_some() {
+        let continued = self.continued.clone().filter(|array| array.name == name);
+        if self.find(name).is_some() && continued.is_none() {
             return Err(Slip::new(
                 span,
                 format!("`{name}` is already in use"),
                 "choose another name; one is free again after its block",
             ));
         }
-        let position = self.open.last().and_then(|block| block.position);
+        let mut position = self.open.last().and_then(|block| block.position);
+        if let Some(array) = continued.as_ref().filter(|_| !is_array) {
+            position = position.zip(array.position).map(|((index, _), (_, first))| (index, first));
+            let table = self.kept(array);
+            self.feed(slot, table);
+        }
         self.entries.push(Entry {
+            origin: continued.map_or(slot, |array| array.origin),
+            host: None,
+            formula: None,
             name: name.to_owned(),
             slot,
             is_array,
@@ -100,6 +148,67 @@ impl Scope {
         });
         self.visible = Some(self.entries.len() - 1);
         Ok(())
+    }
+
+    /// The name that was just declared is a field's.
+    pub fn enrol(&mut self) {
+        let [.., host, own] = &self.open[..] else { return };
+        let Some(entry) = self.entries.last_mut().filter(|_| own.is_loop) else { return };
+        entry.host = Some(host.number);
+        self.roster[own.number].push((entry.name.clone(), self.program.variables[entry.slot].kind));
+        let awaited = own.awaited.iter().find(|(name, _)| *name == entry.name);
+        let (slot, table) = (entry.slot, awaited.map(|&(_, table)| table));
+        table.into_iter().for_each(|table| self.feed(slot, table));
+    }
+
+    /// The name that was just declared stands for `formula`.
+    pub fn define(&mut self, formula: Expr) {
+        self.entries.last_mut().expect("it was just declared").formula = Some(formula);
+    }
+
+    /// Frees a visible name, for good.
+    pub fn forget(&mut self, name: &str) {
+        let slot = self.find(name).map(|entry| entry.slot);
+        let own = self.entries.iter_mut().filter(|own| own.name == name && Some(own.slot) == slot);
+        own.for_each(|entry| entry.name.clear());
+    }
+
+    /// The values that a field has had in the passes of its loop.
+    pub fn history(&mut self, name: &str) -> Option<History> {
+        let visible = self.find(name).cloned();
+        self.looks_back |= visible.is_none();
+        if visible.is_none()
+            && let Some(own) = self.later_field(name)
+        {
+            return Some(own);
+        }
+        let is_open = |host| self.open.iter().any(|block| Some(block.number) == host);
+        let Some(entry) = self.find_anywhere(name).filter(|entry| is_open(entry.host)).cloned()
+        else {
+            // The next reading will know.
+            let (kind, is_guess) = (Type::Number(0), visible.is_none() && self.known.is_none());
+            return is_guess.then_some(History { table: 0, first: 0, kind, is_growing: true });
+        };
+        let ((index, first), is_growing) = (entry.position?, visible.is_some());
+        self.program.variables[index].used |= is_growing;
+        let kind = self.program.variables[entry.slot].kind;
+        Some(History { table: self.kept(&entry), first, kind, is_growing })
+    }
+
+    fn later_field(&mut self, name: &str) -> Option<History> {
+        let (depth, kind) = self.open.iter().enumerate().rev().find_map(|(depth, block)| {
+            let fields = self.known.as_ref()?.get(block.number)?;
+            fields.iter().find(|(own, _)| own == name).map(|&(_, kind)| (depth, kind))
+        })?;
+        let (index, first) = self.open[depth].position?;
+        self.program.variables[index].used = true;
+        let awaited = self.open[depth].awaited.iter().find(|(own, _)| own == name);
+        let table = awaited.map(|&(_, table)| table).unwrap_or_else(|| {
+            let table = self.new_array(name, first);
+            self.open[depth].awaited.push((name.to_owned(), table));
+            table
+        });
+        Some(History { table, first, kind, is_growing: true })
     }
 
     fn chain(&self, from: Option<usize>) -> impl Iterator<Item = &Entry> {
@@ -150,24 +259,25 @@ impl Scope {
     /// The table that holds the elements of `array`.
     pub fn kept(&mut self, array: &Entry) -> TableId {
         let (_, first) = array.position.expect("an array is read in a loop");
-        let is_kept = |feed: &&Feed| self.program.tables[feed.table].fold == Fold::Keep;
-        if let Some(feed) = self.program.variables[array.slot].feeds.iter().find(is_kept) {
-            return feed.table;
-        }
-        let table = self.program.tables.len();
-        let words = array.name.clone();
-        self.program.tables.push(Table {
-            fold: Fold::Keep,
-            columns: 0..0,
-            terms: Vec::new(),
-            pure: true,
-            words,
-        });
-        let variable = &mut self.program.variables[array.slot];
-        variable.used = true;
-        variable.feeds.push(Feed { table, columns: vec![Column::Value(array.slot)] });
+        self.program.kept(array.slot).unwrap_or_else(|| {
+            let table = self.new_array(&array.name, first);
+            self.feed(array.slot, table);
+            table
+        })
+    }
+
+    fn new_array(&mut self, name: &str, first: Slot) -> TableId {
+        let (table, words) = (self.program.tables.len(), name.to_owned());
+        let (fold, terms) = (Fold::Keep, Vec::new());
+        self.program.tables.push(Table { fold, columns: 0..0, terms, pure: true, words });
         self.program.variables[first].empties.push(table);
         table
+    }
+
+    fn feed(&mut self, slot: Slot, table: TableId) {
+        let variable = &mut self.program.variables[slot];
+        variable.used = true;
+        variable.feeds.push(Feed { table, columns: vec![Column::Value(slot)] });
     }
 
     /// The places where all of `names` have just got a value, in the nearest block that has any.
@@ -176,7 +286,8 @@ impl Scope {
             let last = &self.entries[at];
             let meaning = |name: &String| {
                 let there = self.chain(Some(at)).find(|entry| entry.name == *name)?;
-                let same = self.find(name).is_none_or(|here| here.slot == there.slot);
+                let same = self.find(name).is_none_or(|here| here.origin == there.origin)
+                    && !self.program.running.contains(&there.slot);
                 (same && (!there.is_array || last.position.is_some())).then(|| there.clone())
             };
             let columns = (!last.is_array && names.contains(&last.name))

@@ -3,6 +3,7 @@
 use hardcase_core::quote;
 
 use super::{Parsed, Slip};
+use crate::long;
 use crate::program::Span;
 
 const SYMBOLS: [&str; 23] = [
@@ -19,6 +20,8 @@ pub enum Token {
         value: i128,
         places: usize,
     },
+    /// An integer past 128 bits.
+    Long(Vec<u8>),
     Words(String),
     Pattern,
     Symbol,
@@ -36,7 +39,7 @@ impl<'s> Tokens<'s> {
     /// The tokens in the bytes `part` of `text`.
     pub fn new(text: &'s str, part: Span) -> Parsed<Self> {
         let mut this = Self { text, tokens: Vec::new(), at: 0 };
-        let (mut at, mut open) = (part.start, 0_usize);
+        let (mut at, mut open, mut digits) = (part.start, 0_usize, 0);
         while let Some(first) = text[at..part.end].chars().next() {
             let rest = &text[at..part.end];
             let run =
@@ -55,6 +58,12 @@ impl<'s> Tokens<'s> {
                 }
                 _ => (Some(Token::Symbol), symbol_length(rest, first, at)?),
             };
+            if let Some(Token::Long(number)) = &token {
+                digits += number.len();
+                if digits > 8 * long::MOST_DIGITS {
+                    return Err(too_many_digits(at..at + length));
+                }
+            }
             open = (open + usize::from(matches!(first, '(' | '[')))
                 .saturating_sub(matches!(first, ')' | ']').into());
             this.tokens.extend(token.map(|token| (token, at..at + length)));
@@ -67,7 +76,7 @@ impl<'s> Tokens<'s> {
 
     fn follows_a_value(&self) -> bool {
         self.tokens.last().is_some_and(|(token, span)| {
-            matches!(token, Token::Name | Token::Number { .. })
+            matches!(token, Token::Name | Token::Number { .. } | Token::Long(_))
                 || matches!(&self.text[span.clone()], ")" | "]")
         })
     }
@@ -125,6 +134,10 @@ impl<'s> Tokens<'s> {
         };
         Slip::new(self.span(), format!("expected {wanted}, found {found}"), hint)
     }
+}
+
+pub fn too_many_digits(span: Span) -> Slip {
+    Slip::new(span, "this spec's numbers have too many digits in all", "name a long one with `let`")
 }
 
 /// Habits from elsewhere that would be misread, or draw a misleading error.
@@ -189,15 +202,19 @@ fn number(rest: &str, at: usize) -> Parsed<(Token, usize)> {
         Some(Token::Number { value, places: places.max(0) as usize })
             .filter(|_| places <= MOST_PLACES as i32)
     };
+    let long = || {
+        let exponent = rest.get(mantissa + 1..length).map_or(Ok(0), str::parse::<usize>).ok()?;
+        let places = rest[point..mantissa].bytes().filter(u8::is_ascii_digit).count();
+        let digits = long::tidied(rest[..mantissa].replace(['.', '_'], "").as_bytes())?;
+        let zeros = exponent.checked_sub(places).filter(|&zeros| zeros < long::MOST_DIGITS)?;
+        long::tidied(&[digits, vec![b'0'; zeros]].concat()).map(Token::Long)
+    };
     let hint = format!(
-        "the limits are 128 bits and {MOST_PLACES} decimal places; use a pattern such as \
-         /[1-9][0-9]{{0,99}}/"
+        "an integer may have {} digits, and a decimal 128 bits and {MOST_PLACES} places",
+        long::MOST_DIGITS
     );
-    Ok((
-        scaled()
-            .ok_or_else(|| Slip::new(at..at + length, "this number has too many digits", hint))?,
-        length,
-    ))
+    let refusal = || Slip::new(at..at + length, "this number has too many digits", hint);
+    Ok((scaled().or_else(long).ok_or_else(refusal)?, length))
 }
 
 fn words(rest: &str, at: usize) -> Parsed<(Token, usize)> {

@@ -178,3 +178,48 @@ fn a_limit_past_what_a_file_holds_is_approached() {
     let made = spec.require(&mut Source::random(1, Size::Max), recipe).unwrap();
     assert!(made.input.len() > 2 * 14_000_000 && made.shortfall.unwrap().contains("line 1"));
 }
+
+#[test]
+fn what_depends_on_earlier_rows_costs_no_size() {
+    for body in [
+        "x[i in 1..n]: x[i-1]+1..1e9",
+        "x[1]: 1..20000, x[i in 2..n]: x[i-1]+1..20001",
+        "x[1]: 1..1e9, x[i in 2..n]: -1e9..x[i-1]-2",
+        "x[i in 1..n]: if(i == 1, -1e9, x[i-1])..1e9",
+        "repeat i in 1..n { l: r[i-1]+1..1e6, r: l+1..1e6 }",
+        "var last = 0\nrepeat n { t: last+1..1e9\nlast = t }",
+        "var left = 1e6\nrepeat n { x: 1..left\nleft -= x }",
+        "x[n]: 1..3\nrequire all(i in 2..n, x[i] != x[i-1])",
+        "x[n]: 1..1e9\nrequire all(i in 2..n, x[i] > x[i-1])",
+        "x[n]: 1..1e9\nrequire all(i in 1..n-1, abs(x[i+1] - x[i]) <= 5)",
+        "x[n]: 1..1e9\nrequire any(i in 2..n, x[i] == x[i-1])",
+        "repeat n { x: 1..9, y: 1..9 }\nrequire all(i in 2..n, x[i] == x[i-1] or y[i] == y[i-1])",
+        "p[n]: permutation\nrequire all(i in 1..n, p[i] != i)",
+        "s: /[a-c]{n}/\nrequire all(i in 2..n, s[i] != s[i-1])",
+        "s: /[a-z]{n}/\nt: /[a-z]{n}/\nrequire pieces(t, s) <= 3",
+        "var depth = 0\nrepeat n { c: \"(\" | \")\"\ndepth += if(c == \"(\", 1, -1)\nrequire depth >= 0 }\nrequire depth == 0",
+    ] {
+        let text = format!("n: 2..20000\n{body}");
+        let [one, other] = [1, 2].map(|seed| full(&text, "one-biggest-case", seed));
+        assert_eq!((&*one.lines[0], &one.shortfall), ("20000", &None), "{text}");
+        assert_ne!(one.lines, other.lines, "{text}");
+        let large = (0..8).filter(|&seed| numbers(&full(&text, "", seed).lines[0])[0] > 18_000);
+        assert!(large.count() >= 4, "{text}");
+    }
+}
+
+#[test]
+fn a_rising_value_limits_its_count_and_spreads_over_its_range() {
+    let lines = |text| full(text, "one-biggest-case", 1).lines;
+    assert_eq!(lines("n: 1..1e5\nx[i in 1..n]: x[i-1]+1..100")[0], "100");
+    let values = numbers(&lines("n: 1..1000\nx[i in 1..n]: x[i-1]+1..1e9")[1]);
+    assert!((400_000_000..600_000_000).contains(&values[500]), "{}", values[500]);
+}
+
+#[test]
+fn long_numbers_reach_their_length_and_their_bound() {
+    let text = "n: 1..10^100000";
+    assert_eq!(full(text, "all-largest", 1).lines, [format!("1{}", "0".repeat(100_000))]);
+    let digits = &full(text, "one-biggest-case", 1).lines[0];
+    assert_eq!((digits.len(), HashSet::<_>::from_iter(digits.chars()).len()), (100_000, 10));
+}

@@ -111,3 +111,19 @@ fn a_users_file_shrinks_to_the_least_with_no_generator() {
     };
     assert_eq!(shrink("n: 1..99\np[n]: permutation", false, &falls_twice).0, "3\n3 2 1\n");
 }
+
+#[test]
+fn long_numbers_short_decimals_and_running_state_shrink() {
+    let least = |text, fails: &(dyn Fn(&str) -> bool + Sync)| shrink(text, false, fails).0;
+    assert_eq!(least("n: 1..1e1000", &|input| input.len() > 20), "10000000000000000000\n");
+    assert_eq!(
+        least("x: 0..999 up to 6 places", &|input| input.trim().parse::<f64>().unwrap() > 2.5),
+        "3\n"
+    );
+    assert_eq!(
+        least("n: 1..99\nx[i in 1..n]: x[i-1]+1..1e9", &|input| !input.starts_with(['1', '2'])),
+        "3\n1 2 3\n"
+    );
+    let stack = SPECS.iter().find(|text| text.contains("push")).unwrap();
+    assert_eq!(least(stack, &|input| input.contains("pop")), "2\npush 1\npop\n");
+}

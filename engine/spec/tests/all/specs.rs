@@ -50,6 +50,35 @@ pub const SPECS: &[&str] = &[
     "n: 1..100\nx[n]: 0.0..1.0\nrequire sum(x) < 5",
     "n: 2..99\nc[n]: 0..3\ntree(n) { u, v\nrequire c[u] + c[v] > 0 }",
     "n: 2..99, s: /[ab]{n}/, k: 0..n\nrequire s[1] == \"b\" and count(s, \"a\") <= k",
+    "n: 1..1e3\nx[1]: 1..100, x[i in 2..n]: x[i-1]+1..100\nrequire sum(x) > len(x) - 1",
+    "n: 1..1e3\nrepeat i in 1..n { l: r[i-1]+1..99.99, r: l..99.99 }",
+    "n: 2..1e3\nx[n]: 1..3\nrequire all(i in 2..n, x[i] != x[i-1]) and any(i in 1..n, x[i] == 2)",
+    "n: 2..30\nrepeat n { s: /[.#]{n}/ }\nrequire all(i in 1..n, all(j in 1..i, s[i][j] == s[j][i]))",
+    "n: 1..99\nrepeat n { x: -9..9 }\nrequire sum(i in 1..n, i*x[i]) != 7 and all(x != 3)",
+    "t: 1..99\nrepeat t { a: -10^50..1e1000, b: a+1..10^1000+1 }\nrequire sum(len(b)) <= 9999",
+    "n: 1..99\na[n]: 0..2^200 distinct sorted\nrequire a[n] % 3 != 1",
+    "n: 1..99\nx[n]: -1.5..100 up to 3 places\ny: x[1]..100 up to 4 places",
+    r#"q: 1..1e3
+    var size = 0
+    repeat q {
+      either { "push", x: 1..9
+               size += 1 }
+      or     { "pop"
+               size -= 1 }
+      require size >= 0
+    }"#,
+    r#"let most = 50
+    n: 1..most
+    var total = 0.0
+    var last = "a"
+    repeat n {
+      t: 1..3, if t == 1 { x: 0.0..9.9
+        total = total + x/3 } else if t == 2 { w: "a" | "b"
+        require w != last
+        last = w }
+      if total > 5 { 0..if(t == 3, 1, 9) }
+    }"#,
+    "k: 1..5\ns: /[a-c]{1,999}/\nrepeat 3 { t: /[a-c]{1,999}/\nrequire pieces(t, s) <= k }",
 ];
 
 /// A spec, an input that it takes, one that it refuses, and part of the reason.
@@ -111,4 +140,64 @@ pub const RULES: &[(&str, &str, &str, &str)] = &[
     ("x[2]: 1..9\ny[2]: 1..9\nrequire distinct(x, y)", "1 1\n1 2\n", "1 1\n2 2\n", "repeats"),
     ("a[2]: 1..9\nb: min(a)..max(a) + len(a)", "3 5\n7\n", "3 5\n8\n", "from 3 to 7"),
     ("a[2]: 1..9\nk: 1..3\nrequire a[k] > 0", "1 1\n2\n", "1 1\n3\n", "index is out of range"),
+    ("x[i in 1..3]: x[i-1]+1..9", "1 2 9\n", "1 3 3\n", "from 4 to 9"),
+    (
+        "x[1]: -9..9\nx[i in 2..3]: -9..x[i-1]\nlen(x) + sum(x)",
+        "2\n-1 -1\n3\n",
+        "2\n-1 0\n4\n",
+        "to -1",
+    ),
+    (
+        "repeat i in 1..2 { l: r[i-1]..9, r: l..9 }\nrepeat i in 1..2 { l: r[i-1]..9, r: l..9 }",
+        "1 5\n5 9\n0 1\n1 1\n",
+        "1 5\n5 9\n0 2\n1 1\n",
+        "from 2 to 9",
+    ),
+    ("a[3]: 1..9\nrequire all(i in 2..3, a[i] != a[i-1])", "1 2 1\n", "1 2 2\n", "at i = 3"),
+    (
+        "repeat 1..3 { a: 1..9 } until \"0\"\nrequire any(i in 1..count(a), a[i] == i)",
+        "3\n2\n0\n",
+        "2\n1\n0\n",
+        "is broken",
+    ),
+    (
+        "a[2]: 1..9\nrequire any(a > 5) and count(i in 1..2, a[i] > i) == 1",
+        "1 6\n",
+        "2 6\n",
+        "are 2 and 1",
+    ),
+    (
+        "n: 1..1e40",
+        "10000000000000000000000000000000000000000\n",
+        "10000000000000000000000000000000000000001\n",
+        "expected n",
+    ),
+    (
+        "a: -1e40..1e40, b: 0..1e40\nrequire a < b and a % 7 == 5",
+        "-9 0\n",
+        "12 9\n",
+        "`a < b` is broken",
+    ),
+    ("n: 0..1e40", "70\n", "070\n", "expected n"),
+    ("x: 0..9 up to 2 places, y: 0..9 up to 2 places", "3 0.10\n", "3 0.125\n", "expected y"),
+    ("x: -1..1 up to 1 place", "-0.5\n", "1.\n", "written as `1`"),
+    (
+        "a: 1..9\nvar v = a\nlet w = v\nv += 2\nb: w..v\nrequire b != v - 1",
+        "3\n5\n",
+        "3\n4\n",
+        "is broken",
+    ),
+    (
+        "repeat 2 { a: 1..9\nlet twice = 2*a }\nrequire sum(twice) <= 6",
+        "1\n2\n",
+        "2\n2\n",
+        "are 8 and 6",
+    ),
+    ("t: 1..2, if t == 1 { 5 }\n7", "2\n7\n", "1\n7\n", "a space"),
+    (
+        "s: /[a-c]+/, t: /[a-c]+/\nrequire pieces(t, s) <= 2",
+        "abc bcab\n",
+        "abc bcaa\n",
+        "are 3 and 2",
+    ),
 ];
