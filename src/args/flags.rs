@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hardcase_core::{Fault, Size};
 use hardcase_harness::search::{Budget, Shard};
-use hardcase_package::units::{checker_style, duration, memory, tolerance};
+use hardcase_package::units::{arguments, checker_style, duration, files, memory, tolerance};
 use hardcase_package::{CheckerStyle, Edits};
 use hardcase_run::BuildOptions;
 
@@ -41,6 +41,12 @@ pub struct Overrides {
     /// Reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM")]
     pub validator: Option<PathBuf>,
+    /// The generator's arguments, such as "50 99 {seed}" [default: only a seed]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = checked(arguments))]
+    pub args: Option<String>,
+    /// Programs may read NAME.in and write NAME.out; or give both names, as in input.txt,output.txt
+    #[arg(long, value_name = "NAME", value_parser = checked(files))]
+    pub files: Option<String>,
     /// The convention of the checker and the interactor: testlib or kattis [default: testlib]
     #[arg(long, value_name = "STYLE", value_parser = checker_style)]
     pub checker_style: Option<CheckerStyle>,
@@ -50,7 +56,7 @@ pub struct Overrides {
     /// Letter case does not count, so that `yes` passes for `YES`
     #[arg(long)]
     pub ignore_case: bool,
-    /// Leave out stored tests and regressions, but keep the samples
+    /// Leave out stored tests, regressions and earlier findings, but keep the samples
     #[arg(long)]
     pub no_stored: bool,
     /// Start every program afresh for each run
@@ -64,12 +70,21 @@ pub struct Overrides {
     pub memory_limit: Option<u64>,
 }
 
+/// Keeps a flag as it was typed, for the command that reproduces a finding.
+fn checked<T: 'static>(
+    parse: fn(&str) -> Result<T, String>,
+) -> impl TypedValueParser<Value = String> {
+    move |text: &str| parse(text).map(|_| text.to_owned())
+}
+
 impl Overrides {
     pub fn edits(&self) -> Edits {
         let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
         let [solution, oracle, checker, interactor, validator] = self.programs();
         Edits {
             no_stored: self.no_stored,
+            arguments: self.args.as_deref().and_then(|text| arguments(text).ok()),
+            files: self.files.as_deref().and_then(|text| files(text).ok()),
             solution,
             oracle,
             checker,
@@ -97,6 +112,8 @@ impl Overrides {
             ("oracle", path(&self.oracle)),
             ("checker", path(&self.checker)),
             ("interactor", path(&self.interactor)),
+            ("args", self.args.clone()),
+            ("files", self.files.clone()),
             ("subtask", self.subtask.clone()),
             ("validator", path(&self.validator)),
             ("checker-style", self.checker_style.map(|style| format!("{style:?}").to_lowercase())),

@@ -1,5 +1,6 @@
 //! The command line. A flag means the same wherever it appears, so each is declared once.
 
+mod contests;
 mod flags;
 mod inputs;
 mod searches;
@@ -9,6 +10,7 @@ mod unattended;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+pub use contests::{Listen, Run};
 pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
 pub use searches::{Shrink, Stress, Verify};
@@ -34,6 +36,12 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Run a program on its samples
+    #[command(after_help = "Example: hardcase run a.cpp")]
+    Run(Run),
+    /// Write a folder for each problem that the Competitive Companion browser extension sends
+    #[command(after_help = "Example: hardcase listen --once")]
+    Listen(Listen),
     /// List the catalogue
     #[command(after_help = "Example: hardcase list")]
     List,
@@ -122,7 +130,9 @@ impl Command {
         match self {
             Self::Stress(args) => args.programs.clone(),
             Self::Shrink(args) => vec![args.program.clone(), args.input.clone()],
-            Self::Slowest(args) => vec![args.program.clone()],
+            Self::Slowest(Slowest { program, .. }) | Self::Run(Run { program, .. }) => {
+                vec![program.clone()]
+            }
             Self::Audit(args) => {
                 args.opponents.against.iter().chain(&args.folder).cloned().collect()
             }

@@ -13,8 +13,8 @@ use super::{Choice, Compile, Jobs, Overrides, Search};
 pub struct Stress {
     #[command(flatten)]
     pub choice: Choice,
-    /// Source files in C, C++, Rust, Python, Java or JavaScript, or executables [default: the
-    /// problem's wrong programs]
+    /// Source files in C, C++, Rust, Go, Python, Java, Kotlin or JavaScript, or executables
+    /// [default: the problem's wrong programs]
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
     /// Write the failing input here

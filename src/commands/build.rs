@@ -20,6 +20,8 @@ pub(super) struct Written {
     pub page: String,
     pub json: Value,
     pub built: Built,
+    /// For killers.
+    pub has_searched: bool,
     /// How many were written.
     pub tests: usize,
     pub typed: String,
@@ -53,13 +55,14 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
 
     let page = {
         let mut page =
-            table(&tests) + "\n" + &subtask_table(arena.stages(), &tests) + &troubles(&built);
+            table(&tests) + "\n" + &subtask_table(arena.stages(), &tests) + &troubles(&built, true);
         if !arena.mutants.is_empty() {
             let _ = writeln!(
                 page,
-                "{} of {} mutants are killed; `audit` shows the rest",
+                "{} of {} {} killed; `audit` shows the rest",
                 arena.mutants.len() - built.surviving_mutants.len(),
-                arena.mutants.len()
+                arena.mutants.len(),
+                if arena.mutants.len() == 1 { "mutant is" } else { "mutants are" }
             );
         }
         let out = plain(&out.display().to_string());
@@ -100,6 +103,7 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
         page,
         json,
         built,
+        has_searched: true,
         tests,
         typed: typed.to_owned(),
         caveats: assembly.caveats.clone(),
@@ -122,7 +126,8 @@ impl Outcome for Written {
     }
 
     fn details(&self) -> String {
-        let details = || format!("{}:\n{}", plain(&self.typed), troubles(&self.built));
+        let details =
+            || format!("{}:\n{}", plain(&self.typed), troubles(&self.built, self.has_searched));
         self.has_finding().then(details).unwrap_or_default()
     }
 
@@ -156,7 +161,7 @@ fn subtask_table(stages: &[Stage], tests: &[SuiteTest]) -> String {
 }
 
 /// Right programs that fail, and others that do not.
-pub(super) fn troubles(built: &Built) -> String {
+pub(super) fn troubles(built: &Built, has_searched: bool) -> String {
     let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
         let what = plain(&format!("{program} should pass, but on {test}: {}", finding.reason));
         format!(
@@ -167,7 +172,14 @@ pub(super) fn troubles(built: &Built) -> String {
     });
     let survivors =
         built.survivors.iter().map(|name| format!("{BAD}survives{BAD:#}: {}\n", plain(name)));
-    let advice = "Search for longer with --time, or write a family that defeats it. `audit` shows its times.\n";
+    let advice = match has_searched {
+        true => {
+            "Search for longer with --time, or write a family that defeats it. `audit` shows its times.\n"
+        }
+        false => {
+            "No test was added. `build`, or `export` with --most-tests, searches for one that defeats it.\n"
+        }
+    };
     failures
         .chain(survivors)
         .chain((!built.survivors.is_empty()).then(|| advice.to_owned()))

@@ -9,7 +9,7 @@ use hardcase_harness::search::Caveat;
 use serde_json::{Value, json};
 
 use super::{App, Result, Status};
-use crate::ui::{BAD, GOOD, Table, caveats_in_brief, fault_json, grouped};
+use crate::ui::{BAD, GOOD, Table, caveats_in_brief, counted, fault_json, grouped};
 
 /// The problems that the user has named, with each folder of problems opened up.
 pub struct Lineup {
@@ -192,7 +192,8 @@ impl<T: Outcome> Round<'_, T> {
         let (all, found) = (self.lineup.len(), self.done().filter(|one| one.has_finding()).count());
         let (faults, left) = (self.faults().count(), all - self.rows.len());
         let style = if found + faults == 0 { GOOD } else { BAD };
-        let mut total = format!("{style}findings in {found} of {all} problems{style:#}");
+        let mut total =
+            format!("{style}findings in {found} of {}{style:#}", counted(all as u64, "problem"));
         for (count, what) in [(faults, "could not be checked"), (left, "not reached")] {
             if count > 0 {
                 let _ = write!(total, ", {count} {what}");

@@ -59,7 +59,7 @@ fn export(
         assembly.export(&arena, tests, args.format, destination)?;
 
     let listing = String::from_iter(programs.iter().map(|place| format!("  {}\n", plain(place))))
-        + &troubles(&built);
+        + &troubles(&built, builds);
     let (out, tests) =
         (plain(&out.display().to_string()), if files.is_empty() { 0 } else { tests });
     let page = match files.is_empty() {
@@ -74,6 +74,7 @@ fn export(
         page,
         json,
         built,
+        has_searched: builds,
         tests,
         typed: typed.to_owned(),
         caveats: assembly.caveats.clone(),

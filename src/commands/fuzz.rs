@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{App, Result, Status};
 use crate::args::{Fuzz, seed_or_fresh};
-use crate::ui::{BAD, GOOD, Table, grouped, render_exhibit, shell_line};
+use crate::ui::{BAD, GOOD, Table, counted, grouped, render_exhibit, shell_line};
 
 pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
     // A state that cannot be read is refused before the night, not after record.
@@ -31,15 +31,14 @@ pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
     let cases: u64 = run.problems.values().map(|record| record.cases).sum();
     let page = || {
         let style = if findings.is_empty() { GOOD } else { BAD };
-        let count =
-            format!("{} finding{}", findings.len(), if findings.len() == 1 { "" } else { "s" });
+        let count = counted(findings.len() as u64, "finding");
         let page = table(&run, &totals)
             + &String::from_iter(
                 findings.iter().map(|kept| format!("\n{}", render_exhibit(&kept.exhibit))),
             );
         format!(
-            "{page}\n{style}{count}{style:#} in {} cases, {seconds:.1} s, seed {seed}\n",
-            grouped(cases)
+            "{page}\n{style}{count}{style:#} in {}, {seconds:.1} s, seed {seed}\n",
+            counted(cases, "case")
         )
     };
     app.console.result(page, || {

@@ -24,7 +24,8 @@ pub fn run(app: &App, folders: &[PathBuf]) -> Result<Status> {
     let runs = app.store.ledgers()?;
     let (totals, missing) = (totals(&runs), missing_shards(&runs));
     missing.iter().for_each(|shard| app.console.warn(&format!("{shard} is missing")));
-    let found = Vec::from_iter(app.store.findings()?.into_iter().map(|kept| kept.path));
+    let open = app.store.findings()?.into_iter().filter(|kept| !kept.exhibit.fixed);
+    let found = Vec::from_iter(open.map(|kept| kept.path));
     let page = || {
         let mut table = Table::new(&["problem", "cases"]);
         totals.iter().for_each(|(name, record)| table.row([name.clone(), grouped(record.cases)]));

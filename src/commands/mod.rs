@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod completions;
 mod contest;
+mod earlier;
 mod export;
 mod findings;
 mod fuzz;
@@ -12,12 +13,15 @@ mod generate;
 mod infer;
 mod init;
 mod list;
+mod listen;
 mod merge;
 mod promote;
 mod report;
+mod run;
 mod secret;
 mod show;
 mod shrink;
+mod slips;
 mod slowest;
 mod solve;
 mod stress;
@@ -90,7 +94,7 @@ impl App {
             may_guess,
             uses_secret_tests: !matches!(
                 args.command,
-                Command::Solve(_) | Command::Validate(_) | Command::Check(_)
+                Command::Run(_) | Command::Solve(_) | Command::Validate(_) | Command::Check(_)
             ),
             is_audit: matches!(args.command, Command::Audit(_)),
             ended,
@@ -119,6 +123,8 @@ impl App {
             self.catch_interrupts();
         }
         match command {
+            Command::Run(args) => run::run(self, args),
+            Command::Listen(args) => listen::run(self, args),
             Command::List => list::run(self),
             Command::Completions { shell } => Ok(completions::run(*shell, &self.console)),
             Command::Init { folder } => init::run(folder, &self.console),
@@ -166,8 +172,14 @@ impl App {
 
     fn read(&self, typed: &str, overrides: &Overrides) -> Result<Blueprint> {
         let needs_all_tests = self.is_audit || (self.uses_secret_tests && !overrides.no_stored);
-        let mut blueprint =
-            hardcase_harness::read(&self.context, typed, &self.catalogue, needs_all_tests)?;
+        let program = self.named.first().map(PathBuf::as_path).filter(|path| path.is_file());
+        let mut blueprint = hardcase_harness::read(
+            &self.context,
+            typed,
+            &self.catalogue,
+            program,
+            needs_all_tests,
+        )?;
         blueprint.edit(&overrides.edits())?;
         Ok(blueprint)
     }

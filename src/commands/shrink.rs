@@ -18,7 +18,6 @@ pub fn run(app: &App, args: &Shrink) -> Result<Status> {
     app.catch_interrupts();
     let assembly = app.assemble(problem, blueprint, overrides, Part::ALL, Some(&input.bytes))?;
     let subject = &assembly.rig.subject;
-    subject.require_reference()?;
     let input = app.validated(subject, input)?;
     let entrant = assembly.entrant(&args.program, &args.compile.options()?)?;
 
@@ -36,6 +35,8 @@ pub fn run(app: &App, args: &Shrink) -> Result<Status> {
     );
     let mut exhibits =
         Vec::from_iter(found.map(|found| Exhibit::new(subject, entrant.name(), found, again)));
+    let conditions = assembly.conditions(&args.compile.options()?);
+    exhibits.iter_mut().for_each(|exhibit| exhibit.conditions = Some(conditions.clone()));
     let status = app.save(&mut exhibits, args.save.as_deref());
 
     let passes = || {

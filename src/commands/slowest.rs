@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{App, Result, Status};
 use crate::args::Slowest;
-use crate::ui::{BAD, HEADING, grouped, plain};
+use crate::ui::{BAD, HEADING, counted, grouped, plain};
 
 const USUAL_TIME: Duration = Duration::from_secs(20);
 
@@ -38,7 +38,7 @@ pub fn run(app: &App, args: &Slowest) -> Result<Status> {
     app.console.result(
         || {
             page(&program.name(), &found, &saved)
-                + &format!("{} inputs in {seconds:.1} s, seed {seed}\n", grouped(found.cases))
+                + &format!("{} in {seconds:.1} s, seed {seed}\n", counted(found.cases, "input"))
         },
         || {
             let (cost, unit) = match found.cost {
@@ -84,9 +84,9 @@ fn page(program: &str, found: &Leader, saved: &str) -> String {
         .map_or("the generator".to_owned(), |name| format!("the family {}", plain(name)));
     let _ = writeln!(
         page,
-        "  {} bytes, from {maker} and {} mutations",
-        grouped(found.input.len() as u64),
-        found.generation
+        "  {}, from {maker} and {}",
+        counted(found.input.len() as u64, "byte"),
+        counted(found.generation.into(), "mutation")
     );
     let _ = match &found.failure {
         Some(Finding { verdict, reason, .. }) => {

@@ -4,18 +4,20 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Fault, Schedule, Size};
-use hardcase_harness::search::{Caveat, Entrant, Guided, Scheduled, Search, Tally, Uncovered};
+use hardcase_harness::search::{
+    Caveat, Entrant, Guided, Report, Scheduled, Search, Tally, Uncovered,
+};
 use hardcase_harness::store::Exhibit;
-use hardcase_harness::{Assembly, Part};
+use hardcase_harness::{Assembly, Fate, Part, Retried};
 use hardcase_package::{Role, Submission};
 use hardcase_run::Probe;
 use serde_json::{Value, json};
 
 use super::contest::Outcome;
-use super::{App, Result, Status, secret};
+use super::{App, Result, Status, earlier, secret};
 use crate::args::Stress;
 use crate::ui::{
-    GOOD, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
+    GOOD, caveat_lines, caveats_in_brief, caveats_json, counted, exhibit_json, grouped, plain,
     render_exhibit, shell_line, sources_line, tally_json,
 };
 
@@ -29,6 +31,7 @@ struct Stressed {
     tally: Tally,
     exhibits: Vec<Exhibit>,
     passed: Vec<String>,
+    earlier: Vec<Retried>,
     sources: Vec<String>,
     caveats: Vec<Caveat>,
     was_interrupted: bool,
@@ -57,23 +60,31 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
 }
 
 fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> {
-    let (assembly, entrants) = prepare(app, args, typed)?;
+    let (assembly, all) = prepare(app, args, typed)?;
     let (subject, started) = (&assembly.rig.subject, Instant::now());
+    let conditions = assembly.conditions(&args.compile.options()?);
+    // Whoever asks for certain inputs gets only those.
+    let retries =
+        !args.choice.overrides.no_stored && args.search.size.is_none() && args.shard.is_none();
+    let (mut earlier, mut exhibits, mut entrants) = (Vec::new(), Vec::new(), Vec::new());
+    for entrant in &all {
+        let retried =
+            if retries { assembly.retry(&app.store, entrant, &conditions)? } else { Vec::new() };
+        app.console.announce(&earlier::lines(&entrant.name(), &retried));
+        match earlier::still_failing(&assembly, entrant.name(), &retried) {
+            Some(exhibit) => exhibits.push(exhibit),
+            None => entrants.push(entrant.clone()),
+        }
+        earlier.extend(retried);
+    }
     let schedule = args.search.size.map_or(Entrant::schedule(&entrants), Schedule::only);
-    let budget = args.search.budget(if args.guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
-    let search = Search {
-        budget: secret::make_room(&assembly, budget, schedule),
-        shard: args.shard.unwrap_or_default(),
-        ..assembly.rig.search("stress", &entrants)
-    };
-    let mut scheduled = Scheduled::new(subject, seed, schedule)?;
-    let report = match args.guided {
-        true => search.run(&mut Guided::new(scheduled, seed, args.search.size))?,
-        false => search.run(&mut scheduled)?,
+    let report = match entrants.is_empty() {
+        true => Report::of_failures(exhibits.iter().map(|exhibit| &exhibit.finding.input[..])),
+        false => search(&assembly, args, &entrants, seed, schedule)?,
     };
     let seconds = started.elapsed().as_secs_f64();
 
-    let (mut exhibits, mut passed) = (Vec::new(), Vec::new());
+    let mut passed = Vec::new();
     for (entrant, found) in entrants.iter().zip(report.found.clone()) {
         let Some(found) = found else {
             passed.push(entrant.name());
@@ -93,6 +104,9 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
         let again = command(args, ["stress", typed], programs.into_iter().chain(flags));
         exhibits.push(Exhibit::new(subject, entrant.name(), found, again));
     }
+    exhibits
+        .sort_by_key(|exhibit| all.iter().position(|entrant| entrant.name() == exhibit.program));
+    exhibits.iter_mut().for_each(|exhibit| exhibit.conditions = Some(conditions.clone()));
     let status = app.save(&mut exhibits, args.save.as_deref());
     // No seed makes such an input again, so the command starts from its file.
     let is_repeatable = subject.require_generator()?.is_repeatable();
@@ -102,7 +116,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
         }
     }
     let mut caveats = assembly.caveats_of(&report, &entrants)?;
-    caveats.extend(secret::unreached(&assembly, &report, search.shard));
+    caveats.extend(secret::unreached(&assembly, &report, args.shard.unwrap_or_default()));
     Ok(Stressed {
         name: subject.name.clone(),
         seed,
@@ -110,6 +124,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
         tally: report.tally,
         exhibits,
         passed,
+        earlier,
         sources: assembly.sources.clone(),
         caveats,
         was_interrupted: app.context.is_cancelled(),
@@ -117,10 +132,31 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
     })
 }
 
+fn search(
+    assembly: &Assembly,
+    args: &Stress,
+    entrants: &[Entrant],
+    seed: u64,
+    schedule: Schedule,
+) -> Result<Report> {
+    let budget = args.search.budget(if args.guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
+    let search = Search {
+        budget: secret::make_room(assembly, budget, schedule),
+        shard: args.shard.unwrap_or_default(),
+        ..assembly.rig.search("stress", entrants)
+    };
+    let mut scheduled = Scheduled::new(&assembly.rig.subject, seed, schedule)?;
+    match args.guided {
+        true => search.run(&mut Guided::new(scheduled, seed, args.search.size)),
+        false => search.run(&mut scheduled),
+    }
+}
+
 /// Opens the problem, and builds the programs to try.
 fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entrant>)> {
     let (overrides, options) = (&args.choice.overrides, args.compile.options()?);
     let blueprint = app.read(typed, overrides)?;
+    app.check_stress(typed, &blueprint, &args.programs)?;
     let has_wrong = blueprint.submissions.iter().any(is_wrong);
     if args.programs.is_empty() && !has_wrong {
         let name = &blueprint.name;
@@ -128,7 +164,6 @@ fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entra
     }
     let mut assembly = app.assemble(typed, blueprint, overrides, Part::ALL, None)?;
     assembly.rig.subject.require_generator()?;
-    assembly.rig.subject.require_reference()?;
     let entrants = match &args.programs[..] {
         [] => own_wrong_programs(app, args, &mut assembly)?,
         named => {
@@ -215,7 +250,19 @@ impl Outcome for Stressed {
         let mut page: String =
             self.exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n").collect();
         for name in &self.passed {
-            let _ = writeln!(page, "{GOOD}no failure found{GOOD:#}: {}", plain(name));
+            let fixed = self
+                .earlier
+                .iter()
+                .filter(|own| matches!(own.fate, Fate::Fixed) && own.exhibit.program == *name);
+            let fixed = Some(fixed.count() as u64).filter(|&count| count > 0);
+            let fixed =
+                fixed.map(|count| format!(", with {} fixed", counted(count, "earlier finding")));
+            let _ = writeln!(
+                page,
+                "{GOOD}no failure found{GOOD:#}: {}{}",
+                plain(name),
+                fixed.unwrap_or_default()
+            );
         }
         page + &caveat_lines(&self.caveats) + &sources_line(&self.sources)
     }
@@ -226,6 +273,7 @@ impl Outcome for Stressed {
         json["seconds"] = self.seconds.into();
         json["interrupted"] = self.was_interrupted.into();
         json["passed"] = json!(self.passed);
+        json["earlier"] = self.earlier.iter().map(earlier::json).collect();
         json["sources"] = json!(self.sources);
         json["caveats"] = caveats_json(&self.caveats);
         json["findings"] = self.exhibits.iter().map(exhibit_json).collect();
@@ -233,13 +281,15 @@ impl Outcome for Stressed {
     }
 }
 
+/// What is in the brackets adds up to the cases.
 fn summary(tally: &Tally) -> String {
-    let counts = Basis::ALL.map(|basis| (tally.resting_on(basis), basis.name()));
-    let counts = counts.into_iter().chain([(tally.of_size(Size::Max), "at size max")]);
-    let details = counts
-        .filter(|&(count, _)| count > 0)
-        .map(|(count, name)| format!("{} {name}", grouped(count)));
-    let details = Vec::from_iter(details).join(", ");
+    let passes = Basis::ALL.map(|basis| (tally.resting_on(basis), basis.name()));
+    let failed = tally.cases.saturating_sub(passes.iter().map(|(count, _)| count).sum());
+    let counts = passes.into_iter().chain([(failed, "failed")]).filter(|&(count, _)| count > 0);
+    let details =
+        Vec::from_iter(counts.map(|(count, name)| format!("{} {name}", grouped(count)))).join(", ");
     let details = if details.is_empty() { details } else { format!(" ({details})") };
-    format!("{} cases{details}", grouped(tally.cases))
+    let largest = Some(tally.of_size(Size::Max)).filter(|&count| count > 0);
+    let largest = largest.map(|count| format!(", {} of them at size max,", grouped(count)));
+    format!("{}{details}{}", counted(tally.cases, "case"), largest.unwrap_or_default())
 }

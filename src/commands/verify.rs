@@ -17,8 +17,8 @@ use super::contest::Outcome;
 use super::{App, Result, Status, secret};
 use crate::args::Verify;
 use crate::ui::{
-    BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, exhibit_json, grouped, plain,
-    render_exhibit, shell_line, sources_line, tally_json,
+    BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, counted, exhibit_json, grouped,
+    plain, render_exhibit, shell_line, sources_line, tally_json,
 };
 
 /// Shared among the problems.
@@ -37,6 +37,7 @@ struct Verified {
 }
 
 pub fn run(app: &App, args: &Verify) -> Result<Status> {
+    app.mind_this_folder("verify", &args.problems);
     let (lineup, seed) = (app.lineup(&args.problems), args.search.choose_seed());
     let mut seconds = 0.0;
     let round = lineup.run(app, |typed| {
@@ -83,8 +84,8 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
         let seed = if args.exhaustive { String::new() } else { format!(", seed {seed}") };
         let seed = seed + if app.context.is_cancelled() { ", interrupted" } else { "" };
         format!(
-            "{page} in {} cases, {seconds:.1} s{seed}{}\n",
-            grouped(cases),
+            "{page} in {}, {seconds:.1} s{seed}{}\n",
+            counted(cases, "case"),
             caveats_in_brief(&caveats)
         )
     };
@@ -211,8 +212,8 @@ fn table(verified: &[&Verified]) -> String {
         table.row(row);
     }
     let discards: u64 = verified.iter().map(|one| one.report.tally.discards).sum();
-    let note =
-        (discards > 0).then(|| format!("The generators discarded {} tries.\n", grouped(discards)));
+    let note = (discards > 0)
+        .then(|| format!("The generators discarded {}.\n", counted(discards, "draw")));
     table.render() + &note.unwrap_or_default()
 }
 

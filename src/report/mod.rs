@@ -11,7 +11,7 @@ use hardcase_harness::store::{Exhibit, Kept, Picture, Record};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
-use crate::ui::{dialogue, grouped, plain, text};
+use crate::ui::{counted, dialogue, grouped, plain, text};
 
 const LONGEST_TEXT: usize = 4_000;
 
@@ -78,16 +78,18 @@ impl Page<'_> {
 
     fn problem(&self, name: &str) -> Markup {
         let own = self.findings.iter().filter(|kept| kept.exhibit.problem == name);
-        let failures = own.filter(|kept| kept.exhibit.meant_to_fail != Some(true)).count();
+        let failures = own.filter(|kept| kept.exhibit.meant_to_fail != Some(true));
+        let (fixed, open): (Vec<_>, Vec<_>) = failures.partition(|kept| kept.exhibit.fixed);
+        let failures = open.len();
         let record = self.totals.get(name);
         html! {
             tr {
                 td { (plain(name)) }
                 @match (failures, record) {
+                    (0, _) if !fixed.is_empty() => td.good { (counted(fixed.len() as u64, "finding")) " fixed" },
                     (0, Some(_)) => td.good { "no failure found" },
                     (0, None) => td { "not fuzzed" },
-                    (1, _) => td.bad { "1 finding" },
-                    _ => td.bad { (failures) " findings" },
+                    _ => td.bad { (counted(failures as u64, "finding")) },
                 }
                 @if let Some(record) = record {
                     td.number { (grouped(record.cases)) }
@@ -113,7 +115,11 @@ impl Page<'_> {
         let expected = expected.map(|known| text(&known.answer));
         html! {
             section {
-                h3 { span.bad { (finding.verdict.name()) } ": " (plain(program)) ", on " (plain(problem)) }
+                h3 {
+                    @if exhibit.fixed { span.good { "fixed" } ", was " (finding.verdict.name()) }
+                    @else { span.bad { (finding.verdict.name()) } }
+                    ": " (plain(program)) ", on " (plain(problem))
+                }
                 p { (plain(&finding.reason)) }
                 .row {
                     @for picture in pictures.iter().flatten() { (pictures::render(picture)) }
@@ -121,6 +127,8 @@ impl Page<'_> {
                     (block("Dialogue", dialogue.as_deref()))
                     (block("Expected", expected.as_deref()))
                     (block("Actual", finding.actual.as_deref().map(text).as_deref()))
+                    (block("End of stdout", finding.stdout.as_deref()))
+                    (block("End of stderr", finding.stderr.as_deref()))
                 }
                 p.quiet { (plain(&path.display().to_string())) }
             }

@@ -206,21 +206,23 @@ impl<'a> AuditView<'a> {
                 (self.mutants.len(), survivors.iter().filter(|it| it.killer.is_some()).count());
             let _ = writeln!(
                 page,
-                "{} of {all} mutants are killed, and {killable} more could be",
-                all - survivors.len()
+                "{} of {all} {} killed, and {killable} more could be",
+                all - survivors.len(),
+                if all == 1 { "mutant is" } else { "mutants are" }
             );
         }
         let (all, alive) =
             (rows.iter().filter(|row| row.role != Role::Right).count(), self.alive());
         let surprises = self.surprises().count();
         let style = if alive + surprises == 0 { GOOD } else { BAD };
+        let programs = if all == 1 { "program survives" } else { "programs survive" };
         let more = match surprises {
             0 => String::new(),
             1 => "; 1 result is not as it should be".to_owned(),
             _ => format!("; {surprises} results are not as they should be"),
         };
         format!(
-            "{page}{style}{alive} of {all} wrong and slow programs survive{style:#} {}, in \
+            "{page}{style}{alive} of {all} wrong and slow {programs}{style:#} {}, in \
              {:.1} s{more}\n",
             counted(tests.len() as u64, "test"),
             self.seconds

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use hardcase_core::{Finding, printable};
+use hardcase_core::{Finding, Verdict, printable};
 use hardcase_harness::store::Exhibit;
 use serde_json::{Value, json};
 
-use super::{BAD, HEADING, NOTE, grouped, plain};
+use super::{BAD, HEADING, NOTE, counted, grouped, plain};
 
 const MOST_LINES: usize = 40;
 const WIDEST_LINE: usize = 160;
@@ -16,12 +16,13 @@ pub fn render_exhibit(exhibit: &Exhibit) -> String {
     let (program, problem, verdict) = (plain(program), plain(problem), finding.verdict.name());
     let mut shown = format!("{BAD}{verdict}{BAD:#}{HEADING}: {program}, on {problem}{HEADING:#}\n");
 
-    let mut title = format!("input, {} bytes", grouped(finding.input.len() as u64));
+    let mut title = format!("input, {}", counted(finding.input.len() as u64, "byte"));
     if let Some(history) =
         history.as_ref().filter(|history| history.original_bytes > finding.input.len())
     {
-        let (from, runs) = (grouped(history.original_bytes as u64), grouped(history.shrink_runs));
-        let _ = write!(title, " (shrunk from {from} in {runs} runs)");
+        let (from, runs) =
+            (grouped(history.original_bytes as u64), counted(history.shrink_runs, "run"));
+        let _ = write!(title, " (shrunk from {from} in {runs})");
     }
     shown += &excerpt(&title, &finding.input, 0);
     shown.extend(drawing.iter().map(|picture| excerpt("drawn", picture.as_bytes(), 0)));
@@ -39,6 +40,7 @@ pub fn render_exhibit(exhibit: &Exhibit) -> String {
             &excerpt(&format!("expected ({})", expected.basis.name()), &expected.answer, focus);
     }
     shown.extend(finding.actual.iter().map(|actual| excerpt("actual", actual, focus)));
+    shown += &streams(finding);
 
     let mut notes = vec![("why", &finding.reason)];
     if let Some(history) = history {
@@ -47,11 +49,26 @@ pub fn render_exhibit(exhibit: &Exhibit) -> String {
     }
     notes.extend(saved.iter().map(|path| ("saved", path)));
     notes.extend(history.iter().map(|history| ("reproduce", &history.reproduce)));
-    for (label, note) in notes {
-        let note = plain(note.trim_end()).replace('\n', "\n    ");
-        let _ = writeln!(shown, "  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}");
-    }
-    shown
+    shown + &String::from_iter(notes.into_iter().map(|(label, note)| labelled(label, note)))
+}
+
+pub(super) fn labelled(label: &str, note: &str) -> String {
+    let note = plain(note.trim_end()).replace('\n', "\n    ");
+    format!("  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}\n")
+}
+
+/// The reason for a crash has the end of stderr already.
+pub(super) fn streams(finding: &Finding) -> String {
+    let stderr = finding.stderr.as_ref().filter(|_| finding.verdict != Verdict::Crash);
+    let both = [("stdout ends", finding.stdout.as_ref()), ("stderr ends", stderr)];
+    both.into_iter()
+        .filter_map(|(title, end)| Some(excerpt(title, end?.as_bytes(), usize::MAX)))
+        .collect()
+}
+
+pub(super) fn omitted(lines: usize) -> String {
+    let note = format!("  {NOTE}:{NOTE:#} ({})\n", counted(lines as u64, "more line"));
+    if lines > 0 { note } else { String::new() }
 }
 
 /// A transcript with its speakers named.
@@ -65,9 +82,9 @@ pub fn dialogue(transcript: &[u8]) -> Vec<u8> {
     lines.flatten().copied().collect()
 }
 
-/// Pictures are only for the report.
+/// Pictures and conditions are only for the store.
 pub fn exhibit_json(exhibit: &Exhibit) -> Value {
-    json!(Exhibit { pictures: None, ..exhibit.clone() })
+    json!(Exhibit { pictures: None, conditions: None, ..exhibit.clone() })
 }
 
 fn first_differing_line(finding: &Finding) -> usize {
@@ -76,7 +93,7 @@ fn first_differing_line(finding: &Finding) -> usize {
     pairs.take_while(|(a, b)| a.trim_ascii_end() == b.trim_ascii_end()).count()
 }
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes
         .split_inclusive(|&byte| byte == b'\n')
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
@@ -88,17 +105,11 @@ pub fn excerpt(title: &str, bytes: &[u8], focus: usize) -> String {
     let skipped = focus.saturating_sub(MOST_LINES / 2).min(total.saturating_sub(MOST_LINES));
     let mut shown =
         format!("  {HEADING}{title}{HEADING:#}:{}\n", if total == 0 { " nothing" } else { "" });
-    let omit = |shown: &mut String, count: usize| {
-        if count > 0 {
-            let _ = writeln!(shown, "  {NOTE}:{NOTE:#} ({} more lines)", grouped(count as u64));
-        }
-    };
-    omit(&mut shown, skipped);
+    shown += &omitted(skipped);
     for line in lines(bytes).skip(skipped).take(MOST_LINES) {
         let cut = if line.len() > WIDEST_LINE { " ..." } else { "" };
         let line = printable(&line[..line.len().min(WIDEST_LINE)]);
         let _ = writeln!(shown, "  {NOTE}|{NOTE:#} {line}{cut}");
     }
-    omit(&mut shown, total.saturating_sub(skipped + MOST_LINES));
-    shown
+    shown + &omitted(total.saturating_sub(skipped + MOST_LINES))
 }

@@ -2,8 +2,10 @@
 
 mod audit;
 mod diagnostic;
+mod difference;
 mod finding;
 mod progress;
+mod samples;
 mod scores;
 mod shell;
 mod table;
@@ -25,6 +27,7 @@ pub use diagnostic::{Severity, flaw_json};
 pub use finding::{dialogue, excerpt, exhibit_json, render_exhibit};
 pub use hardcase_core::{counted, grouped};
 use progress::Progress;
+pub use samples::{RunView, Sampled};
 pub use shell::{program_name, shell_line};
 pub use table::Table;
 
@@ -98,7 +101,12 @@ impl Console {
     }
 
     pub fn sources(&self, sources: &[String]) {
-        lock(&self.progress).interrupt_with(&sources_line(sources));
+        self.announce(&sources_line(sources));
+    }
+
+    /// What should not wait for the result.
+    pub fn announce(&self, lines: &str) {
+        lock(&self.progress).interrupt_with(lines);
     }
 
     pub fn set_topic(&self, topic: Option<&String>) {

@@ -7,7 +7,7 @@ use hardcase_harness::Event;
 use hardcase_harness::search::Budget;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{grouped, note, plain};
+use super::{counted, grouped, note, plain};
 
 const STEPS: u64 = 1_000;
 /// The wait for a line is as long as the command has run, within these.
@@ -62,10 +62,10 @@ impl Progress {
         let (done, message) = match event {
             Event::Judged { cases } => {
                 let rate = cases as f64 / task.started.elapsed().as_secs_f64();
-                (cases, format!("{} cases, {} a second", grouped(cases), grouped(rate as u64)))
+                (cases, format!("{}, {} a second", counted(cases, "case"), grouped(rate as u64)))
             }
             Event::Shrank { runs, bytes } => {
-                (0, format!("{} bytes after {} runs", grouped(bytes as u64), grouped(runs)))
+                (0, format!("{} after {}", counted(bytes as u64, "byte"), counted(runs, "run")))
             }
             Event::Doing(doing) => (0, plain(doing)),
             _ => return,

@@ -190,7 +190,8 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
         assert!(!ran.says("old.py is left out").stdout.contains("wrong answer file"));
         desk.feed("validate k", "1\n101\n").exits(1);
         // The tests that it learns to make catch what the given ones miss.
-        desk.run("export k --format icpc --out again").exits(0).says("b.py");
+        desk.run("export k --format icpc --out same").exits(1).says("--most-tests");
+        desk.run("export k --format icpc --out again --most-tests 40").exits(0).says("b.py");
         assert_eq!(
             ["1\n100\n", "1\n101\n"].map(|input| desk.feed("validate again", input).code),
             [0, 1]

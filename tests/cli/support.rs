@@ -92,6 +92,7 @@ impl Desk {
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         std::fs::create_dir_all(self.path("tmp")).unwrap();
         command.env("TMPDIR", self.path("tmp"));
+        command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("HARDCASE_LANGUAGES");
         command.env("HARDCASE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }

@@ -54,6 +54,8 @@ pub enum Toolchain {
     Python,
     Jvm,
     Node,
+    Go,
+    Kotlin,
 }
 
 /// How a source is parsed, to derive mutants from it.
@@ -76,8 +78,16 @@ pub enum Uncaught {
 }
 
 impl Language {
-    pub const ALL: [Self; 6] =
-        [Self::C, Self::CPP, Self::RUST, Self::PYTHON, Self::JAVA, Self::JAVASCRIPT];
+    pub const ALL: [Self; 8] = [
+        Self::C,
+        Self::CPP,
+        Self::RUST,
+        Self::PYTHON,
+        Self::JAVA,
+        Self::JAVASCRIPT,
+        Self::GO,
+        Self::KOTLIN,
+    ];
 
     pub const C: Self = Self(&LanguageRow {
         name: "C",
@@ -192,6 +202,35 @@ impl Language {
         entry_point: Some("main.js"),
         build: "true",
         run: "node \"$here/MAIN\"",
+    });
+
+    pub const GO: Self = Self(&LanguageRow {
+        name: "Go",
+        endings: &["go"],
+        codes: &["go"],
+        variable: "GO",
+        tools: &["go"],
+        toolchain: Toolchain::Go,
+        is_built_together: true,
+        main_file: "main.go",
+        entry_point: None,
+        build: "GOCACHE=${GOCACHE:-$PWD/.cache} go build -o program ./*.go",
+        ..*Self::RUST.0
+    });
+
+    pub const KOTLIN: Self = Self(&LanguageRow {
+        name: "Kotlin",
+        endings: &["kt"],
+        codes: &["kotlin"],
+        variable: "KOTLINC",
+        tools: &["kotlinc"],
+        search_paths: &[],
+        toolchain: Toolchain::Kotlin,
+        main_file: "main.kt",
+        entry_point: Some("MainKt"),
+        build: "kotlinc -nowarn -include-runtime -d program.jar ./*.kt",
+        run: "java -Xss512m -jar \"$here/program.jar\"",
+        ..*Self::JAVA.0
     });
 
     /// By its ending, whose case matters only where the table has both: `.c` and `.C`.

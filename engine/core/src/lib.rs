@@ -51,7 +51,7 @@ pub use subject::{
 };
 pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, printable, quote,
-    spell_scaled,
+    spell_scaled, spell_short,
 };
 pub use trial::{Basis, Batch, Finding, Judge, Mark, Observed, Outcome, Reference, Trace, Trial};
 pub use verified::assert_verified;

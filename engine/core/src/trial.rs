@@ -23,10 +23,12 @@ pub enum Basis {
     Nothing,
     /// The word of the interactor, which needs no answer to compare with.
     Interactor,
+    /// The word of a checker that needs none either.
+    Checker,
 }
 
 impl Basis {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Oracle,
         Self::Planted,
         Self::Stored,
@@ -34,10 +36,11 @@ impl Basis {
         Self::Relations,
         Self::Nothing,
         Self::Interactor,
+        Self::Checker,
     ];
 
     pub fn name(self) -> &'static str {
-        ["oracle", "planted", "stored", "solver", "relations", "unchecked", "interactor"]
+        ["oracle", "planted", "stored", "solver", "relations", "unchecked", "interactor", "checker"]
             [self as usize]
     }
 }
@@ -64,14 +67,17 @@ pub struct Finding {
     pub input: Vec<u8>,
     pub expected: Option<Reference>,
     pub actual: Option<Vec<u8>>,
-    /// As in [`Observed`].
+    /// These are as in [`Observed`].
     pub transcript: Option<Vec<u8>>,
+    pub stdout: Option<String>,
+    pub stderr: Option<String>,
 }
 
 impl Finding {
     /// With nothing known of the answers.
     pub fn new(verdict: Verdict, reason: String, input: Vec<u8>) -> Self {
-        Self { verdict, reason, input, expected: None, actual: None, transcript: None }
+        let (expected, actual, transcript, stdout, stderr) = Default::default();
+        Self { verdict, reason, input, expected, actual, transcript, stdout, stderr }
     }
 }
 
@@ -104,6 +110,8 @@ pub struct Observed {
     pub memory: u64,
     /// Its end.
     pub stderr: String,
+    /// The end of what a run printed that gave no answer.
+    pub stdout: String,
     /// The dialogue, if the judge holds one. Its lines start with `<` and the program's with `>`,
     /// and `---` parts passes.
     pub transcript: Option<Vec<u8>>,
@@ -136,10 +144,23 @@ pub struct Mark {
     pub award: Option<Award>,
 }
 
+/// `None` if there is nothing to read.
+fn last_lines(text: &str) -> Option<String> {
+    const MOST_LINES: usize = 20;
+    const MOST_BYTES: usize = 4 << 10;
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(MOST_BYTES))..];
+    let start =
+        text.trim_end().rmatch_indices('\n').nth(MOST_LINES - 1).map_or(0, |(at, _)| at + 1);
+    (!text.trim().is_empty()).then(|| text[start..].to_owned())
+}
+
 impl Trial {
     pub fn new(mut outcome: Outcome, observed: Observed) -> Self {
         if let Outcome::Failed(finding) = &mut outcome {
             finding.transcript.clone_from(&observed.transcript);
+            finding.stderr = last_lines(&observed.stderr);
+            finding.stdout =
+                last_lines(&observed.stdout).filter(|_| finding.verdict == Verdict::Crash);
         }
         Self { outcome, observed }
     }

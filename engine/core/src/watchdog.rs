@@ -60,16 +60,9 @@ fn first_hang(guarded: &Weak<Guarded>, limit: Duration) -> Option<Finding> {
             // An unoptimised build may be many times slower than a judge's on a large input.
             let allowed = limit.saturating_mul((3 + call.input.len() / 1_000).min(60) as u32);
             if call.seen.get_or_insert_with(Instant::now).elapsed() > allowed {
-                return Some(Finding {
-                    verdict: Verdict::TimeLimit,
-                    reason: format!(
-                        "it has not answered in {allowed:.1?}, so the input is not shrunk"
-                    ),
-                    input: call.input.clone(),
-                    expected: None,
-                    actual: None,
-                    transcript: None,
-                });
+                let reason =
+                    format!("it has not answered in {allowed:.1?}, so the input is not shrunk");
+                return Some(Finding::new(Verdict::TimeLimit, reason, call.input.clone()));
             }
         }
     }

@@ -106,6 +106,8 @@ impl Finding {
             expected: Basis::ALL.into_iter().find_map(known),
             actual: part("actual"),
             transcript: None,
+            stdout: None,
+            stderr: None,
         })
     }
 }

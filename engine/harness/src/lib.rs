@@ -14,6 +14,7 @@ pub mod suite;
 #[cfg(test)]
 mod tests;
 
-pub use assemble::{Assembly, Needs, Part, Weakness, read};
+pub use assemble::{Assembly, Fate, Needs, Part, Retried, Weakness, read};
 pub use context::{Context, Event, Sink};
 pub use export::{Exported, Tests};
+pub use parts::reads_its_input;

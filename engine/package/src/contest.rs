@@ -33,7 +33,7 @@ pub(crate) fn is_marked(path: &Path) -> bool {
     is_package(path) || MARKS.iter().any(|mark| path.join(mark).exists())
 }
 
-fn is_problem(path: &Path) -> bool {
+pub fn is_problem(path: &Path) -> bool {
     is_marked(path) || folder::holds_a_problem(path)
 }
 

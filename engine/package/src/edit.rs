@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hardcase_core::{ExampleKind, Fault};
+use hardcase_core::{ExampleKind, Fault, Streams};
 
 use crate::{
-    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, OutputChecker, PerTest,
-    Role, Submission, TimeLimit,
+    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, Maker, OutputChecker,
+    PerTest, Role, Submission, TimeLimit,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Edits {
     pub memory_limit: Option<u64>,
     /// Leaves out every stored test but the samples.
     pub no_stored: bool,
+    pub arguments: Option<Vec<String>>,
+    pub files: Option<Streams>,
 }
 
 impl Blueprint {
@@ -42,6 +44,16 @@ impl Blueprint {
                 InputValidator { code, accepts_with_0: true, is_packaged: false, arguments },
             );
         }
+        if let Some(arguments) = &edits.arguments {
+            if !matches!(self.generator, Some(Maker::Program(_))) {
+                return Err(Fault::new(format!(
+                    "--args is for a generator program, and {} has none",
+                    self.name
+                )));
+            }
+            self.generator_arguments = Some(arguments.clone());
+        }
+        edits.files.iter().for_each(|files| self.files.clone_from(files));
         if edits.no_stored {
             self.examples.retain(|example| example.kind == ExampleKind::Sample);
             self.uses_data = false;

@@ -5,16 +5,20 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Language};
 use hardcase_disk::{Loaded, entries, is_executable, list};
 
+use crate::editors::Kept;
+use crate::guard::has_ending_among;
 use crate::listing::{existing, has_stem_among, is_checktestdata, is_note, self_tests};
 use crate::read::{Reader, is_package, name_of};
 use crate::samples::has_samples;
 use crate::settings::{Settings, load_toml};
 use crate::shelf::MANIFEST;
-use crate::{Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Role, contest};
+use crate::{
+    Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Role, Submission, contest,
+};
 
 pub const READER: Reader = Reader {
     knows: Path::is_dir,
-    read,
+    read: |folder| read_with(folder, None),
     parts: &[
         "right",
         "wrong",
@@ -69,7 +73,8 @@ fn no_problem(folder: &Path) -> Fault {
     })
 }
 
-fn read(folder: &Path) -> Result<Blueprint, Fault> {
+/// What is `kept` takes the place of the folder's own samples.
+pub(crate) fn read_with(folder: &Path, kept: Option<Kept>) -> Result<Blueprint, Fault> {
     let mut entries = list(folder)?;
     let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
     let settings = settings.as_deref().map(load_toml::<Settings>).transpose()?.unwrap_or_default();
@@ -77,7 +82,7 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
         ROLES.map(|(role, _)| program(&entries, role));
     let found = [generator?, validator?, solution?, oracle?, checker?, interactor?];
     let is_bare = !has_a_part(&entries);
-    if is_bare && !has_samples(folder) {
+    if is_bare && kept.is_none() && !has_samples(folder) {
         return Err(no_problem(folder));
     }
     let is_filled = found.each_ref().map(Option::is_some);
@@ -109,12 +114,51 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
         arguments: PerTest::default(),
     }));
     blueprint.self_tests = self_tests(folder)?;
+    kept.map_or(Ok(()), |kept| kept.replace_samples(&mut blueprint))?;
     settings.apply(&mut blueprint, folder)?;
     // Whatever lies beside mere samples is the contestant's own.
     entries.retain(|path| !is_bare && !taken.contains(path));
     let unused = unused(entries, &blueprint);
     blueprint.leftovers.extend(unused.into_iter().map(|path| leftover(path, is_filled)));
     Ok(blueprint)
+}
+
+impl Blueprint {
+    /// Takes in the programs that a problem folder has in languages which the user has added.
+    pub fn admit(&mut self, endings: &[String]) -> Result<(), Fault> {
+        let Some(folder) =
+            self.folder.clone().filter(|folder| !endings.is_empty() && !is_package(folder))
+        else {
+            return Ok(());
+        };
+        let added = |folder: &Path| {
+            let is_added = |path: &PathBuf| {
+                Language::of(path).is_none() && has_ending_among(path, &endings.join(" "))
+            };
+            Vec::from_iter(entries(folder).into_iter().filter(is_added))
+        };
+        let (top, mut taken) = (added(&folder), Vec::new());
+        let [generator, validator, solution, oracle, checker, interactor] =
+            ROLES.map(|(role, _)| {
+                let is_free = program(&entries(&folder), role) == Ok(None);
+                let own = top.iter().find(|path| is_free && has_stem_among(path, &[role])).cloned();
+                own.inspect(|path| taken.push(path.clone()))
+            });
+        self.generator = generator.as_deref().map(Maker::at).or(self.generator.take());
+        for (name, role) in PROGRAM_FOLDERS {
+            for path in added(&folder.join(name)) {
+                let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
+                if self.submissions.iter().all(|listed| listed.code.path != path) {
+                    self.submissions
+                        .push(Submission { role, code: Code { name, ..Code::at(&path) } });
+                }
+                taken.push(path);
+            }
+        }
+        self.submissions.sort_by_key(|listed| listed.role);
+        self.leftovers.retain(|left| !taken.contains(&left.path));
+        self.edit(&Edits { validator, solution, oracle, checker, interactor, ..Edits::default() })
+    }
 }
 
 /// The source called `role`. Failing that an executable, which is usually a build of the source.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use hardcase_core::{BuiltIn, Example, Fault, File, Language};
 
+use crate::editors::Kept;
 use crate::folder::{self, PROGRAM_FOLDERS};
 use crate::{
     Blueprint, Code, Maker, Staged, Statement, Submission, TimeLimit, cms, dmoj, hydro, kattis,
@@ -61,6 +62,29 @@ pub fn read(typed: &str, catalogue: &[BuiltIn]) -> Result<Blueprint, Fault> {
     })?;
     let parts = reader.parts.iter().map(|part| path.join(part)).collect();
     Ok(Blueprint { parts, ..(reader.read)(path)? })
+}
+
+/// The same, where an editor may keep samples for `program`.
+pub fn read_for(
+    typed: &str,
+    catalogue: &[BuiltIn],
+    program: Option<&Path>,
+) -> Result<Blueprint, Fault> {
+    let folder = Path::new(typed);
+    let is_named = catalogue.iter().any(|problem| problem.name == typed);
+    let holds = |program: &&Path| {
+        program
+            .canonicalize()
+            .ok()
+            .zip(folder.canonicalize().ok())
+            .is_some_and(|(program, folder)| program.starts_with(folder))
+    };
+    let program =
+        program.filter(|_| !is_named && folder.is_dir() && !is_package(folder)).filter(holds);
+    match program.map(Kept::of).transpose()?.flatten() {
+        Some(kept) => folder::read_with(folder, Some(kept)),
+        None => read(typed, catalogue),
+    }
 }
 
 fn built_in(problem: &BuiltIn) -> Blueprint {

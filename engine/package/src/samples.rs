@@ -39,7 +39,7 @@ pub fn has_samples(folder: &Path) -> bool {
     sample_folder(folder, true).is_some() || !loose_tests(folder).is_empty()
 }
 
-fn sample_folder(folder: &Path, is_bare: bool) -> Option<&'static str> {
+pub(crate) fn sample_folder(folder: &Path, is_bare: bool) -> Option<&'static str> {
     let holds_tests = |path: &Path| {
         discover(path).is_ok_and(|(tests, _)| tests.iter().any(|test| !is_built(&test.input)))
     };
@@ -49,7 +49,7 @@ fn sample_folder(folder: &Path, is_bare: bool) -> Option<&'static str> {
 }
 
 /// An input with no answer is more likely a scratch file.
-fn loose_tests(folder: &Path) -> Vec<TestFiles> {
+pub(crate) fn loose_tests(folder: &Path) -> Vec<TestFiles> {
     let files = entries(folder).into_iter().filter(|path| path.is_file());
     let (mut tests, _) = tests_among(folder, files.collect());
     tests.retain(|test| test.answer.is_some() && !is_built(&test.input));

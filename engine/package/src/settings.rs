@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hardcase_core::{Fault, Flaw};
+use hardcase_core::{Fault, Flaw, Streams};
 use hardcase_disk::Loaded;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
@@ -34,6 +34,8 @@ pub struct Settings {
     ignore_case: bool,
     #[serde(deserialize_with = "checker_style")]
     checker_style: Option<CheckerStyle>,
+    #[serde(deserialize_with = "files")]
+    files: Option<Streams>,
     oracle_reach: Reach,
     families: BTreeMap<String, Family>,
     subtasks: Vec<Subtask>,
@@ -105,6 +107,7 @@ impl Settings {
             ignore_case: self.ignore_case,
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
+            files: self.files,
             ..Edits::default()
         })
     }
@@ -176,6 +179,10 @@ fn like_the_flag<'de, T, D: Deserializer<'de>>(
 
 fn arguments<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
     like_the_flag(from, units::arguments)
+}
+
+fn files<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Streams>, D::Error> {
+    like_the_flag(from, units::files)
 }
 
 fn count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hardcase_core::Fault;
+use hardcase_core::{Fault, Streams};
 
 use crate::CheckerStyle;
 
@@ -62,4 +62,18 @@ pub fn file_name(text: &str) -> Result<String, String> {
     is_plain
         .then(|| text.to_owned())
         .ok_or("a file's name here is of letters, digits, `_`, `-` and `.`".into())
+}
+
+/// `NAME` for `NAME.in` and `NAME.out`, or both names with a comma between them.
+pub fn files(text: &str) -> Result<Streams, String> {
+    let Some((input, output)) = text.split_once(',') else {
+        return file_name(text.strip_suffix(".in").unwrap_or(text))
+            .map(|name| Streams::named(&name));
+    };
+    let [input, output] =
+        [input, output].map(|name| Some(name.trim()).filter(|name| !name.is_empty()));
+    Ok(Streams {
+        input: input.map(file_name).transpose()?,
+        output: output.map(file_name).transpose()?,
+    })
 }

@@ -3,11 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use hardcase_core::{Cancel, lock};
+use hardcase_core::{Cancel, Fault, lock};
 
-use crate::build::{Cache, Pythons};
+use crate::build::{Cache, Languages, Pythons};
 use crate::janitor::{self, Janitor};
 use crate::os::{Os, System};
 use crate::program::launcher;
@@ -34,6 +34,7 @@ pub struct Host {
     janitor: Arc<Mutex<Weak<Janitor>>>,
     pub(crate) cache: Arc<Cache>,
     pub(crate) pythons: Arc<Pythons>,
+    pub(crate) languages: Arc<OnceLock<Result<Languages, Fault>>>,
 }
 
 impl Host {
@@ -44,7 +45,8 @@ impl Host {
     pub fn with(cancel: Cancel, HostOptions { cache, system, helper }: HostOptions) -> Self {
         let system = system.unwrap_or_else(|| System::named(std::env::var_os("HARDCASE_SYSTEM")));
         let cache = Arc::new(Cache::new(cache));
-        Self { cancel, system, helper, janitor: Arc::default(), cache, pythons: Arc::default() }
+        let (janitor, pythons, languages) = Default::default();
+        Self { cancel, system, helper, janitor, cache, pythons, languages }
     }
 
     pub fn cancel(&self) -> &Cancel {

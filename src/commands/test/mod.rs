@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::contest::Outcome;
 use super::{App, Result, Status};
 use crate::args::Test;
-use crate::ui::{BAD, GOOD, caveats_in_brief, caveats_json, plain};
+use crate::ui::{BAD, GOOD, caveats_in_brief, caveats_json, counted, plain};
 
 #[derive(Default)]
 struct Tested {
@@ -21,6 +21,7 @@ struct Tested {
 }
 
 pub fn run(app: &App, args: &Test) -> Result<Status> {
+    app.mind_this_folder("test", &args.problems);
     let (lineup, started) = (app.lineup(&args.problems), Instant::now());
     let round = lineup.run(app, |typed| {
         let mut tested = Tested::default();
@@ -47,12 +48,10 @@ pub fn run(app: &App, args: &Test) -> Result<Status> {
     let seconds = started.elapsed().as_secs_f64();
     let page = || {
         let lines = String::from_iter(all.checks.iter().map(line));
-        let (failed, count) = (all.failed().count(), all.checks.len());
+        let (failed, count) = (all.failed().count(), counted(all.checks.len() as u64, "check"));
         let stop = if is_interrupted { ", interrupted" } else { "" };
         let brief = caveats_in_brief(&all.caveats);
-        format!(
-            "{lines}{annotations}{failed} of {count} checks failed, in {seconds:.1} s{stop}{brief}\n"
-        )
+        format!("{lines}{annotations}{failed} of {count} failed, in {seconds:.1} s{stop}{brief}\n")
     };
     app.console.result(page, || {
         let mut json = all.json();
@@ -65,7 +64,9 @@ pub fn run(app: &App, args: &Test) -> Result<Status> {
 }
 
 fn test(app: &App, args: &Test, typed: &str, tested: &mut Tested) -> Result<()> {
-    let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
+    let blueprint = app.read(typed, &args.overrides)?;
+    app.check_test(typed, &blueprint)?;
+    let mut assembly = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
     assembly.adopt_valid_data()?;
     let (junit, problem) = (args.junit.clone(), typed.to_owned());
     app.watch_for_a_hang(&mut assembly, move |hang| {

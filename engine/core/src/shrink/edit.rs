@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{Number, spell_scaled};
+use crate::text::{Number, spell_short};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Edit {
@@ -20,7 +20,8 @@ impl Edit {
 
     /// The first value that a number is given is the one that counts.
     pub(super) fn set(&mut self, number: &Number, value: i128) {
-        self.replace(number.span.clone(), spell_scaled(value, number.places).into());
+        let least = if number.may_be_short { 0 } else { number.places };
+        self.replace(number.span.clone(), spell_short(value, number.places, least).into());
     }
 
     pub(super) fn apply(mut self, text: &[u8]) -> Vec<u8> {

@@ -42,7 +42,15 @@ impl<'a> Text<'a> {
         // `0110` is a row of a grid.
         let is_plain = !matches!(digits, [b'0', b'0'..=b'9', ..]);
         let (lo, hi) = (if value < 0 { -NO_LIMIT } else { 0 }, NO_LIMIT);
-        is_plain.then_some(Number { span: span.clone(), value, lo, hi, places, field: 0 })
+        is_plain.then_some(Number {
+            span: span.clone(),
+            value,
+            lo,
+            hi,
+            places,
+            may_be_short: false,
+            field: 0,
+        })
     }
 
     /// The numbers of a line that could count something.

@@ -7,7 +7,7 @@ mod reader;
 mod writer;
 
 pub use flaw::{Flaw, printable, quote};
-pub use number::{Int, spell_scaled};
+pub use number::{Int, spell_scaled, spell_short};
 pub(crate) use number::{narrow, widen};
 pub(crate) use outline::NO_LIMIT;
 pub use outline::{Field, List, Number, Outline};

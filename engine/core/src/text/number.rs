@@ -93,3 +93,11 @@ pub fn spell_scaled(value: i128, places: usize) -> String {
     }
     digits
 }
+
+/// The same with no zeros at the end, beyond `least` places.
+pub fn spell_short(mut value: i128, mut places: usize, least: usize) -> String {
+    while places > least && value % 10 == 0 {
+        (value, places) = (value / 10, places - 1);
+    }
+    spell_scaled(value, places)
+}

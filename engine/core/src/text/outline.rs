@@ -19,6 +19,8 @@ pub struct Number {
     pub lo: i128,
     pub hi: i128,
     pub places: usize,
+    /// Whether it may be written with fewer.
+    pub may_be_short: bool,
     /// Its place in [`Outline::fields`].
     pub field: usize,
 }

@@ -81,7 +81,7 @@ impl Notes {
             (units(values[0], true)?, units(values[1], true)?, units(values[2], false)?);
         let blank = || blank_field(&name(), true);
         let field = self.measure((command.id, places), blank, [lo, value, hi])?;
-        let number = Number { span, value, lo, hi, places, field };
+        let number = Number { span, value, lo, hi, places, may_be_short: false, field };
         if self.outline.numbers.len() < MOST_NUMBERS {
             self.outline.numbers.push(number.clone());
         }

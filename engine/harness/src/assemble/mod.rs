@@ -1,7 +1,9 @@
 //! From a blueprint to a problem that can be searched.
 
+mod earlier;
 mod learn;
 mod parts;
+mod samples;
 mod scoring;
 mod study;
 mod timing;
@@ -12,7 +14,9 @@ mod weakness;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hardcase_core::{Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject, Validator};
+use hardcase_core::{
+    Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject, Validator, counted,
+};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
 use hardcase_run::{BuildOptions, Limits, Program, Referee, Request};
@@ -22,6 +26,7 @@ use crate::context::Context;
 use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
+pub use earlier::{Fate, Retried};
 use learn::{Learned, seek_brinks};
 use parts::{Builder, Parts};
 use timing::slowest_right_run;
@@ -236,14 +241,16 @@ impl Assembly {
             submissions
                 .push(Submission { role: Role::Against, code: self.blueprint.submission(path)? });
         }
-        let _task =
-            context.begin(&format!("building {} programs", submissions.len()), Budget::default());
+        let _task = context.begin(
+            &format!("building {}", counted(submissions.len() as u64, "program")),
+            Budget::default(),
+        );
         let contenders = context.map(&submissions, |submission| {
             match self.enter(&submission.code, &BuildOptions::default()) {
                 Ok(entrant) => Ok(Some(Contender { submission: submission.clone(), entrant })),
                 Err(error)
                     if !against.contains(&submission.code.path)
-                        && (self.blueprint.forgives_submissions || error.lacks_python_2) =>
+                        && (self.blueprint.forgives_submissions || error.lacks_a_tool) =>
                 {
                     context.warn(&format!("{} is left out: {}", submission.code.name, error.fault));
                     Ok(None)

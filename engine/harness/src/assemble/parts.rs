@@ -17,9 +17,9 @@ use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
 use crate::parts::{
-    AllCheckers, AnyOf, Approved, Blend, BothValidators, Candid, CheckerProgram, GeneratorProgram,
-    InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied, TokenChecker,
-    ValidatorProgram, WithFamilies,
+    AllCheckers, AnyOf, Approved, Blend, BothValidators, Candid, CheckerAlone, CheckerProgram,
+    GeneratorProgram, InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied,
+    TokenChecker, ValidatorProgram, WithFamilies,
 };
 
 pub(super) struct Builder {
@@ -147,7 +147,7 @@ impl Parts {
             }
             match builder.build(&validator.code) {
                 Ok(built) => validators.push((validator.clone(), built)),
-                Err(error) if error.lacks_python_2 && blueprint.forgives_submissions => {
+                Err(error) if error.lacks_a_tool && blueprint.forgives_submissions => {
                     left_out.push(format!("{} is left out: {}", validator.code.name, error.fault));
                 }
                 Err(error) => return Err(error.fault),
@@ -276,6 +276,9 @@ impl Parts {
         }
         if !checkers.is_empty() {
             subject.checker = Arc::new(AllCheckers(checkers));
+        }
+        if !self.checkers.is_empty() && subject.require_reference().is_err() {
+            subject.judge = Arc::new(CheckerAlone);
         }
         let jury = is_jury.then(|| Jury {
             context: self.context.clone(),

@@ -18,15 +18,16 @@ use crate::search::Budget;
 /// In a folder of made tests: what is wrong with them, a line each.
 const COMPLAINTS: &str = "complaints.txt";
 
-/// Unless it `needs_all_tests`, only the samples are made.
+/// An editor may keep samples for `program`. Unless it `needs_all_tests`, only the samples are made.
 pub fn read(
     context: &Context,
     typed: &str,
     catalogue: &[BuiltIn],
+    program: Option<&Path>,
     needs_all_tests: bool,
 ) -> Result<Blueprint, Fault> {
-    let blueprint = match is_zip(Path::new(typed)) {
-        false => hardcase_package::read(typed, catalogue)?,
+    let mut blueprint = match is_zip(Path::new(typed)) {
+        false => hardcase_package::read_for(typed, catalogue, program)?,
         true => {
             let folder = unzipped(context, Path::new(typed))?.display().to_string();
             let as_typed =
@@ -34,6 +35,7 @@ pub fn read(
             hardcase_package::read(&folder, &[]).map_err(as_typed)?
         }
     };
+    blueprint.admit(&context.host.added_endings()?)?;
     let Some(plan) = &blueprint.plan else { return Ok(blueprint) };
     let _task = context.begin(&blueprint.name, Budget::default());
     let folder = Workshop::new(context, &blueprint, &plan.files, needs_all_tests)?.folder()?;
@@ -143,11 +145,8 @@ impl<'a> Workshop<'a> {
     fn folder(&self) -> Result<PathBuf, Fault> {
         self.context.host.kept_folder(self.key(), |draft| {
             let (data, trouble) = (draft.join("data"), cannot_write(draft));
-            let folders = self
-                .all
-                .iter()
-                .map(|file| folder_of(file.path.as_ref()))
-                .chain(["sample", "secret"].map(Path::new));
+            let own = self.all.iter().map(|file| folder_of(file.path.as_ref()));
+            let folders = ["sample", "secret"].map(Path::new).into_iter().chain(own);
             folders
                 .map(|folder| data.join(folder))
                 .try_for_each(fs::create_dir_all)

@@ -56,6 +56,8 @@ c-* | cpp-*) built "$@" -fsyntax-only && exit ;;
 rs-answer) built "$@" -Coverflow-checks=no -Cdebug-assertions=no && set -- ./main ;;
 rs-*) built "$@" --emit metadata && exit ;;
 java-*) built "${JAVAC:-javac}" -encoding UTF-8 -d . ./*.java && set -- "${JAVA:-java}" -Xss512m "$start" ;;
+go-*) built "${GO:-go}" build -o main ./*.go && set -- ./main ;;
+kt-*) built "${KOTLINC:-kotlinc}" -nowarn -include-runtime -d main.jar ./*.kt && set -- "${JAVA:-java}" -Xss512m -jar main.jar ;;
 js-*) set -- "${NODE:-node}" --stack-size=65000 "$(ls main.js main.mjs 2>/dev/null)" ;;
 py2-*) set -- "${PYTHON2:-python2}" -s "$(ls __main__.py 2>/dev/null || ls main.py*)" ;;
 py-*) set -- "${PYTHON:-python3}" -s "$(ls __main__.py 2>/dev/null || echo main.py)" ;;

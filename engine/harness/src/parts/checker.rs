@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Award, Checker, Fault, Judgement, quote};
+use hardcase_core::{
+    Answerer, Award, Basis, Batch, Checker, Fault, Judge, Judgement, Outcome, Reference, Reply,
+    Subject, Trial, quote,
+};
 use hardcase_package::{CheckerStyle, PerTest};
 use hardcase_run::{Executable, Feedback, Limits, Program, Request};
 
@@ -28,6 +31,34 @@ impl Checker for AllCheckers {
             }
         }
         Ok((Judgement::Right, award))
+    }
+}
+
+/// No right output is like this, so a checker that accepts one beside it does not compare.
+pub const NO_ANSWER: &[u8] = b"?no-answer?\n";
+
+/// The judge of a problem that has a checker, and nothing to answer its inputs.
+pub struct CheckerAlone;
+
+impl Judge for CheckerAlone {
+    fn try_program(
+        &self,
+        subject: &Subject,
+        program: &dyn Answerer,
+        input: &[u8],
+        known: Option<Reference>,
+    ) -> Result<Trial, Fault> {
+        if known.is_some() {
+            return Batch.try_program(subject, program, input, known);
+        }
+        let (reply, observed) = program.confront(input, None)?;
+        if let Reply::Answered { output, label, .. } = &reply
+            && let Ok((Judgement::Right, None)) = subject.checker.mark(input, output, NO_ANSWER)
+        {
+            let passed = Outcome::Passed { basis: Basis::Checker, label: *label, is_blank: false };
+            return Ok(Trial::new(passed, observed));
+        }
+        subject.weigh(program, input, (reply, observed), None)
     }
 }
 

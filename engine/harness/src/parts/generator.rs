@@ -1,11 +1,14 @@
 //! A user's generator, which gets a seed among its arguments.
 
+use std::path::Path;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use hardcase_core::{Choices, Fault, Generated, Generator, Language, Recipe, Source};
-use hardcase_run::{Executable, Limits, Program, Request, Run};
+use hardcase_run::{BuildOptions, Executable, Limits, Program, Request, Run};
 
 use super::{blame, c_recorder};
+use crate::Context;
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
 const SEED: &str = "{seed}";
@@ -252,4 +255,12 @@ impl Generator for GeneratorProgram {
     fn shows_its_choices(&self) -> bool {
         self.recorder().is_some()
     }
+}
+
+/// Whether a program that was given as a generator reads its input, as a solution would.
+pub fn reads_its_input(context: &Context, path: &Path) -> bool {
+    let Ok(built) = context.host.build(path, &BuildOptions::default()) else { return false };
+    let limits = Limits { time: Duration::from_secs(2), ..Limits::TRUSTED };
+    let program = Program::new(built.plain().with_arguments(["1"]), limits);
+    program.run(Request::reading(b"1\n1\n1\n")).is_ok_and(|run| !run.ignored_its_input)
 }

@@ -112,7 +112,7 @@ impl ValidatorProgram {
             return Ok(true);
         }
         // One that maps its input or opens it again seems not to read it, but takes some sample.
-        let never_looked = run.ignored_its_input && !input.is_empty() && !is_assertion;
+        let never_looked = run.ignored_its_input && run.exit != Ok(0) && !is_assertion;
         if !never_looked && exception.is_none() {
             return Ok(false);
         }

@@ -1,8 +1,9 @@
 //! What a pass does not cover. It must not seem to rest on more than it does.
 
-use hardcase_core::{Basis, Fault, Judgement, Recipe, Size, Source, Subject, quote};
+use hardcase_core::{Basis, Fault, Judgement, Recipe, Size, Source, Subject, counted, quote};
 
 use super::Tally;
+use crate::parts::NO_ANSWER;
 
 /// Many ordinary bugs take more inputs than this to show.
 const FEW_CASES: u64 = 500;
@@ -50,14 +51,14 @@ impl Uncovered {
 pub(crate) fn only_silence() -> Fault {
     Fault::new(
         "every output was empty, so nothing was compared; programs must print to standard output, \
-         not to a file",
+         or to NAME.out with --files NAME",
     )
 }
 
 impl Tally {
     /// An error if the passes show nothing at all.
     pub fn require_evidence(&self, subject: &Subject) -> Result<(), Fault> {
-        if self.spoken == 0 && self.blank > 0 {
+        if self.spoken == 0 && self.blank > 0 && subject.require_reference().is_ok() {
             return Err(only_silence());
         }
         let checked =
@@ -88,8 +89,10 @@ impl Tally {
             } else {
                 "`--time 1m` tries more"
             };
-            Uncovered::FewCases
-                .because(format!("only {} different inputs were tried; {advice}", self.distinct()))
+            Uncovered::FewCases.because(match self.distinct() {
+                1 => format!("only 1 input was tried; {advice}"),
+                count => format!("only {count} different inputs were tried; {advice}"),
+            })
         });
         [few, self.unreached(subject), self.unchecked(subject)].into_iter().flatten().collect()
     }
@@ -109,19 +112,26 @@ impl Tally {
             (self.of_size(Size::Max) == 0).then(|| Uncovered::LimitsNotReached.because(message))
         } else {
             Some(Uncovered::LimitsUnknown.because(format!(
-                "no spec says how large an input may be, and the longest had {} bytes",
-                self.longest
+                "no spec says how large an input may be, and the longest had {}",
+                counted(self.longest as u64, "byte")
             )))
         }
     }
 
     fn unchecked(&self, subject: &Subject) -> Option<Caveat> {
         let unchecked = Some(self.resting_on(Basis::Nothing)).filter(|&count| count > 0)?;
+        if subject.require_reference().is_err() {
+            let inputs = counted(unchecked, "input");
+            return Some(Uncovered::UncheckedAnswers.because(match subject.checker.compares_tokens() {
+                true => format!("the answers to {inputs} were not checked, so only a crash or a limit could show; give an --oracle or a --checker"),
+                false => format!("the checker wants an answer to compare with, so on {inputs} it could only say that the output is legal; give an --oracle"),
+            }));
+        }
         if subject.solver.is_some() || subject.validator.iter().any(|it| it.doubt().is_some()) {
             let message = format!("{unchecked} of the inputs got no answer that could be trusted");
             return Some(Uncovered::UncheckedAnswers.because(message));
         }
-        let cause = subject.oracle.as_ref().map_or("had no oracle".to_owned(), |oracle| {
+        let cause = subject.oracle.as_ref().map_or("had no answer".to_owned(), |oracle| {
             let reach = oracle.reach().map(|reach| format!(" (it answered {reach})"));
             format!("lay past the reach of {}{}", oracle.name(), reach.unwrap_or_default())
         });
@@ -140,7 +150,9 @@ pub(crate) fn lax_checker(subject: &Subject, name: &str) -> Option<Caveat> {
         Some((made.input, None))
     });
     let answered = samples.chain(generated).filter_map(|(input, known)| {
-        let answer = known.or_else(|| subject.reference(&input).ok()?)?.answer;
+        let answer = known.or_else(|| subject.reference(&input).ok()?).map(|known| known.answer);
+        let answer =
+            answer.or_else(|| subject.require_reference().is_err().then(|| NO_ANSWER.to_vec()))?;
         Some((input, answer))
     });
     let mut accepted = Vec::from(JUNK);

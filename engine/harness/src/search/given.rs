@@ -24,6 +24,18 @@ impl Strategy for Given<'_> {
 }
 
 impl Rig {
+    /// The failure of `entrant` on the valid `input`, as it is.
+    pub(crate) fn confirm(
+        &self,
+        entrant: &Entrant,
+        input: &[u8],
+        known: Option<Reference>,
+    ) -> Result<Option<Found>, Fault> {
+        let entrants = [entrant.plain()];
+        let search = Search { shrink_runs: |_| 0, ..self.search("judging", &entrants) };
+        Ok(search.run(&mut Given { input, known })?.found.pop().flatten())
+    }
+
     /// `None` if `entrant` passes the valid `input`, which messages call `name`.
     pub fn shrink(
         &self,
@@ -53,6 +65,11 @@ impl Rig {
             }
         }
         self.context.cancel().check()?;
+        if self.subject.require_reference().is_err() {
+            self.context
+                .warn("with no oracle, only a crash, a limit or a checker's refusal could show");
+            return Ok(None);
+        }
         known.map(|_| None).ok_or_else(|| {
             Fault::new(format!(
                 "the oracle is too slow for {name}; `stress` needs no large input, or give a \

@@ -101,6 +101,15 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
+impl Report {
+    /// In place of a search, where every entrant has failed on one of `inputs` already.
+    pub fn of_failures<'a>(inputs: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut tally = Tally::default();
+        inputs.for_each(|input| tally.count_text(input));
+        Self { tally, found: Vec::new(), finished: false, elapsed: Duration::ZERO }
+    }
+}
+
 impl Default for Shard {
     fn default() -> Self {
         Self { index: 0, count: 1 }

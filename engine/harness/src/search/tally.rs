@@ -84,10 +84,14 @@ impl Tally {
         if input.len() > self.longest || (is_early && self.short_counts().next().is_some()) {
             subject.counts(input).into_iter().for_each(|count| self.note_count(count));
         }
-        (self.cases, self.longest) = (self.cases + 1, self.longest.max(input.len()));
         if let Some(size) = size {
             self.by_size[size as usize] += 1;
         }
+        self.count_text(input);
+    }
+
+    pub(super) fn count_text(&mut self, input: &[u8]) {
+        (self.cases, self.longest) = (self.cases + 1, self.longest.max(input.len()));
         self.note_hash(fingerprint(input));
     }
 

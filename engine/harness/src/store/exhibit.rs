@@ -23,9 +23,23 @@ pub struct Exhibit {
     /// In a campaign, whether the program is one of the problem's wrong ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meant_to_fail: Option<bool>,
+    /// Whether the program passed it when it was last tried.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fixed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     /// The input, drawn for a terminal.
     #[serde(skip)]
     pub drawing: Option<String>,
+}
+
+/// What it takes to tell what a later run on the same input means.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// A hash of the generator and its arguments, if there is one.
+    pub generator: Option<String>,
+    /// A hash of the limits, the compiler's flags and the comparison.
+    pub judging: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,7 +75,8 @@ impl Exhibit {
     }
 
     pub fn bare(problem: &str, program: String, finding: Finding) -> Self {
-        let (history, saved, pictures, meant_to_fail, drawing) = Default::default();
+        let (history, saved, pictures, meant_to_fail, fixed, conditions, drawing) =
+            Default::default();
         Self {
             problem: problem.to_owned(),
             program,
@@ -70,6 +85,8 @@ impl Exhibit {
             saved,
             pictures,
             meant_to_fail,
+            fixed,
+            conditions,
             drawing,
         }
     }
@@ -91,6 +108,10 @@ mod as_text {
         actual: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         transcript: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        stdout: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        stderr: Option<String>,
     }
 
     pub fn serialize<S: serde::Serializer>(finding: &Finding, to: S) -> Result<S::Ok, S::Error> {
@@ -104,12 +125,14 @@ mod as_text {
             basis: expected.map(|known| known.basis.name().to_owned()),
             actual: finding.actual.as_deref().map(text),
             transcript: finding.transcript.as_deref().map(text),
+            stdout: finding.stdout.clone(),
+            stderr: finding.stderr.clone(),
         };
         fields.serialize(to)
     }
 
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Finding, D::Error> {
-        let Fields { verdict, reason, input, expected, basis, actual, transcript } =
+        let Fields { verdict, reason, input, expected, basis, actual, transcript, stdout, stderr } =
             Fields::deserialize(from)?;
         let known = Verdict::ALL.into_iter().find(|known| known.name() == verdict);
         let basis = Basis::ALL.into_iter().find(|known| Some(known.name()) == basis.as_deref());
@@ -122,6 +145,8 @@ mod as_text {
                 .map(|(answer, basis)| Reference { answer: answer.into(), basis }),
             actual: actual.map(String::into_bytes),
             transcript: transcript.map(String::into_bytes),
+            stdout,
+            stderr,
         })
     }
 }

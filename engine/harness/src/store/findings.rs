@@ -102,10 +102,34 @@ impl Store {
     }
 
     pub fn findings(&self) -> Result<Vec<Kept>, Fault> {
-        let paths = entries(&self.root.join("findings"));
-        let records =
-            paths.iter().filter(|path| path.extension().is_some_and(|ending| ending == "json"));
-        records.map(|path| Kept::load(path)).collect()
+        self.records().map(|path| Kept::load(&path)).collect()
+    }
+
+    fn records(&self) -> impl Iterator<Item = PathBuf> {
+        let paths = entries(&self.root.join("findings")).into_iter();
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+    }
+
+    /// Those of one program on one problem that can be read, the shortest first.
+    pub(crate) fn findings_of(&self, problem: &str, program: &str) -> Vec<Kept> {
+        let start = format!("{}-{}-", safe_name(problem), safe_name(program));
+        let real = |name: &str| Path::new(name).canonicalize().unwrap_or_else(|_| name.into());
+        let named = self.records().filter(|path| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&start))
+        });
+        let mut own = Vec::from_iter(named.flat_map(|path| Kept::load(&path)));
+        own.retain(|Kept { exhibit, .. }| {
+            exhibit.problem == problem && real(&exhibit.program) == real(program)
+        });
+        own.sort_by_key(|kept| kept.exhibit.finding.input.len());
+        own
+    }
+
+    /// Replaces its record, whatever that says now.
+    pub(crate) fn rewrite(&self, kept: &Kept) -> Result<(), Fault> {
+        let record = serde_json::to_string_pretty(&Versioned::from(&kept.exhibit))
+            .expect("it is plain data");
+        self.write(&kept.path.with_extension("json"), (record + "\n").as_bytes())
     }
 
     /// Under a name of its own, so that a different finding never takes its place.
@@ -123,6 +147,7 @@ impl Store {
         let exhibit = Exhibit { saved: Some(path.display().to_string()), ..exhibit };
         let rank = |kept: &Kept| {
             (
+                kept.exhibit.fixed,
                 kept.exhibit.finding.input.len(),
                 kept.exhibit.finding.input.clone(),
                 to_json(&kept.exhibit),
@@ -141,9 +166,7 @@ impl Store {
         {
             self.write(&path.with_extension("ans"), &known.answer)?;
         }
-        let record = serde_json::to_string_pretty(&Versioned::from(&kept.exhibit))
-            .expect("it is plain data");
-        self.write(&path.with_extension("json"), (record + "\n").as_bytes())?;
+        self.rewrite(&kept)?;
         self.write(&path, &finding.input).map(|()| kept)
     }
 }

@@ -11,7 +11,7 @@ mod runs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use exhibit::{Exhibit, History};
+pub use exhibit::{Conditions, Exhibit, History};
 pub use findings::{Kept, safe_name};
 use hardcase_core::Fault;
 use hardcase_disk::{Loaded, cannot_read, clear_litter, entries, sha256, write_whole};

@@ -49,7 +49,7 @@ impl Arena<'_> {
         }
         if unanswered > 0 {
             self.rig.context.warn(&format!(
-                "{unanswered} inputs were past the oracle's reach, and were left out; give a --solution"
+                "{unanswered} of the inputs lay past the oracle's reach, and could not be used; give a --solution"
             ));
         }
         Ok(pool)

@@ -123,7 +123,9 @@ impl Draft<'_> {
         if let Some(flaw) = self.flaw(&sources) {
             self.package.warn(format!("{name} {flaw}"));
         }
-        if sources.files.len() == 1 && sources.language != Language::JAVA {
+        if sources.files.len() == 1
+            && ![Language::JAVA, Language::KOTLIN].contains(&sources.language)
+        {
             let ending = sources.files[0].name.rsplit('.').next().unwrap_or_default();
             let place = format!("{place}.{}", if sources.is_python_2 { "py2" } else { ending });
             let files = self.package.place(name, &place, duty, sources);

@@ -7,7 +7,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use hardcase_core::Fault;
-use hardcase_disk::{Scratch, clear_litter, write_file, write_whole};
+use hardcase_disk::{Scratch, clear_litter, files_below, write_file, write_whole};
 use sha2::{Digest, Sha256};
 
 use super::inputs::Inputs;
@@ -112,6 +112,23 @@ impl Cache {
             key.add(draft.path().as_os_str().as_encoded_bytes());
         }
         let folder = key.place(&root);
+        keep(draft, &folder).map(|()| folder)
+    }
+
+    /// For what has to be made again each time. Its folder is named after what it holds.
+    pub(super) fn by_result(
+        &self,
+        fill: impl FnOnce(&Path) -> Result<(), Fault>,
+    ) -> Result<PathBuf, Fault> {
+        let (root, mut key) = (self.root()?, Key::default());
+        let draft = Scratch::inside(&root).map_err(unwritable)?;
+        fill(draft.path())?;
+        for path in files_below(draft.path())? {
+            let name = path.strip_prefix(draft.path()).unwrap_or(&path);
+            key.add(name.as_os_str().as_encoded_bytes())
+                .add(std::fs::read(&path).map_err(unwritable)?);
+        }
+        let folder = key.add("result").place(&root);
         keep(draft, &folder).map(|()| folder)
     }
 }

@@ -58,8 +58,12 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     for entry in std::fs::read_to_string(folder.join(CLASS_PATH)).unwrap_or_default().lines() {
         class_path.extend([":".as_ref(), here.join(entry).as_os_str()]);
     }
+    start(["-cp".into(), class_path, class.into()])
+}
+
+pub(super) fn start(words: impl IntoIterator<Item = OsString>) -> Result<Start, BuildError> {
     let java = Tool::find("JAVA", &["java"])?.path;
-    let start = Start::plain([java.into(), "-cp".into(), class_path, class.into()]);
+    let start = Start::plain([java.into()].into_iter().chain(words));
     Ok(Start { runtime: Some(runtime_options), ..start })
 }
 

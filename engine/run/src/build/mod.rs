@@ -1,12 +1,15 @@
 //! From a source file to something that can be run.
 
 mod cache;
+mod copied;
 mod folder;
 mod inputs;
 mod java;
+mod languages;
 mod native;
 mod node;
 mod python;
+mod rust;
 mod tool;
 mod unit;
 
@@ -16,6 +19,7 @@ use std::path::Path;
 pub(crate) use cache::Cache;
 use hardcase_core::{Fault, Language, decode};
 use hardcase_disk::{cannot_read, is_executable};
+pub(crate) use languages::Languages;
 pub(crate) use python::Pythons;
 use unit::Unit;
 
@@ -48,13 +52,13 @@ pub enum Probe {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BuildError {
     pub fault: Fault,
-    /// The program is Python 2, and may be sound, but there is no interpreter for it.
-    pub lacks_python_2: bool,
+    /// The program may be sound, but it is in a language that few machines have, and this one lacks.
+    pub lacks_a_tool: bool,
 }
 
 impl From<Fault> for BuildError {
     fn from(fault: Fault) -> Self {
-        Self { fault, lacks_python_2: false }
+        Self { fault, lacks_a_tool: false }
     }
 }
 
@@ -79,10 +83,15 @@ impl Host {
                 let built = folder::build(self, &absolute, options)?;
                 (built.language, built.start)
             }
+            _ if let Some(own) = self.languages()?.entry(path).filter(|own| own.has_commands()) => {
+                let built = own.build(self, &absolute, options);
+                self.cancel().check()?;
+                (None, built.map_err(|fault| fault.after(format!("cannot build {name}: ")))?)
+            }
             None if is_executable(path) => (None, Start::plain([absolute])),
             None => {
                 let [others @ .., last] = Language::ALL.map(|language| language.endings[0]);
-                let hint = "a spec's name ends in .spec, and it comes before any program";
+                let hint = "a spec's name ends in .spec, and it comes before any program; languages.toml can add a language";
                 let others = others.join(", .");
                 return refuse(format!(
                     "neither executable nor a .{others} or .{last} file ({hint})"

@@ -1,11 +1,11 @@
-//! C, C++ and Rust: compiled to one file, just as the documented command would.
+//! C and C++: compiled to one file, just as the documented command would.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use hardcase_core::{Fault, Language, SWITCH};
-use hardcase_disk::{folder_of, write_file};
+use hardcase_disk::write_file;
 
 use super::cache::{Key, unwritable};
 use super::inputs::Inputs;
@@ -82,6 +82,10 @@ fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
     if contains_word(unit.text, "gets") {
         command.arg("-include").arg(folder.join("fallback/hardcase-gets.h"));
     }
+    // Some programs define Windows's name themselves.
+    if contains_word(unit.text, "__int64") && !unit.text.windows(8).any(|own| own == b"__int64;") {
+        command.arg("-D__int64=long long");
+    }
     match options.probe {
         Probe::None => &mut command,
         Probe::Blocks => command.arg("-fsanitize-coverage=trace-pc"),
@@ -109,37 +113,8 @@ fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) ->
     folders.flat_map(|path| [bare(path.clone()), path]).collect()
 }
 
-pub(super) fn build_rust(unit: &Unit) -> Result<Start, BuildError> {
-    let (tool, options) = (unit.tool()?, unit.options);
-    let mut key = unit.key(&tool);
-    key.add(tool.ask(&["-vV".as_ref()])?);
-    let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
-        let mut command = tool.command();
-        command.args(["-Copt-level=3", "--crate-name=program", "--cfg=online_judge"]);
-        if !options.flags.iter().any(|flag| flag.starts_with("--edition")) {
-            command.arg("--edition=2021");
-        }
-        command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
-        command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(unit.path);
-        call(command.env("TMPDIR", folder))?;
-        let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
-        let mut inputs = Inputs::named_by(&options.flags);
-        inputs.read_rules(&rules);
-        let variables =
-            rules.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-        inputs.variables.extend(variables.map(str::to_owned));
-        // A module in both `a.rs` and `a/mod.rs` is an error.
-        inputs.watched.extend(inputs.read.iter().map(|file| match file.ends_with("mod.rs") {
-            true => folder_of(file).with_extension("rs"),
-            false => file.with_extension("").join("mod.rs"),
-        }));
-        Ok(inputs)
-    })?;
-    Ok(start(unit.host, folder.join("program")))
-}
-
 /// With a fork server, where that can be built and loaded.
-fn start(host: &Host, program: PathBuf) -> Start {
+pub(super) fn start(host: &Host, program: PathBuf) -> Start {
     let library = || {
         let names = [Language::C.tools, &["g++"]].concat();
         let compiler = Tool::find(Language::C.variable, &names)?;

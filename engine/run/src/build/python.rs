@@ -1,9 +1,11 @@
 //! Python 3 and Python 2, which share an ending.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
 
-use hardcase_core::{Fault, Language};
+use hardcase_core::{Fault, Language, lock};
 
 use super::tool::Tool;
 use super::{BuildError, Start, Unit};
@@ -24,7 +26,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     if has_ending("py2") || !has_ending("py3") && asks_for(unit.text, 2) {
         return start(pythons.two().ok_or_else(|| lacks_python_2(""))?);
     }
-    let python = pythons.three()?;
+    let python = &pythons.three(unit)?;
     let signs = || -> Result<Option<i32>, Fault> {
         let dialect = unit.host.stash("dialect.py", DIALECT.as_bytes())?;
         let signs = python.ask(&["-I".as_ref(), dialect.as_os_str(), script]);
@@ -65,21 +67,27 @@ fn behind(shim: &Tool, check: &str) -> Result<Tool, Fault> {
 
 fn lacks_python_2(more: &str) -> BuildError {
     let words = "this is Python 2, and no interpreter for it works here; PYTHON2 can name one";
-    BuildError { fault: Fault::new(format!("{words}{more}")), lacks_python_2: true }
+    BuildError { fault: Fault::new(format!("{words}{more}")), lacks_a_tool: true }
 }
 
 /// Each is looked for once.
 #[derive(Debug, Default)]
 pub(crate) struct Pythons {
-    three: OnceLock<Result<Tool, Fault>>,
+    three: Mutex<BTreeMap<PathBuf, Tool>>,
     two: OnceLock<Option<Tool>>,
 }
 
 impl Pythons {
-    fn three(&self) -> Result<&Tool, Fault> {
-        let find =
-            || behind(&Tool::find(Language::PYTHON.variable, Language::PYTHON.tools)?, "True");
-        self.three.get_or_init(find).as_ref().map_err(Clone::clone)
+    /// A script that asks for PyPy gets it, where it is installed.
+    fn three(&self, unit: &Unit) -> Result<Tool, Fault> {
+        let first_line = unit.text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let wants_pypy =
+            first_line.starts_with(b"#!") && String::from_utf8_lossy(first_line).contains("pypy3");
+        let pypy = wants_pypy.then(|| Tool::find(Language::PYTHON.variable, &["pypy3"]).ok());
+        let (shim, mut known) =
+            (pypy.flatten().map_or_else(|| unit.tool(), Ok)?, lock(&self.three));
+        let real = known.get(&shim.path).cloned().map_or_else(|| behind(&shim, "True"), Ok)?;
+        Ok(known.entry(shim.path).or_insert(real).clone())
     }
 
     fn two(&self) -> Option<&Tool> {

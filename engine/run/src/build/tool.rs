@@ -11,7 +11,7 @@ use super::inputs::stamp;
 /// A compiler's words are cut here. Its first errors are the ones that matter.
 const MOST_WORDS: usize = 8 << 10;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Tool {
     pub(super) path: PathBuf,
 }
@@ -28,6 +28,12 @@ impl Tool {
             let why = format!("is not installed or not on the PATH; {variable} can name another");
             Fault::new(format!("`{}` {why}", candidates(variable, names)[0]))
         })
+    }
+
+    pub(super) fn named(name: &OsStr) -> Result<Self, Fault> {
+        let missing =
+            |_| Fault::new(format!("`{}` is not installed or not on the PATH", name.display()));
+        which::which(name).map(|path| Self { path }).map_err(missing)
     }
 
     pub(super) fn command(&self) -> Command {

@@ -8,7 +8,7 @@ use hardcase_disk::folder_of;
 use super::cache::Key;
 use super::inputs::settings;
 use super::tool::Tool;
-use super::{BuildError, BuildOptions, Host, Start, java, native, node, python};
+use super::{BuildError, BuildOptions, Host, Start, copied, java, native, node, python, rust};
 
 pub(super) struct Unit<'a> {
     pub(super) host: &'a Host,
@@ -22,12 +22,21 @@ pub(super) struct Unit<'a> {
 
 impl Unit<'_> {
     pub(super) fn build(&self) -> Result<Start, BuildError> {
+        let own = self.host.languages()?.entry(self.path).map_or(&[][..], |own| &own.flags);
+        let options =
+            &BuildOptions { flags: [own, &self.options.flags].concat(), ..self.options.clone() };
+        Unit { options, ..*self }.build_as_it_is()
+    }
+
+    fn build_as_it_is(&self) -> Result<Start, BuildError> {
         let start = match self.language.toolchain {
             Toolchain::Cc { dialect, standards } => native::build_c(self, dialect, standards),
-            Toolchain::Rustc => native::build_rust(self),
+            Toolchain::Rustc => rust::build(self),
             Toolchain::Python => python::build(self),
             Toolchain::Jvm => java::build(self),
             Toolchain::Node => node::build(self),
+            Toolchain::Go => copied::build_go(self),
+            Toolchain::Kotlin => copied::build_kotlin(self),
         };
         // Ctrl-C ends the compiler too, which is no fault of the program's.
         self.host.cancel().check()?;
@@ -35,7 +44,16 @@ impl Unit<'_> {
     }
 
     pub(super) fn tool(&self) -> Result<Tool, Fault> {
-        Tool::find(self.language.variable, self.language.tools)
+        let own = self.chosen_tool()?;
+        Tool::find(
+            self.language.variable,
+            own.as_ref().map_or(self.language.tools, std::slice::from_ref),
+        )
+    }
+
+    /// In `languages.toml`.
+    fn chosen_tool(&self) -> Result<Option<&str>, Fault> {
+        Ok(self.host.languages()?.entry(self.path).and_then(|own| own.tool.as_deref()))
     }
 
     pub(super) fn folder(&self) -> &Path {

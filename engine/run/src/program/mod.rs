@@ -36,7 +36,7 @@ use crate::{Executable, Probe};
 
 pub(crate) const FORK_SERVER_C: &str = include_str!("fork_server.c");
 const FORK_SERVER_PY: &str = include_str!("fork_server.py");
-const STDERR_KEPT: u64 = 16 << 10;
+const END_KEPT: u64 = 16 << 10;
 
 /// The list of paths in an environment `variable`, with `paths` put first.
 fn ahead_of<'a>(variable: &str, paths: impl IntoIterator<Item = &'a Path>) -> OsString {
@@ -225,10 +225,11 @@ impl Program {
         };
         let status = if let End::Exited(status) = ended.end { Some(status) } else { None };
         let code = status.and_then(|status| status.code());
-        let stderr = String::from_utf8_lossy(&server.stderr.tail(STDERR_KEPT)?).into_owned();
+        let stderr = String::from_utf8_lossy(&server.stderr.tail(END_KEPT)?).into_owned();
         let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
         let written = self.files.output.as_ref().map(|name| server.folder().join(name));
         let stdout = match written.filter(|path| path.is_file()) {
+            _ if matches!(exit, Err((Verdict::Crash, _))) => server.stdout.tail(END_KEPT)?,
             _ if exit.is_err() => Vec::new(),
             Some(path) => std::fs::read(path)?,
             None => server.stdout.tail(OUTPUT_LIMIT)?,
@@ -238,7 +239,7 @@ impl Program {
         let has_bom =
             matches!(stdout[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         self.printed_a_bom.fetch_or(has_bom, Relaxed);
-        let ignored_its_input = code != Some(0) && server.input_is_unread()?;
+        let ignored_its_input = !request.stdin.is_empty() && server.input_is_unread()?;
         if server.reusable {
             lock(&self.idle).push(server);
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use hardcase_core::{Observed, Reply, Verdict, decode};
 
+use super::END_KEPT;
 use super::verdict::with_stderr;
 
 /// The folder that a judge's program leaves its findings in.
@@ -38,6 +39,7 @@ impl<'a> Request<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Run {
+    /// Only its end after a signal, and nothing after a limit.
     pub stdout: Vec<u8>,
     /// Its end.
     pub stderr: String,
@@ -49,7 +51,7 @@ pub struct Run {
     pub exit: Result<i32, (Verdict, String)>,
     pub cpu: Duration,
     pub memory: u64,
-    /// Of a run that exited with a code other than 0: whether it read none of its input.
+    /// Whether it was given some input, and read none of it.
     pub ignored_its_input: bool,
 }
 
@@ -71,7 +73,10 @@ impl Run {
 
     pub fn observed(&self) -> Observed {
         let stderr = self.stderr.clone();
-        Observed { cpu: self.cpu, memory: self.memory, stderr, ..Observed::default() }
+        let printed = &self.stdout[self.stdout.len().saturating_sub(END_KEPT as usize)..];
+        let stdout =
+            String::from_utf8_lossy(if self.exit == Ok(0) { &[] } else { printed }).into_owned();
+        Observed { cpu: self.cpu, memory: self.memory, stderr, stdout, ..Observed::default() }
     }
 
     /// As a failed assertion ends C and C++.

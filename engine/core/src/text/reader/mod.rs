@@ -7,7 +7,7 @@ mod structure;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
-use super::number::{leading_decimal, leading_digits, parse_scaled, spell_scaled};
+use super::number::{leading_decimal, leading_digits, parse_scaled, spell_scaled, spell_short};
 use super::{Flaw, Int, Number, Outline, narrow, quote, widen};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,9 +151,22 @@ impl<'text> Reader<'text> {
         places: usize,
         limits: RangeInclusive<i128>,
     ) -> Result<i128, Flaw> {
-        let wanted = Wanted { name, places, limits };
+        let wanted = Wanted { name, places, limits, may_be_short: false };
         self.word(&wanted)?;
         self.number_at(self.token..self.at, &wanted)
+    }
+
+    /// The same with up to `places`, and its token.
+    #[doc(hidden)]
+    pub fn short_decimal(
+        &mut self,
+        name: &str,
+        places: usize,
+        limits: RangeInclusive<i128>,
+    ) -> Result<(i128, &'text [u8]), Flaw> {
+        let wanted = Wanted { name, places, limits, may_be_short: true };
+        let token = self.word(&wanted)?;
+        Ok((self.number_at(self.token..self.at, &wanted)?, token))
     }
 
     /// An integer that is only the bytes `part` of the latest token.
@@ -174,7 +187,7 @@ impl<'text> Reader<'text> {
         {
             return Ok(narrow(value));
         }
-        let wanted = Wanted { name, places: 0, limits: lo.into()..=hi.into() };
+        let wanted = Wanted { name, places: 0, limits: lo.into()..=hi.into(), may_be_short: false };
         if part.is_empty() {
             return Err(self.refuse_at(part.start, wanted));
         }
@@ -182,7 +195,7 @@ impl<'text> Reader<'text> {
     }
 
     fn number_at(&mut self, span: Range<usize>, wanted: &Wanted) -> Result<i128, Flaw> {
-        let Wanted { name, places, ref limits } = *wanted;
+        let Wanted { name, places, ref limits, may_be_short } = *wanted;
         let token = &self.text[span.clone()];
         let refuse = |wanted: &dyn Display| {
             self.flaw(span.clone(), format!("expected {wanted}, found {}", describe(token)))
@@ -190,12 +203,17 @@ impl<'text> Reader<'text> {
         let parsed = parse_scaled(token, places).filter(|(value, _)| limits.contains(value));
         let Some((value, exact)) = parsed else { return Err(refuse(wanted)) };
         if self.strict && !exact {
-            let spelling = spell_scaled(value, places);
-            return Err(refuse(&format_args!("{name} written as `{spelling}`")));
+            let own = token.rsplit(|&byte| byte == b'.').next().filter(|_| token.contains(&b'.'));
+            let least = if may_be_short { own.map_or(0, <[u8]>::len) } else { places };
+            let spelling = spell_short(value, places, least);
+            if spelling.as_bytes() != token {
+                return Err(refuse(&format_args!("{name} written as `{spelling}`")));
+            }
         }
         if let Some(outline) = &mut self.outline {
             let (lo, hi) = (*limits.start(), *limits.end());
-            outline.add_number(name, Number { span, value, lo, hi, places, field: 0 });
+            outline
+                .add_number(name, Number { span, value, lo, hi, places, may_be_short, field: 0 });
         }
         Ok(value)
     }
@@ -290,6 +308,7 @@ impl<'text> Reader<'text> {
 struct Wanted<'name> {
     name: &'name str,
     places: usize,
+    may_be_short: bool,
     limits: RangeInclusive<i128>,
 }
 

@@ -1,0 +1,119 @@
+//! Tries a program on the inputs that it has failed before.
+
+use hardcase_core::{Basis, Fault, Outcome, Verdict};
+use hardcase_disk::sha256;
+use hardcase_package::Maker;
+use hardcase_run::BuildOptions;
+
+use super::Assembly;
+use super::parts::contents;
+use crate::search::{Entrant, Found};
+use crate::store::{Conditions, Exhibit, Store};
+
+/// How often a program must pass where it used to pass only sometimes.
+const RUNS_IF_UNSTABLE: usize = 20;
+
+pub enum Fate {
+    Fixed,
+    Fails(Box<Found>),
+    /// Why the run says nothing.
+    Unknown(&'static str),
+}
+
+pub struct Retried {
+    /// As it was before this run.
+    pub exhibit: Exhibit,
+    pub fate: Fate,
+}
+
+impl Assembly {
+    pub fn conditions(&self, options: &BuildOptions) -> Conditions {
+        let (blueprint, subject) = (&self.blueprint, &self.rig.subject);
+        let generator = match &blueprint.generator {
+            Some(Maker::Program(code)) => contents(code).ok(),
+            _ => None,
+        };
+        let arguments = format!("{:?}", blueprint.generator_arguments).into_bytes();
+        let judging =
+            (options, subject.time_limit, subject.memory_limit, blueprint.comparison.usual());
+        Conditions {
+            generator: generator.map(|texts| sha256(&[texts.concat(), arguments].concat())),
+            judging: sha256(format!("{judging:?}").as_bytes()),
+        }
+    }
+
+    /// Up to the first that it still fails. The store is told which are fixed.
+    pub fn retry(
+        &self,
+        store: &Store,
+        entrant: &Entrant,
+        now: &Conditions,
+    ) -> Result<Vec<Retried>, Fault> {
+        let mut all = Vec::new();
+        for kept in store.findings_of(&self.rig.subject.name, &entrant.name()) {
+            let Some(fate) = self.fate(entrant, &kept.exhibit, now)? else { continue };
+            let (is_fixed, fails) = (matches!(fate, Fate::Fixed), matches!(fate, Fate::Fails(_)));
+            all.push(Retried {
+                exhibit: Exhibit { program: entrant.name(), ..kept.exhibit.clone() },
+                fate,
+            });
+            if (is_fixed || fails) && is_fixed != kept.exhibit.fixed {
+                let mut marked = kept;
+                marked.exhibit.fixed = is_fixed;
+                let stored = store.rewrite(&marked);
+                stored.unwrap_or_else(|fault| self.rig.context.warn(&fault.message));
+            }
+            if fails {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// `None` if its input may not be one of this problem's: a folder is often used for the next one.
+    fn fate(
+        &self,
+        entrant: &Entrant,
+        earlier: &Exhibit,
+        now: &Conditions,
+    ) -> Result<Option<Fate>, Fault> {
+        let (plain, finding, then) =
+            (&self.rig.plain, &earlier.finding, earlier.conditions.as_ref());
+        let is_legal = match plain.validator {
+            Some(_) => matches!(plain.unfair(&finding.input), Ok(None)),
+            None => then.is_some_and(|then| then.generator == now.generator),
+        };
+        if !is_legal {
+            return Ok(None);
+        }
+        let stored = plain.examples.iter().find(|test| *test.input == finding.input);
+        let known = stored.and_then(|test| test.reference());
+        let (afresh, mut basis) = (entrant.plain(), Basis::Nothing);
+        for _ in 0..if finding.verdict == Verdict::Unstable { RUNS_IF_UNSTABLE } else { 1 } {
+            // Whatever is wrong with the problem, the search will say it better.
+            match plain
+                .trial(&*afresh.answerer, &finding.input, known.clone())
+                .map(|trial| trial.outcome)
+            {
+                Ok(Outcome::Passed { basis: own, .. }) => basis = own,
+                Ok(Outcome::Failed(_)) => {
+                    let found = self.rig.confirm(entrant, &finding.input, known)?;
+                    return Ok(Some(
+                        found.map_or(Fate::Unknown("it fails only now and then"), |found| {
+                            Fate::Fails(found.into())
+                        }),
+                    ));
+                }
+                Err(_) => return self.rig.context.cancel().check().map(|()| None),
+            }
+        }
+        let is_wrong = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Unstable);
+        Ok(Some(match then.map_or(is_wrong, |then| then.judging == now.judging) {
+            _ if is_wrong && basis == Basis::Nothing => {
+                Fate::Unknown("nothing could check its answer")
+            }
+            false => Fate::Unknown("it was found under other flags or limits"),
+            true => Fate::Fixed,
+        }))
+    }
+}

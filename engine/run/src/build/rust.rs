@@ -1,0 +1,88 @@
+//! Rust: one file with rustc, or else its package with cargo.
+
+use std::path::{Path, PathBuf};
+
+use hardcase_disk::folder_of;
+
+use super::cache::unwritable;
+use super::inputs::Inputs;
+use super::native::start;
+use super::tool::{Tool, call, call_with};
+use super::{BuildError, BuildOptions, Start, Unit};
+
+pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
+    build_with_rustc(unit).or_else(|error| build_with_cargo(unit).unwrap_or(Err(error)))
+}
+
+/// For a `src/bin/NAME.rs` or `src/main.rs` that needs its package's crates. `None` for any other.
+fn build_with_cargo(unit: &Unit) -> Option<Result<Start, BuildError>> {
+    let source = unit.path.canonicalize().ok()?;
+    let package = source.ancestors().take(4).find(|folder| folder.ends_with("src"))?.parent()?;
+    let cargo = Tool::find("CARGO", &["cargo"])
+        .ok()
+        .filter(|_| *unit.options == BuildOptions::default())?;
+    let ask = |words: &[&str]| {
+        call_with(cargo.command().current_dir(package).args(words), |said| said.errors)
+    };
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+    let metadata = json(&ask(&["metadata", "--no-deps", "--format-version=1"]).ok()?.out)?;
+    let mut targets = metadata["packages"]
+        .as_array()?
+        .iter()
+        .filter_map(|own| own["targets"].as_array())
+        .flatten();
+    let name = targets
+        .find(|target| target["src_path"].as_str().map(Path::new) == Some(&source))?["name"]
+        .as_str()?;
+    let built = ask(&[
+        "build",
+        "--release",
+        "--quiet",
+        "--message-format=json-render-diagnostics",
+        "--bin",
+        name,
+    ]);
+    let program = built.and_then(|said| {
+        let made = said
+            .out
+            .lines()
+            .rev()
+            .find_map(|line| Some(PathBuf::from(json(line)?["executable"].as_str()?)));
+        let copy = |folder: &Path| {
+            std::fs::copy(made.unwrap_or_default(), folder.join("program"))
+                .map(drop)
+                .map_err(unwritable)
+        };
+        unit.host.cache.by_result(copy)
+    });
+    Some(program.map(|folder| start(unit.host, folder.join("program"))).map_err(BuildError::from))
+}
+
+fn build_with_rustc(unit: &Unit) -> Result<Start, BuildError> {
+    let (tool, options) = (unit.tool()?, unit.options);
+    let mut key = unit.key(&tool);
+    key.add(tool.ask(&["-vV".as_ref()])?);
+    let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
+        let mut command = tool.command();
+        command.args(["-Copt-level=3", "--crate-name=program", "--cfg=online_judge"]);
+        if !options.flags.iter().any(|flag| flag.starts_with("--edition")) {
+            command.arg("--edition=2021");
+        }
+        command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
+        command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(unit.path);
+        call(command.env("TMPDIR", folder))?;
+        let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
+        let mut inputs = Inputs::named_by(&options.flags);
+        inputs.read_rules(&rules);
+        let variables =
+            rules.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+        inputs.variables.extend(variables.map(str::to_owned));
+        // A module in both `a.rs` and `a/mod.rs` is an error.
+        inputs.watched.extend(inputs.read.iter().map(|file| match file.ends_with("mod.rs") {
+            true => folder_of(file).with_extension("rs"),
+            false => file.with_extension("").join("mod.rs"),
+        }));
+        Ok(inputs)
+    })?;
+    Ok(start(unit.host, folder.join("program")))
+}

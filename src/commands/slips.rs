@@ -1,0 +1,97 @@
+//! Command lines that were surely meant otherwise, each with the one that was.
+
+use std::path::{Path, PathBuf};
+
+use hardcase_core::Fault;
+use hardcase_harness::reads_its_input;
+use hardcase_package::{Blueprint, Maker, is_problem};
+
+use super::{App, Result};
+use crate::ui::shell_line;
+
+/// What people call an oracle.
+const ORACLES: [&str; 6] = ["brute", "naive", "oracle", "slow", "stupid", "correct"];
+
+fn command(words: &[&str]) -> String {
+    shell_line(words.iter().map(|&word| word.to_owned()))
+}
+
+/// The program that was typed where the problem belongs, if nothing else says what is right.
+fn lone_program(blueprint: &Blueprint) -> Option<&Path> {
+    let Some(Maker::Program(code)) = &blueprint.generator else { return None };
+    (blueprint.folder.is_none() && code.path.is_file()).then_some(&code.path)
+}
+
+fn has_a_reference(blueprint: &Blueprint) -> bool {
+    blueprint.oracle.is_some() || blueprint.rules.is_some() || !blueprint.solutions.is_empty()
+}
+
+impl App {
+    pub(super) fn check_stress(
+        &self,
+        typed: &str,
+        blueprint: &Blueprint,
+        programs: &[PathBuf],
+    ) -> Result<()> {
+        let is_unjudged = !has_a_reference(blueprint)
+            && blueprint.judges().next().is_none()
+            && self.built_in(typed).is_none();
+        let names = Vec::from_iter(programs.iter().map(|path| path.display().to_string()));
+        let first = lone_program(blueprint).filter(|_| is_unjudged || programs.is_empty());
+        if first.is_some_and(|path| reads_its_input(&self.context, path)) {
+            let oracle = blueprint.oracle.as_ref().map(|code| &code.name).or(names.first());
+            let oracle = Vec::from_iter(oracle.into_iter().flat_map(|name| ["--oracle", name]));
+            let [guessed, exact] = [".", "input.spec"]
+                .map(|problem| command(&[&["stress", problem, typed], &oracle[..]].concat()));
+            return Err(Fault::new(format!(
+                "the first argument says what the inputs are, and {typed} reads input, so it is no generator\n\
+                 With samples in this folder: {guessed}\nWith a spec, or a generator in its place: {exact}"
+            )));
+        }
+        let is_named_so = |name: &&String| {
+            let stem =
+                Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            ORACLES.iter().any(|word| stem.contains(word))
+        };
+        let Some(last) = names.last().filter(|_| is_unjudged && names.len() > 1) else {
+            return Ok(());
+        };
+        let oracle = names.iter().rfind(is_named_so);
+        let others =
+            names.iter().filter(|&name| name != oracle.unwrap_or(last)).map(String::as_str);
+        let words = Vec::from_iter(
+            ["stress", typed].into_iter().chain(others).chain(["--oracle", oracle.unwrap_or(last)]),
+        );
+        let hint = format!(
+            "programs are not compared with each other; to hold them to one that is right: {}",
+            command(&words)
+        );
+        oracle.map_or(Ok(()), |_| Err(Fault::new(&hint))).inspect(|()| self.console.warn(&hint))
+    }
+
+    pub(super) fn check_test(&self, typed: &str, blueprint: &Blueprint) -> Result<()> {
+        if has_a_reference(blueprint)
+            || self.built_in(typed).is_some()
+            || blueprint.right().next().is_some()
+        {
+            return Ok(());
+        }
+        let program = if lone_program(blueprint).is_some() { typed } else { "PROGRAM" };
+        Err(Fault::new(format!(
+            "`test` checks a setter's problem, and {typed} has no solution or oracle; give one with --solution\n\
+             To run a program on its samples: {}",
+            command(&["run", program])
+        )))
+    }
+
+    /// For a command that takes the whole catalogue when no problem is named.
+    pub(super) fn mind_this_folder(&self, name: &str, problems: &[String]) {
+        // A crate's own problems are its catalogue.
+        if problems.is_empty() && is_problem(Path::new(".")) && !Path::new("Cargo.toml").exists() {
+            self.console.warn(&format!(
+                "with no PROBLEM this is about the catalogue, and ignores the problem in this folder; for that one: {}",
+                command(&[name, "."])
+            ));
+        }
+    }
+}
