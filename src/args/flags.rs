@@ -45,7 +45,7 @@ pub struct Overrides {
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = checked(arguments))]
     pub args: Option<String>,
     /// Programs may read NAME.in and write NAME.out; or give both names, as in input.txt,output.txt
-    #[arg(long, value_name = "NAME", value_parser = checked(files))]
+    #[arg(id = "named_files", long = "files", value_name = "NAME", value_parser = checked(files))]
     pub files: Option<String>,
     /// The convention of the checker and the interactor: testlib or kattis [default: testlib]
     #[arg(long, value_name = "STYLE", value_parser = checker_style)]

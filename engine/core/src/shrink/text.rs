@@ -288,9 +288,17 @@ impl Shrinker<'_> {
     fn lower_together(&mut self, group: &[usize]) {
         let (mut value, target) =
             (self.numbers()[group[0]].value, simplest(&self.numbers()[group[0]]));
+        let first = &self.numbers()[group[0]];
+        // Where places may be left out, a fraction is longer than the whole number above it.
+        let unit = if first.may_be_short { 10_i128.pow(first.places as u32) } else { 1 };
         let mut take = |value| self.take_values(group.iter().map(|&at| (at, value)));
         if value < 0 && take(-value) {
             value = -value;
+        }
+        if unit > 1 {
+            lower(value / unit, target / unit, |whole| {
+                take(whole * unit).then(|| value = whole * unit).is_some()
+            });
         }
         lower(value, target, take);
     }

@@ -18,6 +18,10 @@ type Marked = Result<(Judgement, Option<Award>), Fault>;
 pub struct AllCheckers(pub Vec<PerTest<Arc<dyn Checker>>>);
 
 impl Checker for AllCheckers {
+    fn compares_tokens(&self) -> bool {
+        matches!(&self.0[..], [only] if only.compares_tokens())
+    }
+
     fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {
         self.mark(input, output, reference).map(|(judgement, _)| judgement)
     }

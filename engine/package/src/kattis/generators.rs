@@ -13,7 +13,7 @@ use super::yaml::{self, scalar, words};
 use crate::archive::within;
 use crate::listing::existing;
 use crate::plan::calls_among;
-use crate::{Blueprint, Call, Code, Origin, Plan, Planned, Staged};
+use crate::{Blueprint, Call, Code, Origin, Plan, Planned, Staged, Staging};
 
 const ENDINGS: [&str; 4] = ["in", "ans", "out", "yaml"];
 const MOST_COUNT: i64 = 1000;
@@ -32,21 +32,27 @@ struct Planner<'a> {
     files: Vec<Planned>,
     /// Each key, and the path of the test or group that it names.
     known: Vec<(String, String)>,
+    /// Each directory and a key that it includes, which may come later in the file.
+    includes: Vec<(String, String)>,
 }
 
 /// Tests that lie in `data` already are taken as they are.
 pub(super) fn add_plan(blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
     let (path, data) = (folder.join("generators/generators.yaml"), folder.join("data"));
-    let root: Value = yaml::load(&path, &blueprint.staging)?;
+    let root: Value = yaml::load(&path, &Staging::default())?;
     let mut planner = Planner {
         blueprint,
         folder,
         bundles: &root["generators"],
         files: Vec::new(),
         known: Vec::new(),
+        includes: Vec::new(),
     };
     let in_file = |fault: Fault| fault.after(format!("in {}, ", path.display()));
     planner.directory("", &root, Heritage::default()).map_err(in_file)?;
+    for (directory, key) in std::mem::take(&mut planner.includes) {
+        planner.include(&directory, &key).map_err(in_file)?;
+    }
     let mut files = planner.files;
     blueprint.calls = calls_among(&files);
     files.retain(|file| !data.join(&file.path).exists());
@@ -147,7 +153,8 @@ impl Planner<'_> {
                 self.known.push((key.to_owned(), own));
             }
         }
-        words(&rule["include"]).iter().try_for_each(|key| self.include(path, key))
+        self.includes.extend(words(&rule["include"]).into_iter().map(|key| (path.to_owned(), key)));
+        Ok(())
     }
 
     fn include(&mut self, path: &str, key: &str) -> Result<(), Fault> {
@@ -155,7 +162,7 @@ impl Planner<'_> {
             self.known.iter().filter(|(own, _)| own == key).map(|(_, path)| path.clone()),
         );
         named.first().ok_or_else(|| {
-            Fault::new(format!("`{key}` is included, and names no earlier test or group"))
+            Fault::new(format!("`{key}` is included, and names no test or group"))
         })?;
         for file in self.files.clone() {
             let is_meant = |own: &String| {
@@ -241,9 +248,12 @@ impl Planner<'_> {
     }
 
     fn call(&self, command: &str, heritage: &Heritage, count: i64) -> Result<Call, Fault> {
-        let seed = heritage.seed(command, count).to_string();
-        let command = command.replace("{count}", &count.to_string());
-        let mut words = command.split_whitespace().map(|word| word.replace("{name}", "testcase"));
+        let command = self.blueprint.staging.put_constants(command.into());
+        let command = String::from_utf8_lossy(&command);
+        let seed = heritage.seed(&command, count).to_string();
+        let words = shlex::split(&command.replace("{count}", &count.to_string()))
+            .ok_or_else(|| Fault::new(format!("`{command}` has a quote that never ends")))?;
+        let mut words = words.into_iter().map(|word| word.replace("{name}", "testcase"));
         let program = self.program(&words.next().unwrap_or_default())?;
         let (mut arguments, mut seeds) = (Vec::from_iter(words), Vec::new());
         for (place, word) in arguments.iter_mut().enumerate() {

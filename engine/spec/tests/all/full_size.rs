@@ -183,7 +183,7 @@ fn a_limit_past_what_a_file_holds_is_approached() {
 fn what_depends_on_earlier_rows_costs_no_size() {
     for body in [
         "x[i in 1..n]: x[i-1]+1..1e9",
-        "x[1]: 1..20000, x[i in 2..n]: x[i-1]+1..20001",
+        "x[1]: 1..20000, x[i in 2..n]: x[i-1]+1..21000",
         "x[1]: 1..1e9, x[i in 2..n]: -1e9..x[i-1]-2",
         "x[i in 1..n]: if(i == 1, -1e9, x[i-1])..1e9",
         "repeat i in 1..n { l: r[i-1]+1..1e6, r: l+1..1e6 }",
