@@ -1,0 +1,53 @@
+// Pops at most one point per step, and repeats the sweep until nothing changes.
+#include <algorithm>
+#include <iostream>
+#include <utility>
+#include <vector>
+using namespace std;
+
+using Point = pair<long long, long long>;
+
+long long cross(const Point& o, const Point& a, const Point& b) {
+    long long ax = a.first - o.first, ay = a.second - o.second;
+    long long bx = b.first - o.first, by = b.second - o.second;
+    return ax * by - ay * bx;
+}
+
+vector<Point> convexHull(vector<Point> points) {
+    vector<Point> hull;
+    for (int side = 0; side < 2; side++) {
+        vector<Point> chain = points;
+        size_t before;
+        do {
+            before = chain.size();
+            size_t kept = 0;
+            for (size_t i = 0; i < before; i++) {
+                if (kept >= 2 && cross(chain[kept - 2], chain[kept - 1], chain[i]) <= 0) kept--;
+                chain[kept++] = chain[i];
+            }
+            chain.resize(kept);
+        } while (chain.size() < before);
+        hull.insert(hull.end(), chain.begin(), chain.end() - 1);
+        reverse(points.begin(), points.end());
+    }
+    return hull;
+}
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n;
+    cin >> n;
+    vector<Point> points(n);
+    for (auto& [x, y] : points) cin >> x >> y;
+    sort(points.begin(), points.end());
+    points.erase(unique(points.begin(), points.end()), points.end());
+    if (points.size() == 1) {
+        cout << "1 0\n";
+        return 0;
+    }
+    vector<Point> hull = convexHull(points);
+    long long area = 0;
+    for (size_t i = 2; i < hull.size(); i++) area += cross(hull[0], hull[i - 1], hull[i]);
+    cout << hull.size() << ' ' << area << '\n';
+}

@@ -1,0 +1,82 @@
+// Assigns to the capacity matrix, so only the last of parallel edges counts.
+#include <algorithm>
+#include <iostream>
+#include <vector>
+using namespace std;
+
+const int INF = 2e9;
+
+struct Arc {
+    int to, cap;
+};
+
+int n, m;
+int capacity[1005][1005];
+vector<Arc> arcs;
+vector<int> adj[1005];
+
+void addArc(int u, int v, int cap) {
+    adj[u].push_back(arcs.size());
+    arcs.push_back({v, cap});
+}
+
+vector<int> level;
+
+bool buildLevels() {
+    level.assign(n + 1, -1);
+    level[1] = 0;
+    vector<int> order = {1};
+    for (size_t i = 0; i < order.size(); i++) {
+        int u = order[i];
+        for (int id : adj[u]) {
+            auto [v, cap] = arcs[id];
+            if (cap > 0 && level[v] < 0) {
+                level[v] = level[u] + 1;
+                order.push_back(v);
+            }
+        }
+    }
+    return level[n] >= 0;
+}
+
+vector<size_t> current;
+
+int push(int u, int limit) {
+    if (u == n) return limit;
+    int sent = 0;
+    for (size_t& i = current[u]; i < adj[u].size(); i++) {
+        int id = adj[u][i];
+        auto [v, cap] = arcs[id];
+        if (cap == 0 || level[v] != level[u] + 1) continue;
+        int flow = push(v, min(limit - sent, cap));
+        arcs[id].cap -= flow;
+        arcs[id ^ 1].cap += flow;
+        sent += flow;
+        if (sent == limit) break;
+    }
+    return sent;
+}
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    cin >> n >> m;
+    for (int i = 0; i < m; i++) {
+        int u, v, c;
+        cin >> u >> v >> c;
+        capacity[u][v] = c;
+    }
+    for (int u = 1; u <= n; u++) {
+        for (int v = 1; v <= n; v++) {
+            if (capacity[u][v] == 0) continue;
+            addArc(u, v, capacity[u][v]);
+            addArc(v, u, 0);
+        }
+    }
+    long long total = 0;
+    while (buildLevels()) {
+        current.assign(n + 1, 0);
+        while (int flow = push(1, INF)) total += flow;
+    }
+    cout << total << '\n';
+}

@@ -1,0 +1,40 @@
+// Scans the edges of a vertex again for each outdated heap entry.
+#include <functional>
+#include <iostream>
+#include <queue>
+#include <utility>
+#include <vector>
+using namespace std;
+
+const long long INF = 1e18;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n, m;
+    cin >> n >> m;
+    vector<vector<pair<int, int>>> adj(n + 1);
+    for (int i = 0; i < m; i++) {
+        int u, v, w;
+        cin >> u >> v >> w;
+        adj[u].push_back({v, w});
+    }
+    vector<long long> dist(n + 1, INF);
+    dist[1] = 0;
+    using Item = pair<long long, int>;
+    priority_queue<Item, vector<Item>, greater<Item>> heap;
+    heap.push({0, 1});
+    while (!heap.empty()) {
+        int u = heap.top().second;
+        heap.pop();
+        for (auto [v, w] : adj[u]) {
+            if (dist[u] + w < dist[v]) {
+                dist[v] = dist[u] + w;
+                heap.push({dist[v], v});
+            }
+        }
+    }
+    for (int v = 1; v <= n; v++) {
+        cout << (dist[v] == INF ? -1 : dist[v]) << (v < n ? ' ' : '\n');
+    }
+}

@@ -1,0 +1,46 @@
+// Uses two hashes, but with the usual fixed bases and moduli.
+#include <iostream>
+#include <string>
+#include <vector>
+using namespace std;
+
+using u64 = unsigned long long;
+
+struct Hash {
+    u64 mod;
+    vector<u64> prefix, power;
+
+    Hash(const string& s, u64 base, u64 mod)
+        : mod(mod), prefix(s.size() + 1), power(s.size() + 1) {
+        power[0] = 1;
+        for (size_t i = 0; i < s.size(); i++) {
+            prefix[i + 1] = (mul(prefix[i], base) + s[i]) % mod;
+            power[i + 1] = mul(power[i], base);
+        }
+    }
+
+    u64 mul(u64 a, u64 b) const {
+        return a * b % mod;
+    }
+
+    u64 get(int from, int length) const {
+        return (prefix[from + length] + mod - mul(prefix[from], power[length])) % mod;
+    }
+};
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n, q;
+    string s;
+    cin >> n >> q >> s;
+    Hash h(s, 131, 1000000007), g(s, 137, 1000000009);
+    while (q--) {
+        int a, b, k;
+        cin >> a >> b >> k;
+        a--;
+        b--;
+        bool same = h.get(a, k) == h.get(b, k) && g.get(a, k) == g.get(b, k);
+        cout << (same ? "YES" : "NO") << '\n';
+    }
+}
