@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-HARDCASE = ROOT / "target" / "release" / "hardcase"
+RELEASE = ROOT / "target" / "release" / "hardcase"
+HARDCASE = Path(os.environ.get("HARDCASE", RELEASE))
 
 Command = Sequence[str | Path]
 

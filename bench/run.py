@@ -7,12 +7,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import classics
 import planted
 import sizes
 import solvers
 import stress
 import suites
-from measure import ROOT
+from measure import HARDCASE, RELEASE, ROOT
 
 SECTIONS: dict[str, Callable[[Path], None]] = {
     "solvers": solvers.against_twins,
@@ -23,6 +24,8 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
     "growth": sizes.growth,
     "suites": suites.strength,
     "slowest": suites.costliest,
+    "classics": classics.unseen_programs,
+    "patterns": classics.patterns,
     "planted": planted.solvers_with_bugs,
 }
 
@@ -31,7 +34,8 @@ def main() -> None:
     names = sys.argv[1:] or list(SECTIONS)
     if unknown := [name for name in names if name not in SECTIONS]:
         sys.exit(f"no section is called {unknown[0]}; there are: {', '.join(SECTIONS)}")
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    if HARDCASE == RELEASE:
+        subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     for name in names:
         with tempfile.TemporaryDirectory() as scratch:
             SECTIONS[name](Path(scratch))

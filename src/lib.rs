@@ -35,3 +35,4 @@ pub use hardcase_core::{
     Problem, Reader, Relation, RelationFn, Rules, Size, Solve, Source, Strictness, Total, Writer,
     assert_verified, compare_answers, compare_tokens_by, expect_same,
 };
+pub use hardcase_killers as killers;

@@ -21,6 +21,9 @@ pub struct Slowest {
     /// Try only uniform random inputs, for comparison
     #[arg(long)]
     pub uniform: bool,
+    /// Leave the families out, and search for patterns and by mutation alone
+    #[arg(long, conflicts_with = "uniform")]
+    pub no_families: bool,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]

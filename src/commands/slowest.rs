@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hardcase_core::{Finding, Size};
 use hardcase_disk::{cannot_write, write_whole};
 use hardcase_harness::Part;
-use hardcase_harness::search::{Cost, Costliest, Leader};
+use hardcase_harness::search::{Cost, Costliest, Leader, Means};
 use hardcase_run::Probe;
 use serde_json::json;
 
@@ -25,7 +25,12 @@ pub fn run(app: &App, args: &Slowest) -> Result<Status> {
         program
     });
     let (seed, started) = (args.search.choose_seed(), Instant::now());
-    let strategy = Costliest::new(seed, args.search.size.unwrap_or(Size::Max), args.uniform);
+    let means = match (args.uniform, args.no_families) {
+        (true, _) => Means::OnlyUniform,
+        (_, true) => Means::NoFamilies,
+        _ => Means::All,
+    };
+    let strategy = Costliest::new(seed, args.search.size.unwrap_or(Size::Max), means);
     let found = strategy.run(&assembly.rig, &program, args.search.budget(USUAL_TIME))?;
     let seconds = started.elapsed().as_secs_f64();
     let saved = match &args.save {
@@ -53,6 +58,8 @@ pub fn run(app: &App, args: &Slowest) -> Result<Status> {
                 "unit": unit,
                 "cut_off": found.cut_off,
                 "family": found.family,
+                "pattern": found.growth.is_some(),
+                "growth": found.growth,
                 "mutations": found.generation,
                 "bytes": found.input.len(),
                 "cpu_seconds": found.cpu.as_secs_f64(),
@@ -78,16 +85,14 @@ fn page(program: &str, found: &Leader, saved: &str) -> String {
         plain(program),
         spell(found.cost)
     );
-    let maker = found
-        .family
-        .as_ref()
-        .map_or("the generator".to_owned(), |name| format!("the family {}", plain(name)));
-    let _ = writeln!(
-        page,
-        "  {}, from {maker} and {}",
-        counted(found.input.len() as u64, "byte"),
-        counted(found.generation.into(), "mutation")
-    );
+    let mutations = counted(found.generation.into(), "mutation");
+    let maker = match (&found.family, found.growth) {
+        (_, Some(f64::INFINITY)) => "a pattern whose cost grows too fast to measure".to_owned(),
+        (_, Some(growth)) => format!("a pattern whose cost grows as size^{growth:.1}"),
+        (Some(name), _) => format!("the family {} and {mutations}", plain(name)),
+        _ => format!("the generator and {mutations}"),
+    };
+    let _ = writeln!(page, "  {}, from {maker}", counted(found.input.len() as u64, "byte"));
     let _ = match &found.failure {
         Some(Finding { verdict, reason, .. }) => {
             writeln!(page, "  plain build: {BAD}{}{BAD:#}: {}", verdict.name(), plain(reason))

@@ -125,10 +125,13 @@ fn generators_yaml_has_quotes_constants_and_includes_of_later_tests() {
           quoted: g.py '{{five}} 1'
           written: {in: "1 2 {{five}}", ans: "3"}
 "#;
-    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nconstants: {five: 5}\nlimits: {time_limit: 1}\n")
-        .write("p/submissions/accepted/add.py", "print(sum(map(int, input().split()[:2])))\n")
-        .write("p/generators/g.py", "import sys\nprint(sys.argv[1])\n")
-        .write("p/generators/generators.yaml", rules);
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nconstants: {five: 5}\nlimits: {time_limit: 1}\n",
+    )
+    .write("p/submissions/accepted/add.py", "print(sum(map(int, input().split()[:2])))\n")
+    .write("p/generators/g.py", "import sys\nprint(sys.argv[1])\n")
+    .write("p/generators/generators.yaml", rules);
     desk.run("export p --format kattis --out out").exits(0);
     assert_eq!(desk.read("out/data/secret/quoted.in"), "5 1\n");
     assert_eq!(desk.read("out/data/secret/written.in"), "1 2 {{five}}\n");

@@ -128,6 +128,8 @@ pub struct Trace {
     pub edges: Vec<(u16, u32)>,
     /// What the program compared its data with.
     pub constants: Vec<i64>,
+    /// Each place where it compares, and the most bits that a value had there.
+    pub widths: Vec<(u16, u8)>,
 }
 
 /// All that came of one run.

@@ -63,13 +63,13 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
         memory_limit: 1 << 28,
         examples: Vec::new(),
         generator: Some(spec.clone()),
-        validator: Some(spec),
+        validator: Some(spec.clone()),
         solver: None,
         oracle: Some(entrant(sum).answerer),
         checker: Arc::new(TokenChecker::new(Default::default(), context.clone())),
         judge: Arc::new(Batch),
     };
-    (Rig { context, plain: subject.clone(), subject }, warnings)
+    (Rig { context, plain: subject.clone(), subject, spec: Some(spec) }, warnings)
 }
 
 fn scheduled(rig: &Rig) -> Scheduled {

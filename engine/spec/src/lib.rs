@@ -23,11 +23,12 @@ mod syntax;
 mod value;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Flaw, Generated, Generator, Method, Outline, Reader, Recipe, Source,
-    Strictness, Validator, Validity, Writer, printable, quote, with_unix_lines,
+    FamilyInfo, Fault, Figure, Fill, Flaw, Generated, Generator, Method, Outline, Reader, Recipe,
+    Size, Source, Strictness, Validator, Validity, Writer, printable, quote, with_unix_lines,
 };
 
-use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Shortfall, Why};
+pub use make::Pattern;
+use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Scale, Shortfall, Style, Why};
 use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
@@ -91,6 +92,25 @@ impl Spec {
             "#!/usr/bin/env python3\n#\n{comments}\n{}",
             include_str!("validator.py").replacen("PROGRAMS = \"{}\"", &program, 1)
         )
+    }
+
+    /// One that is a few edits from `parent`, or else any. `None` if the input has no lists.
+    pub fn pattern(&self, parent: Option<&Pattern>, random: &mut Source) -> Option<Pattern> {
+        let cast = Some(&self.plan.cast).filter(|cast| !cast.lists.is_empty())?;
+        Some(match parent {
+            Some(parent) => parent.clone().mutated(cast, random),
+            None => Pattern::random(cast, random),
+        })
+    }
+
+    /// The input whose counts are in proportion to `size`, and the least size at which a limit
+    /// would stop one of them.
+    pub fn follow(&self, pattern: &Pattern, size: usize) -> Option<(Vec<u8>, usize)> {
+        let (scale, source) = (Scale::new(pattern, size), &mut Source::uniform(0, Size::Max));
+        let manner = (Some(Style::PLAIN), Some(&scale));
+        let (input, _) =
+            make::make(&self.program, &self.plan, source, Fill::One, manner).ok()??;
+        Some((input, scale.limit.get()))
     }
 
     fn read<'p, T>(
@@ -175,8 +195,13 @@ impl Generator for Spec {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
         let family =
             if let Method::Family(index) = recipe.method { self.families.get(index) } else { None };
-        let made =
-            make::make(&self.program, &self.plan, source, recipe.fill, family.map(|it| it.style));
+        let made = make::make(
+            &self.program,
+            &self.plan,
+            source,
+            recipe.fill,
+            (family.map(|it| it.style), None),
+        );
         Ok(made.map_err(|failure| self.explain(failure))?.map(|(input, shortfall)| Generated {
             shortfall: shortfall.map(|shortfall| self.admit(shortfall)),
             ..Generated::new(input)
@@ -186,7 +211,7 @@ impl Generator for Spec {
     fn families(&self) -> Vec<FamilyInfo> {
         self.families
             .iter()
-            .map(|it| FamilyInfo { name: it.name.into(), defeats: it.defeats.into() })
+            .map(|it| FamilyInfo { name: it.name.clone(), defeats: it.defeats.into() })
             .collect()
     }
 

@@ -7,6 +7,8 @@ use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
 use hardcase_run::Program;
 
+use hardcase_spec::Spec;
+
 use super::parts::{Builder, Parts};
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
@@ -120,6 +122,10 @@ impl Learned {
         Ok(Some(Self { context, tests: tests.into(), origins, spec, doubt }))
     }
 
+    pub(super) fn spec(&self) -> Option<Arc<Spec>> {
+        self.spec.as_ref().ok().map(|(_, spec)| spec.clone())
+    }
+
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
         let (text, _) = self.spec.clone()?;
         let turned = self.origins.iter().flat_map(|origin| &origin.backwards);
@@ -140,7 +146,7 @@ impl Learned {
     /// generator, since the plain validator has the last word on any finding.
     pub(super) fn fill(&self, subject: &mut Subject, plain: &mut Subject) {
         let [format, _] = [&mut *subject, &mut *plain].map(|subject| -> Arc<dyn Validator> {
-            let spec = self.spec.as_ref().ok().map(|(_, spec)| spec.clone());
+            let spec = self.spec();
             let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
             subject.validator.insert(Arc::new(LearnedFormat { rules, spec, doubt })).clone()
         });

@@ -178,7 +178,9 @@ impl Assembly {
         caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
         caveats.extend(scoring::doubt(&blueprint));
         let own_validator = parts.own_validator(&plain);
-        let (rig, may_guess) = (Rig { context: context.clone(), subject, plain }, needs.may_guess);
+        let format = parts.spec.clone().or_else(|| learned.as_ref()?.spec());
+        let rig = Rig { context: context.clone(), subject, plain, spec: format };
+        let may_guess = needs.may_guess;
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {
             blueprint,

@@ -19,7 +19,7 @@ pub struct AllCheckers(pub Vec<PerTest<Arc<dyn Checker>>>);
 
 impl Checker for AllCheckers {
     fn compares_tokens(&self) -> bool {
-        matches!(&self.0[..], [only] if only.compares_tokens())
+        matches!(&self.0[..], [only] if only.of(&[]).compares_tokens())
     }
 
     fn check(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Result<Judgement, Fault> {

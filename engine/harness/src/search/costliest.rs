@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{
     Answerer, Basis, Choices, Fault, Fill, Finding, Method, Observed, Outcome, Provenance, Recipe,
-    Reply, Size, Source, Trial, Verdict, derive_seed,
+    Recording, Reply, Size, Source, Trial, Verdict, derive_seed,
 };
 use hardcase_run::Setting;
 
+use super::patterns::{Patterns, Scaled};
 use super::strategy::Genome;
-use super::{Budget, Draw, Entrant, Rig, Search, Strategy, Tried, Turn};
+use super::{Budget, Draw, Entrant, Origin, Rig, Search, Strategy, Tried, Turn};
 
 const ROUND: u64 = 8;
 /// The costliest inputs, which are the parents of later ones.
@@ -20,15 +21,27 @@ const BLOCKS_A_SECOND: f64 = 1e9;
 const OVERHEAD: u32 = 20;
 const MOST_CHOICES: usize = 1 << 20;
 
+/// What a search may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Means {
+    All,
+    NoFamilies,
+    /// The baseline that the search is measured against.
+    OnlyUniform,
+}
+
 pub struct Costliest {
     seed: u64,
     size: Size,
-    /// Only uniform random inputs are tried: the baseline that the search is measured against.
-    only_uniform: bool,
+    means: Means,
     families: usize,
     /// Where a run is cut off, if blocks are counted.
     most_blocks: Option<u64>,
     best: Vec<Contestant>,
+    /// How many inputs were generated before the patterns were tried.
+    earlier: u64,
+    /// Patterns at full size, which are then tried first.
+    scaled: Vec<Scaled>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +51,8 @@ pub enum Cost {
 }
 
 struct Contestant {
-    genome: Genome,
+    /// `None` for a pattern's.
+    genome: Option<Genome>,
     input: Vec<u8>,
     cost: Cost,
     generation: u32,
@@ -53,6 +67,8 @@ pub struct Leader {
     /// Whether the run was cut off, so that the true cost is higher.
     pub cut_off: bool,
     pub family: Option<String>,
+    /// If it comes from a pattern: the power of the size that its cost grew with.
+    pub growth: Option<f64>,
     /// How many times it was mutated since it was generated.
     pub generation: u32,
     pub cases: u64,
@@ -62,8 +78,51 @@ pub struct Leader {
 }
 
 impl Costliest {
-    pub fn new(seed: u64, size: Size, only_uniform: bool) -> Self {
-        Self { seed, size, only_uniform, families: 0, most_blocks: None, best: Vec::new() }
+    pub fn new(seed: u64, size: Size, means: Means) -> Self {
+        let (families, most_blocks, best, earlier, scaled) = Default::default();
+        Self { seed, size, means, families, most_blocks, best, earlier, scaled }
+    }
+
+    /// Each family once, then patterns, and then mutation. Gives a failure, and the inputs tried.
+    fn search(
+        &mut self,
+        rig: &Rig,
+        entrant: &Entrant,
+        budget: Budget,
+    ) -> Result<(Option<Finding>, u64), Fault> {
+        let (started, mut cases) = (Instant::now(), 0);
+        let run = |this: &mut Self, budget| {
+            let search = rig.search("slowest", std::slice::from_ref(entrant));
+            let mut report = Search { budget, shrink_runs: |_| 0, ..search }.run(this)?;
+            Ok::<_, Fault>((
+                report.found.pop().flatten().map(|found| found.shrunk.finding),
+                report.tally.cases,
+            ))
+        };
+        let left = |cases: u64, share: u32| Budget {
+            cases: budget.cases.map(|most| most.saturating_sub(cases) * u64::from(share) / 3),
+            time: budget.time.map(|time| time.saturating_sub(started.elapsed()) / 3 * share),
+            ..budget
+        };
+        if let Some(spec) =
+            rig.spec.as_ref().filter(|_| self.size == Size::Max && self.means != Means::OnlyUniform)
+        {
+            let first = budget.cases.unwrap_or(u64::MAX).min(self.families as u64 + 1);
+            let (failure, tried) = run(self, Budget { cases: Some(first), ..budget })?;
+            let rest = left(tried, 3);
+            if failure.is_some()
+                || rest.cases == Some(0)
+                || rest.time == Some(Duration::ZERO)
+                || rig.context.is_cancelled()
+            {
+                return Ok((failure, tried));
+            }
+            let (scaled, more) = Patterns::search(rig, spec, entrant, self.seed, left(tried, 2))?;
+            (self.scaled, self.earlier, cases) = (scaled, tried, tried + more);
+        }
+        let (failure, more) =
+            run(self, Budget { least_cases: self.scaled.len().min(2) as u64, ..left(cases, 3) })?;
+        Ok((failure, cases + more))
     }
 
     /// The cost is a count of blocks if `entrant` has a probe, and else CPU time. The search ends
@@ -71,11 +130,9 @@ impl Costliest {
     pub fn run(mut self, rig: &Rig, entrant: &Entrant, budget: Budget) -> Result<Leader, Fault> {
         let families = rig.subject.require_generator()?.families();
         let most_blocks = (rig.subject.time_limit.as_secs_f64() * BLOCKS_A_SECOND) as u64;
-        (self.families, self.most_blocks) =
-            (families.len(), entrant.probed.as_ref().map(|_| most_blocks));
-        let search = rig.search("slowest", std::slice::from_ref(entrant));
-        let mut report = Search { budget, shrink_runs: |_| 0, ..search }.run(&mut self)?;
-        let failure = report.found.pop().flatten().map(|found| found.shrunk.finding);
+        self.families = if self.means == Means::All { families.len() } else { 0 };
+        self.most_blocks = entrant.probed.as_ref().map(|_| most_blocks);
+        let (failure, cases) = self.search(rig, entrant, budget)?;
         let failing = failure
             .as_ref()
             .and_then(|failure| self.best.iter().find(|kept| kept.input == failure.input));
@@ -92,18 +149,23 @@ impl Costliest {
                 rig.context.unless_cancelled(unjudged(&*entrant.plain().answerer, &leader.input))?
             }
         };
-        let method = leader.genome.provenance.recipe.method;
+        let method = leader.genome.as_ref().map(|genome| genome.provenance.recipe.method);
         Ok(Leader {
             input: leader.input.clone(),
             cost: leader.cost,
             cut_off: failing.is_some(),
-            family: if let Method::Family(place) = method {
+            growth: self
+                .scaled
+                .iter()
+                .find(|scaled| scaled.input == leader.input)
+                .map(|scaled| scaled.growth),
+            family: if let Some(Method::Family(place)) = method {
                 Some(families[place].name.clone())
             } else {
                 None
             },
             generation: leader.generation,
-            cases: report.tally.cases,
+            cases,
             cpu: last_run.as_ref().map_or(Duration::ZERO, |trial| trial.observed.cpu),
             failure: last_run.and_then(Trial::into_finding),
         })
@@ -113,16 +175,18 @@ impl Costliest {
     fn plan(&self, index: u64) -> (Provenance, u32) {
         let seed = derive_seed(self.seed, index);
         let (random, methods) = (&mut Source::uniform(!seed, self.size), self.families as u64 + 1);
-        if index < 2 * methods || self.best.is_empty() || random.chance(1, 5) {
+        let parents = Vec::from_iter(
+            self.best.iter().filter_map(|kept| Some((kept.genome.as_ref()?, kept.generation))),
+        );
+        if index < 2 * methods || parents.is_empty() || random.chance(1, 5) {
             let turn = if index < 2 * methods { index } else { random.even(0..=2 * methods - 1) };
             let family = Some((turn % methods) as usize).filter(|&place| place < self.families);
             let fill = if turn < methods { Fill::One } else { Fill::Full };
             let recipe = Recipe { method: family.map_or(Method::General, Method::Family), fill };
             return (Provenance::seeded(seed, self.size, recipe), 0);
         }
-        let last = self.best.len() - 1;
-        let Contestant { genome, generation, .. } =
-            &self.best[random.even(0..=last).min(random.even(0..=last)) / 2];
+        let last = parents.len() - 1;
+        let (genome, generation) = parents[random.even(0..=last).min(random.even(0..=last)) / 2];
         let child = match (genome.provenance.recipe, genome.recording.values()) {
             // The costliest single case, over and over.
             (recipe, values) if recipe.fill == Fill::One && random.chance(1, 10) => Provenance {
@@ -137,13 +201,17 @@ impl Costliest {
 
 impl Strategy for Costliest {
     fn draw(&self, turn: &Turn) -> Result<Option<Draw>, Fault> {
-        let (provenance, generation) = match self.only_uniform {
+        if let Some(Scaled { input, .. }) = self.scaled.get(turn.index as usize) {
+            let draw = Draw::new(input.clone(), None, Origin::Given);
+            return Ok(Some(Draw { recording: Some(Recording::default()), ..draw }));
+        }
+        let (provenance, generation) = match self.means == Means::OnlyUniform {
             true => {
                 let choices = Choices::Uniform(derive_seed(self.seed, turn.index));
                 let recipe = Recipe { method: Method::General, fill: Fill::Full };
                 (Provenance { choices, size: self.size, recipe }, 0)
             }
-            false => self.plan(turn.index),
+            false => self.plan(turn.index + self.earlier - self.scaled.len() as u64),
         };
         Ok(Draw::generate(turn.subject, provenance, true)?.map(|draw| Draw { generation, ..draw }))
     }
@@ -182,7 +250,7 @@ impl Strategy for Costliest {
 
     fn learn(&mut self, round: Vec<Tried>) {
         for Tried { mut draw, mut trials } in round {
-            let (Some(genome), Some(Some(trial))) = (Genome::of(&mut draw), trials.pop()) else {
+            let (genome, Some(Some(trial))) = (Genome::of(&mut draw), trials.pop()) else {
                 continue;
             };
             let Observed { cpu, trace, .. } = &trial.observed;
@@ -207,7 +275,7 @@ impl Strategy for Costliest {
     }
 }
 
-fn unchecked(observed: Observed) -> Trial {
+pub(super) fn unchecked(observed: Observed) -> Trial {
     Trial::new(Outcome::Passed { basis: Basis::Nothing, label: None, is_blank: false }, observed)
 }
 

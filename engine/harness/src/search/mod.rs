@@ -9,6 +9,7 @@ mod costliest;
 mod exhaustive;
 mod given;
 mod guided;
+mod patterns;
 mod scheduled;
 mod strategy;
 mod tally;
@@ -19,11 +20,12 @@ use std::time::{Duration, Instant};
 
 pub use caveat::{Caveat, Uncovered};
 pub(crate) use caveat::{lax_checker, only_silence};
-pub use costliest::{Cost, Costliest, Leader};
+pub use costliest::{Cost, Costliest, Leader, Means};
 pub use exhaustive::Exhaustive;
 pub use guided::Guided;
 use hardcase_core::{Answerer, Fault, Schedule, Shrunk, Subject, Verdict};
 use hardcase_run::{Probe, Program};
+use hardcase_spec::Spec;
 pub use scheduled::Scheduled;
 pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
 pub use tally::Tally;
@@ -39,6 +41,8 @@ pub struct Rig {
     pub subject: Subject,
     /// The same, with no warm starts. Nothing is blamed on less.
     pub plain: Subject,
+    /// The input's format, as it was written or learned.
+    pub(crate) spec: Option<Arc<Spec>>,
 }
 
 /// Something that is tried on inputs.
@@ -131,7 +135,7 @@ impl Rig {
 
     pub(crate) fn with(&self, change: impl Fn(Subject) -> Subject) -> Self {
         let [subject, plain] = [&self.subject, &self.plain].map(|subject| change(subject.clone()));
-        Self { context: self.context.clone(), subject, plain }
+        Self { subject, plain, ..self.clone() }
     }
 
     fn all_plain(&self) -> Self {

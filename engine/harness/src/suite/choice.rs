@@ -1,22 +1,37 @@
-//! Chooses the tests that reach the most limits and kinds of answer.
+//! Chooses the tests that add most to a suite.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
 
-use hardcase_core::{Field, grouped, quote};
+use hardcase_core::{Field, Trace, grouped, quote};
 
+use super::merit::{Merit, merits, tokens};
 use super::{Purpose, Test};
 
+/// Families are sure of this many eighths of the tests. The rest is for what no family has.
+const FAMILY_EIGHTHS: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Filler,
+    AddsSomething,
+    Variety,
+    Family,
+    Extreme,
+    Stays,
+}
+
 pub(super) struct Candidate {
-    /// If it has a reason, it is taken. Any other is taken only for what it adds.
+    /// If it has no reason yet, it is taken only for what it adds.
     pub(super) test: Test,
-    fields: Vec<Field>,
-    kinds: Vec<String>,
-    label: Option<&'static str>,
+    pub(super) fields: Vec<Field>,
+    pub(super) label: Option<&'static str>,
+    /// Of a right program.
+    pub(super) trace: Trace,
 }
 
 impl Candidate {
     pub(super) fn new(test: Test, fields: Vec<Field>, label: Option<&'static str>) -> Self {
-        Self { kinds: kinds(&test.input, &test.answer.answer, label), test, fields, label }
+        Self { test, fields, label, trace: Trace::default() }
     }
 
     /// What a setter would say that it is.
@@ -44,81 +59,41 @@ impl Candidate {
     }
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
-}
-
-/// Coarse descriptions of a test, the second finer than the first. A suite should have one of each.
-fn kinds(input: &[u8], answer: &[u8], label: Option<&str>) -> Vec<String> {
-    let at_least = |count: usize| if count == 0 { 0 } else { 1 << count.ilog2() };
-    let tokens = || tokens(answer);
-    let answer = match (label, tokens().next()) {
-        (Some(label), _) => format!("the answer \"{label}\""),
-        (None, None) => "an empty answer".to_owned(),
-        (None, Some(word))
-            if matches!(word, b"0" | b"-1")
-                || (word.len() < 12 && word.iter().all(u8::is_ascii_alphabetic)) =>
-        {
-            format!("the answer {}", quote(word))
-        }
-        (None, Some(word)) => format!("an answer of {}+ characters", at_least(word.len())),
-    };
-    let length = Some(at_least(tokens().count()))
-        .filter(|&count| count > 1)
-        .map(|count| format!(" in {count}+ tokens"));
-    let finer =
-        format!("{answer}{}, from {}+ bytes", length.unwrap_or_default(), at_least(input.len()));
-    vec![answer, finer]
-}
-
-/// Takes up to `most` tests out of `pool`: the wanted ones, then whichever adds most, while any
-/// does.
+/// Takes up to `most` tests out of `pool`: by rank, and within a rank whichever adds most.
 pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
-    let mut widest = BTreeMap::<String, (i128, i128)>::new();
-    for Field { name, least, greatest, .. } in pool.iter().flat_map(|it| &it.fields) {
-        let range = widest.entry(name.clone()).or_insert((*least, *greatest));
-        *range = (range.0.min(*least), range.1.max(*greatest));
-    }
-    // A limit counts for more than any number of kinds.
-    let merits = |candidate: &Candidate| {
-        let limits = candidate.fields.iter().flat_map(|Field { name, least, greatest, .. }| {
-            let (lo, hi) = widest[name];
-            [
-                (*least == lo).then(|| format!("the least {name}")),
-                (*greatest == hi).then(|| format!("the greatest {name}")),
-            ]
-        });
-        let limits = limits
-            .flatten()
-            .map(|merit| (merit.replace("st the ", "st ").replace("st a ", "st "), 10));
-        limits.chain(candidate.kinds.iter().map(|kind| (kind.clone(), 1))).collect::<Vec<_>>()
-    };
-    let (mut chosen, mut covered) = (Vec::new(), BTreeSet::new());
-    while !pool.is_empty() {
-        let new = |candidate: &Candidate| {
-            Vec::from_iter(merits(candidate).into_iter().filter(|it| !covered.contains(&it.0)))
+    let (mut merits, mut chosen) = (merits(pool), Vec::<Test>::new());
+    loop {
+        let count = |purpose| chosen.iter().filter(|test| test.why[0].purpose == purpose).count();
+        let has_room = [
+            count(Purpose::Family) * 8 < most * FAMILY_EIGHTHS,
+            count(Purpose::Variety) * 10 < most,
+        ];
+        let standing = |place: usize| {
+            let (test, worth) =
+                (&pool[place].test, merits[place].iter().map(Merit::worth).sum::<usize>());
+            let rank = match test.why.first().map(|reason| reason.purpose) {
+                _ if test.must_stay() => return Some((Rank::Stays, 0)),
+                _ if chosen.len() >= most => return None,
+                Some(Purpose::Extreme) => Rank::Extreme,
+                Some(Purpose::Family) if has_room[0] => Rank::Family,
+                Some(Purpose::Variety) if has_room[1] => Rank::Variety,
+                _ if worth > 0 => Rank::AddsSomething,
+                Some(_) => Rank::Filler,
+                None => return None,
+            };
+            Some((rank, worth))
         };
-        let worth = |place: usize| {
-            if !pool[place].test.why.is_empty() {
-                usize::MAX - usize::from(!pool[place].test.must_stay())
-            } else {
-                new(&pool[place]).iter().map(|it| it.1).sum()
-            }
-        };
-        let best = (0..pool.len()).rev().max_by_key(|&place| worth(place)).unwrap_or(0);
-        if worth(best) == 0 || (chosen.len() >= most && !pool[best].test.must_stay()) {
-            break;
-        }
-        let (new, mut candidate) = (new(&pool[best]), pool.remove(best));
-        let is_variety = candidate.test.why.is_empty() && new.iter().any(|it| it.1 == 1);
-        let kind = is_variety.then(|| Purpose::Variety.because(candidate.phrase()));
-        let limits = new
-            .iter()
-            .filter(|it| it.1 > 1)
-            .map(|(merit, _)| Purpose::Extreme.because(format!("has {merit}")));
-        candidate.test.why.extend(limits.chain(kind));
-        covered.extend(new.into_iter().map(|it| it.0));
+        let best =
+            (0..pool.len()).filter_map(|place| Some((standing(place)?, Reverse(place)))).max();
+        let Some((_, Reverse(best))) = best else { return chosen };
+        let (new, mut candidate) = (merits.remove(best), pool.remove(best));
+        merits.iter_mut().for_each(|own| own.retain(|merit| !new.contains(merit)));
+        let is_unasked = candidate.test.why.is_empty();
+        let mut reasons = Vec::from_iter(new.iter().filter_map(|merit| merit.reason(is_unasked)));
+        reasons.dedup();
+        let is_variety = is_unasked && new.iter().any(|merit| matches!(merit, Merit::Kind(_)));
+        reasons.extend(is_variety.then(|| Purpose::Variety.because(candidate.phrase())));
+        candidate.test.why.extend(reasons);
         chosen.push(candidate.test);
     }
-    chosen
 }

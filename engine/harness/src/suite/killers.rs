@@ -5,7 +5,7 @@ use hardcase_package::Role;
 use hardcase_run::Probe;
 
 use super::{Arena, Contender};
-use crate::search::{Budget, Costliest, Entrant, Scheduled, Search};
+use crate::search::{Budget, Costliest, Entrant, Means, Scheduled, Search};
 
 /// Most surviving mutants cannot be killed at all, so each gets only these many inputs.
 const FOR_A_MUTANT: [(Size, u64); 3] = [(Size::Small, 1_500), (Size::Medium, 150), (Size::Max, 2)];
@@ -68,7 +68,7 @@ impl Arena<'_> {
         }
         let counting =
             contender.entrant.with_probe(Probe::Blocks).unwrap_or(contender.entrant.clone());
-        let leader = Costliest::new(self.seed, Size::Max, false).run(
+        let leader = Costliest::new(self.seed, Size::Max, Means::All).run(
             self.rig,
             &counting,
             Budget::of_time(self.search_time),

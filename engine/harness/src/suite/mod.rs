@@ -7,6 +7,7 @@ mod gaps;
 mod given;
 mod killers;
 mod margins;
+mod merit;
 mod mutants;
 mod pool;
 mod score;

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use hardcase_core::{
-    Basis, ExampleKind, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size, Source,
-    Strictness, derive_seed, fingerprint,
+    Answerer, Basis, ExampleKind, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size,
+    Source, Strictness, derive_seed, fingerprint,
 };
+use hardcase_package::Role;
+use hardcase_run::{Probe, Setting};
 
 use super::choice::Candidate;
 use super::given::own_name;
@@ -15,6 +17,9 @@ use super::{Arena, Purpose, Reason, Test};
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
 /// Optional inputs are only made while the pool is smaller than this.
 const MOST_BYTES: usize = 400 << 20;
+
+/// A run that is looked into ends here, since counting makes it several times slower.
+const MOST_TRACED_BLOCKS: u64 = 10_000_000;
 
 struct Order {
     /// `None` for the simplest input.
@@ -26,11 +31,31 @@ struct Order {
 }
 
 impl Arena<'_> {
+    /// Each with what the first right program does on it, if that can be looked into.
     pub(super) fn pool(&self) -> Result<Vec<Candidate>, Fault> {
+        let right = self.contenders.iter().find(|own| own.role() == Role::Right);
+        let probed = || right?.entrant.with_probe(Probe::Coverage).ok()?.probed;
+        let (pool, probed) = std::thread::scope(|scope| {
+            let building = scope.spawn(probed);
+            (self.untraced_pool(), building.join().ok().flatten())
+        });
+        let Some(program) = probed else { return pool };
+        let mut pool = pool?;
+        let setting = Setting { most_blocks: MOST_TRACED_BLOCKS, ..Setting::WATCH };
+        let traced = program.probed(setting, Some(program.limits().time * 4));
+        let traces = self
+            .rig
+            .context
+            .map(&pool, |candidate| Ok(traced.observe(&candidate.test.input)?.1.trace))?;
+        pool.iter_mut().zip(traces).for_each(|(candidate, trace)| candidate.trace = trace);
+        Ok(pool)
+    }
+
+    fn untraced_pool(&self) -> Result<Vec<Candidate>, Fault> {
         let mut pool = self.stored()?;
         let mut seen = HashSet::new();
         let mut unanswered = 0;
-        for orders in self.orders()?.chunks(8) {
+        for orders in self.orders()?.chunks(16) {
             let is_full = pool.iter().map(|it| it.test.input.len()).sum::<usize>() > MOST_BYTES;
             let orders: Vec<_> =
                 orders.iter().filter(|order| order.why.is_some() || !is_full).collect();
@@ -196,8 +221,8 @@ impl Arena<'_> {
                 ),
             );
         }
-        add(6, Size::Max, general(Fill::One), "large", None);
-        add(2, Size::Max, general(Fill::Full), "large", None);
+        add(4, Size::Max, general(Fill::One), "large", None);
+        add(1 + usize::from(packs_cases), Size::Max, general(Fill::Full), "large", None);
         // A program knows no sizes, and takes longer to ask.
         let (small, medium) = if generator.is_program() { (40, 10) } else { (200, 60) };
         add(medium, Size::Medium, general(Fill::One), "medium", None);

@@ -13,6 +13,7 @@ enum { CONSTANTS = 256, EDGES = 4096 };
 static struct probe {
     uint64_t most_blocks, mutant, blocks;
     int64_t constants[CONSTANTS];
+    uint8_t widths[CONSTANTS];
     uint32_t edges[EDGES];
 } spare = {.most_blocks = UINT64_MAX}, *probe = &spare;
 
@@ -39,12 +40,21 @@ void __sanitizer_cov_trace_pc(void) {
     if (++probe->blocks >= probe->most_blocks) _exit(0);
 }
 
+static void measure(uintptr_t place, int64_t value) {
+    uint8_t bits = (uint8_t)(64 - __builtin_clrsbll(value));
+    if (bits > probe->widths[place % CONSTANTS]) probe->widths[place % CONSTANTS] = bits;
+}
+
 /* What the program compares its data with is worth trying as data. */
 #define COMPARISON(bytes, type)                                                            \
     void __sanitizer_cov_trace_const_cmp##bytes(type constant, type value) {               \
         probe->constants[PLACE % CONSTANTS] = constant;                                    \
+        measure(PLACE, value);                                                             \
     }                                                                                      \
-    void __sanitizer_cov_trace_cmp##bytes(type one, type other) {}
+    void __sanitizer_cov_trace_cmp##bytes(type one, type other) {                          \
+        measure(PLACE, one);                                                               \
+        measure(PLACE + 1, other);                                                         \
+    }
 COMPARISON(1, int8_t)
 COMPARISON(2, int16_t)
 COMPARISON(4, int32_t)

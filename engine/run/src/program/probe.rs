@@ -75,9 +75,16 @@ fn read_trace(shared: &[u8], probe: Probe) -> Option<Trace> {
     if probe != Probe::Coverage {
         return Some(Trace { blocks, ..Trace::default() });
     }
-    let (constants, edges) = rest.split_at_checked(8 * CONSTANTS)?;
+    let (constants, rest) = rest.split_at_checked(8 * CONSTANTS)?;
+    let (widths, edges) = rest.split_at_checked(CONSTANTS)?;
+    let widths = (0..).zip(widths.iter().copied()).filter(|&(_, bits)| bits > 0).collect();
     let constants = constants.as_chunks().0.iter().copied().map(i64::from_ne_bytes);
     let counts = edges.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
     let edges = (0..EDGES as u16).zip(counts).filter(|&(_, count)| count > 0).collect();
-    Some(Trace { blocks, edges, constants: constants.filter(|&constant| constant != 0).collect() })
+    Some(Trace {
+        blocks,
+        edges,
+        widths,
+        constants: constants.filter(|&constant| constant != 0).collect(),
+    })
 }

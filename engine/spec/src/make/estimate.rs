@@ -207,7 +207,7 @@ impl Plan {
 }
 
 /// It lies outside the store, so that it has a length but no characters to count.
-fn unknown_text(length: i128) -> i128 {
+pub fn unknown_text(length: i128) -> i128 {
     Text { start: usize::MAX / 4, length: length.min(isize::MAX as i128) as usize }.pack()
 }
 

@@ -1,6 +1,7 @@
 //! The hard inputs that every spec gets, where they mean something for it.
 
 use super::graph::TreeShape;
+use super::killers::{Killer, killers};
 use super::order::Order;
 use super::plan::Plan;
 use crate::program::{Content, Expr, Form, Program, Step};
@@ -12,6 +13,17 @@ pub struct Style {
     pub order: Order,
     pub tree: Option<TreeShape>,
     pub most_cases: bool,
+    pub killer: Option<Killer>,
+}
+
+impl Style {
+    pub const PLAIN: Self = Self {
+        values: Values::Spread,
+        order: Order::AsDrawn,
+        tree: None,
+        most_cases: false,
+        killer: None,
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +41,7 @@ pub enum Values {
 
 #[derive(Debug)]
 pub struct Family {
-    pub name: &'static str,
+    pub name: String,
     pub defeats: &'static str,
     pub style: Style,
 }
@@ -53,13 +65,13 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         }
         _ => {}
     });
-    let plain =
-        Style { values: Values::Spread, order: Order::AsDrawn, tree: None, most_cases: false };
+    let plain = Style::PLAIN;
     let values = |values| Style { values, ..plain };
     let order = |order| Style { order, ..plain };
     let tree = |shape| Style { tree: Some(shape), ..plain };
     let mut all = Vec::new();
-    let mut add = |name, style, defeats| all.push(Family { name, defeats, style });
+    let mut add =
+        |name: &str, style, defeats| all.push(Family { name: name.into(), defeats, style });
     add("one-biggest-case", plain, "quadratic time and short arrays: one case, as large as can be");
     if plan.loops.iter().any(|repeat| repeat.holds_cases) {
         let defeats = "clearing a whole table for each case, and state that is left over";
@@ -91,6 +103,9 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
     // Last, since stored recipes go by a family's place.
     if !has_ranges && plan.leanings.iter().any(|field| field.starts && field.in_row) {
         add("widest-ranges", values(Values::Widest), "walking through each range");
+    }
+    for (name, killer, defeats) in killers(&plan.cast) {
+        add(&name, Style { killer: Some(killer), ..plain }, defeats);
     }
     all
 }

@@ -120,6 +120,7 @@ impl<'p> Maker<'p> {
                 hi = most.clamp(lo, hi);
             }
         }
+        let hi = self.scripted_count(repeat.length, hi, source).clamp(lo, hi);
         Ok(self.count(lo, hi, holds_cases, source))
     }
 
@@ -168,12 +169,13 @@ impl<'p> Maker<'p> {
             None => Order::draw(source),
         };
         let start = self.mark(repeat);
+        let scripted = self.write_script(repeat, passes, source);
         let mut progress = Progress {
             repeat,
             passes,
             sharing,
             shares,
-            given: self.made_ahead(repeat, passes, source)?,
+            given: scripted.map_or_else(|| self.made_ahead(repeat, passes, source), Ok)?,
             rows: Vec::with_capacity(passes),
             before_pass: self.mark(repeat),
             ends_were_swapped: false,

@@ -1,23 +1,29 @@
 //! Makes an input as a spec describes it.
 
+mod cast;
 mod draft;
 mod estimate;
 mod families;
 mod gap;
 mod graph;
+mod killers;
 mod leaning;
 mod long;
 mod loops;
+mod network;
 mod numbers;
 mod order;
 mod pace;
+mod pattern;
 mod pieces;
 mod plan;
 mod quantifiers;
 mod repair;
+mod script;
 mod search;
 mod shortfall;
 mod text;
+mod wording;
 
 use hardcase_core::{Fill, Odometer, Size, Source};
 
@@ -26,6 +32,7 @@ use crate::state::State;
 use crate::value::{Trouble, Worked};
 use estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 pub use families::{Family, Style, families};
+pub use pattern::{Pattern, Scale};
 pub use plan::Plan;
 pub use shortfall::Shortfall;
 
@@ -97,6 +104,8 @@ struct Maker<'p> {
     size: Size,
     fill: Fill,
     style: Option<Style>,
+    scale: Option<&'p Scale<'p>>,
+    script: script::Script,
     /// The current pass of the innermost loop, from 0, and its number of passes.
     place: (i128, i128),
     /// Every token is followed by a space, which the end of its line replaces.
@@ -133,7 +142,7 @@ pub fn make(
     plan: &Plan,
     source: &mut Source,
     fill: Fill,
-    style: Option<Style>,
+    (style, scale): (Option<Style>, Option<&Scale>),
 ) -> Made<Option<(Vec<u8>, Option<Shortfall>)>> {
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
@@ -143,9 +152,9 @@ pub fn make(
     for size in [wanted].into_iter().chain(smaller).chain(larger) {
         let (mut waste, mut tries, mut cap) = (0, 0, None);
         let made = source.at_size(size, |source| {
-            source.attempt(MOST_FILE_TRIES, |source| {
+            source.attempt(if scale.is_some() { 1 } else { MOST_FILE_TRIES }, |source| {
                 let mut maker = Maker::new(program, plan, source, fill);
-                maker.style = style;
+                (maker.style, maker.scale) = (style, scale);
                 (maker.waste, maker.file_tries, maker.loss) = (waste, tries, loss.take());
                 maker.ceilings[0].most = cap.unwrap_or(maker.ceilings[0].most);
                 if let Some(span) = &cause {
@@ -167,7 +176,7 @@ pub fn make(
             })
         });
         match made.flatten() {
-            None if source.is_random() => {}
+            None if source.is_random() && scale.is_none() => {}
             made => return Ok(made),
         }
     }
@@ -192,6 +201,8 @@ impl<'p> Maker<'p> {
             size,
             fill,
             style: None,
+            scale: None,
+            script: script::Script::default(),
             place: (0, 1),
             out: Vec::new(),
             weight: 0,
@@ -283,6 +294,7 @@ impl<'p> Maker<'p> {
         }
         let range = self.plan.range(&mut self.state, field.slot, lo, hi, *places);
         let range = self.paced(field, known(range, &field.span)?)?;
+        let range = self.scripted_range(field, range, source);
         let value = self.number(field, range, rest, source)?;
         match field.may_be_short {
             true => self.write_short(field, value, range, *places, source),

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cast::Cast;
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 use super::leaning::Leaning;
 use super::pace::{Goal, Pace};
@@ -65,6 +66,7 @@ pub struct Plan {
     pub loops: Vec<LoopPlan>,
     /// The weight of a file with one case of the greatest size.
     pub largest_case: i128,
+    pub cast: Cast,
 }
 
 impl Plan {
@@ -99,6 +101,7 @@ impl Plan {
         plan.find_cases(program);
         plan.find_leanings(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
+        plan.cast = Cast::new(program, &plan);
         plan
     }
 

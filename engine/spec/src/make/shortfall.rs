@@ -27,13 +27,18 @@ pub enum Shortfall {
 
 impl Maker<'_> {
     pub(super) fn has_own_values(&self) -> bool {
-        !self.spread && self.style.is_some_and(|style| style.values != Values::Spread)
+        !self.spread
+            && self
+                .style
+                .is_some_and(|style| style.values != Values::Spread || style.killer.is_some())
     }
 
     /// After a failure at `cause`, a family gives up its values, and in the end its sizes too.
     pub(super) fn give_way(&mut self, cause: &Span) {
         if self.has_own_values() && (self.size < Size::Max || self.waste > EARLY_WASTE) {
-            self.style.iter_mut().for_each(|style| style.values = Values::Spread);
+            self.style
+                .iter_mut()
+                .for_each(|style| (style.values, style.killer) = (Values::Spread, None));
             self.shortfall = Some(Shortfall::Values(cause.clone()));
         }
         if self.style.take_if(|_| self.waste > MOST_WASTE[self.size as usize] / 2).is_some() {

@@ -6,7 +6,7 @@ use super::estimate::{Guess, MOST_REPEATS, Measure, VALUE_WEIGHT, text_length};
 use super::families::Values;
 use super::order::Order;
 use super::{MOST_VALUES, Made, Maker, Why, fail, known};
-use crate::program::{Field, Form, Node, Span, Step};
+use crate::program::{Field, Form, Node, Slot, Span, Step};
 
 /// How a field uses its classes. It lasts for the file, so that a grid has one density.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,7 @@ impl Alphabet {
 /// How one match is being made.
 struct Manner<'a> {
     span: &'a Span,
+    slot: Slot,
     alphabet: Alphabet,
     /// Whether every match must be possible, with no regard for size or style.
     is_key: bool,
@@ -108,7 +109,7 @@ impl<'p> Maker<'p> {
                     return fail(&field.span, Why::TooLarge);
                 }
                 let spare = longest.min(room).saturating_sub(least).max(0);
-                let manner = Manner { span: &field.span, alphabet, is_key };
+                let manner = Manner { span: &field.span, slot: field.slot, alphabet, is_key };
                 self.node(&pattern.root, spare, &manner, source)?;
                 self.cut_from_pieces(field, &pattern.root, start, source)?;
             }
@@ -187,7 +188,8 @@ impl<'p> Maker<'p> {
         let count = if manner.is_key {
             source.even(lo..=hi)
         } else {
-            self.count(lo, self.scaled(lo, hi), false, source)
+            let most = self.scripted_count(manner.slot, self.scaled(lo, hi), source);
+            self.count(lo, most.clamp(lo, hi), false, source)
         };
         let (mut spare, count) = (spare - (count - lo) * each, count as usize);
         let Node::Class(class) = node else {
@@ -199,6 +201,12 @@ impl<'p> Maker<'p> {
             });
             return made.map(|()| spare);
         };
+        if !manner.is_key
+            && let Some(text) = self.scripted_text(manner.slot, &class.members, count, source)
+        {
+            self.out.extend(text);
+            return Ok(spare);
+        }
         let is_plain = manner.is_key || self.size == Size::Tiny || source.is_uniform() || count < 3;
         let order = match self.style {
             _ if is_plain => Order::AsDrawn,

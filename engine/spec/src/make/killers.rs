@@ -1,0 +1,390 @@
+//! The known killers as families: which apply to a spec, and what each defeats.
+
+use hardcase_core::Source;
+use hardcase_killers::graphs::{self, Edge, Room};
+use hardcase_killers::points::{self, Point};
+use hardcase_killers::strings::{self, COLLIDING_LENGTH, Probe};
+use hardcase_killers::{arrays, grids, keys, numbers, trees};
+
+use super::cast::{Cast, Shape};
+use crate::program::Slot;
+
+/// Below this, a number is too small for its arithmetic to be costly.
+pub const LARGE: i128 = 100_000;
+/// Below this, a list is too short for its order to matter.
+const LONG: i128 = 1_000;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Killer {
+    Network(fn(Room, &mut Source) -> Vec<Edge>),
+    Matching,
+    Tree(fn(usize, usize) -> usize),
+    /// With whether the later of two equally long texts is the one searched in.
+    Word(Word, bool),
+    Grid(fn([usize; 2], [usize; 2]) -> bool),
+    Numbers(fn(u64, usize) -> Vec<u64>),
+    Keys(fn(u64, usize) -> Vec<u64>),
+    Ranks(fn(usize) -> Vec<usize>),
+    SquareRoots,
+    Points(fn(i64, usize, &mut Source) -> Vec<Point>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    /// Of a length. Number 0 is searched in, and the others are searched for.
+    pub text: fn(usize, usize) -> Vec<u8>,
+    /// The length of those others, from that of the first.
+    pub needle: fn(usize) -> usize,
+    /// The most texts in a list, so that each can be long.
+    pub rows: i128,
+    pub probe: fn(usize, &mut Source) -> Probe,
+}
+
+type Entry = (String, Killer, &'static str);
+
+pub fn killers(cast: &Cast) -> Vec<Entry> {
+    let mut all = Vec::new();
+    let mut add = |name: &str, killer, defeats| all.push((name.to_owned(), killer, defeats));
+    let kinds: [fn(&Cast, Add); 7] =
+        [of_graphs, of_trees, of_grids, of_words, of_points, of_numbers, of_arrays];
+    kinds.into_iter().for_each(|kind| kind(cast, &mut add));
+    all
+}
+
+type Add<'a> = &'a mut dyn FnMut(&str, Killer, &'static str);
+
+fn of_graphs(cast: &Cast, add: Add) {
+    let graphs = || cast.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own);
+    let mut network = |name, make, defeats| add(name, Killer::Network(make), defeats);
+    let weighted = graphs().find_map(|own| Some((own, own.weight?)));
+    if let Some((own, weight)) = weighted {
+        network(
+            "improving-hub",
+            graphs::improving_hub,
+            "SPFA, and Dijkstra with no check for stale entries",
+        );
+        network(
+            "hub-with-decoys",
+            graphs::hub_with_decoys,
+            "SPFA with small labels first or large ones last",
+        );
+        network("narrow-grid", graphs::narrow_grid, "SPFA, in any order of the edges");
+        if own.rules.directed && cast.least[weight] < -100 {
+            network("negative-detours", graphs::negative_detours, "Dijkstra with negative arcs");
+        }
+        if cast.greatest[own.ends[0]] <= 20_000 {
+            network(
+                "many-augmentations",
+                graphs::many_augmentations,
+                "Edmonds-Karp, and Dinic with no current arc",
+            );
+            network("dense-layers", graphs::dense_layers, "Ford-Fulkerson");
+        }
+    }
+    if graphs().next().is_some() {
+        network(
+            "equal-paths",
+            graphs::equal_paths,
+            "relaxing on a tie, marking late, and trying a dead end twice",
+        );
+    }
+    if cast.networks().any(|(_, own)| own.weight.is_some() || !own.is_tree) {
+        network(
+            "heaviest-path",
+            graphs::heaviest_path,
+            "a small infinity, deep recursion, and Bellman-Ford's early exit",
+        );
+    }
+    if cast.networks().next().is_some() {
+        network(
+            "growing-unions",
+            graphs::growing_unions,
+            "union-find with no ranks, and merging large into small",
+        );
+    }
+    if graphs().any(|own| own.weight.is_none())
+        || cast.rows.iter().any(|row| matches!(row.shape, Shape::Pairs(_)))
+    {
+        add("alternating-band", Killer::Matching, "Kuhn's matching");
+    }
+}
+
+fn of_trees(cast: &Cast, add: Add) {
+    let has_parents = cast.rows.iter().any(|row| matches!(row.shape, Shape::Parents(_)));
+    if has_parents || cast.networks().any(|(_, own)| own.is_tree) {
+        add(
+            "root-n-chains",
+            Killer::Tree(trees::root_n_chains),
+            "square-root methods, and chains chosen by depth",
+        );
+        add(
+            "binary-tree",
+            Killer::Tree(trees::binary),
+            "too few levels for light edges or centroids",
+        );
+        add("wide-tree", Killer::Tree(trees::wide), "a split into high and low degrees");
+        add("broom", Killer::Tree(trees::broom), "walking up from each leaf");
+        add(
+            "comb",
+            Killer::Tree(trees::comb),
+            "taking the first or the last child for the heavy one",
+        );
+    }
+}
+
+fn of_grids(cast: &Cast, add: Add) {
+    let is_large = |slots: [Slot; 2]| slots.iter().all(|&slot| cast.greatest[slot] >= 8);
+    let mut of_text = cast
+        .texts
+        .iter()
+        .filter(|text| text.is_grid)
+        .filter_map(|text| Some([text.slot, text.home?.length]));
+    let mut of_numbers = cast
+        .rows
+        .iter()
+        .filter(|row| row.numbers.len() == 1)
+        .filter_map(|row| Some([row.home.length, row.outer?.length]));
+    if of_text.any(is_large) || of_numbers.any(is_large) {
+        add(
+            "snake",
+            Killer::Grid(grids::snake),
+            "deep recursion, and sweeping until nothing changes",
+        );
+        add("spiral", Killer::Grid(grids::spiral), "sweeps in all four directions");
+        add(
+            "pillars",
+            Killer::Grid(grids::pillars),
+            "a search that marks a cell late, and counting paths one by one",
+        );
+    }
+}
+
+fn of_words(cast: &Cast, add: Add) {
+    let Some(haystack) =
+        cast.haystack(false).filter(|text| !text.is_grid || cast.greatest[text.slot] > 5_000)
+    else {
+        return;
+    };
+    let length = cast.greatest[haystack.slot];
+    let is_ambiguous = cast.haystack(true).is_some_and(|other| other.count != haystack.count);
+    let has_partner = cast.texts.len() > 1 || haystack.home.is_some();
+    let has_queries = cast.rows.iter().any(|row| row.labels.len() > 1);
+    let plain = Word {
+        text: |length, _| strings::periodic(length, 1),
+        needle: |length| length / 2,
+        rows: 300,
+        probe: |length, source| strings::long_overlaps(length, 1, source),
+    };
+    let mut word = |name: &str, word, is_lopsided: bool, defeats| {
+        add(name, Killer::Word(word, false), defeats);
+        if is_lopsided && is_ambiguous {
+            add(&format!("{name}-swapped"), Killer::Word(word, true), defeats);
+        }
+    };
+    if length >= 1_024 {
+        let text = |length, number: usize| {
+            if number.is_multiple_of(2) {
+                strings::thue_morse(length)
+            } else {
+                strings::thue_morse_twin(length)
+            }
+        };
+        let own = Word {
+            text,
+            needle: |length| length.min(2_048),
+            rows: 8,
+            probe: strings::aligned_blocks,
+        };
+        word("thue-morse", own, true, "a hash modulo 2^64");
+    }
+    if length >= COLLIDING_LENGTH as i128
+        && (has_queries || haystack.home.is_some() || cast.texts.len() == 1)
+    {
+        let text = |length, number| {
+            if length == COLLIDING_LENGTH {
+                strings::colliding_word(number)
+            } else {
+                strings::colliding_words(length)
+            }
+        };
+        let own = Word { text, needle: |_| COLLIDING_LENGTH, rows: 384, probe: strings::partners };
+        word("colliding-words", own, false, "one hash with a usual base and modulus");
+    }
+    if length < 30 {
+        return;
+    }
+    let text = |length, number: usize| strings::one_middle_difference(length, number / 2);
+    word(
+        "one-middle-difference",
+        Word { text, ..plain },
+        true,
+        "comparing from either end, and a hash with an even base",
+    );
+    word(
+        "long-borders",
+        Word { text: |length, _| strings::long_borders(length), ..plain },
+        true,
+        "starting over after each mismatch",
+    );
+    if has_partner {
+        word("all-match", plain, true, "checking each match again, and missing overlaps");
+    }
+    let probe = |length, source: &mut Source| {
+        strings::long_overlaps(length, source.pick(&[13, 89, 610, 4_181]), source)
+    };
+    let own =
+        Word { text: |length, _| strings::fibonacci(length), needle: usize::isqrt, probe, ..plain };
+    word("fibonacci-word", own, false, "a failure link that is followed only once");
+    let own =
+        Word { text: |length, _| strings::zimin(length), probe: strings::aligned_blocks, ..own };
+    word("zimin-word", own, false, "bounds on nested borders and palindromes");
+    let probe =
+        |length, source: &mut Source| strings::long_overlaps(length, source.pick(&[1, 3]), source);
+    word(
+        "periodic-word",
+        Word { text: |length, _| strings::periodic(length, 3), probe, ..plain },
+        false,
+        "shortcuts for one letter alone",
+    );
+}
+
+fn has_points(cast: &Cast) -> bool {
+    cast.rows.iter().any(|row| matches!(row.shape, Shape::Points([x, _]) if cast.greatest[x] >= 50 && cast.greatest[row.home.length] >= 3))
+}
+
+fn of_points(cast: &Cast, add: Add) {
+    if has_points(cast) {
+        add(
+            "convex-position",
+            Killer::Points(points::convex_position),
+            "gift wrapping, and work for each pair of corners",
+        );
+        add(
+            "nearly-collinear",
+            Killer::Points(points::nearly_collinear),
+            "cross products in floating point",
+        );
+        add("collinear", Killer::Points(points::collinear), "a hull with no area");
+        add(
+            "vertical-line",
+            Killer::Points(points::vertical_line),
+            "a sweep by x alone, and slopes",
+        );
+        add(
+            "on-the-border",
+            Killer::Points(points::on_the_border),
+            "keeping or dropping collinear points wrongly",
+        );
+    }
+}
+
+/// The greatest value in a list of at least `length`.
+fn greatest_value(cast: &Cast, length: i128) -> i128 {
+    let long = cast.rows.iter().filter(|row| cast.greatest[row.home.length] >= length);
+    long.flat_map(|row| cast.values(row)).map(|&slot| cast.greatest[slot]).max().unwrap_or(0)
+}
+
+fn of_numbers(cast: &Cast, add: Add) {
+    let is_listed = greatest_value(cast, 20) >= LARGE;
+    let is_alone = greatest_value(cast, 1) >= LARGE
+        || cast
+            .scalars
+            .iter()
+            .any(|&slot| cast.greatest[slot] >= LARGE && !cast.labels.contains(&slot));
+    if !is_alone || cast.networks().any(|(_, own)| !own.is_tree) {
+        return;
+    }
+    add("large-primes", Killer::Numbers(numbers::large_primes), "trial division");
+    add("highly-composite", Killer::Numbers(numbers::highly_composite), "work for each divisor");
+    add(
+        "near-powers",
+        Killer::Numbers(numbers::near_powers),
+        "rounded roots and logarithms, and a missing reduction",
+    );
+    if is_listed {
+        let hard_to_factor = |most, count| {
+            numbers::interleaved(&[
+                numbers::semiprimes(most, count / 2 + 1),
+                numbers::prime_squares(most, count / 8 + 1),
+            ])
+        };
+        add(
+            "semiprimes",
+            Killer::Numbers(hard_to_factor),
+            "slow factoring, and missing a prime's square",
+        );
+        let deceptive = |most, count: usize| {
+            let kinds =
+                [numbers::strong_pseudoprimes, numbers::divisors_of_bases, numbers::carmichael];
+            numbers::interleaved(&kinds.map(|kind| kind(most, count.min(200))))
+        };
+        add(
+            "pseudoprimes",
+            Killer::Numbers(deceptive),
+            "Fermat's test, and Miller-Rabin with too few bases",
+        );
+    } else {
+        add("semiprimes", Killer::Numbers(numbers::semiprimes), "slow factoring");
+        add(
+            "prime-squares",
+            Killer::Numbers(numbers::prime_squares),
+            "a search that stops short of the root",
+        );
+        add(
+            "pseudoprimes",
+            Killer::Numbers(numbers::strong_pseudoprimes),
+            "Miller-Rabin with too few bases",
+        );
+        add("carmichael", Killer::Numbers(numbers::carmichael), "Fermat's test");
+        add(
+            "divisors-of-bases",
+            Killer::Numbers(numbers::divisors_of_bases),
+            "a base that is a multiple of the number",
+        );
+    }
+}
+
+fn of_arrays(cast: &Cast, add: Add) {
+    let greatest = greatest_value(cast, LONG);
+    if greatest >= 100_000_000 && !has_points(cast) {
+        add(
+            "colliding-keys-reserved",
+            Killer::Keys(keys::for_reserved),
+            "unordered_map after reserve(n)",
+        );
+        add(
+            "colliding-keys-oversized",
+            Killer::Keys(keys::for_oversized),
+            "hash tables of the usual larger sizes",
+        );
+        add(
+            "colliding-sums",
+            Killer::Keys(keys::for_prefix_sums),
+            "an unordered_map of prefix sums",
+        );
+    }
+    if greatest >= LONG && !has_points(cast) {
+        add(
+            "against-middle-pivot",
+            Killer::Ranks(arrays::against_middle_pivot),
+            "quicksort with the middle for its pivot",
+        );
+        add(
+            "against-median-of-three",
+            Killer::Ranks(arrays::against_median_of_three),
+            "quicksort with the median of three",
+        );
+        add(
+            "against-stable-median",
+            Killer::Ranks(arrays::against_stable_median),
+            "the median of three with Lomuto's partition",
+        );
+    }
+    if greatest >= 100 {
+        add(
+            "root-n-values",
+            Killer::SquareRoots,
+            "a split into frequent and rare values, and Mo's algorithm done badly",
+        );
+    }
+}
