@@ -143,6 +143,22 @@ impl Command {
         }
     }
 
+    /// The programs that it tries, with how they are built.
+    pub fn entrants(&self) -> Vec<(PathBuf, hardcase_run::BuildOptions)> {
+        let (programs, compile) = match self {
+            Self::Stress(Stress { programs, compile, .. }) => (&programs[..], compile),
+            Self::Shrink(Shrink { program, compile, .. })
+            | Self::Slowest(Slowest { program, compile, .. }) => {
+                (std::slice::from_ref(program), compile)
+            }
+            _ => return Vec::new(),
+        };
+        programs
+            .iter()
+            .filter_map(|program| Some((program.clone(), compile.options().ok()?)))
+            .collect()
+    }
+
     /// Of a command that searches, and so has something to show after Ctrl-C.
     pub fn jobs(&self) -> Option<&Jobs> {
         match self {

@@ -12,7 +12,8 @@ pub fn run(app: &App, Choice { problem, overrides }: &Choice) -> Result<Status> 
     let (spec, generator, families) = Default::default();
     let blueprint = Blueprint { spec, generator, families, ..app.read(problem, overrides)? };
     let (parts, starts_plainly) = (&[Part::Generator, Part::Validator], overrides.no_fork_server);
-    let needs = Needs { parts, starts_plainly, named: &[], given: None, may_guess: true };
+    let needs =
+        Needs { parts, starts_plainly, named: &[], entrants: &[], given: None, may_guess: true };
     let spec = Assembly::new(&app.context, blueprint, None, needs)?.infer()?;
     app.console.data(spec.as_bytes(), || json!({ "spec": spec }));
     Ok(Status::Clean)

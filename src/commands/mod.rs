@@ -65,6 +65,7 @@ pub struct App {
     store: Store,
     /// The files that the command line names, beside the problem's parts.
     named: Vec<PathBuf>,
+    entrants: Vec<(PathBuf, hardcase_run::BuildOptions)>,
     /// What CI or a judge gets must not rest on a guessed format.
     may_guess: bool,
     /// Whether the command needs a package's secret tests, unless told to do without. `audit` always does.
@@ -91,6 +92,7 @@ impl App {
             context,
             store,
             named: args.command.named_files(),
+            entrants: args.command.entrants(),
             may_guess,
             uses_secret_tests: !matches!(
                 args.command,
@@ -199,6 +201,7 @@ impl App {
             parts,
             starts_plainly: overrides.no_fork_server,
             named: &named,
+            entrants: &self.entrants,
             given,
             may_guess: self.may_guess,
         };

@@ -24,11 +24,20 @@ pub(crate) enum ForkServer {
     Python,
 }
 
+/// What can make many runs in one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resident {
+    Native { is_rust: bool },
+    Java,
+    Node,
+}
+
 /// What a toolchain makes of a source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Start {
     pub(crate) words: Vec<OsString>,
     pub(crate) fork_server: Option<ForkServer>,
+    pub(crate) resident: Option<Resident>,
     pub(crate) takes_hooks: bool,
     /// For a runtime with a heap of its own: its options, given that heap in MiB and the system's
     /// limit on the stack in bytes.
@@ -36,6 +45,10 @@ pub(crate) struct Start {
 }
 
 impl Start {
+    pub(crate) fn is_warm(&self) -> bool {
+        self.fork_server.is_some() || self.resident.is_some()
+    }
+
     pub(crate) fn plain<T: Into<OsString>>(words: impl IntoIterator<Item = T>) -> Self {
         Self { words: words.into_iter().map(T::into).collect(), ..Self::default() }
     }
@@ -73,7 +86,7 @@ impl Executable {
     /// The same program, started afresh for each run.
     #[must_use]
     pub fn plain(mut self) -> Self {
-        self.start.fork_server = None;
+        (self.start.fork_server, self.start.resident) = (None, None);
         self
     }
 

@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use hardcase_core::{Cancel, Fault, lock};
 
-use crate::build::{Cache, Languages, Pythons};
+use crate::build::{Cache, Languages, Pythons, precompiled};
 use crate::janitor::{self, Janitor};
 use crate::os::{Os, System};
 use crate::program::launcher;
 
 /// First arguments that make hardcase one of its own helpers. The second names the system.
 pub(crate) const LAUNCHER: &str = "--internal-launcher";
+pub(crate) const PRECOMPILER: &str = "--internal-precompiler";
 const JANITOR: &str = "--internal-janitor";
 
 /// What is `None` comes from the environment.
@@ -83,6 +84,7 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     let served = match role.to_str()? {
         LAUNCHER => launcher::serve(os, arguments.collect()),
         JANITOR => janitor::serve(os),
+        PRECOMPILER => precompiled::serve(&Vec::from_iter(arguments)),
         _ => return None,
     };
     Some(u8::from(served.is_err()).into())

@@ -49,6 +49,11 @@ impl Labels {
         Self { owner: self.owner.clone(), members: members.cloned().collect() }
     }
 
+    pub(super) fn without(&self, span: &Range<usize>) -> Self {
+        let members = self.members.iter().filter(|label| !span.contains(&label.span.start));
+        Self { owner: self.owner.clone(), members: members.cloned().collect() }
+    }
+
     /// The labels are positions in a list that loses `items`: later ones move down.
     pub(super) fn close_gap(&self, items: &Range<usize>, edit: &mut Edit) {
         let base = self.base();

@@ -3,7 +3,7 @@
 //! The passes edit by the [`Outline`] that the reader saw. They may propose anything: whoever
 //! tries a candidate has it validated first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::edit::Edit;
@@ -15,6 +15,11 @@ use crate::text::{List, Number, Outline};
 /// Above this many numbers, passes that take one at a time wait until the bolder ones are done.
 const FEW_NUMBERS: usize = 60;
 const PARTNERS: usize = 3;
+/// A list of more items is too long to be taken apart one item at a time.
+const LONG_LIST: usize = 200;
+/// In a longer text, a pass ends after this many tries that gain next to nothing.
+const LONG_TEXT: usize = 16 << 10;
+const MOST_IDLE_TRIES: usize = 24;
 
 /// Where candidates go.
 pub(super) trait Taker {
@@ -30,14 +35,22 @@ pub(super) fn is_simpler(candidate: &[u8], best: &[u8]) -> bool {
 }
 
 pub(super) fn shrink_text(validator: &dyn Validator, input: Vec<u8>, taker: &mut dyn Taker) {
-    let mut shrinker =
-        Shrinker { validator, taker, text: Vec::new(), shape: Shape::default(), adopted: 0 };
+    let mut shrinker = Shrinker {
+        validator,
+        taker,
+        text: Vec::new(),
+        shape: Shape::default(),
+        adopted: 0,
+        idle_tries: 0,
+    };
     shrinker.adopt(input);
-    let passes: [fn(&mut Shrinker); 8] = [
+    let passes: [fn(&mut Shrinker); 10] = [
+        |shrinker| shrinker.keep_commonest(),
         |shrinker| shrinker.drop_items(8),
         |shrinker| shrinker.simplify_by_meaning(),
         |shrinker| shrinker.compact_labels(),
         |shrinker| shrinker.flatten_fields(),
+        |shrinker| shrinker.cut_tails(),
         |shrinker| shrinker.drop_items(usize::MAX),
         |shrinker| shrinker.lower_each(),
         |shrinker| shrinker.lower_equal(),
@@ -49,12 +62,20 @@ pub(super) fn shrink_text(validator: &dyn Validator, input: Vec<u8>, taker: &mut
         before = shrinker.adopted;
         let length = shrinker.text.len();
         for pass in passes {
+            shrinker.idle_tries = 0;
             pass(&mut shrinker);
             if shrinker.text.len() * 2 <= length && shrinker.numbers().len() > FEW_NUMBERS {
                 break;
             }
         }
+        if shrinker.text.len() > LONG_TEXT && !is_a_gain(length, shrinker.text.len()) {
+            break;
+        }
     }
+}
+
+fn is_a_gain(before: usize, after: usize) -> bool {
+    after < before - before / 50
 }
 
 /// An outline, arranged for editing.
@@ -80,6 +101,33 @@ impl Shape {
         let lengths =
             self.groups.get(group).into_iter().flatten().map(|list| list.bounds.len() - 1);
         lengths.max().unwrap_or(0)
+    }
+
+    /// `text` with those rows first that name the commonest label, and how many they are.
+    fn commonest_first(&self, group: usize, text: &[u8]) -> Option<(Vec<u8>, usize)> {
+        let bounds =
+            &self.groups[group].last().filter(|list| list.bounds.len() > LONG_LIST)?.bounds;
+        let whole = bounds[0]..bounds[bounds.len() - 1];
+        let mut rows_of = BTreeMap::<i128, BTreeSet<usize>>::new();
+        for label in self
+            .labels
+            .iter()
+            .flat_map(|labels| &labels.members)
+            .filter(|label| whole.contains(&label.span.start))
+        {
+            rows_of
+                .entry(label.value)
+                .or_default()
+                .insert(bounds.partition_point(|&bound| bound <= label.span.start) - 1);
+        }
+        let own = rows_of
+            .into_values()
+            .max_by_key(BTreeSet::len)
+            .filter(|own| (LONG_LIST / 4..bounds.len() - 1).contains(&own.len()))?;
+        let order =
+            own.iter().copied().chain((0..bounds.len() - 1).filter(|row| !own.contains(row)));
+        let rows = Vec::from_iter(order.map(|row| &text[bounds[row]..bounds[row + 1]]));
+        Some(([&text[..whole.start], &rows.concat(), &text[whole.end..]].concat(), own.len()))
     }
 
     /// The ways to drop `items` from a group of lists.
@@ -110,6 +158,15 @@ impl Shape {
             }
             ways.push(plain.clone());
             labels.compact(&item_spans, ways.last_mut().expect("just pushed"));
+            // Contracting many edges of a graph doubles others, so those are only left out too.
+            if let [first, .., last] = &item_spans[..]
+                && items.len() > LONG_LIST / 4
+            {
+                ways.push(plain.clone());
+                labels
+                    .without(&(first.start..last.end))
+                    .compact(&[], ways.last_mut().expect("just pushed"));
+            }
         }
         ways
     }
@@ -121,21 +178,31 @@ struct Shrinker<'a> {
     text: Vec<u8>,
     shape: Shape,
     adopted: usize,
+    idle_tries: usize,
 }
 
 /// Trying candidates.
 impl Shrinker<'_> {
+    fn must_stop(&self) -> bool {
+        self.taker.must_stop()
+            || (self.text.len() > LONG_TEXT && self.idle_tries >= MOST_IDLE_TRIES)
+    }
+
     fn adopt(&mut self, text: Vec<u8>) {
+        if is_a_gain(self.text.len(), text.len()) {
+            self.idle_tries = 0;
+        }
         self.shape = Shape::new(self.validator.outline(&text).unwrap_or_default());
         self.text = text;
         self.adopted += 1;
     }
 
     fn take(&mut self, edit: Edit) -> bool {
-        if self.taker.must_stop() {
-            return false;
-        }
-        let candidate = edit.apply(&self.text);
+        !self.must_stop() && self.take_text(edit.apply(&self.text))
+    }
+
+    fn take_text(&mut self, candidate: Vec<u8>) -> bool {
+        self.idle_tries += usize::from(candidate != self.text);
         let taken = is_simpler(&candidate, &self.text) && self.taker.take(&candidate);
         if taken {
             self.adopt(candidate);
@@ -160,7 +227,7 @@ impl Shrinker<'_> {
     /// Calls `visit` for 0, 1, 2 and so on, while that is below `count`, which may change.
     fn each(&mut self, count: fn(&Shape) -> usize, mut visit: impl FnMut(&mut Self, usize)) {
         let mut index = 0;
-        while index < count(&self.shape) && !self.taker.must_stop() {
+        while index < count(&self.shape) && !self.must_stop() {
             visit(self, index);
             index += 1;
         }
@@ -182,7 +249,7 @@ impl Shrinker<'_> {
                 while this.shape.group_length(group) < length / 2 {
                     length = this.shape.group_length(group);
                     sweep(length, length / parts, |items| {
-                        let stop = this.taker.must_stop();
+                        let stop = this.must_stop();
                         let ways =
                             if stop { Vec::new() } else { this.shape.ways_to_drop(group, &items) };
                         ways.into_iter()
@@ -190,6 +257,43 @@ impl Shrinker<'_> {
                             .then(|| this.shape.group_length(group))
                     });
                 }
+            },
+        );
+    }
+
+    /// Bisects for the shortest start of each long list, which finds a length that is needed exactly.
+    fn cut_tails(&mut self) {
+        self.each(
+            |shape| shape.groups.len(),
+            |this, group| {
+                let mut length = this.shape.group_length(group);
+                let mut too_short = if length > LONG_LIST { 0 } else { length };
+                // One item fewer comes first, as that ends the search on a list that is already least.
+                let mut kept = length.saturating_sub(1);
+                while too_short < kept && !this.taker.must_stop() {
+                    let ways = this.shape.ways_to_drop(group, &(kept..length));
+                    match ways.into_iter().any(|way| this.take_text(way.apply(&this.text))) {
+                        true => length = kept,
+                        false => too_short = kept,
+                    }
+                    kept = too_short.midpoint(length);
+                }
+                this.idle_tries = 0;
+            },
+        );
+    }
+
+    /// Keeps only the rows of a long list that name its commonest label, such as a hub's edges.
+    fn keep_commonest(&mut self) {
+        self.each(
+            |shape| shape.groups.len(),
+            |this, group| {
+                let Some((text, kept)) = this.shape.commonest_first(group, &this.text) else {
+                    return;
+                };
+                let shape = Shape::new(this.validator.outline(&text).unwrap_or_default());
+                let ways = shape.ways_to_drop(group, &(kept..shape.group_length(group).max(kept)));
+                let _ = ways.into_iter().rev().any(|way| this.take_text(way.apply(&text)));
             },
         );
     }

@@ -9,7 +9,8 @@ use hardcase_run::Program;
 
 use hardcase_spec::Spec;
 
-use super::parts::{Builder, Parts};
+use super::builder::Builder;
+use super::parts::Parts;
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
 use crate::parts::{

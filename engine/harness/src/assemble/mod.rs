@@ -1,5 +1,6 @@
 //! From a blueprint to a problem that can be searched.
 
+mod builder;
 mod earlier;
 mod learn;
 mod parts;
@@ -26,9 +27,10 @@ use crate::context::Context;
 use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
+use builder::Builder;
 pub use earlier::{Fate, Retried};
 use learn::{Learned, seek_brinks};
-use parts::{Builder, Parts};
+use parts::Parts;
 use timing::slowest_right_run;
 use trust::{beware, seat};
 pub use unpack::read;
@@ -63,6 +65,8 @@ pub struct Needs<'a> {
     pub starts_plainly: bool,
     /// Files that the user has named for some other purpose, and so are no leftovers.
     pub named: &'a [PathBuf],
+    /// Programs that will be asked for next, and so are built along with the parts.
+    pub entrants: &'a [(PathBuf, BuildOptions)],
     /// An input that the user has brought, which a format can be learned from too.
     pub given: Option<&'a [u8]>,
     /// Whether inputs that may be illegal will do, where nothing can validate them.
@@ -98,7 +102,7 @@ impl Assembly {
         built_in: Option<Subject>,
         needs: Needs,
     ) -> Result<Self, Fault> {
-        let builder = Builder { context: context.clone(), starts_plainly: needs.starts_plainly };
+        let builder = Builder::new(context, needs.starts_plainly);
         let _task = context.begin(&blueprint.name, Budget::default());
         let parts = Parts::build(&builder, &blueprint, needs)?;
         let mut plain = Subject {

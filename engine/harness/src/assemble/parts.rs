@@ -10,9 +10,10 @@ use hardcase_package::{
     Blueprint, CheckerStyle, Code, Comparison, Family, InputValidator, Maker, OutputChecker,
     Subtask,
 };
-use hardcase_run::{BuildError, BuildOptions, Executable, Limits, Program, Referee};
+use hardcase_run::{Executable, Limits, Program, Referee};
 use hardcase_spec::Spec;
 
+use super::builder::Builder;
 use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
@@ -22,31 +23,7 @@ use crate::parts::{
     TokenChecker, ValidatorProgram, WithFamilies,
 };
 
-pub(super) struct Builder {
-    pub(super) context: Context,
-    pub(super) starts_plainly: bool,
-}
-
 impl Builder {
-    pub(super) fn build(&self, code: &Code) -> Result<Executable, BuildError> {
-        self.build_with(code, &BuildOptions::default())
-    }
-
-    pub(super) fn build_with(
-        &self,
-        code: &Code,
-        options: &BuildOptions,
-    ) -> Result<Executable, BuildError> {
-        let host = &self.context.host;
-        self.context.say(&format!("building {}", code.name));
-        let path = match &code.staged {
-            Some(staged) => host.stash_folder(&staged.files)?.join(&staged.entry),
-            None => code.path.clone(),
-        };
-        let built = host.build(&path, options)?.named(&code.name);
-        Ok(if self.starts_plainly { built.plain() } else { built })
-    }
-
     /// It is fine for it to make only one input if no more are wanted.
     fn generator(
         &self,
@@ -113,7 +90,7 @@ impl Parts {
     pub(super) fn build(
         builder: &Builder,
         blueprint: &Blueprint,
-        Needs { parts: needs, named, .. }: Needs,
+        all_needs @ Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
         let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
         let narrowings =
@@ -124,6 +101,7 @@ impl Parts {
             .and_then(|own| narrowings.iter().find(|(name, _)| *name == own.name));
         let (is_narrowed, spec) =
             (narrowed.is_some(), narrowed.map(|(_, own)| own.clone()).or(spec));
+        builder.build_ahead(blueprint, all_needs)?;
         let interactor =
             blueprint.interactor.as_ref().filter(|_| needs.contains(&Part::Interactor));
         let referee = interactor.map(|interactor| -> Result<Arc<dyn Referee>, Fault> {

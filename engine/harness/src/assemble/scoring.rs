@@ -50,6 +50,7 @@ impl Assembly {
             blueprint.narrow(&subtask.name)?;
             let searches = searches && subtask.is_told_apart() && whole.grading.is_some();
             let needs = Needs {
+                entrants: &[],
                 parts: if searches {
                     Part::ALL
                 } else {

@@ -9,7 +9,8 @@ use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, TimeLimit, discover};
 use hardcase_run::{Limits, Program, Request};
 
-use super::parts::{Builder, Parts, contents};
+use super::builder::Builder;
+use super::parts::{Parts, contents};
 
 const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
 /// A generated input that takes longer has found a flaw, and says nothing of the limit.

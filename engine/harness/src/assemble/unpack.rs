@@ -10,7 +10,7 @@ use hardcase_disk::{cannot_write, entries, files_below, folder_of, sha256, write
 use hardcase_package::{Blueprint, Call, Code, Leftover, Origin, Planned, is_zip, unzip};
 use hardcase_run::{Executable, Limits, Program, Request};
 
-use super::parts::Builder;
+use super::builder::Builder;
 use crate::context::Context;
 use crate::parts::blame;
 use crate::search::Budget;
@@ -102,7 +102,7 @@ impl<'a> Workshop<'a> {
                 codes.push(code);
             }
         }
-        let builder = Builder { context: context.clone(), starts_plainly: true };
+        let builder = Builder::new(context, true);
         let programs =
             context.map(&codes, |&code| Ok((code, builder.build(code).map_err(Fault::from))))?;
         Ok(Self { context, blueprint, all, wanted, programs })

@@ -15,6 +15,8 @@ use crate::context::Event;
 /// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
 const SHORT_LIMIT: Duration = Duration::from_millis(150);
 const MOST_TIMEOUTS: u64 = 30;
+/// With the runs that find and confirm it, a time limit is reported within ten.
+const LIMITS_FOR_SHRINKING: u32 = 4;
 /// Each flood costs tens of milliseconds, as does each start of Java.
 const RUNS_IF_COSTLY: u64 = 120;
 
@@ -220,7 +222,8 @@ impl Inquiry<'_> {
         if self.most_runs == 0 {
             return found.shrunk.clone();
         }
-        let short_limit = if entrant.starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
+        let short_limit =
+            if entrant.plain().starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
         let hurried =
             entrant.program.as_ref().filter(|_| verdict == Verdict::TimeLimit).map(|program| {
                 Entrant::of(Arc::new(
@@ -232,9 +235,18 @@ impl Inquiry<'_> {
         let timeouts = || program.as_ref().map_or(0, |program| program.timeouts());
         let most_timeouts = timeouts() + if hurried.is_some() { MOST_TIMEOUTS } else { 2 };
         let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let (started, allowed) =
+            (Instant::now(), subject.time_limit.saturating_mul(LIMITS_FOR_SHRINKING));
+        let has_time = || hurried.is_none() || started.elapsed() < allowed;
         let go_on = |runs, bytes| {
             context.sink.tell(Event::Shrank { runs, bytes });
-            !context.is_cancelled() && !is_late() && timeouts() < most_timeouts
+            // A program may cease to be resident at any time.
+            let is_affordable = runs < 2 * RUNS_IF_COSTLY || !entrant.starts_slowly();
+            !context.is_cancelled()
+                && !is_late()
+                && timeouts() < most_timeouts
+                && is_affordable
+                && has_time()
         };
         let mut shrinker = Shrinker { watch: &go_on, ..Shrinker::new(subject, &**answerer) };
         let language = program.as_ref().and_then(|program| program.executable().language);

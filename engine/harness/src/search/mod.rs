@@ -171,7 +171,9 @@ impl Entrant {
     }
 
     pub fn starts_slowly(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| program.executable().starts_slowly())
+        self.program
+            .as_ref()
+            .is_some_and(|program| program.executable().starts_slowly() && !program.is_resident())
     }
 
     /// The order of inputs that suits a search over all of `entrants`.

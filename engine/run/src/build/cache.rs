@@ -11,6 +11,7 @@ use hardcase_disk::{Scratch, clear_litter, files_below, write_file, write_whole}
 use sha2::{Digest, Sha256};
 
 use super::inputs::Inputs;
+use super::trim::{note_use, trim};
 use crate::Host;
 
 /// How many lists of inputs are remembered for one key.
@@ -28,7 +29,7 @@ impl Key {
         self
     }
 
-    fn place(&self, root: &Path) -> PathBuf {
+    pub(super) fn place(&self, root: &Path) -> PathBuf {
         let hash = self.0.clone().finalize();
         root.join(hash[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
     }
@@ -52,11 +53,17 @@ impl Cache {
     }
 
     /// It is made at each use, since it may be deleted at any time.
-    fn root(&self) -> Result<PathBuf, Fault> {
+    pub(super) fn root(&self) -> Result<PathBuf, Fault> {
         let homeless = || Fault::new("there is no home folder for the cache; set HARDCASE_CACHE");
         let root = self.root.as_ref().ok_or_else(homeless)?;
         let root = std::fs::create_dir_all(root).and_then(|()| root.canonicalize());
-        root.inspect(|root| self.swept.call_once(|| clear_litter(root))).map_err(unwritable)
+        root.inspect(|root| {
+            self.swept.call_once(|| {
+                clear_litter(root);
+                trim(root);
+            })
+        })
+        .map_err(unwritable)
     }
 
     /// The folder for `key`. If there is none, `fill` makes its contents, which appear whole
@@ -73,7 +80,20 @@ impl Cache {
             fill(draft.path())?;
             keep(draft, &folder)?;
         }
+        note_use(&folder);
         Ok(folder)
+    }
+
+    /// An earlier [`build`](Self::build) that is still current, with its inputs.
+    pub(super) fn find(&self, key: &Key, base: &Path) -> Result<Option<(PathBuf, Inputs)>, Fault> {
+        let root = self.root()?;
+        let index = key.place(&root).with_extension("json");
+        let mut placed = lists_in(&index)
+            .into_iter()
+            .map(|inputs| (inputs.add_state(key.clone(), base).place(&root), inputs));
+        let found = placed.find(|(folder, _)| folder.is_dir());
+        Ok(found
+            .inspect(|(folder, _)| [folder, &index].into_iter().for_each(|entry| note_use(entry))))
     }
 
     /// The same, for a build that only afterwards can say what it read. Its folder is named after
@@ -86,13 +106,8 @@ impl Cache {
     ) -> Result<PathBuf, Fault> {
         let root = self.root()?;
         let index = key.place(&root).with_extension("json");
-        let stored = std::fs::read(&index).unwrap_or_default();
-        let mut lists: Vec<Inputs> = serde_json::from_slice(&stored).unwrap_or_default();
-        for inputs in &lists {
-            let folder = inputs.add_state(key.clone(), base).place(&root);
-            if folder.is_dir() {
-                return Ok(folder);
-            }
+        if let Some((folder, _)) = self.find(key, base)? {
+            return Ok(folder);
         }
         // A file that was saved just now must not seem to have changed during the build.
         std::thread::sleep(CLOCK_TICK);
@@ -101,6 +116,7 @@ impl Cache {
         let inputs = fill(draft.path())?.portable(base, draft.path());
         let mut key = inputs.add_state(key.clone(), base);
         if inputs.are_older_than(&started, base) {
+            let mut lists = lists_in(&index);
             lists.retain(|list| *list != inputs);
             lists.insert(0, inputs);
             lists.truncate(MOST_LISTS);
@@ -129,8 +145,14 @@ impl Cache {
                 .add(std::fs::read(&path).map_err(unwritable)?);
         }
         let folder = key.add("result").place(&root);
-        keep(draft, &folder).map(|()| folder)
+        keep(draft, &folder)?;
+        note_use(&folder);
+        Ok(folder)
     }
+}
+
+fn lists_in(index: &Path) -> Vec<Inputs> {
+    serde_json::from_slice(&std::fs::read(index).unwrap_or_default()).unwrap_or_default()
 }
 
 fn keep(draft: Scratch, folder: &Path) -> Result<(), Fault> {

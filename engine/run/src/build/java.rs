@@ -3,13 +3,16 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use hardcase_core::Fault;
+use hardcase_core::{Fault, Language};
 use hardcase_disk::files_below;
 
 use super::cache::unwritable;
 use super::inputs::Inputs;
-use super::tool::{Said, Tool, call_with};
+use super::tool::{Said, Tool, call, call_with};
 use super::{BuildError, BuildOptions, Start, Unit};
+use crate::Host;
+use crate::executable::Resident;
+use crate::program::RESIDENT_JAVA;
 
 /// In a build: where javac found classes that are not the program's own, a line each.
 const CLASS_PATH: &str = "class-path";
@@ -64,7 +67,22 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
 pub(super) fn start(words: impl IntoIterator<Item = OsString>) -> Result<Start, BuildError> {
     let java = Tool::find("JAVA", &["java"])?.path;
     let start = Start::plain([java.into()].into_iter().chain(words));
-    Ok(Start { runtime: Some(runtime_options), ..start })
+    Ok(Start { runtime: Some(runtime_options), resident: Some(Resident::Java), ..start })
+}
+
+/// The folder that holds the class which keeps a program resident.
+pub(crate) fn resident_class(host: &Host) -> Result<PathBuf, Fault> {
+    let javac = Tool::find(Language::JAVA.variable, Language::JAVA.tools)?;
+    host.kept_folder([RESIDENT_JAVA, &javac.stamp()], |folder| {
+        std::fs::write(folder.join("HardcaseResident.java"), RESIDENT_JAVA).map_err(unwritable)?;
+        call(
+            javac
+                .command()
+                .current_dir(folder)
+                .args(["-J-XX:-UsePerfData", "HardcaseResident.java"]),
+        )
+        .map(drop)
+    })
 }
 
 fn runtime_options(heap: u64, _: u64) -> String {

@@ -8,9 +8,11 @@ mod java;
 mod languages;
 mod native;
 mod node;
+pub(crate) mod precompiled;
 mod python;
 mod rust;
 mod tool;
+mod trim;
 mod unit;
 
 use std::io::Read;
@@ -19,6 +21,7 @@ use std::path::Path;
 pub(crate) use cache::Cache;
 use hardcase_core::{Fault, Language, decode};
 use hardcase_disk::{cannot_read, is_executable};
+pub(crate) use java::resident_class;
 pub(crate) use languages::Languages;
 pub(crate) use python::Pythons;
 use unit::Unit;
@@ -141,8 +144,9 @@ impl Host {
         path: &Path,
         options: &BuildOptions,
         language: Option<Language>,
-        start: Start,
+        mut start: Start,
     ) -> Executable {
+        start.resident.take_if(|_| !self.os().has_fork_servers());
         let (host, options) = (self.clone(), options.clone());
         let (name, path) = (path.display().to_string(), path.to_owned());
         let (edited, modules, hook) = (None, None, None);

@@ -10,9 +10,9 @@ use hardcase_disk::write_file;
 use super::cache::{Key, unwritable};
 use super::inputs::Inputs;
 use super::tool::{Tool, call, call_with};
-use super::{BuildError, Host, Probe, Start, Unit};
-use crate::executable::ForkServer;
-use crate::program::FORK_SERVER_C;
+use super::{BuildError, Host, Probe, Start, Unit, precompiled};
+use crate::executable::{ForkServer, Resident};
+use crate::program::{FORK_SERVER_C, RESET_C};
 
 const PROBE_C: &str = include_str!("probe.c");
 
@@ -45,11 +45,22 @@ pub(super) fn build_c(
         .then(|| own_c(unit.host, &tool, &[mode, PROBE_C].concat(), &["-c"]))
         .transpose()?;
     let mut key = unit.key(&tool);
-    key.add(tool.ask(&["--version".as_ref()])?).add(format!("{probe:?}"));
+    let version = tool.ask(&["--version".as_ref()])?;
+    key.add(&version).add(format!("{probe:?}"));
     let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
         write_sources(unit, folder).map_err(unwritable)?;
+        let flags = usual_flags(unit)
+            .into_iter()
+            .map(str::to_owned)
+            .chain([format!("-std={}", standards[0])]);
+        let flags = Vec::from_iter(flags.chain(options.flags.clone()));
+        let is_gcc = dialect == "c++" && version.contains("Free Software Foundation");
+        let header =
+            is_gcc.then(|| precompiled::header(unit.host, &tool, &flags, unit.text)).flatten();
         let attempt = |standard: &str| {
             let mut command = c_command(&tool, unit, folder);
+            // Where it does not fit, GCC passes it over.
+            command.args(header.iter().flat_map(|(folder, _)| [Path::new("-I"), folder]));
             command.arg(format!("-std={standard}")).args(&probe);
             command.args(["-x", dialect]).arg(folder.join("source")).args(["-x", "none"]);
             // That one would leave system folders out of the report.
@@ -64,19 +75,27 @@ pub(super) fn build_c(
         let mut inputs = Inputs::named_by(&options.flags);
         inputs.read_rules(&said.out);
         inputs.read.retain(|file| !file.starts_with(folder));
+        if let Some((folder, read)) = header {
+            inputs.read.retain(|file| !file.starts_with(&folder));
+            inputs.read.extend(read.read);
+        }
         inputs.searched.extend(header_folders(&tool, dialect, &options.flags, folder));
         inputs.searched.insert(unit.folder().to_owned());
         inputs.watch_headers(unit.text);
         inputs.read.extend(said.out.lines().map(PathBuf::from).filter(|file| file.is_file()));
         Ok(inputs)
     })?;
-    Ok(start(unit.host, folder.join("program")))
+    Ok(start(unit, folder.join("program")))
+}
+
+fn usual_flags(unit: &Unit) -> Vec<&'static str> {
+    let sanitizers = SANITIZERS.into_iter().filter(|_| unit.options.sanitize);
+    ["-O2", "-DONLINE_JUDGE", "-pthread"].into_iter().chain(sanitizers).collect()
 }
 
 fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
     let (mut command, options) = (tool.command(), unit.options);
-    command.env("TMPDIR", folder).args(["-O2", "-DONLINE_JUDGE", "-pthread"]);
-    command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+    command.env("TMPDIR", folder).args(usual_flags(unit));
     command.arg("-iquote").arg(unit.folder()).arg("-idirafter").arg(folder.join("fallback"));
     command.arg("-idirafter").arg(unit.folder());
     if contains_word(unit.text, "gets") {
@@ -114,15 +133,26 @@ fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) ->
 }
 
 /// With a fork server, where that can be built and loaded.
-pub(super) fn start(host: &Host, program: PathBuf) -> Start {
+pub(super) fn start(unit: &Unit, program: PathBuf) -> Start {
+    let host = unit.host;
     let library = || {
         let names = [Language::C.tools, &["g++"]].concat();
         let compiler = Tool::find(Language::C.variable, &names)?;
-        own_c(host, &compiler, FORK_SERVER_C, &["-shared", "-Wl,-z,initfirst"])
+        own_c(
+            host,
+            &compiler,
+            &[FORK_SERVER_C, RESET_C].concat(),
+            &["-shared", "-ffreestanding", "-fno-stack-protector", "-Wl,-z,initfirst"],
+        )
     };
     let can_fork = host.os().has_fork_servers() && takes_a_preload(&program);
     let library = can_fork.then(library).and_then(Result::ok);
-    Start { fork_server: library.map(ForkServer::Preloaded), ..Start::plain([program]) }
+    // A sanitizer's shadow memory is too large to put back.
+    let is_sanitized = (unit.options.sanitize && unit.language.is_c())
+        || unit.options.flags.iter().any(|flag| flag.contains("sanitize"));
+    let native = Resident::Native { is_rust: !unit.language.is_c() };
+    let resident = (library.is_some() && !is_sanitized).then_some(native);
+    Start { resident, fork_server: library.map(ForkServer::Preloaded), ..Start::plain([program]) }
 }
 
 /// Whether it is a 64-bit ELF file that names glibc's loader, as flags like `-static` prevent.

@@ -1,6 +1,7 @@
 //! JavaScript.
 
 use super::{BuildError, Start, Unit};
+use crate::executable::Resident;
 
 pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     let node = unit.tool()?;
@@ -12,7 +13,8 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     };
     node.ask(&["--check".as_ref(), known.as_os_str()])?;
     let script = if ending.eq_ignore_ascii_case("mjs") { &known } else { unit.path };
-    Ok(Start { runtime: Some(options), ..Start::plain([&node.path, script]) })
+    let resident = (!ending.eq_ignore_ascii_case("mjs")).then_some(Resident::Node);
+    Ok(Start { runtime: Some(options), resident, ..Start::plain([&node.path, script]) })
 }
 
 /// Node must notice an overflow before the system does.

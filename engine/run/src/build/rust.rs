@@ -55,7 +55,7 @@ fn build_with_cargo(unit: &Unit) -> Option<Result<Start, BuildError>> {
         };
         unit.host.cache.by_result(copy)
     });
-    Some(program.map(|folder| start(unit.host, folder.join("program"))).map_err(BuildError::from))
+    Some(program.map(|folder| start(unit, folder.join("program"))).map_err(BuildError::from))
 }
 
 fn build_with_rustc(unit: &Unit) -> Result<Start, BuildError> {
@@ -84,5 +84,5 @@ fn build_with_rustc(unit: &Unit) -> Result<Start, BuildError> {
         }));
         Ok(inputs)
     })?;
-    Ok(start(unit.host, folder.join("program")))
+    Ok(start(unit, folder.join("program")))
 }

@@ -12,6 +12,7 @@
 
 enum { CONTROL = 198, REQUEST = 24 };
 
+static void reside(char *argument, int is_rust);
 void __asan_init(void) __attribute__((weak));
 
 static long long microseconds(struct timeval time) {
@@ -24,9 +25,10 @@ static char *after(const char *prefix, char *text) {
     return text;
 }
 
-/* Takes this library out of the environment, and leaves any others that are preloaded. */
-static void hide(char **variable) {
-    char **kept = variable;
+/* Takes this library out of the environment, and leaves any others that are preloaded. Gives the
+ * value of HARDCASE_RESET. */
+static char *hide(char **variable) {
+    char **kept = variable, *reset = 0;
     for (; *variable; variable++) {
         char *to = after("LD_PRELOAD=", *variable), *others = to;
         if (to) {
@@ -34,9 +36,11 @@ static void hide(char **variable) {
             if (!*others) continue;
             while ((*to++ = *others++)) {}
         }
-        if (!after("LD_BIND_NOW=", *variable)) *kept++ = *variable;
+        if (after("HARDCASE_RESET=", *variable)) reset = after("HARDCASE_RESET=", *variable);
+        else if (!after("LD_BIND_NOW=", *variable)) *kept++ = *variable;
     }
     while (kept < variable) *kept++ = 0;
+    return reset;
 }
 
 __attribute__((constructor)) static void serve(int argc, char **argv, char **environment) {
@@ -46,7 +50,11 @@ __attribute__((constructor)) static void serve(int argc, char **argv, char **env
         if (after("_______________________", argv[i])) slot = argv[i];
     /* It takes several times as long as a run. */
     if (__asan_init) __asan_init();
-    hide(environment);
+    char *reset = hide(environment);
+    if (reset) {
+        reside(slot, after("rust", reset) != 0);
+        return;
+    }
     while (syscall(SYS_write, CONTROL, reply, sizeof reply) == sizeof reply &&
            syscall(SYS_read, CONTROL, request, REQUEST) == REQUEST) {
         struct rusage usage;

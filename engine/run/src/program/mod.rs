@@ -7,6 +7,7 @@ mod line;
 mod probe;
 mod referee;
 mod request;
+mod resident;
 mod server;
 mod transcript;
 mod verdict;
@@ -26,8 +27,9 @@ use hardcase_core::{Fault, Streams, Verdict, lock};
 pub use probe::{EDGES, Probed, Setting};
 pub use referee::{Played, Referee};
 pub use request::{FEEDBACK, Feedback, Request, Run};
+pub(crate) use resident::{RESET_C, RESIDENT_JAVA};
 pub(crate) use server::placeholder;
-use server::{End, Ended, OUTPUT_LIMIT, Server};
+use server::{End, Ended, Manner, OUTPUT_LIMIT, Server};
 pub use transcript::Transcript;
 
 use crate::executable::ForkServer;
@@ -65,6 +67,7 @@ pub struct Program {
     referee: Option<Arc<dyn Referee>>,
     files: Streams,
     idle: Mutex<Vec<Server>>,
+    record: resident::Record,
     answers: AtomicU64,
     timeouts: AtomicU64,
     printed_a_bom: AtomicBool,
@@ -72,7 +75,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(executable: Executable, limits: Limits) -> Self {
-        let fork_server = executable.start.fork_server.is_some();
+        let fork_server = executable.start.is_warm();
         Self::sharing(Arc::new(executable), limits, fork_server)
     }
 
@@ -84,6 +87,7 @@ impl Program {
             referee: None,
             files: Streams::default(),
             idle: Mutex::default(),
+            record: resident::Record::default(),
             answers: 0.into(),
             timeouts: 0.into(),
             printed_a_bom: false.into(),
@@ -110,7 +114,7 @@ impl Program {
     /// Another program, under the same limits and before the same referee.
     #[must_use]
     pub fn sibling(&self, executable: Executable) -> Self {
-        let fork_server = executable.start.fork_server.is_some();
+        let fork_server = executable.start.is_warm();
         self.like_this(Arc::new(executable), self.limits, fork_server)
     }
 
@@ -155,6 +159,9 @@ impl Program {
     }
 
     pub fn run(&self, request: Request) -> Result<Run, Fault> {
+        if let Some(run) = self.run_resident(request)? {
+            return Ok(run);
+        }
         self.attempt(|| {
             let (mut server, allowed) = self.engage(request, false)?;
             let ended = server.run(request.argument, allowed)?;
@@ -166,8 +173,12 @@ impl Program {
     /// is a square come from plain runs: many at first, and too few later to slow the search.
     fn is_due_a_plain_run(&self) -> bool {
         let number = self.answers.fetch_add(1, Relaxed) + 1;
-        let step =
-            if self.executable.start.fork_server == Some(ForkServer::Python) { 4 } else { 1 };
+        let step = match self.executable.start.fork_server {
+            None => return false,
+            _ if number > 1_024 => 16,
+            Some(ForkServer::Python) => 4,
+            Some(ForkServer::Preloaded(_)) => 1,
+        };
         number.isqrt().pow(2) == number && number.isqrt().is_multiple_of(step)
     }
 
@@ -179,8 +190,10 @@ impl Program {
 
     /// A server that is ready for `request`, and the limits to hold the run to.
     fn engage(&self, request: Request, talks: bool) -> io::Result<(Server, Limits)> {
-        let warm = self.uses_fork_server() && !request.starts_plainly;
-        let fits = |server: &mut Server| (server.is_warm, server.line.is_some()) == (warm, talks);
+        let forks = self.uses_fork_server() && self.executable.start.fork_server.is_some();
+        let warm = forks && !request.starts_plainly;
+        let manner = if warm { Manner::Forking } else { Manner::Plain };
+        let fits = |server: &mut Server| (server.manner, server.line.is_some()) == (manner, talks);
         let idle = {
             let mut idle = lock(&self.idle);
             idle.iter_mut().rposition(fits).map(|place| idle.remove(place))
@@ -192,7 +205,8 @@ impl Program {
             }
             server => server?,
         };
-        server.prepare(request.stdin)?;
+        server.set_streams(request.stdin)?;
+        server.empty_folder()?;
         let input =
             self.files.input.as_deref().filter(|_| !talks).map(|name| (name, request.stdin));
         for (name, contents) in request.files.iter().chain(&input) {
@@ -203,8 +217,12 @@ impl Program {
             std::fs::create_dir(&folder)?;
             feedback.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
         }
+        Ok((server, self.allowance(request)))
+    }
+
+    fn allowance(&self, request: Request) -> Limits {
         let time = request.time.unwrap_or(self.limits.time);
-        Ok((server, self.executable.allowance(Limits { time, ..self.limits })))
+        self.executable.allowance(Limits { time, ..self.limits })
     }
 
     fn conclude(
@@ -278,7 +296,7 @@ impl Program {
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, talks)?;
-        server.is_warm = warm;
+        server.manner = if warm { Manner::Forking } else { Manner::Plain };
         Ok(server)
     }
 }

@@ -1,7 +1,8 @@
 //! One process that runs a program again and again, each time as a fresh child.
 //!
 //! There are three kinds: `fork_server.c` preloaded into a compiled program, `fork_server.py`, and the
-//! [`launcher`](super::launcher) for anything else. All speak one protocol on a socket:
+//! [`launcher`](super::launcher) for anything else. The [resident](super::resident) ones have no
+//! children. All speak one protocol on a socket:
 //!
 //! - A request is 24 bytes: the argument that the run supplies, padded with zeros.
 //! - A reply is four native `i64`s: the wait status, or minus `errno` if the program could not be
@@ -69,11 +70,18 @@ pub(super) struct Ended {
     pub(super) memory: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Manner {
+    Plain,
+    Forking,
+    Resident,
+}
+
 pub(super) struct Server {
     process: Child,
     pub(super) control: UnixStream,
     pub(super) line: Option<Line>,
-    pub(super) is_warm: bool,
+    pub(super) manner: Manner,
     stdin: File,
     pub(super) stdout: Capture,
     pub(super) stderr: Capture,
@@ -121,7 +129,7 @@ impl Server {
             process,
             control,
             line,
-            is_warm: false,
+            manner: Manner::Plain,
             killed: None,
             stdin,
             stdout,
@@ -142,18 +150,20 @@ impl Server {
         Ok(server)
     }
 
-    /// The folder that runs start in. It is emptied by [`prepare`](Self::prepare).
+    /// The folder that runs start in.
     pub(super) fn folder(&self) -> &Path {
         self.scratch.path()
     }
 
-    /// Sets the input, and removes every trace of the run before.
-    pub(super) fn prepare(&mut self, input: &[u8]) -> io::Result<()> {
+    pub(super) fn set_streams(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin.write_all_at(input, 0)?;
         self.stdin.set_len(input.len() as u64)?;
         self.stdin.rewind()?;
         self.stdout.clear()?;
-        self.stderr.clear()?;
+        self.stderr.clear()
+    }
+
+    pub(super) fn empty_folder(&mut self) -> io::Result<()> {
         for entry in std::fs::read_dir(self.folder())? {
             let path = entry?.path();
             std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path))?;
@@ -180,6 +190,26 @@ impl Server {
             }
         })?;
         self.note_pace(ended.cpu < SHORT_RUN);
+        Ok(ended)
+    }
+
+    /// `None` if it has not ended in about that time.
+    pub(super) fn run_briefly(
+        &mut self,
+        argument: &str,
+        time: Duration,
+    ) -> io::Result<Option<Ended>> {
+        let (watch, started) = (Watch::new(Limits::TRUSTED), Instant::now());
+        let ended = self.placed(self.shares_a_core(), |server| {
+            server.begin(argument)?;
+            loop {
+                match server.ended(&watch)? {
+                    None if started.elapsed() < time => {}
+                    ended => return io::Result::Ok(ended),
+                }
+            }
+        })?;
+        self.note_pace(started.elapsed() < SHORT_RUN);
         Ok(ended)
     }
 
