@@ -13,12 +13,16 @@ import sizes
 import solvers
 import stress
 import suites
+import waits
 from measure import HARDCASE, RELEASE, ROOT
 
 SECTIONS: dict[str, Callable[[Path], None]] = {
     "solvers": solvers.against_twins,
     "verify": solvers.verify_rates,
     "stress": stress.against_bash,
+    "runtimes": waits.runtimes,
+    "edit": waits.after_an_edit,
+    "shrinking": waits.shrinking,
     "wrong": stress.wrong_programs,
     "spec": sizes.million_values,
     "growth": sizes.growth,

@@ -56,3 +56,12 @@ pub fn for_prefix_sums(most: u64, count: usize) -> Vec<u64> {
     let step = |place| if place < count / 3 { reserved_buckets(count) } else { grown };
     (0..count).map(|place| step(place).min(most)).collect()
 }
+
+/// Defeats open addressing by a key's low bits: one long run of full slots, and then keys that fall
+/// at its start.
+pub fn for_open_addressing(most: u64, count: usize) -> Vec<u64> {
+    let (run, stride) = (count as u64 / 2, 16 * count.next_power_of_two() as u64);
+    let late =
+        (0..count as u64 - run).map(|place| (place % (most / stride).max(1) + 1) * stride + 1);
+    (1..=run).chain(late).map(|key| key.min(most)).collect()
+}

@@ -34,3 +34,8 @@ pub fn comb(vertex: usize, _vertices: usize) -> usize {
         level => 2 * level - level % 2,
     }
 }
+
+/// A path with a leaf now and then: defeats too few levels of jumps, which a bare path may forgive.
+pub fn long_spine(vertex: usize, _vertices: usize) -> usize {
+    vertex - 1 - usize::from(vertex % 16 == 1 && vertex > 1)
+}

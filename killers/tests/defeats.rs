@@ -148,8 +148,14 @@ fn every_killer_keeps_to_any_room() {
                 "{most} {made:?}"
             );
         }
-        for parent in [trees::root_n_chains, trees::binary, trees::wide, trees::broom, trees::comb]
-        {
+        for parent in [
+            trees::root_n_chains,
+            trees::binary,
+            trees::wide,
+            trees::broom,
+            trees::comb,
+            trees::long_spine,
+        ] {
             assert!((1..edges).all(|vertex| parent(vertex, edges) < vertex));
         }
     }

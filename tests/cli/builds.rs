@@ -160,3 +160,27 @@ fn python_2_is_told_from_a_slip_in_python_3() {
     let ran = judge(&desk, "PYTHON2=false", "colon.py").exits(2).says("SyntaxError");
     assert!(!ran.stderr.contains("Python 2"));
 }
+
+#[test]
+fn the_cache_sheds_only_its_own_old_entries() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let [old, recent, foreign] =
+        ["a".repeat(32), "b".repeat(32), "mine".to_owned()].map(|name| format!("cache/{name}"));
+    for folder in [&old, &recent, &foreign] {
+        desk.write(&format!("{folder}/file"), vec![b'x'; 2 << 20]);
+        let age = std::time::Duration::from_secs(if *folder == recent { 60 } else { 200_000 });
+        std::fs::File::open(desk.path(folder))
+            .unwrap()
+            .set_modified(std::time::SystemTime::now() - age)
+            .unwrap();
+    }
+    desk.write("a.c", "int main() {}").write("1.in", "1\n");
+    let mut command = desk.command(env!("CARGO_BIN_EXE_hardcase"), "run a.c 1.in");
+    command.env("HARDCASE_CACHE", desk.path("cache")).env("HARDCASE_CACHE_MIB", "1");
+    assert!(command.output().unwrap().status.success());
+    assert_eq!(
+        [old, recent, foreign].map(|folder| desk.path(&folder).exists()),
+        [false, true, true]
+    );
+}

@@ -214,3 +214,34 @@ fn guidance_finds_a_bug_that_as_many_plain_inputs_miss() {
     Desk::new().run(&line).exits(0);
     Desk::new().run(&format!("{line} --guided")).exits(1).says("| <!-----><\n");
 }
+
+#[test]
+fn slowest_scales_a_pattern_up_and_says_how_it_grew() {
+    needs!("g++");
+    let desk = Desk::new();
+    let [spec, program] =
+        ["texts.spec", "naive_search.cpp"].map(|name| checkout(&format!("bench/search/{name}")));
+    let line = format!(
+        "slowest {spec} {program} --no-families --seed 1 --cases 900 --time-limit 100ms --json"
+    );
+    let found = desk.run(&line).exits(1).json();
+    assert!((1.8..2.2).contains(&found["growth"].as_f64().unwrap()) && found["family"].is_null());
+    assert!(found["bytes"].as_u64() > Some(1_000_000));
+}
+
+#[test]
+fn a_suite_holds_a_branch_of_the_solution_that_few_inputs_take() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let solution = r#"#include <stdio.h>
+        int main() { int a, b; scanf("%d %d", &a, &b); if (a % 7 == 3 && b % 3 == 2) fputs("rare", stderr); puts("1"); }"#;
+    desk.write("p/input.spec", "a: 0..99, b: 0..99\n").write("p/solution.c", solution);
+    desk.run("build p --out tests --most-tests 12 --seed 1").exits(0);
+    let takes_it = manifest(&desk, "tests").into_iter().any(|test| {
+        let input = desk.read(&format!("tests/{}.in", test["name"].as_str().unwrap()));
+        let [a, b] = [0, 1]
+            .map(|place| input.split_whitespace().nth(place).unwrap().parse::<u32>().unwrap());
+        a % 7 == 3 && b % 3 == 2
+    });
+    assert!(takes_it);
+}

@@ -241,6 +241,14 @@ impl Search<'_> {
     ) -> Result<Vec<Option<Found>>, Fault> {
         let time = self.budget.time.filter(|_| self.budget.bounds_shrinking);
         let time = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 2));
+        // Confirming a time limit takes up to two more runs, which must fit in too.
+        let slow = suspects
+            .iter()
+            .flat_map(|(_, suspect)| suspect)
+            .filter(|suspect| suspect.finding.verdict == Verdict::TimeLimit);
+        let turns = slow.count().div_ceil(self.rig.context.jobs.max(1)) as u32;
+        let time = time
+            .map(|time| time.saturating_sub(self.rig.subject.time_limit.saturating_mul(2 * turns)));
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let _task = self.rig.context.begin("shrinking", Budget::default());
         self.rig.context.map_all(suspects, |(entrant, suspect)| {

@@ -106,3 +106,16 @@ pub(crate) fn serve(arguments: &[OsString]) -> io::Result<()> {
     let built = Cache::new(Some(root.into())).build(&key, root.as_ref(), build);
     built.map(drop).map_err(|fault| io::Error::other(fault.message))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::comes_first;
+
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        assert!(comes_first("// a\n/* b\n*/\n#include<bits/stdc++.h>\r\n"));
+        for before in ["#define int long long", "#pragma GCC optimize(3)", "/* "] {
+            assert!(!comes_first(&format!("{before}\n#include <bits/stdc++.h>\n")));
+        }
+    }
+}

@@ -14,6 +14,16 @@ enum { CONTROL = 198, REQUEST = 24 };
 
 static void reside(char *argument, int is_rust);
 void __asan_init(void) __attribute__((weak));
+void _Unwind_Resume(void *) __attribute__((weak));
+void *dlvsym(void *, const char *, const char *) __attribute__((weak));
+
+#ifdef __x86_64__
+/* GCC's library asks the processor what it is, once. In a virtual machine that takes as long as a run. */
+static void identify_processor(void) {
+    void (*ask)(void) = _Unwind_Resume && dlvsym ? dlvsym(0, "__cpu_indicator_init", "GCC_4.8.0") : 0;
+    if (ask) ask();
+}
+#endif
 
 static long long microseconds(struct timeval time) {
     return time.tv_sec * 1000000LL + time.tv_usec;
@@ -50,6 +60,9 @@ __attribute__((constructor)) static void serve(int argc, char **argv, char **env
         if (after("_______________________", argv[i])) slot = argv[i];
     /* It takes several times as long as a run. */
     if (__asan_init) __asan_init();
+#ifdef __x86_64__
+    else identify_processor();
+#endif
     char *reset = hide(environment);
     if (reset) {
         reside(slot, after("rust", reset) != 0);

@@ -1,5 +1,6 @@
 //! Running other people's programs under a judge's limits. This is not a security sandbox.
 
+mod capture;
 mod dialogue;
 mod exception;
 pub(crate) mod launcher;

@@ -24,6 +24,7 @@ use std::time::{Duration, Instant};
 
 use hardcase_disk::Scratch;
 
+use super::capture::Capture;
 use super::line::Line;
 use super::watch::Watch;
 use super::{Limits, ahead_of};
@@ -83,6 +84,7 @@ pub(super) struct Server {
     pub(super) line: Option<Line>,
     pub(super) manner: Manner,
     stdin: File,
+    input_length: usize,
     pub(super) stdout: Capture,
     pub(super) stderr: Capture,
     /// False once something may still be running.
@@ -124,7 +126,7 @@ impl Server {
         let process = command.spawn()?;
         drop(theirs);
         janitor.tell(process.id(), Some(scratch.path()));
-        let (stdout, stderr) = (Capture(stdout), Capture(stderr));
+        let (stdout, stderr) = [stdout, stderr].map(Capture::new).into();
         let mut server = Self {
             process,
             control,
@@ -132,6 +134,7 @@ impl Server {
             manner: Manner::Plain,
             killed: None,
             stdin,
+            input_length: 0,
             stdout,
             stderr,
             reusable: true,
@@ -157,7 +160,11 @@ impl Server {
 
     pub(super) fn set_streams(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin.write_all_at(input, 0)?;
-        self.stdin.set_len(input.len() as u64)?;
+        if input.len() < std::mem::replace(&mut self.input_length, input.len())
+            || self.manner != Manner::Resident
+        {
+            self.stdin.set_len(input.len() as u64)?;
+        }
         self.stdin.rewind()?;
         self.stdout.clear()?;
         self.stderr.clear()
@@ -245,6 +252,8 @@ impl Server {
             }
             Ok(Some([status, microseconds, kibibytes, strays])) => {
                 self.reusable = strays == 0;
+                self.stdout.note_end()?;
+                self.stderr.note_end()?;
                 let end = match self.overflowed()? {
                     true => End::WroteTooMuch,
                     false => End::Exited(ExitStatus::from_raw(status as i32)),
@@ -296,29 +305,5 @@ impl Drop for Server {
         self.janitor.tell(self.process.id(), None);
         let _ = self.process.wait();
         tree::reap(self.killed.take().unwrap_or_default());
-    }
-}
-
-/// A file that a program's output goes to.
-pub(super) struct Capture(File);
-
-impl Capture {
-    fn length(&self) -> io::Result<u64> {
-        Ok(self.0.metadata()?.len())
-    }
-
-    /// The last `most` bytes.
-    pub(super) fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
-        let length = self.length()?;
-        let mut bytes = vec![0; length.min(most) as usize];
-        self.0.read_exact_at(&mut bytes, length.saturating_sub(most))?;
-        Ok(bytes)
-    }
-
-    fn clear(&mut self) -> io::Result<()> {
-        if self.length()? > 0 {
-            self.0.set_len(0)?;
-        }
-        self.0.rewind()
     }
 }

@@ -31,6 +31,8 @@ pub struct Row {
     /// Its numbers that are no sizes, and of those, the ones that a variable bounds.
     pub numbers: Vec<Slot>,
     pub labels: Vec<Slot>,
+    /// Its numbers that point at nothing. A lone one may, and is a value all the same.
+    values: Vec<Slot>,
     pub shape: Shape,
 }
 
@@ -103,7 +105,14 @@ impl Cast {
 
     /// The values in lists that no other part has been found for.
     pub fn values<'a>(&self, row: &'a Row) -> &'a [Slot] {
-        if matches!(row.shape, Shape::Plain | Shape::Points(_)) { &row.numbers } else { &[] }
+        if matches!(row.shape, Shape::Plain | Shape::Points(_)) { &row.values } else { &[] }
+    }
+
+    /// The fields that are neither sizes nor labels.
+    pub fn contents(&self) -> impl Iterator<Item = Slot> {
+        let scalars = self.scalars.iter().filter(|slot| !self.labels.contains(slot));
+        let listed = self.rows.iter().flat_map(|row| row.values.iter());
+        scalars.chain(listed).copied().chain(self.texts.iter().map(|text| text.slot))
     }
 
     /// The text that is searched in, and what is searched for. The longer is searched in.
@@ -187,7 +196,12 @@ impl Survey<'_, '_> {
                 self.cast
                     .sizes
                     .extend(matches!(repeat.passes, Passes::Open { .. }).then_some(home.length));
+                let mut values = slots(&numbers);
+                values.retain(|&slot| {
+                    numbers.len() == 1 || labels.iter().all(|label| label.slot != slot)
+                });
                 self.cast.rows.push(Row {
+                    values,
                     home,
                     outer,
                     numbers: slots(&numbers),

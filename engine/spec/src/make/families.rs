@@ -4,7 +4,7 @@ use super::graph::TreeShape;
 use super::killers::{Killer, killers};
 use super::order::Order;
 use super::plan::Plan;
-use crate::program::{Content, Expr, Form, Program, Step};
+use crate::program::{Content, Expr, Form, Program, Slot, Step};
 
 /// A family's inputs have every size as large as it can be, and one case unless it says otherwise.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,20 @@ pub enum Values {
     CollidingInGcc,
     CollidingInPython,
     PowerOfTwoApart,
+    /// Smallest and largest in turn, from field to field. With whether the first is largest.
+    Opposed(bool),
+}
+
+impl Values {
+    /// What they are for the field in `slot`.
+    pub fn of(self, slot: Slot, plan: &Plan) -> Self {
+        let Self::Opposed(starts_high) = self else { return self };
+        match plan.cast.contents().filter(|&other| other <= slot).count() % 2 == 1 {
+            _ if plan.cast.contents().all(|other| other != slot) => Self::Spread,
+            is_odd if is_odd == starts_high => Self::Largest,
+            _ => Self::Smallest,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -103,6 +117,11 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
     // Last, since stored recipes go by a family's place.
     if !has_ranges && plan.leanings.iter().any(|field| field.starts && field.in_row) {
         add("widest-ranges", values(Values::Widest), "walking through each range");
+    }
+    if plan.cast.contents().count() > 1 {
+        let defeats = "early exits that count on a match, and limits that meet only one at a time";
+        add("low-against-high", values(Values::Opposed(false)), defeats);
+        add("high-against-low", values(Values::Opposed(true)), defeats);
     }
     for (name, killer, defeats) in killers(&plan.cast) {
         add(&name, Style { killer: Some(killer), ..plain }, defeats);

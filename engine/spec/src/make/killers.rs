@@ -123,6 +123,7 @@ fn of_trees(cast: &Cast, add: Add) {
             "too few levels for light edges or centroids",
         );
         add("wide-tree", Killer::Tree(trees::wide), "a split into high and low degrees");
+        add("long-spine", Killer::Tree(trees::long_spine), "too few levels of jumps");
         add("broom", Killer::Tree(trees::broom), "walking up from each leaf");
         add(
             "comb",
@@ -356,6 +357,11 @@ fn of_arrays(cast: &Cast, add: Add) {
             "colliding-keys-oversized",
             Killer::Keys(keys::for_oversized),
             "hash tables of the usual larger sizes",
+        );
+        add(
+            "colliding-slots",
+            Killer::Keys(keys::for_open_addressing),
+            "open addressing by a key's low bits",
         );
         add(
             "colliding-sums",

@@ -100,7 +100,7 @@ impl<'p> Maker<'p> {
         }
         if let Some(style) = self.style.filter(|_| !self.spread) {
             let spread = draw(lo, hi, |range| source.even(range));
-            let styled = self.styled(style.values, slot, (lo, hi), spread);
+            let styled = self.styled(style.values.of(slot, self.plan), slot, (lo, hi), spread);
             return styled.filter(|value| (lo..=hi).contains(value)).unwrap_or(spread);
         }
         let (lo, hi) = match self.size {

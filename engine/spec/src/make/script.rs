@@ -49,6 +49,8 @@ impl<'p> Maker<'p> {
             }
             None => self.scripted_scalar(field.slot, (lo, hi), source),
         };
+        // Another try would have other values, as after a draw.
+        self.draws += u64::from(lo < hi);
         value.filter(|value| (lo..=hi).contains(value)).map_or((lo, hi), |value| (value, value))
     }
 

@@ -64,7 +64,7 @@ impl<'p> Maker<'p> {
         if matches!(field.form, Form::Words(_)) {
             return self.write_text(field, i128::MAX, Alphabet::WHOLE, false, source);
         }
-        let alphabet = match self.style.map(|it| it.values) {
+        let alphabet = match self.style.map(|style| style.values.of(field.slot, self.plan)) {
             Some(Values::Smallest | Values::Equal) => Alphabet::Few { count: 1, from_end: false },
             Some(Values::Largest) => Alphabet::Few { count: 1, from_end: true },
             Some(_) => Alphabet::WHOLE,

@@ -2,8 +2,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{
-    Answerer, Checker, Fault, Finding, Judgement, Patience, Provenance, Recipe, Reply, Shrinker,
-    Size, Source, Strictness, Subject, Verdict,
+    Answerer, Checker, Fault, Finding, Generator, Judgement, Patience, Provenance, Recipe, Reply,
+    Shrinker, Size, Source, Strictness, Subject, Verdict,
 };
 
 use super::specs::{SPECS, parse};
@@ -33,14 +33,8 @@ impl Checker for Lax {
     }
 }
 
-/// Shrinks the first medium input that `fails`. As for a user's file, there may be no generator.
-fn shrink(
-    text: &str,
-    with_generator: bool,
-    fails: &(dyn Fn(&str) -> bool + Sync),
-) -> (String, usize) {
-    let spec = Arc::new(parse(text));
-    let mut subject = Subject {
+fn subject_of(spec: Arc<hardcase_spec::Spec>) -> Subject {
+    Subject {
         name: String::new(),
         time_limit: Duration::ZERO,
         memory_limit: 0,
@@ -51,7 +45,16 @@ fn shrink(
         solver: None,
         oracle: None,
         checker: Arc::new(Lax),
-    };
+    }
+}
+
+/// Shrinks the first medium input that `fails`. As for a user's file, there may be no generator.
+fn shrink(
+    text: &str,
+    with_generator: bool,
+    fails: &(dyn Fn(&str) -> bool + Sync),
+) -> (String, usize) {
+    let mut subject = subject_of(Arc::new(parse(text)));
     let (size, recipe) = (Size::Medium, Recipe::default());
     let make = |seed| {
         (
@@ -121,9 +124,34 @@ fn long_numbers_short_decimals_and_running_state_shrink() {
         "3\n"
     );
     assert_eq!(
-        least("n: 1..99\nx[i in 1..n]: x[i-1]+1..1e9", &|input| !input.starts_with(['1', '2'])),
+        least("n: 1..99\nx[i in 1..n]: x[i-1]+1..1e9", &|input| input.split(' ').count() > 2),
         "3\n1 2 3\n"
     );
     let stack = SPECS.iter().find(|text| text.contains("push")).unwrap();
     assert_eq!(least(stack, &|input| input.contains("pop")), "2\npush 1\npop\n");
+}
+
+#[test]
+fn a_long_list_and_a_high_degree_shrink_to_just_what_is_needed() {
+    let first = |text, fails: &(dyn Fn(&str) -> bool + Sync)| {
+        let spec = Arc::new(parse(text));
+        let recipe = Recipe::default();
+        let inputs = (0..)
+            .map(|seed| spec.require(&mut Source::random(seed, Size::Max), recipe).unwrap().input);
+        let input = inputs.take(99).find(|input| fails(str::from_utf8(input).unwrap())).unwrap();
+        let subject = subject_of(spec);
+        let shrunk = Shrinker::new(&subject, &Fragile(&subject, fails))
+            .shrink(Finding::new(Verdict::Crash, String::new(), input), None);
+        String::from_utf8(shrunk.finding.input).unwrap().lines().next().unwrap().to_owned()
+    };
+    assert_eq!(
+        first("n: 1..30000\na[n]: 1..1e9", &|input| input.split(' ').count() > 12_344),
+        "12345"
+    );
+    let has_a_hub = |input: &str| {
+        let mut ends = Vec::from_iter(input.split_whitespace().skip(1));
+        ends.sort_unstable();
+        ends.chunk_by(PartialEq::eq).any(|same| same.len() >= 300)
+    };
+    assert_eq!(first("n: 2..4000\ntree(n) { u, v }", &has_a_hub), "301");
 }

@@ -152,6 +152,10 @@ impl Program {
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, false)?;
         server.manner = Manner::Resident;
+        if preload.is_some() {
+            server.stdout.go_by_position();
+            server.stderr.go_by_position();
+        }
         Ok(server)
     }
 }

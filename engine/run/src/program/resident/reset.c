@@ -3,7 +3,7 @@
  *
  * A filter lets through only the system calls that leave no trace, or that act on the standard
  * streams. Every other one raises a signal. Its handler undoes what it can at the run's end, and
- * otherwise ends the process, whereupon hardcase repeats the run in a fork. Nothing here calls the C
+ * otherwise ends the process, whereupon hardcase repeats the run in a fork. The handler never calls the C
  * library, whose state is the program's. */
 #ifdef __x86_64__
 #include <linux/audit.h>
@@ -19,7 +19,7 @@
 enum {
     PAGE = 4096,
     /* More zeros than this are dropped, not copied. */
-    MOST_ZEROS = 64 << 10,
+    MOST_ZEROS = 192 << 10,
     MOST_SAVED = 2 << 20,
     /* What the loader left on the stack is as a fork would find it. */
     STACK_SAVED = 16 << 10,
@@ -231,11 +231,14 @@ static void intercept(int signal, siginfo_t *info, ucontext_t *whole) {
 #define UNLESS(test, value, skipped) BPF_JUMP(BPF_JMP | test | BPF_K, value, 0, skipped)
 #define END(action) BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_##action)
 #define FREE(name) UNLESS(BPF_JEQ, SYS_##name, 1), END(ALLOW)
-#define ON_STREAMS(name)                                                                               \
-    UNLESS(BPF_JEQ, SYS_##name, 4), LOAD(args), UNLESS(BPF_JGT, 2, 1), END(TRAP), END(ALLOW)
+#define UP_TO(last, name) UNLESS(BPF_JEQ, SYS_##name, 4), LOAD(args), UNLESS(BPF_JGT, last, 1), END(TRAP), END(ALLOW)
+
+void *__libc_malloc(size_t), __libc_free(void *);
 
 /* Returns at the start of each run. */
 static void reside(char *argument, int is_rust) {
+    /* A heap that is there already is copied back, which is quicker than making its pages anew. */
+    __libc_free(__libc_malloc(PAGE));
     long room = hardcase_call(SYS_mmap, 0, sizeof *own, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (room < 0) give_up();
     own = (struct resident *)room;
@@ -247,7 +250,7 @@ static void reside(char *argument, int is_rust) {
         LOAD(instruction_pointer), UNLESS(BPF_JEQ, (unsigned)place, 1), END(ALLOW),
         LOAD(nr), FREE(rt_sigreturn), FREE(brk), FREE(futex), FREE(fstat), FREE(newfstatat), FREE(statx),
         FREE(getrandom), FREE(poll), FREE(sched_getaffinity),
-        ON_STREAMS(read), ON_STREAMS(readv), ON_STREAMS(write), ON_STREAMS(writev), ON_STREAMS(lseek),
+        UP_TO(0, read), UP_TO(0, readv), UP_TO(0, lseek), UP_TO(2, write), UP_TO(2, writev),
         END(TRAP),
     };
     struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
