@@ -136,12 +136,15 @@ pub struct Export<'a> {
     pub entries: &'a [Entry],
     pub checker: &'a dyn Checker,
     /// The solution's dialogue on a test, if the problem has an interactor.
-    pub transcript: &'a dyn Fn(&SuiteTest) -> Result<Option<Vec<u8>>, Fault>,
+    pub transcript: Ask<'a, SuiteTest, Option<Vec<u8>>>,
     /// The right output for an input.
-    pub answer: &'a dyn Fn(&[u8]) -> Result<Vec<u8>, Fault>,
+    pub answer: Ask<'a, [u8], Vec<u8>>,
     /// The class with `main`, of a Java program.
-    pub main_class: &'a dyn Fn(&Code) -> Result<String, Fault>,
+    pub main_class: Ask<'a, Code, String>,
 }
+
+/// A question that takes running a program, which this crate does not.
+pub type Ask<'a, About, Answer> = &'a dyn Fn(&About) -> Result<Answer, Fault>;
 
 pub struct Entry {
     pub submission: Submission,

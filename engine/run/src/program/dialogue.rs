@@ -132,9 +132,11 @@ impl Side<'_> {
     }
 }
 
+/// Both ends, and then the other fields of a [`Dialogue`].
+type Held = ([Ended; 2], bool, Vec<u8>, Vec<u8>);
+
 impl Talk<'_> {
-    /// Gives both ends, and then the other fields of a [`Dialogue`].
-    fn hold(mut self) -> io::Result<([Ended; 2], bool, Vec<u8>, Vec<u8>)> {
+    fn hold(mut self) -> io::Result<Held> {
         for side in [&mut self.interactor, &mut self.program] {
             side.line().reopen()?;
             side.server.begin("")?;

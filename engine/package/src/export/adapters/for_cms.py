@@ -19,7 +19,8 @@ if os.fork() == 0:
         sys.argv[1:] = ["input.txt", os.devnull, os.devnull]
         sys.stdin = os.fdopen(0)
     os.dup2(writer, 2)
-    exec(compile(PROGRAM, "program", "exec"), {"__name__": "__main__", "__file__": sys.argv[0]})
+    names = {"__name__": "__main__", "__file__": sys.argv[0]}
+    exec(compile(PROGRAM, "program", "exec"), names)  # noqa: S102
     sys.exit(0)
 os.close(writer)
 said, status = os.fdopen(reader).read(), os.wait()[1]

@@ -17,7 +17,8 @@ if JOB == "check":
     os.dup2(os.open(given[1], os.O_RDONLY), 0)
 code = 0
 try:
-    exec(compile(PROGRAM, "program", "exec"), {"__name__": "__main__", "__file__": sys.argv[0]})
+    names = {"__name__": "__main__", "__file__": sys.argv[0]}
+    exec(compile(PROGRAM, "program", "exec"), names)  # noqa: S102
 except SystemExit as end:
     code = end.code if isinstance(end.code, int) else int(end.code is not None)
 if JOB.startswith("validate"):
