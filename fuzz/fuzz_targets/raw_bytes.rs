@@ -17,6 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert!(leniently.is_ok() || strictly.is_err(), "only strict reading accepts it");
 
     let sample = &subject.examples[0];
-    let judgement = subject.checker.check(&sample.input, bytes, sample.answer.as_ref().unwrap()).unwrap();
+    let judgement =
+        subject.checker.check(&sample.input, bytes, sample.answer.as_ref().unwrap()).unwrap();
     assert!(!matches!(judgement, Judgement::BadReference(_)), "it beats the published answer");
 });

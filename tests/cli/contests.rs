@@ -64,7 +64,7 @@ fn stress_tries_the_wrong_programs_on_the_secret_tests_first() {
     assert_eq!(finding["first_seen_on"], "data/secret/1.in");
     assert_eq!(json["sources"], json!(["1 of the secret tests", "input.spec"]));
     assert_eq!(reproduce(&desk, finding).exits(1).json()["findings"][0]["input"], "77\n");
-    desk.run("stress k --seed 1 --cases 1")
+    desk.run("stress k --seed 1 --cases 1 --state fresh")
         .exits(0)
         .says("only 1 of the 2 stored")
         .says("inputs: 1 of");
@@ -138,7 +138,7 @@ fn a_broken_problem_is_one_row_of_a_contest() {
         assert_eq!(column(problems, "result"), json!(["error", result, result]), "{line}");
         assert!(problems[0]["error"].as_str().unwrap().contains("submit-answer"));
     }
-    let page = desk.run("stress round --cases 2").exits(1).stdout;
+    let page = desk.run("stress round --cases 2 --state fresh").exits(1).stdout;
     let rows = Vec::from_iter(page.lines().map(|line| Vec::from_iter(line.split_whitespace())));
     assert_eq!(rows[2], ["b", "finding", "1", "1", "2"]);
     assert!(page.contains("  | 77\n") && page.contains("2 of 3 problems, 1 could not"), "{page}");

@@ -110,7 +110,7 @@ fn a_copy_that_does_not_compile_or_prints_something_else_is_not_used() {
             ),
         );
         shrunk(&desk, "gen.c", &generator);
-        let ran = desk.run("stress gen.c wrong.c --oracle right.c --seed 1");
+        let ran = desk.run("stress gen.c wrong.c --oracle right.c --seed 1 --state fresh");
         ran.exits(1).says("only other seeds were tried");
     }
 }

@@ -72,7 +72,7 @@ fn a_validator_that_takes_only_the_sample_does_not_end_the_run() {
     let desk = summing();
     let picky = "import sys\nsys.exit(42 if sys.stdin.read() == '3\\n5 9 2\\n' else 43)\n";
     desk.write("p/input_validators/v.py", picky);
-    desk.run("stress p set.py --cases 15 --seed 1").exits(0).says("only 1 different input");
+    desk.run("stress p set.py --cases 15 --seed 1").exits(0).says("only 1 input was tried");
 }
 
 #[test]

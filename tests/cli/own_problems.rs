@@ -38,7 +38,7 @@ fn a_spec_and_an_oracle_are_enough() {
     assert_eq!(smallest(&desk, "stress input.spec mine.py --oracle brute.py --seed 1"), "2\n1 1\n");
     desk.write("big.in", "\u{FEFF}5\r\n17  900 3 900 44 \r\n");
     assert_eq!(smallest(&desk, "shrink input.spec mine.py big.in --oracle brute.py"), "2\n1 1\n");
-    desk.run("stress input.spec mine.py").exits(2).says("--oracle");
+    desk.run("stress input.spec mine.py --cases 9").exits(0).says("not checked").says("--oracle");
 }
 
 #[test]
@@ -76,7 +76,10 @@ fn another_generator_is_shrunk_under_a_validator_or_else_says_why_not() {
     desk.write("gen.c", GENERATOR_C.replace("SEED", "atoi(words[1])")).write("valid.py", VALIDATOR);
     let line = "stress gen.c mine.py --oracle brute.py --seed 1";
     assert_eq!(smallest(&desk, &format!("{line} --validator valid.py")), "2\n1 1\n");
-    desk.run(line).exits(1).says("| 20\n").says("only other seeds were tried");
+    desk.run(&format!("{line} --state fresh"))
+        .exits(1)
+        .says("| 20\n")
+        .says("only other seeds were tried");
 }
 
 #[test]

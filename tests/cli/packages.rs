@@ -186,7 +186,7 @@ fn someone_elses_package_is_audited_shrunk_and_stressed() {
         let ran = desk
             .run("audit k --no-mutants")
             .exits(1)
-            .says("1 of 1 wrong and slow programs survive 2 tests");
+            .says("1 of 1 wrong and slow program survives 2 tests");
         assert!(!ran.says("old.py is left out").stdout.contains("wrong answer file"));
         desk.feed("validate k", "1\n101\n").exits(1);
         // The tests that it learns to make catch what the given ones miss.

@@ -107,7 +107,10 @@ fn the_cache_follows_flags_and_included_files() {
         "#include <stdio.h>\n#include \"mine.h\"\nint main(void) \
         { printf(\"0 2 36 690 0 %d\", A + B); }",
     );
-    let run = |flags| desk.run(&format!("stress expression mine.c --cases 1 --flags '{flags}'"));
+    let run = |flags| {
+        let _ = std::fs::remove_dir_all(desk.path(".hardcase"));
+        desk.run(&format!("stress expression mine.c --cases 1 --flags '{flags}'"))
+    };
     desk.write("mine.h", "#define A 0\n");
     run("-DB=0 -O0").exits(0);
     run("-DB=1 -O0").exits(1);
@@ -120,8 +123,11 @@ fn a_finding_is_saved_reproduced_and_the_same_at_any_jobs() {
     needs!("g++");
     let desk = Desk::new();
     let program = checkout("problems/data/polygon/wrong/lobes_share_a_vertex.cpp");
-    let finding =
-        |line: &str| desk.run(&format!("{line} --json")).exits(1).json()["findings"][0].clone();
+    let finding = |line: &str| {
+        // An earlier finding would be tried first.
+        let _ = std::fs::remove_dir_all(desk.path(".hardcase"));
+        desk.run(&format!("{line} --json")).exits(1).json()["findings"][0].clone()
+    };
     let first = finding(&format!("stress polygon {program} --seed 3 -j 1"));
     assert_eq!(first, finding(&format!("stress polygon {program} --seed 3 -j 5")));
     assert_eq!(

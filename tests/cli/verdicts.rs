@@ -51,7 +51,7 @@ fn agreement_on_nothing_or_with_itself_is_no_evidence() {
 fn nothing_in_a_folder_is_skipped_in_silence() {
     needs!("python3");
     let desk = Desk::adding();
-    let strays = ["right/a.pas", "wrong/b.cpp.txt", "samples/2.ans", "checker.go", "Slow/c.py"];
+    let strays = ["right/a.pas", "wrong/b.cpp.txt", "samples/2.ans", "checker.rb", "Slow/c.py"];
     strays.iter().for_each(|path| _ = desk.write(&format!("p/{path}"), ""));
     let ran =
         desk.run("verify p --cases 2").exits(0).says("files left out\n").says("no part: Slow\n");

@@ -10,6 +10,7 @@ use hardcase_spec::Spec;
 
 /// Draws that may be refused at each size, before a smaller one stands in.
 const TRIES: [u32; 4] = [12, 12, 6, 3];
+const NO_FAMILY: &str = "the validator refuses some families, so other inputs stand in for them";
 
 /// The problem's own validators say what is valid, and a learned spec what the structure is.
 pub struct LearnedFormat {
@@ -130,6 +131,7 @@ impl Generator for Blend {
         let smaller = Size::ALL.into_iter().rev().filter(|&size| size <= wanted);
         let last_resorts = [(Size::Small, general); 20];
         let plans = smaller.map(|size| (size, general)).chain(last_resorts);
+        let asked = recipe;
         for (size, recipe) in
             (recipe != general).then_some((wanted, recipe)).into_iter().chain(plans)
         {
@@ -138,7 +140,9 @@ impl Generator for Blend {
                 .at_size(size, |source| source.attempt(tries, |source| self.draw(source, recipe)));
             if made.is_some() || !source.is_random() {
                 let words = "the validator refuses most full-size inputs, so smaller ones stand in";
-                let shortfall = (wanted == Size::Max && size < wanted).then(|| words.to_owned());
+                let is_other = recipe != asked && matches!(asked.method, Method::Family(_));
+                let words = (size < wanted).then_some(words).or(is_other.then_some(NO_FAMILY));
+                let shortfall = words.filter(|_| wanted == Size::Max).map(str::to_owned);
                 return Ok(made.map(|made| Generated { shortfall, ..made }));
             }
         }

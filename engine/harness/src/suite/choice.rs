@@ -27,11 +27,28 @@ pub(super) struct Candidate {
     pub(super) label: Option<&'static str>,
     /// Of a right program.
     pub(super) trace: Trace,
+    /// Whether it is less than the size or the family that was asked for.
+    pub(super) falls_short: bool,
 }
 
 impl Candidate {
     pub(super) fn new(test: Test, fields: Vec<Field>, label: Option<&'static str>) -> Self {
-        Self { test, fields, label, trace: Trace::default() }
+        Self { test, fields, label, trace: Trace::default(), falls_short: false }
+    }
+
+    /// A family that the rules did not allow has no claim to a place. A long input may still be
+    /// the family's, only held down.
+    pub(super) fn drop_false_claim(&mut self, longest: usize) {
+        let Test { why, input, .. } = &mut self.test;
+        let Some(claim) =
+            why.first_mut().filter(|claim| self.falls_short && claim.purpose == Purpose::Family)
+        else {
+            return;
+        };
+        claim.words += ", as far as the rules allow";
+        if input.len() < longest / 2 {
+            why.clear();
+        }
     }
 
     /// What a setter would say that it is.

@@ -68,7 +68,7 @@ pub(super) fn merits(pool: &[Candidate]) -> Vec<BTreeSet<Merit>> {
         .collect()
 }
 
-fn measures(Candidate { test, fields, label, trace }: &Candidate) -> Vec<(Merit, i128)> {
+fn measures(Candidate { test, fields, label, trace, .. }: &Candidate) -> Vec<(Merit, i128)> {
     let answer = &test.answer.answer;
     let numbers =
         || tokens(answer).filter_map(|token| str::from_utf8(token).ok()?.parse::<i128>().ok());

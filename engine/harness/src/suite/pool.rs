@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use hardcase_core::{
-    Answerer, Basis, ExampleKind, Fault, Fill, Method, Patience, Recipe, Reference, Reply, Size,
-    Source, Strictness, derive_seed, fingerprint,
+    Answerer, Basis, ExampleKind, Fault, Fill, Generated, Method, Patience, Recipe, Reference,
+    Reply, Size, Source, Strictness, derive_seed, fingerprint,
 };
 use hardcase_package::Role;
 use hardcase_run::{Probe, Setting};
@@ -64,6 +64,8 @@ impl Arena<'_> {
             pool.extend(made.into_iter().flatten());
         }
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
+        let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
+        pool.iter_mut().for_each(|candidate| candidate.drop_false_claim(longest));
         for (name, wanted) in self.families.iter().filter_map(|own| Some((&own.name, own.count?))) {
             let is_own =
                 |it: &&Candidate| it.test.group == *name && it.test.serves(Purpose::Ordered);
@@ -239,7 +241,7 @@ impl Arena<'_> {
                 _ => generator.require(&mut Source::random(self.seed, order.size), recipe),
             },
         };
-        let mut input = make(order.recipe)?.input;
+        let Generated { mut input, shortfall, .. } = make(order.recipe)?;
         if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
             input = make(Recipe { fill: Fill::One, ..order.recipe })?.input;
         }
@@ -249,13 +251,9 @@ impl Arena<'_> {
         } else {
             "the generator".to_owned()
         };
-        self.describe(
-            input,
-            None,
-            &order.group,
-            format!("{maker}, at size {}", order.size.name()),
-            order.why.clone(),
-        )
+        let origin = format!("{maker}, at size {}", order.size.name());
+        let made = self.describe(input, None, &order.group, origin, order.why.clone())?;
+        Ok(made.map(|candidate| Candidate { falls_short: shortfall.is_some(), ..candidate }))
     }
 
     /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach
