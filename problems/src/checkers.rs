@@ -123,7 +123,7 @@ impl Board {
         self.squares[row * self.side + column] = square;
     }
 
-    pub fn all(&self, square: Square) -> impl Iterator<Item = Position> {
+    pub fn all(&self, square: Square) -> impl Iterator<Item = Position> + use<'_> {
         dark_squares(self.side).filter(move |&position| self.at(position) == square)
     }
 
@@ -338,7 +338,7 @@ fn edits(
     board: &Board,
     places: Vec<Position>,
     edit: fn(&mut Board, Position),
-) -> impl Iterator<Item = Board> {
+) -> impl Iterator<Item = Board> + use<'_> {
     let total = places.len();
     let runs =
         halvings(total).flat_map(move |run| (0..total).step_by(run).map(move |at| (at, run)));
@@ -349,12 +349,12 @@ fn edits(
     })
 }
 
-fn without_pieces(board: &Board, piece: Square) -> impl Iterator<Item = Board> {
+fn without_pieces(board: &Board, piece: Square) -> impl Iterator<Item = Board> + use<'_> {
     edits(board, board.all(piece).collect(), |board, place| board.put(place, Square::Empty))
 }
 
 /// Smaller windows on the board. Their corner is a light square, so colours stay as they are.
-fn crops(board: &Board) -> impl Iterator<Item = Board> {
+fn crops(board: &Board) -> impl Iterator<Item = Board> + use<'_> {
     halvings(board.side - SMALLEST_SIDE).flat_map(move |cut| {
         let even = cut - cut % 2;
         let mut corners =
@@ -372,7 +372,7 @@ fn crops(board: &Board) -> impl Iterator<Item = Board> {
 
 /// Takes out a band of rows and one of columns where they cross at an opponent, which shortens a
 /// trail in the middle.
-fn squeezes(board: &Board) -> impl Iterator<Item = Board> {
+fn squeezes(board: &Board) -> impl Iterator<Item = Board> + use<'_> {
     let widths = [4, 2].into_iter().filter(|width| board.side >= SMALLEST_SIDE + width);
     widths.flat_map(move |width| {
         let skip = move |line: usize, band: usize| if line < band { line } else { line + width };
@@ -385,7 +385,7 @@ fn squeezes(board: &Board) -> impl Iterator<Item = Board> {
 
 /// Removes a ring of four opponents, or replaces three of a ring by the fourth. Either way, the
 /// squares on the ring keep the parity of their degrees.
-fn with_shortcuts(board: &Board) -> impl Iterator<Item = Board> {
+fn with_shortcuts(board: &Board) -> impl Iterator<Item = Board> + use<'_> {
     fn is_detour(board: &Board, centre: Position) -> bool {
         board.diagonal(centre, 1).filter(|&near| board.at(near) == Square::Opponent).count() >= 3
     }
@@ -416,7 +416,7 @@ fn forced_trails(board: &Board) -> Vec<Vec<Position>> {
 }
 
 /// Turns the jump at a loose end, so that a straight trail may fit a smaller board.
-fn bends(board: &Board) -> impl Iterator<Item = Board> {
+fn bends(board: &Board) -> impl Iterator<Item = Board> + use<'_> {
     forced_trails(board).into_iter().take(4).flat_map(move |trail| {
         let (end, pivot) = (trail[0], trail[1]);
         board.diagonal(pivot, 2).filter(move |&turned| turned != end).map(move |turned| {
@@ -431,7 +431,7 @@ fn bends(board: &Board) -> impl Iterator<Item = Board> {
 }
 
 /// Shortens trails from their loose ends. A king on such an end moves along.
-fn with_forced_jumps_played(board: &Board) -> impl Iterator<Item = Board> {
+fn with_forced_jumps_played(board: &Board) -> impl Iterator<Item = Board> + use<'_> {
     forced_trails(board).into_iter().flat_map(move |trail| {
         halvings(trail.len() - 1).map(move |jumps| {
             let mut played = board.clone();

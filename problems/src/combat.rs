@@ -109,7 +109,7 @@ impl Rules for Combat {
 }
 
 /// The side without a half, without one creature, and whole. None of them is empty.
-fn cuts(side: &[Creature]) -> impl Iterator<Item = Vec<Creature>> {
+fn cuts(side: &[Creature]) -> impl Iterator<Item = Vec<Creature>> + use<'_> {
     let halves = side.chunks(side.len().div_ceil(2).max(1)).filter(|_| side.len() > 2);
     let without_one = (0..side.len()).map(|index| [&side[..index], &side[index + 1..]].concat());
     let all = halves.map(<[_]>::to_vec).chain(without_one).chain([side.to_vec()]);

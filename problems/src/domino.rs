@@ -227,7 +227,7 @@ impl Game {
     }
 
     /// Every two cells that share a side, in reading order.
-    pub fn neighbours(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn neighbours(&self) -> impl Iterator<Item = (usize, usize)> + use<'_> {
         (0..self.cells.len()).flat_map(|cell| {
             let right = (cell % self.columns + 1 < self.columns).then_some((cell, cell + 1));
             let below = cell + self.columns;
@@ -272,7 +272,7 @@ impl Game {
 
     /// Drops a tile with two cells: neighbours that match it, then any two that match it, and
     /// then any neighbours, since an impossible game may have no match.
-    fn with_fewer_tiles(&self) -> impl Iterator<Item = Self> {
+    fn with_fewer_tiles(&self) -> impl Iterator<Item = Self> + use<'_> {
         let holding =
             move |digit| (0..self.cells.len()).filter(move |&at| self.cells[at] == Some(digit));
         let covered = self.neighbours().filter_map(|(a, b)| self.after_covering(a, b));

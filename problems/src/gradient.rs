@@ -126,7 +126,7 @@ impl Rules for Gradient {
 }
 
 /// Cuts at a corner, which keep a square a square, and at an edge. The deepest come first.
-fn crops(picture: &Picture) -> impl Iterator<Item = Picture> {
+fn crops(picture: &Picture) -> impl Iterator<Item = Picture> + use<'_> {
     const EDGES: [[usize; 4]; 8] = [
         [0, 1, 0, 1],
         [1, 0, 1, 0],
@@ -173,7 +173,7 @@ fn softened(picture: &Picture) -> Picture {
 }
 
 /// Takes away a steep ramp that rises from a corner or an edge, with no shade falling below 0.
-fn flattenings(picture: &Picture) -> impl Iterator<Item = Picture> {
+fn flattenings(picture: &Picture) -> impl Iterator<Item = Picture> + use<'_> {
     const RAMPS: [(i32, i32); 8] =
         [(1, 1), (-1, -1), (1, -1), (-1, 1), (1, 0), (-1, 0), (0, 1), (0, -1)];
     RAMPS.into_iter().filter_map(|(down, across)| {

@@ -16,6 +16,8 @@ const MODULES: [(&str, &str); 11] = [
 ];
 
 /// A crate root in which `hardcase_core::` names all that a [`Rules`](crate::Rules) needs.
+///
+/// It keeps to edition 2021, which is what a judge that takes a single file builds it as.
 pub fn standalone_source() -> String {
     let root = "#![allow(dead_code, unused_imports)]\nextern crate self as hardcase_core;\n\
         pub use {check::*, rules::*, text::*};\n\nmod check;\nmod rules;\nmod text;\n";

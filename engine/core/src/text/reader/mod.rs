@@ -109,17 +109,20 @@ impl<'text> Reader<'text> {
         let (lo, hi) = (widen(*limits.start()), widen(*limits.end()));
         // A clean file takes this path in either mode; anything unusual takes the careful one.
         let start = self.at + usize::from(self.mid_line);
-        if let Some(window) = self.text.get(start..).and_then(<[u8]>::first_chunk)
-            && (!self.mid_line || self.text[self.at] == b' ')
-            && let Some((value, length)) = leading_digits(window)
-            && is_blank(window[length % 16])
-            && (lo..=hi).contains(&value)
-            && self.outline.is_none()
-        {
+        let quick = self.text.get(start..).and_then(<[u8]>::first_chunk).and_then(|window| {
+            let (value, length) = leading_digits(window)?;
+            (is_blank(window[length % 16]) && (lo..=hi).contains(&value)).then_some((value, length))
+        });
+        if let Some((value, length)) = quick.filter(|_| self.may_hurry()) {
             (self.token, self.at, self.mid_line) = (start, start + length, true);
             return Ok(narrow(value));
         }
         self.careful_number(name, 0, lo.into()..=hi.into()).map(|value| narrow(value as i64))
+    }
+
+    #[inline(always)]
+    fn may_hurry(&self) -> bool {
+        (!self.mid_line || self.text[self.at] == b' ') && self.outline.is_none()
     }
 
     /// A number with `places` decimal places, in units of the last place, like its `limits`.
@@ -131,13 +134,12 @@ impl<'text> Reader<'text> {
         limits: RangeInclusive<i128>,
     ) -> Result<i128, Flaw> {
         let start = self.at + usize::from(self.mid_line);
-        if let Some(window) = self.text.get(start..).and_then(<[u8]>::first_chunk)
-            && (!self.mid_line || self.text[self.at] == b' ')
-            && let Some((value, length)) = leading_decimal(window, places)
-            && window.get(length).is_some_and(|&byte| is_blank(byte))
-            && limits.contains(&value.into())
-            && self.outline.is_none()
-        {
+        let quick = self.text.get(start..).and_then(<[u8]>::first_chunk).and_then(|window| {
+            let (value, length) = leading_decimal(window, places)?;
+            (is_blank(*window.get(length)?) && limits.contains(&value.into()))
+                .then_some((value, length))
+        });
+        if let Some((value, length)) = quick.filter(|_| self.may_hurry()) {
             (self.token, self.at, self.mid_line) = (start, start + length, true);
             return Ok(value.into());
         }
@@ -179,12 +181,10 @@ impl<'text> Reader<'text> {
     ) -> Result<T, Flaw> {
         let (lo, hi) = (widen(*limits.start()), widen(*limits.end()));
         let span = self.token + part.start..self.token + part.end;
-        if let Some(window) = self.text[span.start..].first_chunk()
-            && let Some((value, length)) = leading_digits(window)
-            && length == span.len()
-            && (lo..=hi).contains(&value)
-            && self.outline.is_none()
-        {
+        let quick = self.text[span.start..].first_chunk().and_then(leading_digits);
+        let fits =
+            |(value, length): &(i64, usize)| *length == span.len() && (lo..=hi).contains(value);
+        if let Some((value, _)) = quick.filter(fits).filter(|_| self.outline.is_none()) {
             return Ok(narrow(value));
         }
         let wanted = Wanted { name, places: 0, limits: lo.into()..=hi.into(), may_be_short: false };
