@@ -161,7 +161,8 @@ fn a_program_is_run_again_on_what_the_validator_writes_for_the_next_pass() {
     let (desk, checker) = (
         Desk::new(),
         "import sys\nword, number = open(sys.argv[1]).read().split()\nsaid = input()\n\
-         if word == 'hide':\n    open(sys.argv[3] + '/nextpass.in', 'w').write('show ' + said + '\\n')\n    sys.exit(42)\n\
+         if word == 'hide':\n    open(sys.argv[3] + '/nextpass.in', 'w').write('show ' + said + '\\n')\n    open(sys.argv[3] + '/.pass', 'w')\n    sys.exit(42)\n\
+         open(sys.argv[3] + '/.pass')\n\
          sys.exit(42 if said == open(sys.argv[2]).read().strip() else 43)\n",
     );
     desk.write(

@@ -69,3 +69,15 @@ fn submissions_get_included_files_and_entry_points() {
     let ran = desk.run("audit k --no-mutants --json").exits(0).json();
     assert_eq!(ran["programs"].as_array().unwrap().len(), 3, "{ran}");
 }
+
+#[test]
+fn an_included_driver_is_the_entry_point_even_in_a_folder_of_its_own() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("k/problem.yaml", "limits: {time_limit: 5}\n")
+        .write("k/data/sample/1.in", "1\n")
+        .write("k/data/sample/1.ans", "driven\n")
+        .write("k/include/python3/inner/main.py", "print('driven')\n")
+        .write("k/submissions/accepted/a.py", "print('alone')\n");
+    desk.run("run k/submissions/accepted/a.py k").exits(0).says("passed 1 of 1");
+}

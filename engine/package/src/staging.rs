@@ -59,12 +59,18 @@ impl Staging {
                 && (is_main(name) || language.is_some_and(Language::is_c))
         };
         let alone = path.file_name().filter(|_| path.is_file() && !included.keys().any(joins_in));
+        // A script that drives the program may lie in a folder of its own.
+        let is_driver = |name: &&PathBuf| {
+            Language::of(name) == Some(Language::PYTHON)
+                && name.file_name().is_some_and(|own| is_main(own.as_ref()))
+        };
+        let driver = included.keys().find(is_driver).cloned();
         let all = own.clone().into_iter().chain(included);
         let files = Files::from_iter(all.map(|(name, text)| (name, self.put_constants(text))));
         let named = start.into_iter().flat_map(|name| [name.into(), format!("{name}.java").into()]);
         let named = named.into_iter().find(|name: &PathBuf| files.contains_key(name));
         let differs = files != own || (named.is_some() && path.is_dir());
-        let entry = named.unwrap_or_else(|| alone.unwrap_or_default().into());
+        let entry = named.or(driver).unwrap_or_else(|| alone.unwrap_or_default().into());
         Ok(Code {
             staged: differs.then_some(Staged { files: Arc::new(files), entry }),
             ..Code::at(path)

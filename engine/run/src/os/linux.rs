@@ -77,7 +77,8 @@ fn doing(call: &str, is_main: bool) -> Doing {
     let words = Vec::from_iter(call.split_ascii_whitespace());
     let has_no_timeout = words.get(4).is_some_and(|timeout| timeout.ends_with("ffffffff"));
     match words.first().and_then(|number| number.parse().ok()) {
-        Some(libc::SYS_read | libc::SYS_readv) => Doing::Reading,
+        Some(libc::SYS_read | libc::SYS_readv) if words.get(1) == Some(&"0x0") => Doing::Reading,
+        Some(libc::SYS_read | libc::SYS_readv) => Doing::ReadingElsewhere,
         // Node reads in its event loop, and has other threads in loops of their own.
         Some(libc::SYS_epoll_pwait) if is_main && has_no_timeout => Doing::Reading,
         Some(libc::SYS_epoll_pwait) if is_main => Doing::Busy,
@@ -101,4 +102,10 @@ fn read_process(pid: i32) -> Option<Process> {
         cpu: TICK * (14..=17).map(number).sum::<Option<u64>>()? as u32,
         memory: number(24)? * rustix::param::page_size() as u64,
     })
+}
+
+#[test]
+fn only_a_read_of_standard_input_waits_for_the_other_side() {
+    let reads = |file| doing(&format!("{} {file} 0x7ffc 0x1000", libc::SYS_read), true);
+    assert_eq!([reads("0x0"), reads("0x3")], [Doing::Reading, Doing::ReadingElsewhere]);
 }

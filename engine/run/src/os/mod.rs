@@ -55,6 +55,8 @@ pub(crate) enum Doing {
     Busy,
     /// It waits for input, for as long as that takes.
     Reading,
+    /// The same from another file than its standard input, which a child of its own may be about to write to.
+    ReadingElsewhere,
     /// It waits for a lock, a child or the like.
     Blocked,
 }

@@ -35,8 +35,10 @@ fn waits(os: &dyn Os, processes: &[Process]) -> Waits {
     match threads.collect::<Option<Vec<_>>>().map(|all| all.concat()).as_deref() {
         None => Waits::Perhaps,
         Some([Doing::Reading]) => Waits::Surely,
-        Some(all) if all.contains(&Doing::Reading) && !all.contains(&Doing::Busy) => Waits::Likely,
-        Some(_) => Waits::No,
+        Some(all) if all.contains(&Doing::Busy) || all.iter().all(|&own| own == Doing::Blocked) => {
+            Waits::No
+        }
+        Some(_) => Waits::Likely,
     }
 }
 

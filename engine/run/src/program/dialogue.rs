@@ -261,10 +261,12 @@ impl Talk<'_> {
             let end = side.watch.rest(is_excused || has_traffic).filter(|_| side.ended.is_none());
             end.into_iter().for_each(|end| side.stop(end));
         }
+        // One look can miss a child that was started while it went on.
+        let is_sure = waits == Waits::Surely && self.stall.is_some() && !has_traffic;
         self.stall = self.stall.filter(|_| !has_traffic).or(Some(Instant::now()));
         self.stall.take_if(|_| waits == Waits::No);
         let has_lasted = self.stall.is_some_and(|since| since.elapsed() > DOUBT);
-        if (waits == Waits::Surely || has_lasted) && self.interactor.ended.is_none() {
+        if (is_sure || has_lasted) && self.interactor.ended.is_none() {
             if self.program.ended.is_none() && waits > Waits::Perhaps {
                 self.dismissal.get_or_insert((End::Deadlocked, Instant::now()));
             }

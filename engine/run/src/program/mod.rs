@@ -233,9 +233,10 @@ impl Program {
         ended: Ended,
         allowed: Limits,
     ) -> io::Result<Run> {
-        let left =
-            request.feedback.map(|_| hardcase_disk::entries(&server.folder().join(FEEDBACK)));
-        let feedback = Feedback::from_iter(left.into_iter().flatten().filter_map(|path| {
+        // Hidden files too, since a validator may count its passes in one.
+        let left = request.feedback.and_then(|_| server.folder().join(FEEDBACK).read_dir().ok());
+        let feedback = Feedback::from_iter(left.into_iter().flatten().filter_map(|entry| {
+            let path = entry.ok()?.path();
             Some((path.file_name()?.to_str()?.to_owned(), std::fs::read(&path).ok()?))
         }));
         let collected = match request.collect {
