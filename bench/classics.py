@@ -36,7 +36,7 @@ def patterns(scratch: Path) -> None:
     heading("Program", "Inputs", "Seconds", "Growth", "Verdict")
     for spec, program in [("graph", "spfa"), ("array", "quicksort"), ("texts", "naive_search")]:
         paths = SEARCH / f"{spec}.spec", SEARCH / f"{program}.cpp"
-        flags = ["--no-families", "--seed=1", "--time=60s", "--time-limit=1s"]
+        flags = ["--no-families", "--seed=1", "--time=20s", "--jobs=1", "--time-limit=1s"]
         found = hardcase_json("slowest", *paths, *flags, cwd=scratch)
         growth = "" if found["growth"] is None else f"{found['growth']:.1f}"
         row(program, f"{found['cases']:,}", f"{found['seconds']:.0f}", growth, found["verdict"] or "")
