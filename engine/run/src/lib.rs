@@ -11,7 +11,7 @@ pub use build::{BuildError, BuildOptions, Probe};
 pub use executable::Executable;
 pub use host::{Host, HostOptions, serve_if_asked};
 pub use janitor::Janitor;
-pub use os::System;
+pub use os::{System, dedicate_thread};
 pub use program::{
     Dialogue, EDGES, Exception, FEEDBACK, Feedback, Limits, Played, Probed, Program, Referee,
     Request, Run, Setting, Transcript,

@@ -117,6 +117,7 @@ impl Board<'_> {
     }
 
     fn work(&self, strategy: &dyn Strategy, round_end: u64, mut tally: Tally) -> Tally {
+        hardcase_run::dedicate_thread();
         let claim = |index: u64| {
             let is_wanted = index < round_end && self.is_wanted(strategy, index);
             is_wanted.then(|| index.saturating_add(self.search.shard.count))

@@ -1,5 +1,6 @@
 //! Linux: a server adopts its orphans, so `/proc` shows them all as its descendants.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io;
 use std::time::Duration;
@@ -8,10 +9,15 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::{Doing, Os, Process};
+use super::{Doing, IS_DEDICATED, Os, Process};
 
 /// CPU time is reported in these units on every architecture.
 const TICK: Duration = Duration::from_millis(10);
+
+thread_local! {
+    /// The core that this thread is held to, and those that it had before.
+    static HELD: Cell<Option<(usize, CpuSet)>> = const { Cell::new(None) };
+}
 
 pub(super) struct Linux;
 
@@ -55,7 +61,8 @@ impl Os for Linux {
 
     /// It is only for speed, so a refusal changes nothing.
     fn place(&self, server: u32, held: &mut Option<usize>, together: bool, run: &mut dyn FnMut()) {
-        let Ok(all) = sched_getaffinity(None) else { return run() };
+        let (own, all) = HELD.get().unzip();
+        let Some(all) = all.or_else(|| sched_getaffinity(None).ok()) else { return run() };
         let core = together.then(sched_getcpu).filter(|&core| core < CpuSet::MAX_CPU);
         let cores = core.map_or(all, |core| {
             let mut one = CpuSet::new();
@@ -65,10 +72,20 @@ impl Os for Linux {
         if std::mem::replace(held, core) != core {
             let _ = sched_setaffinity(Pid::from_raw(server as i32), &cores);
         }
-        let _ = sched_setaffinity(None, &cores);
+        if own != core {
+            let _ = sched_setaffinity(None, &cores);
+            HELD.set(core.map(|core| (core, all)));
+        }
         run();
-        // Whatever this thread starts next would inherit the one core.
-        let _ = sched_setaffinity(None, &all);
+        if !IS_DEDICATED.get() {
+            self.free_thread();
+        }
+    }
+
+    fn free_thread(&self) {
+        if let Some((_, all)) = HELD.take() {
+            let _ = sched_setaffinity(None, &all);
+        }
     }
 }
 

@@ -6,10 +6,21 @@ mod portable;
 pub(crate) mod sys;
 pub(crate) mod tree;
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::time::Duration;
+
+thread_local! {
+    static IS_DEDICATED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// For a thread that only runs programs until it ends. It then keeps its core from one short run
+/// to the next, which saves a tenth of their time.
+pub fn dedicate_thread() {
+    IS_DEDICATED.set(true);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
@@ -92,4 +103,7 @@ pub(crate) trait Os: Sync {
     fn place(&self, _server: u32, _core: &mut Option<usize>, _share: bool, run: &mut dyn FnMut()) {
         run();
     }
+
+    /// Gives this thread all its cores again. Whatever it starts would inherit the one.
+    fn free_thread(&self) {}
 }

@@ -189,17 +189,19 @@ impl Program {
         result.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
+    fn take_idle(&self, manner: Manner, talks: bool) -> Option<Server> {
+        let mut idle = lock(&self.idle);
+        let fits = |server: &Server| (server.manner, server.line.is_some()) == (manner, talks);
+        idle.iter().rposition(fits).map(|place| idle.remove(place))
+    }
+
     /// A server that is ready for `request`, and the limits to hold the run to.
     fn engage(&self, request: Request, talks: bool) -> io::Result<(Server, Limits)> {
         let forks = self.uses_fork_server() && self.executable.start.fork_server.is_some();
         let warm = forks && !request.starts_plainly;
         let manner = if warm { Manner::Forking } else { Manner::Plain };
-        let fits = |server: &mut Server| (server.manner, server.line.is_some()) == (manner, talks);
-        let idle = {
-            let mut idle = lock(&self.idle);
-            idle.iter_mut().rposition(fits).map(|place| idle.remove(place))
-        };
-        let mut server = match idle.map_or_else(|| self.start_server(warm, talks), Ok) {
+        let idle = self.take_idle(manner, talks);
+        let mut server = match idle.map_or_else(|| self.start_server(manner, talks), Ok) {
             Err(_) if warm => {
                 self.fork_server.store(false, Relaxed);
                 return self.engage(request, talks);
@@ -277,7 +279,8 @@ impl Program {
         })
     }
 
-    fn start_server(&self, warm: bool, talks: bool) -> io::Result<Server> {
+    fn start_server(&self, manner: Manner, talks: bool) -> io::Result<Server> {
+        let warm = manner == Manner::Forking;
         let (executable, host) = (&self.executable, &self.executable.host);
         let words = executable.command_line(self.limits);
         let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER)? };
@@ -298,7 +301,7 @@ impl Program {
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, talks)?;
-        server.manner = if warm { Manner::Forking } else { Manner::Plain };
+        server.manner = manner;
         Ok(server)
     }
 }

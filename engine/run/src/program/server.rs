@@ -108,6 +108,7 @@ impl Server {
     ) -> io::Result<Self> {
         let os = host.os();
         os.adopt_orphans();
+        os.free_thread();
         let (janitor, scratch) = (host.janitor()?, Scratch::new()?);
         let (stdin, stdout, stderr) = (os.stream_file()?, os.stream_file()?, os.stream_file()?);
         let (control, theirs) = UnixStream::pair()?;

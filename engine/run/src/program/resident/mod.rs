@@ -9,7 +9,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Fault, lock};
+use hardcase_core::Fault;
 
 use super::server::{Manner, Server};
 use super::{Program, Request, Run, verdict};
@@ -105,12 +105,7 @@ impl Program {
     }
 
     fn attempt_resident(&self, kind: Resident, request: Request) -> io::Result<Option<Run>> {
-        let idle = {
-            let mut idle = lock(&self.idle);
-            idle.iter()
-                .rposition(|server| server.manner == Manner::Resident)
-                .map(|place| idle.remove(place))
-        };
+        let idle = self.take_idle(Manner::Resident, false);
         let mut server = idle.map_or_else(|| self.start_resident(kind), Ok)?;
         server.set_streams(request.stdin)?;
         // The filter lets a compiled program make no file.

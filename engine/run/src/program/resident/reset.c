@@ -45,7 +45,9 @@ static struct resident {
     char *argument;
     struct action actions[32];
     gregset_t registers;
-    char floats[FLOAT_STATE], text[64 << 10], stack[64 << 10], saved[MOST_SAVED];
+    char was_blank[MOST_SAVED / PAGE];
+    char floats[FLOAT_STATE], text[64 << 10], stack[64 << 10];
+    _Alignas(PAGE) char saved[MOST_SAVED];
 } *own;
 
 /* The filter knows these calls by the place that they come from. */
@@ -61,6 +63,20 @@ __asm__(".pushsection .text\n"
 
 static void copy(void *to, const void *from, long bytes) {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes) : : "memory");
+}
+
+static int is_blank(const char *page) {
+    typedef long pair __attribute__((vector_size(16), may_alias));
+    for (const pair *at = (const pair *)page; at < (const pair *)(page + PAGE); at += 8) {
+        pair any = (at[0] | at[1]) | (at[2] | at[3]) | (at[4] | at[5]) | (at[6] | at[7]);
+        if (any[0] | any[1]) return 0;
+    }
+    return 1;
+}
+
+static void blank(char *page) {
+    long bytes = PAGE;
+    __asm__ volatile("rep stosb" : "+D"(page), "+c"(bytes) : "a"(0) : "memory");
 }
 
 static void give_up(void) { CALL(exit_group, 1, 0, 0); }
@@ -115,12 +131,12 @@ static void survey(char *stack) {
 
 static void save(mcontext_t *context) {
     survey((char *)context->gregs[REG_RSP]);
-    char *to = own->saved;
-    for (struct region *region = own->copied; region < own->copied + own->copies; region++) {
-        if (region->end - region->start > own->saved + MOST_SAVED - to) give_up();
-        copy(to, region->start, region->end - region->start);
-        to += region->end - region->start;
-    }
+    long number = 0;
+    for (struct region *region = own->copied; region < own->copied + own->copies; region++)
+        for (char *page = region->start; page < region->end; page += PAGE, number++) {
+            if (number == MOST_SAVED / PAGE) give_up();
+            if (!(own->was_blank[number] = is_blank(page))) copy(own->saved + number * PAGE, page, PAGE);
+        }
     copy(own->registers, context->gregs, sizeof own->registers);
     copy(own->floats, context->fpregs, FLOAT_STATE);
     own->first_break = CALL(brk, 0, 0, 0);
@@ -134,11 +150,12 @@ static void restore(mcontext_t *context) {
     CALL(brk, own->first_break, 0, 0);
     for (struct region *region = own->dropped; region < own->dropped + own->drops; region++)
         CALL(madvise, region->start, region->end - region->start, MADV_DONTNEED);
-    char *from = own->saved;
-    for (struct region *region = own->copied; region < own->copied + own->copies; region++) {
-        copy(region->start, from, region->end - region->start);
-        from += region->end - region->start;
-    }
+    /* Pages that nothing has written to are all one page, so looking at them fills no cache. */
+    long number = 0;
+    for (struct region *region = own->copied; region < own->copied + own->copies; region++)
+        for (char *page = region->start; page < region->end; page += PAGE, number++)
+            if (!own->was_blank[number]) copy(page, own->saved + number * PAGE, PAGE);
+            else if (!is_blank(page)) blank(page);
     for (int signal = 0; signal < 32; signal++) own->actions[signal] = (struct action){0};
     copy(context->gregs, own->registers, sizeof own->registers);
     copy(context->fpregs, own->floats, FLOAT_STATE);
