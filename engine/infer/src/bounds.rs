@@ -240,16 +240,42 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
         && seeker.asked.borrow().range(limit + 1..limit + 3).next().is_none();
     let is_endless = limit >= top && (is_capped || top >= BOUNDLESS);
     let cautious = near(field, samples, side);
+    let digits =
+        (is_endless && side == Side::High).then(|| most_digits(probe, model, id)).flatten();
     let field = model.field_mut(id);
+    field.digits = digits;
     field.bound_mut(side).value = if is_endless { cautious } else { limit * side.outward() };
     field
         .notes
         .extend(has_holes.then_some("some values are refused, by a promise that is not said here"));
     field.notes.extend(is_unasked.then_some("may go higher than could be asked"));
-    field.notes.extend(is_endless.then_some(match side {
+    field.notes.extend((is_endless && digits.is_none()).then_some(match side {
         Side::High => "no upper bound was found, so this one is a guess",
         Side::Low => "no lower bound was found, so this one is a guess",
     }));
+}
+
+/// Of a long integer. A limit that is not round is the validator's own, such as the 4,300 digits
+/// that Python converts.
+fn most_digits(probe: &Probe, model: &Model, id: Id) -> Option<i128> {
+    let field = &model.fields[&id];
+    let ties = model.fields.values().flat_map(|own| [own.low.tie(), own.high.tie()]).flatten();
+    let is_free = field.low.ties.is_empty()
+        && ties.flat_map(|tie| tie.ids()).all(|of| of != id)
+        && model.promises.iter().all(|promise| promise.field() != id);
+    if !field.is_integer() || field.takes_room() || field.low.value < 0 || !is_free {
+        return None;
+    }
+    let mut as_text = model.clone();
+    as_text.field_mut(id).kind = Kind::Text { class: (b'0'..=b'9').collect(), head: None };
+    let answer = |digits| {
+        let change = Change::default().pin(id, To::Value(Formula::Fixed(digits)), At::First);
+        probe.ask(&as_text, probe.tests.len() - 1, &change)
+    };
+    let rounds = (1..=6).flat_map(|zeros| [1, 2, 3, 5].map(|head| head * 10_i128.pow(zeros)));
+    let rounds = rounds.filter(|digits| (50..LONGEST).contains(digits));
+    let digits = rounds.take_while(|&digits| answer(digits) == Some(true)).last()?;
+    (answer(digits + 2) == Some(false)).then_some(digits)
 }
 
 /// For a size in each of many cases.

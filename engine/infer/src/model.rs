@@ -69,6 +69,8 @@ pub struct Field {
     pub kind: Kind,
     pub low: Bound,
     pub high: Bound,
+    /// The most digits of an integer that may pass 128 bits. Its `high` then says nothing.
+    pub digits: Option<i128>,
     pub example: String,
     pub notes: BTreeSet<&'static str>,
 }

@@ -223,6 +223,7 @@ impl Printer<'_> {
             }
             Kind::Text { class, .. } if ends == ["1"] => format!("/{}/", spell_class(class)),
             Kind::Text { class, .. } => format!("/{}{{{}}}/", spell_class(class), ends.join(",")),
+            _ if let Some(digits) = field.digits => format!("{}..10^{digits}-1", ends[0]),
             _ => ends.join(".."),
         }
     }

@@ -106,3 +106,16 @@ fn a_validator_that_refuses_the_tests_is_not_believed() {
     let text = inferred(&["2\n5 6\n"], Some(&|_| false)).text;
     assert!(text.contains("refuses the tests") && text.contains("A guess"), "{text}");
 }
+
+#[test]
+fn an_integer_is_long_only_under_a_round_limit() {
+    assert_learnt("n: 0..10^1000-1", &["20\n"]);
+    for most in [4_300, usize::MAX] {
+        let validator = |input: &[u8]| {
+            let digits = input.trim_ascii_end();
+            digits.len() <= most && digits.iter().all(u8::is_ascii_digit)
+        };
+        let text = inferred(&["20\n"], Some(&validator)).text;
+        assert!(text.contains("no upper bound was found") && !text.contains("10^"), "{text}");
+    }
+}
