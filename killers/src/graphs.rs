@@ -209,3 +209,16 @@ pub fn alternating_band([left, right]: [usize; 2], edges: usize) -> Vec<[usize; 
     };
     (0..left).flat_map(neighbours).collect()
 }
+
+/// Cliques of `size` vertices each, with weights close together: defeats work for each triangle, and
+/// a search that prunes by the best total so far.
+pub fn cliques(room: Room, size: usize, source: &mut Source) -> Vec<Edge> {
+    let firsts = (0..room.vertices / size.max(1)).map(|clique| clique * size);
+    let pairs = firsts.flat_map(|first| {
+        (first..first + size).flat_map(move |to| (first..to).map(move |from| (from, to)))
+    });
+    let lightest = room.lightest.midpoint(room.heaviest);
+    let weighed = |(from, to)| (from, to, source.even(lightest..=room.heaviest));
+    let edges = Vec::from_iter(pairs.take(room.edges).map(weighed));
+    room.shuffled(edges, source)
+}

@@ -18,6 +18,8 @@ const LONG: i128 = 1_000;
 pub enum Killer {
     Network(fn(Room, &mut Source) -> Vec<Edge>),
     Matching,
+    /// With the most vertices in each.
+    Cliques(usize),
     Tree(fn(usize, usize) -> usize),
     /// With whether the later of two equally long texts is the one searched in.
     Word(Word, bool),
@@ -27,6 +29,8 @@ pub enum Killer {
     Ranks(fn(usize) -> Vec<usize>),
     SquareRoots,
     Points(fn(i64, usize, &mut Source) -> Vec<Point>),
+    /// The first list of points is a lattice, and the others lie beside it.
+    Lattice,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +49,8 @@ type Entry = (String, Killer, &'static str);
 pub fn killers(cast: &Cast) -> Vec<Entry> {
     let mut all = Vec::new();
     let mut add = |name: &str, killer, defeats| all.push((name.to_owned(), killer, defeats));
-    let kinds: [fn(&Cast, Add); 7] =
-        [of_graphs, of_trees, of_grids, of_words, of_points, of_numbers, of_arrays];
+    let kinds: [fn(&Cast, Add); 8] =
+        [of_graphs, of_trees, of_grids, of_words, of_points, of_numbers, of_arrays, of_clusters];
     kinds.into_iter().for_each(|kind| kind(cast, &mut add));
     all
 }
@@ -391,6 +395,25 @@ fn of_arrays(cast: &Cast, add: Add) {
             "root-n-values",
             Killer::SquareRoots,
             "a split into frequent and rare values, and Mo's algorithm done badly",
+        );
+    }
+}
+
+/// Of vertices, and of points.
+fn of_clusters(cast: &Cast, add: Add) {
+    let graphs = || cast.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own.rules);
+    if graphs().any(|rules| rules.directed || !rules.acyclic) {
+        let defeats = "work for each triangle, and pruning by the best total so far";
+        add("complete-graph", Killer::Cliques(usize::MAX), defeats);
+    }
+    if graphs().any(|rules| !rules.connected) {
+        add("small-cliques", Killer::Cliques(4), "a search through all the components together");
+    }
+    if has_points(cast) {
+        add(
+            "lattice",
+            Killer::Lattice,
+            "careless ties between distances, and a scan from the front",
         );
     }
 }

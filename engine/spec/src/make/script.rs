@@ -2,8 +2,8 @@
 //! one that is out of range, or that breaks a promise, gives way to a random value.
 
 use hardcase_core::{Size, Source};
-use hardcase_killers::arrays;
-use hardcase_killers::graphs::{Edge, Room, alternating_band};
+use hardcase_killers::graphs::{Edge, Room, alternating_band, cliques};
+use hardcase_killers::{arrays, points};
 use rustc_hash::FxHashMap;
 
 use super::cast::{Home, Network, Row, Shape};
@@ -18,6 +18,8 @@ const MOST_SPECIAL: usize = 1_000;
 pub struct Script {
     /// By slot: a value for each pass of its loop.
     columns: FxHashMap<Slot, (Home, Vec<i128>)>,
+    /// The slot of the first points' x, and those points.
+    lattice: Option<(Slot, Vec<points::Point>)>,
     /// The length of the text that queries ask about.
     pub text_length: usize,
 }
@@ -59,6 +61,9 @@ impl<'p> Maker<'p> {
         if let Some(scale) = self.scale {
             return scale.count(slot, most);
         }
+        if let Some(count) = self.vertices_in_cliques(slot, most) {
+            return count;
+        }
         let mut networks = self.plan.cast.networks();
         let own = networks.find(|(row, own)| {
             row.home.count == slot && own.bounds[1].is_decided_by(slot.saturating_sub(1))
@@ -81,6 +86,17 @@ impl<'p> Maker<'p> {
         }
     }
 
+    /// If `slot` counts a graph's vertices: as many as the edges can join into whole cliques.
+    fn vertices_in_cliques(&self, slot: Slot, most: i128) -> Option<i128> {
+        let (Killer::Cliques(size), cast) = (self.killer()?, &self.plan.cast) else { return None };
+        let (row, _) =
+            cast.networks().find(|(_, own)| !own.is_tree && own.bounds[1].slots() == [slot])?;
+        let edges = self.scaled(0, cast.greatest[row.home.length]).clamp(1, MOST_VALUES);
+        let most = self.scaled(0, most).max(2);
+        let size = (((8 * edges + 1).isqrt() + 1) / 2).min(most).min(size as i128);
+        Some(size * (most / size).min(edges / (size * (size - 1) / 2)))
+    }
+
     fn scripted_scalar(
         &self,
         slot: Slot,
@@ -93,9 +109,10 @@ impl<'p> Maker<'p> {
             return Some(scale.pattern.scalar(slot, (lo, hi), source));
         }
         match (self.killer()?, cast.labels.iter().position(|&own| own == slot)) {
-            (Killer::Network(_) | Killer::Tree(_) | Killer::Matching, Some(place)) => {
-                [lo, hi].get(place).copied()
-            }
+            (
+                Killer::Network(_) | Killer::Cliques(_) | Killer::Tree(_) | Killer::Matching,
+                Some(place),
+            ) => [lo, hi].get(place).copied(),
             (Killer::Word(word, _), Some(_)) => {
                 Some((word.needle)(usize::try_from(hi).ok()?) as i128)
             }
@@ -227,7 +244,9 @@ impl<'p> Maker<'p> {
                         span.0 + labels[vertex] as i128
                     }
                 };
-                let weight = own.weight.filter(|_| matches!(killer, Killer::Network(_)));
+                let weight = own
+                    .weight
+                    .filter(|_| matches!(killer, Killer::Network(_) | Killer::Cliques(_)));
                 Some(edge_columns(own, weight, &edges, label))
             }
             (Killer::Matching, &Shape::Pairs(slots)) => {
@@ -244,6 +263,23 @@ impl<'p> Maker<'p> {
             (Killer::Points(make), &Shape::Points(slots)) => {
                 let points = make(width(slots[0], self).min(1 << 60) as i64, passes, source);
                 offset(slots, points.into_iter().map(|point| point.map(i128::from)).collect(), self)
+            }
+            (Killer::Lattice, &Shape::Points(slots)) => {
+                let is_first = self.script.lattice.as_ref().is_none_or(|(own, _)| *own == slots[0]);
+                let most = width(slots[0], self).min(1 << 60) as i64;
+                if is_first {
+                    self.script.lattice = Some((slots[0], points::lattice(most, passes, source)));
+                }
+                let (_, lattice) = self.script.lattice.as_ref()?;
+                let points =
+                    if is_first { lattice.clone() } else { points::beside(lattice, passes) };
+                let points = points.into_iter().map(|point| point.map(i128::from)).collect();
+                let mut columns = offset(slots, points, self)?;
+                // A third field is most often a radius.
+                let third = row.numbers.get(2).filter(|_| is_first);
+                columns
+                    .extend(third.map(|&own| (own, vec![self.range_ahead(repeat, own).0; passes])));
+                Some(columns)
             }
             (Killer::SquareRoots, &Shape::Range(slots)) => {
                 let ranges = arrays::zigzag_ranges(width(slots[0], self) + 1, passes, source);
@@ -366,6 +402,9 @@ fn wanted_edges(
     let half = room.vertices / 2;
     match killer {
         Killer::Network(make) => Some(make(room, source)),
+        Killer::Cliques(size) if !own.is_tree => {
+            Some(cliques(room, size.min(room.vertices), source))
+        }
         Killer::Tree(parent) if own.is_tree => {
             Some((1..room.vertices).map(|to| edge(parent(to, room.vertices), to)).collect())
         }
