@@ -33,6 +33,6 @@ pub use entry::{Subject, main};
 pub use hardcase_core::{
     AnswerOf, Case, CaseOf, Cases, CheckFn, Family, Figure, File, Flaw, Int, Judgement, Plant,
     Problem, Reader, Relation, RelationFn, Rules, Size, Solve, Source, Strictness, Total, Writer,
-    assert_verified, compare_answers, compare_tokens_by, expect_same,
+    assert_verified, compare_answers, compare_tokens_by, expect_same, halvings,
 };
 pub use hardcase_killers as killers;

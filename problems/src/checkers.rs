@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use hardcase_core::{CheckFn, Flaw, Judgement, Reader, Rules, Writer, compare_answers};
+use hardcase_core::{CheckFn, Flaw, Judgement, Reader, Rules, Writer, compare_answers, halvings};
 
 pub const SMALLEST_SIDE: usize = 4;
 pub const LARGEST_SIDE: usize = 30;
@@ -326,11 +326,6 @@ fn read_position(answer: &mut Reader, side: usize) -> Result<Position, Flaw> {
 
 fn name((row, column): Position) -> String {
     format!("({}, {})", row + 1, column + 1)
-}
-
-/// `most`, its half, and so on down to 1.
-fn halvings(most: usize) -> impl Iterator<Item = usize> {
-    successors(Some(most), |count| Some(count / 2)).take_while(|&count| count > 0)
 }
 
 /// The board with `edit` made at runs of `places`, the longest runs first.

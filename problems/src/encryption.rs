@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Cases, Flaw, Reader, Rules, Writer};
+use hardcase_core::{Cases, Flaw, Reader, Rules, Writer, halvings};
 
 pub const LARGEST_STEP: usize = 1_000;
 pub const LONGEST_TEXT: usize = 10_000;
@@ -69,9 +69,8 @@ impl Rules for Encryption {
     fn simplify(message: &Message, take: &mut dyn FnMut(Message) -> bool) -> bool {
         let mut offer = |text| take(Message { text, ..*message });
         let text = &message.text;
-        let counts = std::iter::successors(Some(text.len() / 2), |count| Some(count / 2));
         // Only the ends of a long text are cut finely: its length is what matters then.
-        let mut cuts = counts.take_while(|&count| count > 0).flat_map(|count| {
+        let mut cuts = halvings(text.len() / 2).flat_map(|count| {
             let starts = (0..=text.len() - count).rev().step_by(count).take(16).chain([0]);
             starts.map(move |from| [&text[..from], &text[from + count..]].concat())
         });

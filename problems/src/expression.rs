@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Cases, Flaw, Reader, Rules, Writer};
+use hardcase_core::{Cases, Flaw, Reader, Rules, Writer, halvings};
 
 pub const MOST_NUMBERS: usize = 100;
 pub const LARGEST_NUMBER: u8 = 100;
@@ -96,8 +96,7 @@ impl Rules for Expression {
             numbers.drain(from..from + count);
             Formula { first: numbers[0].1, rest: numbers[1..].to_vec() }
         };
-        let counts = std::iter::successors(Some(rest.len().div_ceil(2)), |count| Some(count / 2));
-        let mut cuts = counts.take_while(|&count| count > 0).flat_map(|count| {
+        let mut cuts = halvings(rest.len().div_ceil(2)).flat_map(|count| {
             (0..=rest.len() + 1 - count).step_by(count).map(move |from| without(from, count))
         });
         // Overflow needs a large value, and a product of 99s is the shortest way to one.

@@ -1,10 +1,9 @@
 //! The largest square of a picture that is a gradient.
 
-use std::iter::successors;
 use std::ops::Range;
 use std::time::Duration;
 
-use hardcase_core::{Cases, Flaw, Reader, Rules, Total, Writer};
+use hardcase_core::{Cases, Flaw, Reader, Rules, Total, Writer, halvings};
 
 pub const LONGEST_SIDE: usize = 2_000;
 /// In all the pictures of a file.
@@ -138,8 +137,7 @@ fn crops(picture: &Picture) -> impl Iterator<Item = Picture> + use<'_> {
         [0, 0, 1, 0],
     ];
     let &Picture { rows, columns, .. } = picture;
-    successors(Some(rows.max(columns) / 2), |depth| Some(depth / 2))
-        .take_while(|&depth| depth > 0)
+    halvings(rows.max(columns) / 2)
         .flat_map(|depth| EDGES.map(|edges| edges.map(|cut| cut * depth)))
         .filter(move |[top, bottom, left, right]| top + bottom < rows && left + right < columns)
         .map(move |[top, bottom, left, right]| {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Duration;
 
-use hardcase_core::{Cases, Figure, Flaw, Reader, Rules, Writer};
+use hardcase_core::{Cases, Figure, Flaw, Reader, Rules, Writer, halvings};
 
 pub const MOST_TOWNS: usize = 10_000;
 pub const MOST_ROADS: usize = 100_000;
@@ -99,8 +99,7 @@ impl Rules for Invasion {
     }
 
     fn simplify(country: &Country, take: &mut dyn FnMut(Country) -> bool) -> bool {
-        let halves = std::iter::successors(Some(country.towns / 2), |count| Some(count / 2));
-        let mut cuts = halves.take_while(|&count| count > 0).flat_map(|count| {
+        let mut cuts = halvings(country.towns / 2).flat_map(|count| {
             let starts = (0..=country.towns - count).step_by(count);
             starts.map(move |start| country.without_towns(start..start + count))
         });

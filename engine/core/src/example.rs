@@ -38,7 +38,8 @@ impl Example {
         let examples = files.iter().filter_map(|File { path, contents }| {
             let (stem, (folder, _)) = (path.strip_suffix(".in")?, path.split_once('/')?);
             let kind = ExampleKind::ALL.into_iter().find(|kind| kind.folder() == folder)?;
-            let answer = files.iter().find(|file| file.path.strip_suffix(".ans") == Some(stem));
+            let beside = |end| files.iter().find(|file| file.path.strip_prefix(stem) == Some(end));
+            let answer = beside(".ans").or_else(|| beside(".out"));
             let answer = answer.map(|file| file.contents.clone());
             Some(Self { kind, path: path.clone(), input: contents.clone(), answer })
         });
@@ -51,5 +52,18 @@ impl Example {
     pub fn reference(&self) -> Option<Reference> {
         let answer = self.answer.as_deref()?.to_vec();
         Some(Reference { answer, basis: Basis::Stored })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_ends_in_ans_or_else_in_out() {
+        let files = ["1.in", "1.out", "1.ans", "2.in", "2.out", "3.in"]
+            .map(|name| File { path: format!("samples/{name}"), contents: name.as_bytes().into() });
+        let answers = Vec::from_iter(Example::among(&files).into_iter().map(|own| own.answer));
+        assert_eq!(answers, [Some(b"1.ans".into()), Some(b"2.out".into()), None]);
     }
 }

@@ -36,7 +36,9 @@ pub use native::{BuiltIn, RulesSource};
 pub use problem::{
     AnswerOf, CaseOf, Family, File, Fill, Plant, Problem, Relation, RelationFn, Solve, expect_same,
 };
-pub use rules::{Cases, CheckFn, Figure, Rules, Total, read_cases, visit_cases, write_cases};
+pub use rules::{
+    Cases, CheckFn, Figure, Rules, Total, halvings, read_cases, visit_cases, write_cases,
+};
 pub use schedule::Schedule;
 pub use shrink::{
     Experiment, Outlined, Provenance, Shrinker, Shrunk, any_move, guess_outline, on_a_grid,

@@ -191,3 +191,8 @@ pub fn write_cases<R: Rules>(cases: &[R::Case]) -> Vec<u8> {
     }
     out.into_bytes()
 }
+
+/// `most`, its half, and so on down to 1: the sizes of cut that [`Rules::simplify`] should try.
+pub fn halvings(most: usize) -> impl Iterator<Item = usize> + Clone {
+    std::iter::successors(Some(most), |count| Some(count / 2)).take_while(|&count| count > 0)
+}

@@ -41,7 +41,10 @@ fn first_failure(subject: &Subject) -> Result<Option<String>, Fault> {
         Ok(finding.map(|it| Shrinker::new(subject, solver).shrink(it, provenance).finding))
     };
     for example in &subject.examples {
-        if let Some(finding) = failure(&example.input, example.reference(), None)? {
+        let tried = failure(&example.input, example.reference(), None);
+        if let Some(finding) =
+            tried.map_err(|fault: Fault| fault.after(format!("{}: ", example.path)))?
+        {
             return Ok(Some(format!("{finding}first seen on: {}", example.path)));
         }
     }

@@ -216,8 +216,7 @@ pub fn simplify_blindly(input: &[u8], take: &mut dyn FnMut(Vec<u8>) -> bool) -> 
     let is_word = |token: &&Range<usize>| token.len() > 1 && text.number(token).is_none();
     let mut cuts: Vec<(Range<usize>, i128)> = Vec::new();
     for word in tokens().filter(is_word).take(20) {
-        let lengths =
-            std::iter::successors(Some(word.len() / 2), |it| Some(it / 2)).take_while(|&it| it > 0);
+        let lengths = crate::halvings(word.len() / 2);
         let parts = lengths.flat_map(|length| {
             (word.start..=word.end - length).step_by(length).map(move |at| at..at + length)
         });

@@ -27,21 +27,20 @@ impl Reader<'_> {
 
     /// Starts a list whose length is not known ahead, or is counted by the number called `count`.
     #[inline]
-    #[doc(hidden)]
     pub fn start_list(&self, count: &str) -> Option<List> {
         Some(List { count: self.outline.as_ref()?.latest(count), bounds: vec![self.at] })
     }
 
+    /// After each item of a list from [`start_list`](Self::start_list).
     #[inline(always)]
-    #[doc(hidden)]
     pub fn end_item(&self, list: &mut Option<List>) {
         if let Some(list) = list {
             list.bounds.push(self.at);
         }
     }
 
+    /// After its last item. The shrinker can then drop items from it.
     #[inline]
-    #[doc(hidden)]
     pub fn end_list(&mut self, list: Option<List>) {
         if let Some(outline) = &mut self.outline {
             outline.lists.extend(list);
