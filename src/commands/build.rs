@@ -76,14 +76,14 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
         }
     };
     let json = {
-        let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
+        let failure = |RightFailure { program, test, finding }: &RightFailure| {
             json!({
                 "program": program,
                 "test": test,
                 "verdict": finding.verdict.name(),
                 "reason": finding.reason,
             })
-        });
+        };
         json!({
             "seed": arena.seed,
             "seconds": seconds,
@@ -93,7 +93,8 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
                 json!({ "name": subtask.name, "points": subtask.points, "tests": members(subtask, &tests) })
             })),
             "survivors": built.survivors,
-            "failures": Vec::from_iter(failures),
+            "failures": Vec::from_iter(built.failures.iter().map(failure)),
+            "left_out": Vec::from_iter(built.left_out.iter().map(failure)),
             "mutants": Vec::from_iter(arena.mutants.iter().map(|mutant| &mutant.id)),
             "surviving_mutants": built.surviving_mutants,
         })
@@ -118,7 +119,8 @@ impl Outcome for Written {
     }
 
     fn has_finding(&self) -> bool {
-        !self.built.failures.is_empty() || !self.built.survivors.is_empty()
+        let Built { failures, left_out, survivors, .. } = &self.built;
+        !(failures.is_empty() && left_out.is_empty() && survivors.is_empty())
     }
 
     fn caveats(&self) -> &[Caveat] {
@@ -162,8 +164,11 @@ fn subtask_table(stages: &[Stage], tests: &[SuiteTest]) -> String {
 
 /// Right programs that fail, and others that do not.
 pub(super) fn troubles(built: &Built, has_searched: bool) -> String {
-    let failures = built.failures.iter().map(|RightFailure { program, test, finding }| {
-        let what = plain(&format!("{program} should pass, but on {test}: {}", finding.reason));
+    let left_out = built.left_out.iter().map(|own| (own, ", which is left out and may be illegal"));
+    let failures = built.failures.iter().map(|own| (own, "")).chain(left_out);
+    let failures = failures.map(|(RightFailure { program, test, finding }, fate)| {
+        let what =
+            plain(&format!("{program} should pass, but on {test}{fate}: {}", finding.reason));
         format!(
             "{BAD}{}{BAD:#}: {what}\n{}",
             finding.verdict.name(),

@@ -158,7 +158,7 @@ impl<'a> AuditView<'a> {
         }
         table.render()
             + "Tests are in order of name: . passed, Wrong, Crash, Time, Memory, Output, - \
-                not run.\n"
+                not run, or not judged.\n"
     }
 
     fn survivor(&self, Survivor { mutant, killer }: &Survivor) -> String {

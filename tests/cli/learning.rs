@@ -154,3 +154,32 @@ fn an_off_by_one_is_found_where_the_answer_jumps_though_the_tie_is_ruled_out() {
         .write("long.py", reaches(51235));
     assert_eq!(finding(&desk, "stress p long.py --cases 700")["actual"], "yes\n");
 }
+
+#[test]
+fn a_suite_does_without_inputs_that_only_the_validator_allows() {
+    needs!("python3");
+    let desk = summing();
+    let picky =
+        "input()\na = list(map(int, input().split()))\nassert max(a) < 9999\nprint(sum(a))\n";
+    desk.write("p/submissions/accepted/z.py", picky)
+        .write("p/submissions/wrong_answer/set.py", SUM_OF_SET);
+    let built = desk.run("build p --out suite --seed 1 --json").exits(1).json();
+    assert_eq!((&built["written"], &built["survivors"]), (&true.into(), &serde_json::json!([])));
+    assert_eq!(built["left_out"][0]["program"], "accepted/z.py");
+    assert!(built["tests"].to_string().contains("copies-of-sample-1"), "{built}");
+    desk.run("audit p suite --no-mutants").exits(0);
+}
+
+#[test]
+fn an_answer_file_may_hold_more_than_an_output_does() {
+    needs!("python3");
+    let desk = summing();
+    let checker = "import sys\nanswer, proof = open(sys.argv[2]).read().split()\n\
+        sys.exit(42 if sys.stdin.read().split() == [answer] else 43)\n";
+    desk.write("p/problem.yaml", "name: P\nvalidation: custom\nlimits:\n  time_limit: 2\n")
+        .write("p/output_validators/check.py", checker)
+        .write("p/data/sample/1.ans", "16 proof\n")
+        .write("p/submissions/wrong_answer/zero.py", "print(0)\n");
+    let audit = desk.run("audit p p/data --no-mutants --json").exits(0).json();
+    assert_eq!(audit["programs"][1]["verdicts"][0], "wrong answer", "{audit}");
+}

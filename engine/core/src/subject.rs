@@ -108,6 +108,11 @@ pub trait Validator: Send + Sync {
         None
     }
 
+    /// The same in one reading with [`passes`](Self::passes). `None` says nothing about the input.
+    fn outline_if_it_passes(&self, _input: &[u8]) -> Option<Outline> {
+        None
+    }
+
     /// Whether an outline's limits are the problem's own, rather than guesses.
     fn knows_limits(&self) -> bool {
         true
@@ -294,6 +299,14 @@ impl Subject {
     /// Each field of `input` with its limits, if those are known.
     pub fn fields(&self, input: &[u8]) -> Vec<Field> {
         self.known_outline(input).fields
+    }
+
+    /// The same for a generator's `input`, which [must be fair](Self::require_fair).
+    pub fn fair_fields(&self, input: &[u8]) -> Result<Vec<Field>, Fault> {
+        match self.validator.as_ref().and_then(|own| own.outline_if_it_passes(input)) {
+            Some(outline) => Ok(outline.fields),
+            None => self.require_fair(input).map(|()| self.fields(input)),
+        }
     }
 
     /// The fields of `input` that say how large it is: counts of lists, and lengths.

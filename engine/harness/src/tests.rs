@@ -69,7 +69,17 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
         checker: Arc::new(TokenChecker::new(Default::default(), context.clone())),
         judge: Arc::new(Batch),
     };
-    (Rig { context, plain: subject.clone(), subject, spec: Some(spec) }, warnings)
+    (
+        Rig {
+            context,
+            plain: subject.clone(),
+            subject,
+            spec: Some(spec),
+            is_learned: false,
+            solution: None,
+        },
+        warnings,
+    )
 }
 
 fn scheduled(rig: &Rig) -> Scheduled {

@@ -129,6 +129,14 @@ impl Spec {
         }
     }
 
+    /// With the warnings.
+    fn outlined(&self, input: &[u8], strictness: Strictness) -> Option<(Outline, Vec<Flaw>)> {
+        let read = self.read(Reader::new(input, strictness).outlined(), |mut walker| {
+            walker.file().ok().map(|warnings| (walker.input.into_outline(), warnings))
+        });
+        read.ok()?
+    }
+
     /// Strictly if it can be, since white space may be data; then with only its line ends mended;
     /// else leniently.
     fn read_somehow<'p, T>(
@@ -233,11 +241,13 @@ impl Validator for Spec {
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
-        [Strictness::Strict, Strictness::Lenient].into_iter().find_map(|strictness| {
-            let reader = Reader::new(input, strictness).outlined();
-            self.read(reader, |mut walker| walker.file().ok().map(|_| walker.input.into_outline()))
-                .ok()?
-        })
+        let mut outlines = [Strictness::Strict, Strictness::Lenient].into_iter();
+        outlines.find_map(|strictness| Some(self.outlined(input, strictness)?.0))
+    }
+
+    fn outline_if_it_passes(&self, input: &[u8]) -> Option<Outline> {
+        let (outline, warnings) = self.outlined(input, Strictness::Strict)?;
+        warnings.is_empty().then_some(outline)
     }
 
     fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {

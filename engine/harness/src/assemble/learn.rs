@@ -14,10 +14,11 @@ use super::parts::Parts;
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
 use crate::parts::{
-    Backwards, Blend, Brink, Calls, Candid, Gridded, LearnedFormat, Mutator, Strand,
+    Backwards, Blend, Brink, Calls, Candid, Copies, Gridded, LearnedFormat, Mutator, Strand,
 };
 
 const ENOUGH_TESTS: usize = 25;
+const MOST_COPIED: usize = 3;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
     correct it, edit what `hardcase infer` prints, and save that as input.spec in the problem's folder";
 
@@ -161,6 +162,13 @@ impl Learned {
             let mutator = Mutator { tests: self.tests.clone(), format: format.clone() };
             strands.push(Strand { generator: Arc::new(mutator), weight: 2 });
         }
+        // A guess stays near the samples' sizes.
+        let samples = subject.samples().take(if self.doubt.is_none() { MOST_COPIED } else { 0 });
+        strands.extend((1..).zip(samples).filter_map(|(number, sample)| {
+            let name = format!("copies-of-sample-{number}");
+            let generator = Arc::new(Copies::new(name, &sample.input, format.clone())?);
+            Some(Strand { generator, weight: 0 })
+        }));
         let inner = Arc::new(Blend::new(&strands, format));
         subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
         plain.generator.clone_from(&subject.generator);

@@ -183,7 +183,15 @@ impl Assembly {
         caveats.extend(scoring::doubt(&blueprint));
         let own_validator = parts.own_validator(&plain);
         let format = parts.spec.clone().or_else(|| learned.as_ref()?.spec());
-        let rig = Rig { context: context.clone(), subject, plain, spec: format };
+        let is_learned = learned.is_some();
+        let rig = Rig {
+            context: context.clone(),
+            subject,
+            plain,
+            spec: format,
+            is_learned,
+            solution: solution.clone().filter(|_| juries.is_none()),
+        };
         let may_guess = needs.may_guess;
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {

@@ -147,7 +147,7 @@ impl Parts {
         });
         let families = families.collect::<Result<_, Fault>>()?;
         let codes = if needs.contains(&Part::Solution) { &blueprint.solutions[..] } else { &[] };
-        let built = builder.context.map(codes, |code| Ok(builder.build(code)))?;
+        let built = Vec::from_iter(codes.iter().map(|code| builder.build(code)));
         let first_error = built.iter().find_map(|built| Some(built.as_ref().err()?.fault.clone()));
         let mut solutions = Vec::from_iter(built.into_iter().flatten());
         // A program on trial should not be the one that it is compared with.

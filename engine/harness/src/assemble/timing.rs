@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use hardcase_core::{
-    ExampleKind, Fault, Fill, Method, Recipe, Reply, Size, Source, Subject, Verdict, fingerprint,
+    ExampleKind, Fault, Fill, Generator, Method, Recipe, Reply, Size, Source, Subject, Verdict,
+    fingerprint,
 };
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, TimeLimit, discover};
@@ -15,7 +16,7 @@ use super::parts::{Parts, contents};
 const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
 /// A generated input that takes longer has found a flaw, and says nothing of the limit.
 const LONGEST_GENERATED_RUN: Duration = Duration::from_secs(4);
-const FULL_SIZE_INPUTS: u64 = 3;
+const LAST_FAMILIES: usize = 6;
 
 /// Whether it has neither a stated limit nor tests to derive one from.
 pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
@@ -23,6 +24,22 @@ pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
         blueprint.data.as_deref().and_then(|data| discover(data).ok()).unwrap_or_default();
     let samples = blueprint.examples.iter().filter(|example| example.kind == ExampleKind::Sample);
     matches!(blueprint.time_limit, TimeLimit::Derived { .. }) && tests.len() <= samples.count()
+}
+
+/// Where the validator refuses plain ones, the last families are those likeliest to keep a promise.
+fn full_size_inputs(generator: &dyn Generator) -> Vec<Vec<u8>> {
+    let (families, general) = (generator.families().len(), Method::General);
+    let make = |(seed, (method, fill))| {
+        generator.require(&mut Source::random(seed, Size::Max), Recipe { method, fill }).ok()
+    };
+    let first = if families > 0 { Method::Family(0) } else { general };
+    let recipes = [(first, Fill::One), (general, Fill::Full), (general, Fill::One)];
+    let mut made = Vec::from_iter((0..).zip(recipes).filter_map(make));
+    if made.iter().all(|own| own.shortfall.is_some()) {
+        let last = (0..families).rev().take(LAST_FAMILIES);
+        made.extend((0..).zip(last.map(|own| (Method::Family(own), Fill::One))).filter_map(make));
+    }
+    made.into_iter().map(|own| own.input).collect()
 }
 
 /// Samples are too small to time anything by. If they are all that there is, `subject` makes
@@ -47,15 +64,8 @@ pub(super) fn slowest_right_run(
         )));
     }
     let generator = subject.generator.as_ref().filter(|_| is_estimated(blueprint));
-    inputs.extend(generator.into_iter().flat_map(|generator| {
-        (0..FULL_SIZE_INPUTS).filter_map(|seed| {
-            let is_family = seed == 0 && !generator.families().is_empty();
-            let method = if is_family { Method::Family(0) } else { Method::General };
-            let recipe = Recipe { method, fill: if seed == 1 { Fill::Full } else { Fill::One } };
-            let made = generator.require(&mut Source::random(seed, Size::Max), recipe).ok()?;
-            Some((made.input, None, LONGEST_GENERATED_RUN))
-        })
-    }));
+    let generated = generator.into_iter().flat_map(|generator| full_size_inputs(&**generator));
+    inputs.extend(generated.map(|input| (input, None, LONGEST_GENERATED_RUN)));
     let sources = blueprint.timed.iter().map(contents).collect::<Result<Vec<_>, _>>()?.concat();
     let key = sources.iter().chain(inputs.iter().map(|(input, ..)| input)).map(Vec::as_slice);
     let context = &builder.context;

@@ -78,7 +78,7 @@ impl Validator for LearnedFormat {
 #[derive(Clone)]
 pub struct Strand {
     pub generator: Arc<dyn Generator>,
-    /// Its share of the draws.
+    /// Its share of the draws that are of no family.
     pub weight: usize,
 }
 

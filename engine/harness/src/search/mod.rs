@@ -43,6 +43,10 @@ pub struct Rig {
     pub plain: Subject,
     /// The input's format, as it was written or learned.
     pub(crate) spec: Option<Arc<Spec>>,
+    /// Whether its inputs are only known to pass a validator, which may not check every promise.
+    pub(crate) is_learned: bool,
+    /// The program that gives the solver's answers, unless several vote on them.
+    pub(crate) solution: Option<Arc<Program>>,
 }
 
 /// Something that is tried on inputs.

@@ -170,20 +170,21 @@ impl Arena<'_> {
         // of the right programs then check those.
         let is_believed = answer.is_some()
             && (is_scored || judged_in.is_some() || !subject.judge.needs_a_reference());
-        let reference = (!is_believed)
+        let mut reference = (!is_believed)
             .then(|| subject.reference(&input))
             .transpose()
             .map_err(in_test)?
             .flatten();
         report.unchecked = reference.is_none() && !is_believed;
-        if let Some((answer, reference)) = answer.as_ref().zip(reference.as_ref()) {
-            match subject.checker.check(&input, answer, &reference.answer).map_err(in_test)? {
-                Judgement::Right => {}
-                Judgement::Wrong(why) => report.wrong_answer_file = Some(why),
-                Judgement::BadReference(why) => {
+        if let Some((answer, trusted)) = answer.as_ref().zip(reference.as_ref()) {
+            match self.compare(&input, answer, trusted).map_err(in_test)? {
+                None => reference = None,
+                Some(Judgement::Right) => {}
+                Some(Judgement::Wrong(why)) => report.wrong_answer_file = Some(why),
+                Some(Judgement::BadReference(why)) => {
                     return Err(in_test(Fault::new(format!(
                         "the {} answer is wrong: {why}",
-                        reference.basis.name()
+                        trusted.basis.name()
                     ))));
                 }
             }

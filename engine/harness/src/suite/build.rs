@@ -1,11 +1,10 @@
 //! Builds a suite that every wrong and slow program fails, and every right one passes.
 
-use std::time::Duration;
-
-use hardcase_core::{Basis, Fault, Finding, Judgement, Patience, Reference, Reply};
+use hardcase_core::Fault;
 use hardcase_package::{KILLER, Role};
 
 use super::choice::choose;
+use super::vetting::{RightFailure, Slowest, shortest_of_each};
 use super::{Arena, Contender, Entrant, Purpose, Reason, Test, by_length};
 use crate::search::Budget;
 
@@ -18,16 +17,9 @@ pub struct Built {
     pub survivors: Vec<String>,
     pub surviving_mutants: Vec<String>,
     pub failures: Vec<RightFailure>,
+    /// On inputs that may be illegal, and so are not among the tests.
+    pub left_out: Vec<RightFailure>,
     pub slowest_right: Slowest,
-}
-
-/// The longest run of any right program, and that program.
-pub type Slowest = Option<(Duration, String)>;
-
-pub struct RightFailure {
-    pub program: String,
-    pub test: String,
-    pub finding: Finding,
 }
 
 /// A program that the suite should kill.
@@ -69,6 +61,7 @@ impl Arena<'_> {
         let _task = context.begin(&subject.name, Budget::default());
         context.say("making inputs");
         let mut pool = self.pool()?;
+        let mut left_out = self.screen(&mut pool, |candidate| &candidate.test)?;
         let mut tests = choose(&mut pool, most_tests);
         if tests.is_empty() {
             return Err(Fault::new(format!(
@@ -89,7 +82,8 @@ impl Arena<'_> {
             self.first_killer(&*quarry.entrant.answerer, &tests, &quarry.order(&tests))
         })?;
         let spare = pool.into_iter().map(|candidate| candidate.test).collect();
-        let found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
+        let mut found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
+        left_out.extend(self.screen(&mut found, |test| test)?);
         self.add_killers(&mut tests, found, &quarries, &mut killers)?;
         for (quarry, &killer) in quarries.iter().zip(&killers) {
             killer.into_iter().for_each(|place| tests[place].why.push(quarry.kill()));
@@ -108,7 +102,8 @@ impl Arena<'_> {
         };
         let (survivors, surviving_mutants) = (survivors(false), survivors(true));
         let (failures, slowest_right) = self.run_right_programs(&tests)?;
-        Ok(Built { failures, slowest_right, tests, survivors, surviving_mutants })
+        let left_out = shortest_of_each(left_out);
+        Ok(Built { failures, left_out, slowest_right, tests, survivors, surviving_mutants })
     }
 
     /// Tests that kill some of those still `alive`: earlier killers, spare inputs, and then new
@@ -197,81 +192,6 @@ impl Arena<'_> {
             tests.push(test);
         }
         Ok(())
-    }
-
-    /// Holds the answer to the best reference there is, and says which that was.
-    fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
-        let subject = &self.rig.subject;
-        if !subject.judge.needs_a_reference() {
-            return Ok(if test.answer.basis == Basis::Stored {
-                Basis::Stored
-            } else {
-                Basis::Interactor
-            });
-        }
-        let oracle = subject.oracle.as_ref().filter(|_| test.answer.basis == Basis::Solver);
-        let reference = match (
-            test.answer.basis,
-            oracle.map(|it| it.answer(&test.input, Patience::Little)).transpose()?,
-        ) {
-            (Basis::Solver, Some(Reply::OutOfReach) | None) | (Basis::Oracle, _) => None,
-            (_, Some(Reply::Answered { output, .. })) => {
-                Some(Reference { answer: output, basis: Basis::Oracle })
-            }
-            _ => subject.reference(&test.input)?,
-        };
-        let Some(reference) = reference else { return Ok(test.answer.basis) };
-        match subject.checker.check(&test.input, &test.answer.answer, &reference.answer)? {
-            Judgement::Right => Ok(reference.basis),
-            Judgement::Wrong(why) | Judgement::BadReference(why) => {
-                let (ours, theirs) = (test.answer.basis.name(), reference.basis.name());
-                Err(Fault::new(format!(
-                    "on a test from {}, the {ours} answer and the {theirs}'s disagree: {why}",
-                    test.origin
-                ))
-                .on(&test.input))
-            }
-        }
-    }
-
-    /// The first failure of each where it should pass, on the shortest tests first.
-    pub(super) fn run_right_programs(
-        &self,
-        tests: &[Test],
-    ) -> Result<(Vec<RightFailure>, Slowest), Fault> {
-        self.rig.context.say("running the right programs");
-        let runners =
-            Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own).trusted())));
-        let runs = runners.iter().flat_map(|(contender, runner)| {
-            let claims = self.claims(contender).into_iter().flatten().zip(self.stages());
-            let claimed = Vec::from_iter(
-                claims.filter(|(claims, _)| *claims).map(|(_, stage)| &stage.subtask.name),
-            );
-            let must_pass = move |test: &&Test| {
-                contender.role() == Role::Right
-                    || test.subtasks.iter().any(|own| claimed.contains(&own))
-            };
-            let tests = by_length(tests).into_iter().map(|place| &tests[place]);
-            tests.filter(must_pass).map(move |test| (contender, runner, test))
-        });
-        let results =
-            self.rig.context.map(&Vec::from_iter(runs), |&(contender, runner, test)| {
-                let (trial, program) = (runner.trial(test)?, contender.entrant.name());
-                let time = (contender.role() == Role::Right)
-                    .then(|| (trial.observed.cpu, program.clone()));
-                Ok((
-                    trial.into_finding().map(|finding| RightFailure {
-                        program,
-                        test: test.name.clone(),
-                        finding,
-                    }),
-                    time,
-                ))
-            })?;
-        let (failures, times): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut failures: Vec<_> = failures.into_iter().flatten().collect();
-        failures.dedup_by(|later, first| later.program == first.program);
-        Ok((failures, times.into_iter().max().flatten()))
     }
 }
 

@@ -32,8 +32,8 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn new(test: Test, fields: Vec<Field>, label: Option<&'static str>) -> Self {
-        Self { test, fields, label, trace: Trace::default(), falls_short: false }
+    pub(super) fn new(test: Test, label: Option<&'static str>) -> Self {
+        Self { test, fields: Vec::new(), label, trace: Trace::default(), falls_short: false }
     }
 
     /// A family that the rules did not allow has no claim to a place. A long input may still be

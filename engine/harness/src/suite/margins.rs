@@ -73,6 +73,7 @@ impl Arena<'_> {
             let cpu = if row.is_cut_off { patience } else { trial.observed.cpu };
             if cpu > limit {
                 row.cells[place] = Some(Cell {
+                    is_unchecked: false,
                     mark: Mark { verdict: Some(Verdict::TimeLimit), award: None },
                     cpu,
                 });

@@ -13,12 +13,13 @@ mod pool;
 mod score;
 mod stages;
 mod table;
+mod vetting;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use audit::{Audited, Survivor, TestReport};
-pub use build::{Built, RightFailure};
+pub use build::Built;
 pub use gaps::Gap;
 use hardcase_core::{Answerer, Basis, Fault, Finding, Reference};
 use hardcase_package::{Family, Role, Submission, SuiteTest};
@@ -27,6 +28,7 @@ pub use mutants::{Mutant, make_mutants};
 pub use score::{Standing, SubtaskStanding};
 pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
+pub use vetting::RightFailure;
 
 use crate::search::{Entrant, Rig, only_silence};
 
@@ -48,6 +50,8 @@ pub struct Test {
     pub subtasks: Vec<String>,
     /// The place of the stage that judges it, where a package's groups judge differently.
     judged_in: Option<usize>,
+    /// What the solver took to give the answer.
+    solver_time: Option<Duration>,
 }
 
 impl Test {
@@ -64,6 +68,7 @@ impl Test {
             is_sample: false,
             subtasks,
             judged_in,
+            solver_time: None,
         }
     }
 

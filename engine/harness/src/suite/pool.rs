@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use hardcase_core::{
-    Answerer, Basis, ExampleKind, Fault, Fill, Generated, Method, Patience, Recipe, Reference,
-    Reply, Size, Source, Strictness, derive_seed, fingerprint,
+    Answerer, Basis, ExampleKind, Fault, Fill, Generated, Method, Recipe, Reference, Reply, Size,
+    Source, Strictness, derive_seed, fingerprint,
 };
 use hardcase_package::Role;
 use hardcase_run::{Probe, Setting};
@@ -116,6 +116,7 @@ impl Arena<'_> {
                         "nothing can answer {path}; give it an .ans file, or give a --solution"
                     ))
                 })?;
+            candidate.fields = subject.fields(&candidate.test.input);
             candidate.test.is_sample = is_sample;
             if example.kind == ExampleKind::Own {
                 let name = name.strip_prefix("secret/").unwrap_or(name);
@@ -241,11 +242,15 @@ impl Arena<'_> {
                 _ => generator.require(&mut Source::random(self.seed, order.size), recipe),
             },
         };
-        let Generated { mut input, shortfall, .. } = make(order.recipe)?;
+        let Generated { mut input, mut shortfall, .. } = make(order.recipe)?;
         if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
-            input = make(Recipe { fill: Fill::One, ..order.recipe })?.input;
+            Generated { input, shortfall, .. } = make(Recipe { fill: Fill::One, ..order.recipe })?;
         }
-        self.rig.subject.require_fair(&input)?;
+        let fields = match self.rig.is_learned && self.families.is_empty() {
+            // A learned generator has asked the validator, which may be slow.
+            true => self.rig.subject.fields(&input),
+            false => self.rig.subject.fair_fields(&input)?,
+        };
         let maker = if let Method::Family(_) = order.recipe.method {
             format!("the family {}", order.group)
         } else {
@@ -253,7 +258,11 @@ impl Arena<'_> {
         };
         let origin = format!("{maker}, at size {}", order.size.name());
         let made = self.describe(input, None, &order.group, origin, order.why.clone())?;
-        Ok(made.map(|candidate| Candidate { falls_short: shortfall.is_some(), ..candidate }))
+        Ok(made.map(|candidate| Candidate {
+            fields,
+            falls_short: shortfall.is_some(),
+            ..candidate
+        }))
     }
 
     /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach
@@ -266,14 +275,16 @@ impl Arena<'_> {
         origin: String,
         why: Option<Reason>,
     ) -> Result<Option<Candidate>, Fault> {
+        let mut solver_time = None;
         let (answer, label) = match (stored, &self.rig.subject.solver) {
             (Some(stored), _) => (Some(stored), None),
             (None, None) => (self.rig.subject.reference(&input)?, None),
-            (None, Some(solver)) => match solver.answer(&input, Patience::Much)? {
-                Reply::Answered { output, label, .. } => {
+            (None, Some(solver)) => match solver.observe(&input)? {
+                (Reply::Answered { output, label, .. }, observed) => {
+                    solver_time = Some(observed.cpu);
                     (Some(Reference { answer: output, basis: Basis::Solver }), label)
                 }
-                Reply::Failed { verdict, reason } => {
+                (Reply::Failed { verdict, reason }, _) => {
                     return Err(Fault::new(format!(
                         "{} failed ({}): {reason}",
                         solver.name(),
@@ -291,7 +302,6 @@ impl Arena<'_> {
             why: Vec::from_iter(why),
             ..Test::new(input, answer)
         };
-        let fields = self.rig.subject.fields(&test.input);
-        Ok(Some(Candidate::new(test, fields, label)))
+        Ok(Some(Candidate::new(Test { solver_time, ..test }, label)))
     }
 }

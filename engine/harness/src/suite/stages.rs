@@ -9,6 +9,7 @@ use hardcase_package::{Blueprint, Role, Subtask, discover};
 use hardcase_run::{Program, Referee};
 
 use super::build::{Built, name};
+use super::vetting::shortest_of_each;
 use super::{Arena, Contender, Purpose, Test, by_length};
 use crate::search::{Budget, Entrant, Rig};
 
@@ -90,6 +91,7 @@ impl Arena<'_> {
         stages.sort_by_key(|(_, stage)| Some(&stage.subtask.name) != widest);
         let mut tests = Vec::from_iter(self.stored()?.into_iter().map(|candidate| candidate.test));
         let (mut alive, mut mutants) = (self.claimless(), self.mutants.clone());
+        let mut left_out = Vec::new();
         for (place, stage) in stages {
             if stage.rig.subject.generator.is_none() {
                 context.warn(&format!(
@@ -115,6 +117,7 @@ impl Arena<'_> {
                 |fault: Fault| fault.after(format!("in the subtask {}, ", stage.subtask.name));
             let built = arena.build(most_tests, earlier).map_err(in_subtask)?;
             alive.retain(|own| built.survivors.contains(&own.entrant.name()));
+            left_out.extend(built.left_out);
             mutants = arena.mutants;
             mutants.retain(|mutant| built.surviving_mutants.contains(&mutant.id));
             let label = |test: Test| Test { name: stage.subtask.name.clone(), ..test };
@@ -124,7 +127,8 @@ impl Arena<'_> {
         name(&mut tests);
         self.sort_into_subtasks(&mut tests, false)?;
         let surviving_mutants = mutants.iter().map(|mutant| mutant.id.clone()).collect();
-        self.hold_to(tests, &alive, surviving_mutants)
+        let built = self.hold_to(tests, &alive, surviving_mutants)?;
+        Ok(Built { left_out: shortest_of_each(left_out), ..built })
     }
 
     /// Runs the programs on a suite that is settled. Of those that claim nothing, only the ones
@@ -149,6 +153,7 @@ impl Arena<'_> {
         let (failures, slowest_right) = self.run_right_programs(&tests)?;
         Ok(Built {
             failures,
+            left_out: Vec::new(),
             slowest_right,
             tests,
             survivors: survivors.concat(),

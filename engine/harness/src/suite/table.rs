@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use hardcase_core::{Fault, Mark, Trial, Verdict};
+use hardcase_core::{Basis, Fault, Mark, Outcome, Trial, Verdict};
 use hardcase_package::Role;
 
 use super::score::is_all;
@@ -18,13 +18,15 @@ const MOST_TIMEOUTS: u32 = 2;
 pub struct Cell {
     pub mark: Mark,
     pub cpu: Duration,
+    /// Whether the run could not be judged, and so only seems to pass.
+    pub(super) is_unchecked: bool,
 }
 
 #[derive(Clone)]
 pub struct Row {
     pub program: String,
     pub role: Role,
-    /// One for each test. `None` where it was not run.
+    /// One for each test. `None` where it was not run, or could not be judged.
     pub cells: Vec<Option<Cell>>,
     /// Whether its longest run was stopped well past the limit, and so would have taken longer.
     pub is_cut_off: bool,
@@ -126,7 +128,8 @@ impl Runner<'_> {
         } else {
             Mark { verdict: trial.verdict(), award: None }
         };
-        Ok(Cell { mark, cpu: trial.observed.cpu })
+        let is_unchecked = matches!(trial.outcome, Outcome::Passed { basis: Basis::Nothing, .. });
+        Ok(Cell { mark, cpu: trial.observed.cpu, is_unchecked })
     }
 }
 
@@ -155,7 +158,7 @@ impl Arena<'_> {
             }
             let cell = runner.cell(&tests[place])?;
             timeouts.fetch_add((cell.mark.verdict == Some(Verdict::TimeLimit)).into(), Relaxed);
-            Ok(Some(cell))
+            Ok(Some(cell).filter(|cell| !cell.is_unchecked))
         })?;
         let mut cells = vec![None; tests.len()];
         order.into_iter().zip(run).for_each(|(place, cell)| cells[place] = cell);

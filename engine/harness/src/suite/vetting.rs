@@ -1,0 +1,203 @@
+//! Holds a suite's tests to the references and to the right programs.
+
+use std::time::Duration;
+
+use hardcase_core::{
+    Basis, Fault, Finding, Judgement, Patience, Reference, Reply, Verdict, counted,
+};
+use hardcase_package::Role;
+
+use super::{Arena, Contender, Purpose, Test, by_length};
+
+const LONGEST_RUN_TWICE: usize = 256 << 10;
+
+/// The longest run of any right program, and that program.
+pub type Slowest = Option<(Duration, String)>;
+
+pub struct RightFailure {
+    pub program: String,
+    pub test: String,
+    pub finding: Finding,
+}
+
+/// What breaks down on an input that the validator takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Doubt {
+    Checker,
+    /// Its place among the contenders.
+    Program(usize),
+}
+
+impl Arena<'_> {
+    /// Drops the inputs that a learned format gave and that the problem's own parts break down on.
+    /// Gives the shortest on which each right program does.
+    pub(super) fn screen<T: Sync>(
+        &self,
+        all: &mut Vec<T>,
+        test_of: impl Fn(&T) -> &Test + Sync,
+    ) -> Result<Vec<RightFailure>, Fault> {
+        let context = &self.rig.context;
+        if !self.rig.is_learned {
+            return Ok(Vec::new());
+        }
+        let doubts = context.map(all, |own| self.doubt(test_of(own)))?;
+        let mut failures = Vec::new();
+        for (place, contender) in self.contenders.iter().enumerate() {
+            let own = all.iter().zip(&doubts).filter(|(_, it)| **it == Some(Doubt::Program(place)));
+            let shortest = own.map(|(own, _)| test_of(own)).min_by_key(|test| test.input.len());
+            let Some(test) = shortest else { continue };
+            failures.extend(self.runner(contender).trial(test)?.into_finding().map(|finding| {
+                let test = format!("an input from {}", test.origin);
+                RightFailure { program: contender.entrant.name(), test, finding }
+            }));
+        }
+        if let count @ 1.. = doubts.iter().flatten().count() {
+            context.warn(&format!(
+                "the suite does without {} on which the checker or a right program breaks down; the \
+                 validator may let illegal inputs through",
+                counted(count as u64, "input")
+            ));
+        }
+        let mut doubts = doubts.into_iter();
+        all.retain(|_| doubts.next().flatten().is_none());
+        Ok(failures)
+    }
+
+    fn doubt(&self, test: &Test) -> Result<Option<Doubt>, Fault> {
+        let (subject, input, answer) = (&self.rig.subject, &test.input, &test.answer.answer);
+        if test.serves(Purpose::Stored) {
+            return Ok(None);
+        }
+        if subject.judge.needs_a_reference()
+            && subject.checker.check(input, answer, answer) != Ok(Judgement::Right)
+        {
+            return Ok(Some(Doubt::Checker));
+        }
+        for (place, own) in self.contenders.iter().enumerate() {
+            if own.role() == Role::Right
+                && let (Reply::Failed { verdict, .. }, _) =
+                    own.entrant.answerer.confront(input, Some(answer))?
+                && verdict != Verdict::WrongAnswer
+            {
+                return Ok(Some(Doubt::Program(place)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if the checker works only with `given` as the answer, as when that must hold more than an
+    /// output does.
+    pub(super) fn compare(
+        &self,
+        input: &[u8],
+        given: &[u8],
+        reference: &Reference,
+    ) -> Result<Option<Judgement>, Fault> {
+        let checker = &self.rig.subject.checker;
+        checker.check(input, given, &reference.answer).map(Some).or_else(|fault| {
+            let is_right = checker.check(input, &reference.answer, given) == Ok(Judgement::Right);
+            if is_right { Ok(None) } else { Err(fault) }
+        })
+    }
+
+    /// Holds the answer to the best reference there is, and says which that was.
+    pub(super) fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
+        let subject = &self.rig.subject;
+        if !subject.judge.needs_a_reference() {
+            return Ok(if test.answer.basis == Basis::Stored {
+                Basis::Stored
+            } else {
+                Basis::Interactor
+            });
+        }
+        let oracle = subject.oracle.as_ref().filter(|_| test.answer.basis == Basis::Solver);
+        let reference = match (
+            test.answer.basis,
+            oracle.map(|it| it.answer(&test.input, Patience::Little)).transpose()?,
+        ) {
+            (Basis::Solver, Some(Reply::OutOfReach) | None) | (Basis::Oracle, _) => None,
+            (_, Some(Reply::Answered { output, .. })) => {
+                Some(Reference { answer: output, basis: Basis::Oracle })
+            }
+            _ => subject.reference(&test.input)?,
+        };
+        let Some(reference) = reference else { return Ok(test.answer.basis) };
+        let Some(judgement) = self.compare(&test.input, &test.answer.answer, &reference)? else {
+            return Ok(test.answer.basis);
+        };
+        match judgement {
+            Judgement::Right => Ok(reference.basis),
+            Judgement::Wrong(why) | Judgement::BadReference(why) => {
+                let (ours, theirs) = (test.answer.basis.name(), reference.basis.name());
+                Err(Fault::new(format!(
+                    "on a test from {}, the {ours} answer and the {theirs}'s disagree: {why}",
+                    test.origin
+                ))
+                .on(&test.input))
+            }
+        }
+    }
+
+    /// Whether `contender` is the solver, whose run on a long test would only be repeated. Short ones
+    /// are run again, in case it answers differently each time.
+    fn has_answered(&self, contender: &Contender, test: &Test) -> bool {
+        let subject = &self.rig.subject;
+        let solution = self.rig.solution.as_ref().map(|own| own.executable().path());
+        let own = contender.entrant.program.as_ref().map(|own| own.executable().path());
+        test.input.len() > LONGEST_RUN_TWICE
+            && subject.judge.needs_a_reference()
+            && subject.checker.compares_tokens()
+            && solution.is_some_and(|solution| Some(solution) == own)
+    }
+
+    /// The first failure of each where it should pass, on the shortest tests first.
+    pub(super) fn run_right_programs(
+        &self,
+        tests: &[Test],
+    ) -> Result<(Vec<RightFailure>, Slowest), Fault> {
+        self.rig.context.say("running the right programs");
+        let runners =
+            Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own).trusted())));
+        let runs = runners.iter().flat_map(|(contender, runner)| {
+            let claims = self.claims(contender).into_iter().flatten().zip(self.stages());
+            let claimed = Vec::from_iter(
+                claims.filter(|(claims, _)| *claims).map(|(_, stage)| &stage.subtask.name),
+            );
+            let must_pass = move |test: &&Test| {
+                contender.role() == Role::Right
+                    || test.subtasks.iter().any(|own| claimed.contains(&own))
+            };
+            let tests = by_length(tests).into_iter().map(|place| &tests[place]);
+            tests.filter(must_pass).map(move |test| (contender, runner, test))
+        });
+        let results =
+            self.rig.context.map(&Vec::from_iter(runs), |&(contender, runner, test)| {
+                let program = contender.entrant.name();
+                if let Some(time) = test.solver_time.filter(|_| self.has_answered(contender, test))
+                {
+                    return Ok((None, Some((time, program))));
+                }
+                let trial = runner.trial(test)?;
+                let time = (contender.role() == Role::Right)
+                    .then(|| (trial.observed.cpu, program.clone()));
+                Ok((
+                    trial.into_finding().map(|finding| RightFailure {
+                        program,
+                        test: test.name.clone(),
+                        finding,
+                    }),
+                    time,
+                ))
+            })?;
+        let (failures, times): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        let mut failures: Vec<_> = failures.into_iter().flatten().collect();
+        failures.dedup_by(|later, first| later.program == first.program);
+        Ok((failures, times.into_iter().max().flatten()))
+    }
+}
+
+pub(super) fn shortest_of_each(mut failures: Vec<RightFailure>) -> Vec<RightFailure> {
+    failures.sort_by_key(|own| (own.program.clone(), own.finding.input.len()));
+    failures.dedup_by(|later, first| later.program == first.program);
+    failures
+}
