@@ -183,3 +183,19 @@ fn an_answer_file_may_hold_more_than_an_output_does() {
     let audit = desk.run("audit p p/data --no-mutants --json").exits(0).json();
     assert_eq!(audit["programs"][1]["verdicts"][0], "wrong answer", "{audit}");
 }
+
+#[test]
+fn a_suite_never_has_the_answers_of_an_accepted_program_that_is_outvoted() {
+    needs!("python3");
+    let desk = summing();
+    desk.write("p/input.spec", "n: 1..9\na[n]: 1..9\n")
+        .write("p/submissions/accepted/a.py", SUM_OF_SET);
+    desk.run("build p --out suite --most-tests 9").exits(2).says("no majority");
+    desk.write("p/submissions/accepted/z.py", SUM);
+    let built = desk.run("build p --out suite --most-tests 9 --json").exits(1).json();
+    assert_eq!(
+        (&built["written"], &built["failures"][0]["program"]),
+        (&false.into(), &"accepted/a.py".into())
+    );
+    assert_eq!(built["failures"].as_array().unwrap().len(), 1);
+}

@@ -92,6 +92,7 @@ impl Arena<'_> {
         name(&mut tests);
 
         context.say("checking the answers");
+        self.take_the_majoritys_answers(&mut tests)?;
         let bases = context.map(&tests, |test| self.confirm(test))?;
         tests.iter_mut().zip(bases).for_each(|(test, basis)| test.answer.basis = basis);
         let survivors = |are_mutants: bool| {

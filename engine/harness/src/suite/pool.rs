@@ -75,9 +75,11 @@ impl Arena<'_> {
             }
         }
         if unanswered > 0 {
-            self.rig.context.warn(&format!(
-                "{unanswered} of the inputs lay past the oracle's reach, and could not be used; give a --solution"
-            ));
+            let why = match self.rig.subject.solver {
+                Some(_) => "got no answer from the accepted programs, and could not be used",
+                None => "lay past the oracle's reach, and could not be used; give a --solution",
+            };
+            self.rig.context.warn(&format!("{unanswered} of the inputs {why}"));
         }
         Ok(pool)
     }

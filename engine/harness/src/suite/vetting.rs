@@ -1,13 +1,15 @@
 //! Holds a suite's tests to the references and to the right programs.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{
-    Basis, Fault, Finding, Judgement, Patience, Reference, Reply, Verdict, counted,
+    Answerer, Basis, Fault, Finding, Judgement, Patience, Reference, Reply, counted,
 };
 use hardcase_package::Role;
 
 use super::{Arena, Contender, Purpose, Test, by_length};
+use crate::search::Rig;
 
 const LONGEST_RUN_TWICE: usize = 256 << 10;
 
@@ -20,7 +22,7 @@ pub struct RightFailure {
     pub finding: Finding,
 }
 
-/// What breaks down on an input that the validator takes.
+/// What fails on an input that the validator takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Doubt {
     Checker,
@@ -29,7 +31,7 @@ enum Doubt {
 }
 
 impl Arena<'_> {
-    /// Drops the inputs that a learned format gave and that the problem's own parts break down on.
+    /// Drops the inputs that a learned format gave and that the problem's own parts fail on.
     /// Gives the shortest on which each right program does.
     pub(super) fn screen<T: Sync>(
         &self,
@@ -53,7 +55,7 @@ impl Arena<'_> {
         }
         if let count @ 1.. = doubts.iter().flatten().count() {
             context.warn(&format!(
-                "the suite does without {} on which the checker or a right program breaks down; the \
+                "the suite does without {} on which the checker or a right program fails; the \
                  validator may let illegal inputs through",
                 counted(count as u64, "input")
             ));
@@ -68,21 +70,46 @@ impl Arena<'_> {
         if test.serves(Purpose::Stored) {
             return Ok(None);
         }
-        if subject.judge.needs_a_reference()
-            && subject.checker.check(input, answer, answer) != Ok(Judgement::Right)
-        {
+        let is_right = |output: &[u8]| {
+            !subject.judge.needs_a_reference()
+                || subject.checker.check(input, output, answer) == Ok(Judgement::Right)
+        };
+        if !is_right(answer) {
             return Ok(Some(Doubt::Checker));
         }
-        for (place, own) in self.contenders.iter().enumerate() {
-            if own.role() == Role::Right
-                && let (Reply::Failed { verdict, .. }, _) =
-                    own.entrant.answerer.confront(input, Some(answer))?
-                && verdict != Verdict::WrongAnswer
-            {
+        let right = self.contenders.iter().enumerate().filter(|(_, own)| own.role() == Role::Right);
+        for (place, own) in right {
+            let (reply, _) = own.entrant.answerer.confront(input, Some(answer))?;
+            if !matches!(reply, Reply::Answered { output, .. } if is_right(&output)) {
                 return Ok(Some(Doubt::Program(place)));
             }
         }
         Ok(None)
+    }
+
+    /// A jury's first member gave the answers, and may be the one that is wrong.
+    pub(super) fn take_the_majoritys_answers(&self, tests: &mut [Test]) -> Result<(), Fault> {
+        let Rig { context, plain, solution, is_learned, .. } = self.rig;
+        let is_jury = |own: &&Arc<dyn Answerer>| own.is_program() && solution.is_none();
+        let jury = plain.solver.as_ref().filter(is_jury);
+        let Some(jury) = jury.filter(|_| plain.judge.needs_a_reference() && !is_learned) else {
+            return Ok(());
+        };
+        let answers = context.map(tests, |test| match test.answer.basis {
+            Basis::Solver => match jury.answer(&test.input, Patience::Much)? {
+                Reply::Answered { output, .. } => Ok(Some(output)),
+                _ => Err(Fault::new(format!(
+                    "the accepted programs have no majority on a test from {}; `hardcase verify` shows how they differ",
+                    test.origin
+                ))
+                .on(&test.input)),
+            },
+            _ => Ok(None),
+        })?;
+        for (test, answer) in tests.iter_mut().zip(answers) {
+            answer.into_iter().for_each(|answer| test.answer.answer = answer);
+        }
+        Ok(())
     }
 
     /// `None` if the checker works only with `given` as the answer, as when that must hold more than an
