@@ -3,7 +3,7 @@
 use hardcase_core::Fault;
 use hardcase_package::{KILLER, Role};
 
-use super::choice::choose;
+use super::choice::{choose, divide};
 use super::vetting::{RightFailure, Slowest, shortest_of_each};
 use super::{Arena, Contender, Entrant, Purpose, Reason, Test, by_length};
 use crate::search::Budget;
@@ -61,8 +61,12 @@ impl Arena<'_> {
         let _task = context.begin(&subject.name, Budget::default());
         context.say("making inputs");
         let mut pool = self.pool()?;
-        let mut left_out = self.screen(&mut pool, |candidate| &candidate.test)?;
-        let mut tests = choose(&mut pool, most_tests);
+        let (mut picks, mut left_out) = (choose(&pool, most_tests), Vec::new());
+        if self.has_doubts(picks.iter().map(|pick| &pool[pick.place].test))? {
+            left_out = self.screen(&mut pool, |candidate| &candidate.test)?;
+            picks = choose(&pool, most_tests);
+        }
+        let [mut tests, spare] = divide(pool, picks);
         if tests.is_empty() {
             return Err(Fault::new(format!(
                 "{} has no generator and no tests of its own",
@@ -81,7 +85,6 @@ impl Arena<'_> {
         let mut killers = context.map(&quarries, |quarry| {
             self.first_killer(&*quarry.entrant.answerer, &tests, &quarry.order(&tests))
         })?;
-        let spare = pool.into_iter().map(|candidate| candidate.test).collect();
         let mut found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
         left_out.extend(self.screen(&mut found, |test| test)?);
         self.add_killers(&mut tests, found, &quarries, &mut killers)?;

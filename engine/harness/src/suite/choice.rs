@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hardcase_core::{Field, Trace, grouped, quote};
 
 use super::merit::{Merit, merits, tokens};
-use super::{Purpose, Test};
+use super::{Purpose, Reason, Test};
 
 /// Families are sure of this many eighths of the tests. The rest is for what no family has.
 const FAMILY_EIGHTHS: usize = 5;
@@ -76,11 +76,21 @@ impl Candidate {
     }
 }
 
-/// Takes up to `most` tests out of `pool`: by rank, and within a rank whichever adds most.
-pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
-    let (mut merits, mut chosen) = (merits(pool), Vec::<Test>::new());
+/// A candidate's place in the pool, and what it adds to those before it.
+pub(super) struct Pick {
+    pub(super) place: usize,
+    reasons: Vec<Reason>,
+}
+
+/// Up to `most` of `pool`: by rank, and within a rank whichever adds most.
+pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
+    let (mut merits, mut chosen) = (merits(pool), Vec::<Pick>::new());
+    let mut left = Vec::from_iter(0..pool.len());
     loop {
-        let count = |purpose| chosen.iter().filter(|test| test.why[0].purpose == purpose).count();
+        let purposes = chosen
+            .iter()
+            .filter_map(|own| pool[own.place].test.why.first().or(own.reasons.first()));
+        let count = |purpose| purposes.clone().filter(|first| first.purpose == purpose).count();
         let has_room = [
             count(Purpose::Family) * 8 < most * FAMILY_EIGHTHS,
             count(Purpose::Variety) * 10 < most,
@@ -100,17 +110,27 @@ pub(super) fn choose(pool: &mut Vec<Candidate>, most: usize) -> Vec<Test> {
             };
             Some((rank, worth))
         };
-        let best =
-            (0..pool.len()).filter_map(|place| Some((standing(place)?, Reverse(place)))).max();
-        let Some((_, Reverse(best))) = best else { return chosen };
-        let (new, mut candidate) = (merits.remove(best), pool.remove(best));
+        let best = left.iter().filter_map(|&place| Some((standing(place)?, Reverse(place)))).max();
+        let Some((_, Reverse(place))) = best else { return chosen };
+        let (new, candidate) = (std::mem::take(&mut merits[place]), &pool[place]);
+        left.retain(|&other| other != place);
         merits.iter_mut().for_each(|own| own.retain(|merit| !new.contains(merit)));
         let is_unasked = candidate.test.why.is_empty();
         let mut reasons = Vec::from_iter(new.iter().filter_map(|merit| merit.reason(is_unasked)));
         reasons.dedup();
         let is_variety = is_unasked && new.iter().any(|merit| matches!(merit, Merit::Kind(_)));
         reasons.extend(is_variety.then(|| Purpose::Variety.because(candidate.phrase())));
-        candidate.test.why.extend(reasons);
-        chosen.push(candidate.test);
+        chosen.push(Pick { place, reasons });
     }
+}
+
+/// The chosen tests, best first, and the rest.
+pub(super) fn divide(pool: Vec<Candidate>, picks: Vec<Pick>) -> [Vec<Test>; 2] {
+    let mut tests = Vec::from_iter(pool.into_iter().map(|candidate| Some(candidate.test)));
+    let chosen = picks.into_iter().filter_map(|Pick { place, reasons }| {
+        let mut test = tests[place].take()?;
+        test.why.extend(reasons);
+        Some(test)
+    });
+    [chosen.collect(), tests.into_iter().flatten().collect()]
 }

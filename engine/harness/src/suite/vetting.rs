@@ -1,6 +1,7 @@
 //! Holds a suite's tests to the references and to the right programs.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use hardcase_core::{
@@ -31,6 +32,21 @@ enum Doubt {
 }
 
 impl Arena<'_> {
+    /// Whether [`screen`](Self::screen) would drop any. That takes long for a whole pool.
+    pub(super) fn has_doubts<'t>(
+        &self,
+        tests: impl Iterator<Item = &'t Test>,
+    ) -> Result<bool, Fault> {
+        let (tests, any) = (Vec::from_iter(tests), AtomicBool::new(false));
+        self.rig.context.map(&tests, |test| {
+            if !any.load(Relaxed) && self.doubt(test)?.is_some() {
+                any.store(true, Relaxed);
+            }
+            Ok(())
+        })?;
+        Ok(any.into_inner())
+    }
+
     /// Drops the inputs that a learned format gave and that the problem's own parts fail on.
     /// Gives the shortest on which each right program does.
     pub(super) fn screen<T: Sync>(
@@ -39,9 +55,6 @@ impl Arena<'_> {
         test_of: impl Fn(&T) -> &Test + Sync,
     ) -> Result<Vec<RightFailure>, Fault> {
         let context = &self.rig.context;
-        if !self.rig.is_learned {
-            return Ok(Vec::new());
-        }
         let doubts = context.map(all, |own| self.doubt(test_of(own)))?;
         let mut failures = Vec::new();
         for (place, contender) in self.contenders.iter().enumerate() {
@@ -67,7 +80,7 @@ impl Arena<'_> {
 
     fn doubt(&self, test: &Test) -> Result<Option<Doubt>, Fault> {
         let (subject, input, answer) = (&self.rig.subject, &test.input, &test.answer.answer);
-        if test.serves(Purpose::Stored) {
+        if !self.rig.is_learned || test.serves(Purpose::Stored) {
             return Ok(None);
         }
         let is_right = |output: &[u8]| {
