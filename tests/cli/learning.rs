@@ -199,3 +199,23 @@ fn a_suite_never_has_the_answers_of_an_accepted_program_that_is_outvoted() {
     );
     assert_eq!(built["failures"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn an_estimated_limit_grows_on_an_input_that_the_jury_finds_hard() {
+    needs!("python3");
+    let desk = summing();
+    let taking = |seconds| {
+        format!(
+            "import time\ninput()\na = list(map(int, input().split()))\n\
+            while a == [313, 37] and time.process_time() < {seconds}: pass\nprint(sum(a))\n"
+        )
+    };
+    desk.write("p/problem.yaml", "name: P\n")
+        .write("p/submissions/accepted/sum.py", taking(0.6))
+        .write("p/submissions/time_limit_exceeded/a.py", taking(1.3))
+        .write("p/submissions/time_limit_exceeded/b.py", taking(99.0))
+        .write("hard/1.in", "2\n313 37\n");
+    let audit = desk.run("audit p hard --no-mutants --json").exits(1).json();
+    let verdicts = [1, 2].map(|place| &audit["programs"][place]["verdicts"][0]);
+    assert_eq!(verdicts, ["passed", "time limit"], "{audit}");
+}

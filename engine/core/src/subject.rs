@@ -221,6 +221,11 @@ pub trait Answerer: Send + Sync {
         Ok((self.answer(input, Patience::Much)?, Observed::default()))
     }
 
+    /// The same with another time limit, if it has one.
+    fn observe_within(&self, input: &[u8], _: Duration) -> Result<(Reply, Observed), Fault> {
+        self.observe(input)
+    }
+
     /// The same before an interactor, which is given the test's `answer` file.
     fn confront(&self, input: &[u8], _answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
         self.observe(input)

@@ -16,7 +16,6 @@ use super::parts::{Parts, contents};
 const LONGEST_RIGHT_RUN: Duration = Duration::from_secs(60);
 /// A generated input that takes longer has found a flaw, and says nothing of the limit.
 const LONGEST_GENERATED_RUN: Duration = Duration::from_secs(4);
-const LAST_FAMILIES: usize = 6;
 
 /// Whether it has neither a stated limit nor tests to derive one from.
 pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
@@ -26,20 +25,14 @@ pub(super) fn is_estimated(blueprint: &Blueprint) -> bool {
     matches!(blueprint.time_limit, TimeLimit::Derived { .. }) && tests.len() <= samples.count()
 }
 
-/// Where the validator refuses plain ones, the last families are those likeliest to keep a promise.
 fn full_size_inputs(generator: &dyn Generator) -> Vec<Vec<u8>> {
-    let (families, general) = (generator.families().len(), Method::General);
-    let make = |(seed, (method, fill))| {
+    let general = Method::General;
+    let first = if generator.families().is_empty() { general } else { Method::Family(0) };
+    let recipes = (0..).zip([(first, Fill::One), (general, Fill::Full), (general, Fill::One)]);
+    let made = recipes.filter_map(|(seed, (method, fill))| {
         generator.require(&mut Source::random(seed, Size::Max), Recipe { method, fill }).ok()
-    };
-    let first = if families > 0 { Method::Family(0) } else { general };
-    let recipes = [(first, Fill::One), (general, Fill::Full), (general, Fill::One)];
-    let mut made = Vec::from_iter((0..).zip(recipes).filter_map(make));
-    if made.iter().all(|own| own.shortfall.is_some()) {
-        let last = (0..families).rev().take(LAST_FAMILIES);
-        made.extend((0..).zip(last.map(|own| (Method::Family(own), Fill::One))).filter_map(make));
-    }
-    made.into_iter().map(|own| own.input).collect()
+    });
+    made.map(|own| own.input).collect()
 }
 
 /// Samples are too small to time anything by. If they are all that there is, `subject` makes

@@ -1,6 +1,7 @@
 //! A package's accepted programs as one reference. Any of them may be wrong, so they vote.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use hardcase_core::{
     Answerer, Basis, Batch, Checker, Fault, Judge, Judgement, Observed, Outcome, Patience,
@@ -9,6 +10,9 @@ use hardcase_core::{
 use hardcase_run::Program;
 
 use crate::context::Context;
+
+/// The most that a format usually allows over the slowest accepted run.
+const MARGIN: u32 = 5;
 
 #[derive(Clone)]
 pub struct Jury {
@@ -28,6 +32,13 @@ pub struct Jury {
 struct Party {
     answer: Vec<u8>,
     members: Vec<String>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Limit {
+    Stands,
+    Longer(Duration),
+    Unknown,
 }
 
 impl Jury {
@@ -73,13 +84,22 @@ impl Jury {
         Ok((parties, broken))
     }
 
-    fn doubts_the_limit(&self, input: &[u8]) -> Result<bool, Fault> {
+    /// What an estimated limit would be, had it been derived from `input` too.
+    fn limit_for(&self, input: &[u8]) -> Result<Limit, Fault> {
+        let mut limit = Limit::Stands;
         for member in self.members.iter().rev().filter(|_| self.limit_is_estimated) {
-            if self.is_on_trial || member.observe(input)?.1.cpu > member.limits().time / 2 {
-                return Ok(true);
+            if self.is_on_trial {
+                return Ok(Limit::Unknown);
+            }
+            let (time, cpu) = (member.limits().time, member.observe(input)?.1.cpu);
+            if cpu >= time {
+                return Ok(Limit::Unknown);
+            }
+            if cpu > time / 2 {
+                limit = limit.max(Limit::Longer(cpu * MARGIN));
             }
         }
-        Ok(false)
+        Ok(limit)
     }
 
     /// `None` if too few answer, or if they are evenly split.
@@ -139,20 +159,23 @@ impl Judge for Jury {
         if expected.is_none() && !self.is_on_trial {
             return Ok(unchecked());
         }
-        let (reply, observed) = program.observe(input)?;
-        let weigh =
-            |expected| subject.weigh(program, input, (reply.clone(), observed.clone()), expected);
+        let mut run = program.observe(input)?;
+        if matches!(run.0, Reply::Failed { verdict: Verdict::TimeLimit, .. }) {
+            match self.limit_for(input)? {
+                Limit::Stands => {}
+                Limit::Longer(time) => run = program.observe_within(input, time)?,
+                Limit::Unknown => {
+                    self.context.warn(
+                        "the time limit is an estimate, and on some inputs an accepted program \
+                         passes it, so those are left unchecked; --time-limit sets one",
+                    );
+                    return Ok(unchecked());
+                }
+            }
+        }
+        let weigh = |expected| subject.weigh(program, input, run.clone(), expected);
         if let Ok(pass @ Trial { outcome: Outcome::Passed { .. }, .. }) = weigh(expected) {
             return Ok(pass);
-        }
-        if matches!(reply, Reply::Failed { verdict: Verdict::TimeLimit, .. })
-            && self.doubts_the_limit(input)?
-        {
-            self.context.warn(
-                "the time limit is an estimate, and on some inputs an accepted program needs most \
-                 of it, so those are left unchecked; --time-limit sets one",
-            );
-            return Ok(unchecked());
         }
         let ruling = self.ruling(input, self.quorum.max(2))?;
         if ruling.is_none() && !self.is_on_trial {

@@ -1,5 +1,7 @@
 //! A program as an answerer: alone with its input, or before a referee.
 
+use std::time::Duration;
+
 use hardcase_core::{Answerer, Fault, Observed, Patience, Reply};
 
 use super::{Program, Request};
@@ -53,6 +55,10 @@ impl Answerer for Program {
 
     fn observe(&self, input: &[u8]) -> Result<(Reply, Observed), Fault> {
         self.confront(input, None)
+    }
+
+    fn observe_within(&self, input: &[u8], time: Duration) -> Result<(Reply, Observed), Fault> {
+        self.with_time_limit(time).observe(input)
     }
 
     fn confront(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
