@@ -193,6 +193,25 @@ fn slowest_counts_blocks_without_noise_and_beats_uniform_inputs() {
 }
 
 #[test]
+fn slowest_says_that_a_count_was_cut_off_though_the_plain_build_is_in_time() {
+    needs!("gcc");
+    // The plain build folds the loop away.
+    let folds = r#"#include <stdio.h>
+        int main(void) {
+            long n, sum = 0;
+            scanf("%ld", &n);
+            for (long i = 0; i < n; i++) sum += 3;
+            printf("%ld\n", sum);
+        }"#;
+    let desk = Desk::new();
+    desk.write("long.spec", "n: 1e9\n").write("short.spec", "n: 9\n").write("a.c", folds);
+    for (spec, is_cut_off) in [("long", true), ("short", false)] {
+        let line = format!("slowest {spec}.spec a.c --cases 1 --time-limit 100ms --json");
+        assert_eq!(desk.run(&line).exits(0).json()["cut_off"], is_cut_off);
+    }
+}
+
+#[test]
 fn slowest_stops_at_the_time_limit_in_any_language() {
     needs!("python3");
     let desk = problem();

@@ -55,6 +55,7 @@ struct Contestant {
     genome: Option<Genome>,
     input: Vec<u8>,
     cost: Cost,
+    is_cut_off: bool,
     generation: u32,
     trial: Trial,
 }
@@ -153,7 +154,7 @@ impl Costliest {
         Ok(Leader {
             input: leader.input.clone(),
             cost: leader.cost,
-            cut_off: failing.is_some(),
+            cut_off: leader.is_cut_off || failing.is_some(),
             growth: self
                 .scaled
                 .iter()
@@ -255,6 +256,7 @@ impl Strategy for Costliest {
             };
             let Observed { cpu, trace, .. } = &trial.observed;
             let cost = self.most_blocks.map_or(Cost::Time(*cpu), |_| Cost::Blocks(trace.blocks));
+            let is_cut_off = self.most_blocks.is_some_and(|most| trace.blocks >= most);
             // An equal cost replaces its elder, so that the search can drift across a plateau.
             self.best.retain(|kept| kept.cost != cost || kept.trial.verdict().is_some());
             let place = self
@@ -263,7 +265,14 @@ impl Strategy for Costliest {
             let place = if trial.verdict().is_some() { 0 } else { place };
             self.best.insert(
                 place,
-                Contestant { genome, input: draw.input, cost, generation: draw.generation, trial },
+                Contestant {
+                    genome,
+                    input: draw.input,
+                    cost,
+                    is_cut_off,
+                    generation: draw.generation,
+                    trial,
+                },
             );
             self.best.truncate(KEPT);
         }
