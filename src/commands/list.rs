@@ -33,10 +33,11 @@ fn time_limit(blueprint: &Blueprint) -> Duration {
 }
 
 pub fn limits(blueprint: &Blueprint) -> [String; 2] {
-    [
-        format!("{} s", time_limit(blueprint).as_secs_f64()),
-        format!("{} MiB", blueprint.memory_limit >> 20),
-    ]
+    let time = match blueprint.time_limit {
+        TimeLimit::Stated(time) => format!("{} s", time.as_secs_f64()),
+        TimeLimit::Derived { .. } => "from the accepted programs' times".to_owned(),
+    };
+    [time, format!("{} MiB", blueprint.memory_limit >> 20)]
 }
 
 pub fn summary(blueprint: &Blueprint) -> Value {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use hardcase_core::printable;
 use hardcase_harness::search::Rig;
 use hardcase_harness::{Assembly, Part};
-use hardcase_package::Subtask;
+use hardcase_package::{Subtask, TimeLimit};
 use serde_json::{Value, json};
 
 use super::{App, Result, Status, list};
@@ -82,6 +82,7 @@ fn as_json(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assem
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
     let samples = subject.samples();
     let mut json = list::summary(blueprint);
+    json["time_limit_derived"] = matches!(blueprint.time_limit, TimeLimit::Derived { .. }).into();
     json["statement"] = blueprint.statement.text().map(text).into();
     json["oracle_reach"] = subject.oracle.as_ref().and_then(|oracle| oracle.reach()).into();
     json["sources"] = json!(sources);

@@ -17,7 +17,8 @@ use crate::ui::{BAD, HEADING, counted, grouped, plain};
 const USUAL_TIME: Duration = Duration::from_secs(20);
 
 pub fn run(app: &App, args: &Slowest) -> Result<Status> {
-    let assembly = app.open(&args.choice, &[Part::Generator, Part::Validator, Part::Interactor])?;
+    let parts = [Part::Generator, Part::Validator, Part::Interactor, Part::TimeLimit];
+    let assembly = app.open(&args.choice, &parts)?;
     app.console.sources(&assembly.sources);
     let program = assembly.entrant(&args.program, &args.compile.options()?)?;
     let program = program.with_probe(Probe::Blocks).unwrap_or_else(|fault| {

@@ -219,3 +219,16 @@ fn an_estimated_limit_grows_on_an_input_that_the_jury_finds_hard() {
     let verdicts = [1, 2].map(|place| &audit["programs"][place]["verdicts"][0]);
     assert_eq!(verdicts, ["passed", "time limit"], "{audit}");
 }
+
+#[test]
+fn slowest_and_show_go_by_a_derived_time_limit() {
+    needs!("python3");
+    let desk = summing();
+    assert_eq!(desk.run("show p --json").exits(0).json()["time_limit_derived"], false);
+    desk.write("p/problem.yaml", "name: P\n")
+        .write("slow.py", "import time\nwhile time.process_time() < 1.6: pass\n");
+    let found = desk.run("slowest p slow.py --cases 1 --json").exits(1).json();
+    assert_eq!(found["verdict"], "time limit");
+    desk.run("show p").exits(0).says("Time: from the accepted programs' times.");
+    assert_eq!(desk.run("show p --json").exits(0).json()["time_limit_derived"], true);
+}

@@ -44,6 +44,8 @@ pub enum Part {
     Oracle,
     Checker,
     Interactor,
+    /// The accepted programs are timed if the limit comes from them. `Solution` does that too.
+    TimeLimit,
 }
 
 impl Part {
@@ -143,7 +145,10 @@ impl Assembly {
         subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,
             TimeLimit::Derived { multiplier, resolution }
-                if needs.parts.contains(&Part::Solution) =>
+                if needs
+                    .parts
+                    .iter()
+                    .any(|part| matches!(part, Part::Solution | Part::TimeLimit)) =>
             {
                 let steps = slowest_right_run(&builder, &parts, &blueprint, &subject)?
                     .mul_f64(multiplier)
