@@ -5,6 +5,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -90,9 +91,11 @@ def wrong_programs(scratch: Path, data: Path = DATA, seeds: int = 10) -> None:
             if not program.exists():
                 continue
             problem = written.relative_to(data).parts[0]
+            # In a shared folder, each search would start from the finding of the one before.
+            folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in range(seeds)]
             runs = [
-                hardcase_json("stress", problem, program, "--seed", str(seed), cwd=scratch)
-                for seed in range(1, seeds + 1)
+                hardcase_json("stress", problem, program, "--seed", str(seed), cwd=folder)
+                for seed, folder in enumerate(folders, 1)
             ]
             lengths = [len(found["input"]) for run in runs for found in run["findings"]]
             seconds = [run["seconds"] for run in runs]
