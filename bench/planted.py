@@ -3,16 +3,22 @@
 import json
 import resource
 import subprocess
+import sys
+import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import HARDCASE, ROOT, heading, row
 
-TEST_SECONDS = 10
+# Running past the limit counts as caught, so a harmless change must fit in it on any machine.
+LEAST_TEST_SECONDS = 10
+TIMES_THE_PLAIN_RUN = 3
 CAMPAIGN_SECONDS = 5
 # A campaign needs a build for each bug, so it is given only this share of those the tests catch.
 SAMPLED_ONE_IN = 40
+# Exit codes of cargo-mutants.
+SOME_SURVIVED, SOME_TIMED_OUT = 2, 3
 
 
 @dataclass(frozen=True)
@@ -26,23 +32,33 @@ def limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
 
 
+def time_limit(module: str, options: list[str], copy: Path) -> float:
+    """Raises if the tests fail with no bug planted, as every bug would then count as caught."""
+    test = ["cargo", "test", "--quiet", "--package=hardcase-catalogue", *options]
+    subprocess.run([*test, "--no-run"], cwd=copy, check=True)
+    test.append(module)
+    started = time.perf_counter()
+    subprocess.run(test, cwd=copy, stdout=sys.stderr, preexec_fn=limit_memory, check=True)
+    return max(LEAST_TEST_SECONDS, TIMES_THE_PLAIN_RUN * (time.perf_counter() - started))
+
+
 def run_tests(module: str, copy: Path) -> None:
     """Each bug meets the catalogue's tests of its own problem."""
     # The tests are rebuilt for many of the bugs, which is slow if they are optimised.
-    plain = "--config=profile.dev.package.hardcase-catalogue.opt-level=0"
-    tests = ["--test-package=hardcase-catalogue", "--cargo-arg=--test=problems"]
-    tests.append(f"--cargo-arg={plain}")
-    build = ["cargo", "test", "-q", "--no-run", "-p=hardcase-catalogue", plain]
-    subprocess.run(build, cwd=copy, check=True)
-    subprocess.run(
+    options = ["--test=problems", "--config=profile.dev.package.hardcase-catalogue.opt-level=0"]
+    limit = time_limit(module, options, copy)
+    ran = subprocess.run(
         ["cargo", "mutants", "--in-place", "--baseline=skip", "--no-shuffle", "-p=hardcase-solvers"]
-        + [f"--file=solvers/src/{module}.rs", f"--file=solvers/src/{module}/*.rs", *tests]
-        + [f"--timeout={TEST_SECONDS}", f"--output={copy / 'target' / module}", "--", module],
+        + [f"--file=solvers/src/{module}.rs", f"--file=solvers/src/{module}/*.rs"]
+        + ["--test-package=hardcase-catalogue", *(f"--cargo-arg={it}" for it in options)]
+        + [f"--timeout={limit}", f"--output={copy / 'target' / module}", "--", module],
         cwd=copy,
         stdout=subprocess.DEVNULL,
         preexec_fn=limit_memory,
         check=False,
     )
+    if ran.returncode not in (SOME_SURVIVED, SOME_TIMED_OUT):
+        ran.check_returncode()
 
 
 def bugs_that_compile(module: str, copy: Path) -> list[Bug]:
