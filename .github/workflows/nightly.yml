@@ -6,6 +6,15 @@ on:
 permissions:
   contents: read
 jobs:
+  check-all:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: rustup update stable
+      - run: scripts/check-all
   fuzz:
     runs-on: ubuntu-latest
     strategy:

@@ -6,6 +6,7 @@ use crate::support::Desk;
 const SETTINGS: &str = "config/hardcase/languages.toml";
 
 #[test]
+#[ignore = "needs Go; scripts/check-all runs it"]
 fn go_is_built_and_its_errors_name_the_file() {
     needs!("go", "python3");
     let desk = Desk::adding();
@@ -23,6 +24,7 @@ fn go_is_built_and_its_errors_name_the_file() {
 }
 
 #[test]
+#[ignore = "needs Kotlin; scripts/check-all runs it"]
 fn kotlin_is_built() {
     needs!("kotlinc", "python3");
     let source = "fun main() { println(readLine()!!.split(\" \").sumBy { it.toInt() }) }\n";
@@ -30,6 +32,7 @@ fn kotlin_is_built() {
 }
 
 #[test]
+#[ignore = "needs PyPy; scripts/check-all runs it"]
 fn pypy_runs_a_script_that_asks_for_it_and_all_if_it_is_set() {
     needs!("pypy3", "python3");
     let (desk, source) =

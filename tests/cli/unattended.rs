@@ -147,6 +147,7 @@ fn test_reports_a_changed_verdict_to_junit_and_to_github() {
 }
 
 #[test]
+#[ignore = "needs Chromium; scripts/check-all runs it"]
 fn a_report_draws_findings_and_keeps_their_text_as_text() {
     needs!("python3", "chromium");
     let desk = broken();
