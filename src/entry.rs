@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 
 use clap::Parser;
-use hardcase_core::{BuiltIn, Problem};
+use hardcase_core::{BuiltIn, Fault, Problem};
 
 use crate::args::Args;
 use crate::commands::{App, Status};
@@ -53,12 +53,16 @@ pub fn main(problems: Vec<Subject>) -> ExitCode {
         return status;
     }
     let args = Args::parse();
+    hardcase_run::Allocator::report_as_json(args.json);
     let (console, (ended, ending)) = (Arc::new(Console::new(args.json)), mpsc::channel());
     let catalogue = problems.into_iter().map(|Subject(built_in)| built_in).collect();
     let app = App::new(catalogue, console.clone(), &args, ended.clone());
     // A solver in this process cannot be stopped, so if one hangs, its thread is left behind.
     let command = move || _ = ended.send(app.run(&args.command));
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command).expect("a thread starts");
+    if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command) {
+        console.fail(&Fault::new(format!("hardcase is out of memory or of threads: {error}")));
+        return ExitCode::from(Status::Failed as u8);
+    }
     let status =
         ending.recv().map(|status| if console.lost_a_result() { Status::Failed } else { status });
     ExitCode::from(status.map_or(PANICKED, |status| status as u8))

@@ -46,7 +46,13 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
     let (tests, written) =
         (Vec::from_iter(built.tests.drain(..).map(SuiteTest::from)), built.failures.is_empty());
     if written {
-        shelf.write(&assembly.blueprint.name, arena.seed, &tests, app.context.cancel())?;
+        shelf.write(
+            &assembly.blueprint.name,
+            arena.seed,
+            assembly.rules_hash(),
+            &tests,
+            app.context.cancel(),
+        )?;
         if let Err(fault) = app.store.keep_suite(&assembly.blueprint.name, out) {
             app.console.warn(&format!("cannot note the suite for `export`: {fault}"));
         }

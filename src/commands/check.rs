@@ -22,7 +22,7 @@ pub fn run(app: &App, args: &Check) -> Result<Status> {
     let input = app.valid_input(subject, &args.input)?;
     let output = Loaded::text(&args.output)?;
     let reference = match &args.answer {
-        Some(path) => Reference { answer: Loaded::text(path)?.bytes, basis: Basis::Stored },
+        Some(path) => Reference { answer: Loaded::pasted(path)?.bytes, basis: Basis::Stored },
         None => subject.reference(&input.bytes)?.ok_or_else(|| {
             Fault::new(format!("nothing can answer {}; give the answer with --answer", input.name))
         })?,

@@ -54,7 +54,12 @@ impl App {
     pub(super) fn lineup(&self, names: &[String]) -> Lineup {
         let alone = |typed: &String| Listed { typed: typed.clone(), name: typed.clone() };
         let all = self.catalogue.iter().filter(|_| names.is_empty());
-        let problems = all.map(|built_in| alone(&built_in.name)).collect();
+        let problems = all
+            .map(|built_in| Listed {
+                typed: hardcase_package::catalogue_name(built_in),
+                name: built_in.name.clone(),
+            })
+            .collect();
         let mut lineup = Lineup { problems, is_contest: false };
         for typed in names {
             let Some(paths) = hardcase_package::contest(typed, &self.catalogue) else {

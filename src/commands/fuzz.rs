@@ -18,6 +18,9 @@ pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
     app.store.ledgers()?;
     let is_own = |name: &&String| Path::new(name).exists() && app.built_in(name).is_none();
     let (own, named): (Vec<_>, Vec<_>) = args.problems.iter().partition(is_own);
+    let named = Vec::from_iter(
+        named.into_iter().map(|name| app.built_in(name).map_or(name, |known| &known.name)),
+    );
     let mut targets =
         own.iter().map(|typed| own_target(app, args, typed)).collect::<Result<Vec<_>>>()?;
     if own.is_empty() || !named.is_empty() {

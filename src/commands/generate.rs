@@ -1,6 +1,6 @@
 //! `gen`: one input.
 
-use hardcase_core::{Fill, Method, Recipe, Size, Source};
+use hardcase_core::{Fill, Generated, Method, Recipe, Size, Source};
 use hardcase_harness::Part;
 use hardcase_package::suggest;
 use serde_json::json;
@@ -29,10 +29,14 @@ pub fn run(app: &App, args: &Gen) -> Result<Status> {
     };
     let size = args.size.unwrap_or(usual_size);
     let source = if args.uniform { Source::uniform } else { Source::random };
-    let input = generator.require(&mut source(args.seed, size), recipe)?.input;
+    let blame = |fault| subject.blame_family(recipe, fault);
+    let Generated { input, shortfall, .. } =
+        generator.require(&mut source(args.seed, size), recipe).map_err(blame)?;
+    shortfall.inspect(|shortfall| assembly.rig.note_shortfall(size, recipe, shortfall));
+    assembly.rig.warn_of_shortfalls();
     // A family may be a program that nothing else has checked.
     if args.family.is_some() {
-        subject.require_fair(&input)?;
+        subject.require_fair(&input).map_err(blame)?;
     }
     app.console.data(&input, || {
         json!({

@@ -35,13 +35,7 @@ pub fn run(folder: &Path, console: &Console) -> Result<Status> {
             .and_then(|()| std::fs::write(path, contents));
         written.map_err(cannot_write(path))?;
     }
-    // A bare name could be taken for one in the catalogue.
-    let problem = Path::new(".")
-        .join(folder)
-        .components()
-        .collect::<std::path::PathBuf>()
-        .display()
-        .to_string();
+    let problem = folder.display().to_string();
     let files = paths.map(|path| path.display().to_string());
     let verify = shell_line(["verify".into(), problem.clone()]);
     let stress = shell_line(["stress".into(), problem, folder.join(WRONG).display().to_string()]);

@@ -13,7 +13,7 @@ pub fn run(app: &App) -> Result<Status> {
     let all = app
         .catalogue
         .iter()
-        .map(|built_in| built_in.name.clone())
+        .map(hardcase_package::catalogue_name)
         .map(read)
         .collect::<Result<Vec<_>>>()?;
     let table = || {

@@ -161,7 +161,7 @@ impl App {
     }
 
     fn built_in(&self, name: &str) -> Option<&BuiltIn> {
-        self.catalogue.iter().find(|built_in| built_in.name == name)
+        hardcase_package::in_catalogue(name, &self.catalogue)
     }
 
     fn open(&self, choice: &Choice, parts: &[Part]) -> Result<Assembly> {
@@ -174,7 +174,13 @@ impl App {
 
     fn read(&self, typed: &str, overrides: &Overrides) -> Result<Blueprint> {
         let needs_all_tests = self.is_audit || (self.uses_secret_tests && !overrides.no_stored);
-        let program = self.named.first().map(PathBuf::as_path).filter(|path| path.is_file());
+        let program = self.named.first().or(overrides.solution.as_ref());
+        let program = program.map(PathBuf::as_path).filter(|path| path.is_file());
+        if self.built_in(typed).is_some() && Path::new(typed).is_dir() {
+            self.console.warn(&format!(
+                "the folder {typed} holds no problem, so this is the catalogue's; `catalogue:{typed}` says so"
+            ));
+        }
         let mut blueprint = hardcase_harness::read(
             &self.context,
             typed,
@@ -256,7 +262,7 @@ impl App {
     /// Reads an input that must be valid, and shows its warnings. Programs are to get it as a judge
     /// would give it, so it comes back in the exact layout, however it was saved.
     fn valid_input(&self, subject: &Subject, path: &Path) -> Result<Loaded> {
-        self.validated(subject, Loaded::text(path)?)
+        self.validated(subject, Loaded::pasted(path)?)
     }
 
     fn validated(&self, subject: &Subject, mut input: Loaded) -> Result<Loaded> {

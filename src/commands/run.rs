@@ -1,11 +1,15 @@
 //! `run`: a program on its samples.
 
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
 use hardcase_core::Fault;
 use hardcase_harness::Part;
-use hardcase_package::{Location, TimeLimit, locate};
+use hardcase_harness::store::{Kept, Store};
+use hardcase_package::{Edits, Location, TimeLimit, is_zip, locate};
 
 use super::{App, Result, Status};
-use crate::args::Run;
+use crate::args::{Args, Command, Run};
 use crate::ui::{RunView, Sampled};
 
 pub fn run(app: &App, args: &Run) -> Result<Status> {
@@ -20,13 +24,60 @@ pub fn run(app: &App, args: &Run) -> Result<Status> {
     Ok(app.status(view.failed() > 0))
 }
 
+/// The problem that a finding was judged under, if more than a spec or a generator, and the flags
+/// that had a say in that. Both are in the command that reproduces it.
+fn judged_under(app: &App, kept: &Kept) -> Option<(Option<String>, Edits)> {
+    let Some(history) = &kept.exhibit.history else {
+        return Some((Some(app.built_in(&kept.exhibit.problem)?.name.clone()), Edits::default()));
+    };
+    let (typed, overrides) =
+        match Args::try_parse_from(shlex::split(&history.reproduce)?).ok()?.command {
+            Command::Stress(args) => (args.choice.problem, args.choice.overrides),
+            Command::Shrink(args) => (args.choice.problem, args.choice.overrides),
+            Command::Verify(mut args) => (args.problems.pop()?, args.overrides),
+            _ => return None,
+        };
+    // Its paths start where it was typed, which is usually beside the state.
+    let home = Store { root: kept.path.ancestors().nth(2)?.to_owned() }.home();
+    let find =
+        |path: PathBuf| Some(home.join(&path)).filter(|there| there.exists()).unwrap_or(path);
+    let place = find(typed.clone().into());
+    let problem = match app.built_in(&typed) {
+        Some(_) => Some(typed),
+        None => (place.is_dir() || is_zip(&place)).then(|| place.display().to_string()),
+    };
+    let edits = overrides.edits();
+    let (checker, interactor) = (edits.checker.map(find), edits.interactor.map(find));
+    let (solution, oracle, validator, arguments, subtask) = Default::default();
+    Some((
+        problem,
+        Edits { checker, interactor, solution, oracle, validator, arguments, subtask, ..edits },
+    ))
+}
+
 fn run_at(app: &App, args: &Run, location: Location, tests: &mut Vec<Sampled>) -> Result<()> {
-    let typed = location.problem.as_ref().map(|path| path.display().to_string());
-    let problem =
-        typed.as_deref().map(|typed| hardcase_harness::read(&app.context, typed, &[], None, false));
-    let mut blueprint = location.blueprint(problem.transpose()?)?;
+    let program = args.program.display().to_string();
+    let finding = location.lone_input().and_then(|input| app.store.finding_at(input, &program));
+    let nearby =
+        location.problem.as_deref().map(|path| Path::new(".").join(path).display().to_string());
+    let (typed, edits) = match finding
+        .as_ref()
+        .filter(|_| !location.is_named)
+        .and_then(|kept| judged_under(app, kept))
+    {
+        Some(then) => then,
+        None => (nearby, Edits::default()),
+    };
+    let read = |typed| {
+        hardcase_harness::read(&app.context, typed, &app.catalogue, Some(&args.program), false)
+    };
+    let (mut blueprint, meant) = location.blueprint(typed.as_deref().map(read).transpose()?)?;
+    if let Some((test, kept)) = blueprint.examples.first_mut().zip(finding) {
+        test.answer = kept.answer().map(|answer| answer.to_vec().into());
+    }
+    blueprint.edit(&edits)?;
     blueprint.edit(&args.overrides.edits())?;
-    if blueprint.examples.is_empty() {
+    if meant.is_empty() {
         let why = blueprint.leftovers.iter().filter_map(|left| left.complaint.as_ref());
         let why = String::from_iter(why.map(|why| format!("; {why}")));
         return Err(Fault::new(format!("there is no test to run{why}")));
@@ -40,9 +91,10 @@ fn run_at(app: &App, args: &Run, location: Location, tests: &mut Vec<Sampled>) -
     let mut parts = vec![Part::Checker, Part::Interactor];
     parts.extend((lacks_answers || is_timed).then_some(Part::Solution));
     parts.extend(lacks_answers.then_some(Part::Oracle));
-    let assembly = app.assemble("", blueprint, &args.overrides, &parts, None)?;
+    let assembly =
+        app.assemble(&typed.unwrap_or_default(), blueprint, &args.overrides, &parts, None)?;
     let entrant = assembly.entrant(&args.program, &args.compile.options()?)?;
-    for example in &assembly.rig.subject.examples {
+    for example in assembly.rig.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
         let (trial, output) = assembly.run_example(&entrant, example)?;
         tests.push(Sampled { name: example.path.clone(), trial, output });
     }

@@ -14,7 +14,7 @@ use crate::ui::{GOOD, exhibit_json, plain, render_exhibit, shell_line};
 
 pub fn run(app: &App, args: &Shrink) -> Result<Status> {
     let Choice { problem, overrides } = &args.choice;
-    let (blueprint, input) = (app.read(problem, overrides)?, Loaded::text(&args.input)?);
+    let (blueprint, input) = (app.read(problem, overrides)?, Loaded::pasted(&args.input)?);
     app.catch_interrupts();
     let assembly = app.assemble(problem, blueprint, overrides, Part::ALL, Some(&input.bytes))?;
     let subject = &assembly.rig.subject;

@@ -17,7 +17,7 @@ pub fn run(app: &App, args: &Solve) -> Result<Status> {
     let checks_input =
         !answerer.is_program() && !subject.validator.as_ref().is_some_and(|it| it.is_program());
     let input = if checks_input {
-        Loaded::text(&args.file)?
+        Loaded::pasted(&args.file)?
     } else {
         app.valid_input(subject, &args.file)?
     };

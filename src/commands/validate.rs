@@ -16,7 +16,7 @@ pub fn run(app: &App, args: &Validate) -> Result<Status> {
     for path in &args.files {
         let (file, strictness) = match args.strict {
             true => (Loaded::raw(path)?, Strictness::Strict),
-            false => (Loaded::text(path)?, Strictness::Lenient),
+            false => (Loaded::pasted(path)?, Strictness::Lenient),
         };
         let validity = validator.validate(&file.bytes, strictness)?;
         let name = plain(&file.name);

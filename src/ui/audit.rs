@@ -204,9 +204,14 @@ impl<'a> AuditView<'a> {
         if !self.mutants.is_empty() {
             let (all, killable) =
                 (self.mutants.len(), survivors.iter().filter(|it| it.killer.is_some()).count());
+            let rest = match (survivors.len(), killable) {
+                (0, _) => String::new(),
+                (alive, 0) => format!("; no killer was found for the other {alive}"),
+                (alive, _) => format!("; a killer was found for {killable} of the other {alive}"),
+            };
             let _ = writeln!(
                 page,
-                "{} of {all} {} killed, and {killable} more could be",
+                "{} of {all} {} killed{rest}",
                 all - survivors.len(),
                 if all == 1 { "mutant is" } else { "mutants are" }
             );

@@ -84,7 +84,7 @@ pub fn dialogue(transcript: &[u8]) -> Vec<u8> {
 
 /// Pictures and conditions are only for the store.
 pub fn exhibit_json(exhibit: &Exhibit) -> Value {
-    json!(Exhibit { pictures: None, conditions: None, ..exhibit.clone() })
+    json!(Exhibit { pictures: None, conditions: None, problem_path: None, ..exhibit.clone() })
 }
 
 fn first_differing_line(finding: &Finding) -> usize {

@@ -67,10 +67,9 @@ fn an_earlier_finding_is_tried_first_and_marked_once_it_is_fixed() {
     desk.run("stress p ./a.py --cases 1").exits(1).says("| 37 1\n").says("it is not fixed");
     desk.run("stress p a.py --cases 1 --no-stored").exits(0);
     // With nothing to check its answer, a pass says nothing of it.
-    desk.write("q/p/input.spec", "a: 1..100, b: 1..100\n")
-        .run("stress q/p a.py --cases 1")
-        .exits(0)
-        .says("not settled");
+    desk.run_program("rm", "p/oracle.py p/solution.py", b"").exits(0);
+    desk.run("stress p a.py --cases 1").exits(0).says("not settled");
+    desk.write("p/oracle.py", desk.read("add.py"));
     desk.write("a.py", desk.read("add.py"))
         .run("stress p a.py --cases 1")
         .exits(0)

@@ -1,5 +1,6 @@
 //! The command as users run it.
 
+mod broken_parts;
 mod builds;
 mod canary;
 mod commands;
@@ -9,19 +10,23 @@ mod draws;
 mod exporting;
 mod formats;
 mod interactive;
+mod labels;
 mod languages;
 mod learning;
 mod library;
 mod listening;
+mod machine;
 mod own_problems;
 mod packages;
 mod reading_packages;
 mod readme;
 mod release;
+mod right_files;
 mod running;
 mod samples;
 mod saved_files;
 mod setting;
+mod shipping;
 mod stress;
 mod subtasks;
 mod suites;

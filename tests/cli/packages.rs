@@ -84,11 +84,7 @@ fn a_package_stands_alone_and_is_read_back() {
 fn a_built_in_problem_exports_its_own_rules() {
     needs!("g++", "rustc");
     let desk = Desk::new();
-    desk.write("checkers/problem.yaml", "name: Old\n")
-        .run(
-            "export checkers --format icpc --out checkers --force \
-        --time-limit 200ms --most-tests 10",
-        )
+    desk.run("export checkers --format icpc --out checkers --time-limit 200ms --most-tests 10")
         .exits(0);
     desk.run("validate ./checkers ./checkers/data/sample/01-sample.in --strict").exits(0);
     desk.feed("validate ./checkers", "3\n").exits(1).says("from 4 to 30");
@@ -104,7 +100,7 @@ fn an_export_is_repeatable_and_overwrites_only_by_force() {
     desk.write("b.zip", "mine");
     export("a.zip").exits(0);
     export("b.zip").exits(2).says("--force");
-    export("b.zip --force").exits(2).says("only a package");
+    export("b.zip --force").exits(2).says("only what an export wrote");
     assert_eq!(desk.read("b.zip"), "mine");
     std::fs::copy(desk.path("a.zip"), desk.path("b.zip")).unwrap();
     export("b.zip --force").exits(0);

@@ -15,3 +15,9 @@ fn desk() -> Desk {
     std::fs::rename(desk.path("state"), desk.path(".hardcase")).unwrap();
     desk
 }
+
+/// Makes `logs.c` write to `log` on the desk.
+fn aim_the_log(desk: &Desk) {
+    let source = desk.read("logs.c");
+    desk.write("logs.c", format!("#define INPUT_LOG {:?}\n{source}", desk.path("log")));
+}

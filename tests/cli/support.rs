@@ -29,6 +29,13 @@ impl Ran {
         self
     }
 
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(!said.contains(words), "`{words}` is in:\n{said}");
+        self
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
@@ -85,6 +92,12 @@ impl Desk {
 
     pub fn feed(&self, line: &str, stdin: impl AsRef<[u8]>) -> Ran {
         self.run_program(HARDCASE, line, stdin.as_ref())
+    }
+
+    /// Runs hardcase at the end of a shell's line, which `before` starts.
+    pub fn run_after(&self, before: &str, line: &str) -> Ran {
+        let script = format!("{before} '{HARDCASE}' {line}");
+        self.run_program("bash", &format!("-c {}", shlex::try_quote(&script).unwrap()), b"")
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>, line: &str) -> std::process::Command {

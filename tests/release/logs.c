@@ -1,10 +1,10 @@
-// Solves `sums`, and adds each input to the file that INPUT_LOG names.
+// Solves `sums`, and adds each input to the file that the macro INPUT_LOG names.
 #include <stdio.h>
 #include <stdlib.h>
 int main(void) {
     static char input[4096];
     fread(input, 1, sizeof input - 1, stdin);
-    FILE *log = fopen(getenv("INPUT_LOG"), "a");
+    FILE *log = fopen(INPUT_LOG, "a");
     fprintf(log, "%s\n", input);
     fclose(log);
     char *rest;

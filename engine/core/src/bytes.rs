@@ -12,6 +12,20 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
+/// With the spaces and line ends of a web page as plain ones, and without those of no width.
+pub fn with_plain_spaces(text: Vec<u8>) -> Vec<u8> {
+    let plain = |letter: char| match letter {
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if !letter.is_ascii() && letter.is_whitespace() => Some(' '),
+        _ => Some(letter),
+    };
+    match str::from_utf8(&text) {
+        Ok(words) if !words.is_ascii() => String::from_iter(words.chars().filter_map(plain)).into(),
+        _ => text,
+    }
+}
+
 /// A quick hash whose bits are all well mixed.
 pub fn fingerprint(input: &[u8]) -> u64 {
     derive_seed(rustc_hash::FxBuildHasher.hash_one(input), 0)

@@ -25,7 +25,7 @@ mod watchdog;
 mod witness;
 mod words;
 
-pub use bytes::{decode, fingerprint, with_unix_lines};
+pub use bytes::{decode, fingerprint, with_plain_spaces, with_unix_lines};
 pub use cancel::Cancel;
 pub use case::Case;
 pub use check::{Award, Judgement, compare_answers, compare_tokens_by};
@@ -48,8 +48,8 @@ pub use source::{Choices, Odometer, Recording, Size, Source, derive_seed};
 pub use standalone::standalone_source;
 pub use streams::Streams;
 pub use subject::{
-    Answerer, Checker, FamilyInfo, Generated, Generator, Method, Patience, Recipe, Reply, Subject,
-    Validator, Validity, Verdict,
+    Answerer, Checker, FamilyInfo, Generated, Generator, Method, Patience, Recipe, Reply,
+    Shortfall, ShortfallKind, Subject, Validator, Validity, Verdict,
 };
 pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, printable, quote,

@@ -57,6 +57,7 @@ impl Subject {
         let parts = Arc::new(Native::<P>(PhantomData));
         Self {
             name: P::Rules::NAME.to_owned(),
+            path: None,
             time_limit: P::Rules::TIME_LIMIT,
             memory_limit: P::Rules::MEMORY_LIMIT_MIB << 20,
             examples: Vec::new(),

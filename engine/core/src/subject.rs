@@ -1,6 +1,7 @@
 //! A problem as the harness sees it: parts that work on text, whether they are Rust functions or
 //! a user's programs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,8 +36,31 @@ pub struct Generated {
     pub input: Vec<u8>,
     /// The answer that it was built around.
     pub planted: Option<Vec<u8>>,
-    /// In words, how it falls short of the size or the family that was asked for.
-    pub shortfall: Option<String>,
+    pub shortfall: Option<Shortfall>,
+}
+
+/// How an input differs from the size or the family that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shortfall {
+    pub kind: ShortfallKind,
+    /// The rule or the refusal that is the cause.
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ShortfallKind {
+    /// It is what was asked for, as far as one file can hold that.
+    HeldDown,
+    OtherSize,
+    OtherShape,
+    /// Its generator knows no sizes, which is nobody's fault.
+    AnySize,
+}
+
+impl ShortfallKind {
+    pub fn because(self, words: impl Into<String>) -> Shortfall {
+        Shortfall { kind: self, words: words.into() }
+    }
 }
 
 impl Generated {
@@ -101,6 +125,11 @@ pub trait Validator: Send + Sync {
     /// Whether a draw, which may be nonsense, is valid. To hang or crash on it is to refuse it.
     fn passes(&self, input: &[u8], _: Patience) -> bool {
         matches!(self.validate(input, Strictness::Strict), Ok(Ok(warnings)) if warnings.is_empty())
+    }
+
+    /// Why a draw has not [passed](Self::passes), if that is known without another long wait.
+    fn objection(&self, input: &[u8]) -> Option<String> {
+        Some(self.validate(input, Strictness::Strict).ok()?.err()?.message().to_owned())
     }
 
     /// The structure of a valid input.
@@ -275,6 +304,8 @@ pub trait Checker: Send + Sync {
 #[derive(Clone)]
 pub struct Subject {
     pub name: String,
+    /// The real path of its folder, spec or generator, which tells problems of one name apart.
+    pub path: Option<PathBuf>,
     pub time_limit: Duration,
     /// In bytes.
     pub memory_limit: u64,
@@ -323,6 +354,19 @@ impl Subject {
         self.generator.as_deref().ok_or_else(|| {
             self.lacks("generator", "samples, an input.spec or a generator.* in its folder")
         })
+    }
+
+    /// `None` unless `recipe` is for a family.
+    pub fn family_of(&self, recipe: Recipe) -> Option<String> {
+        let Method::Family(place) = recipe.method else { return None };
+        Some(self.generator.as_ref()?.families().into_iter().nth(place)?.name)
+    }
+
+    /// Names the family that was being made, if any, as the culprit.
+    pub fn blame_family(&self, recipe: Recipe, fault: Fault) -> Fault {
+        let Some(name) = self.family_of(recipe) else { return fault };
+        let remedy = "if hardcase.toml declares that family, mend its generator or its `args`";
+        Fault { message: format!("in the family {name}, {fault}\n{remedy}"), ..fault }
     }
 
     pub fn require_validator(&self) -> Result<&dyn Validator, Fault> {

@@ -12,8 +12,8 @@ mod translate;
 mod value;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Flaw, Generated, Generator, Method, Outline, Recipe, Size, Source,
-    Strictness, Validator, Validity, quote, simplify_blindly, with_unix_lines,
+    FamilyInfo, Fault, Flaw, Generated, Generator, Method, Outline, Recipe, ShortfallKind, Size,
+    Source, Strictness, Validator, Validity, quote, simplify_blindly, with_unix_lines,
 };
 
 use make::{Family, Plan, Shortfall};
@@ -80,7 +80,12 @@ impl Script {
         }
     }
 
-    fn admit(&self, shortfall: Shortfall) -> String {
+    fn admit(&self, shortfall: Shortfall) -> hardcase_core::Shortfall {
+        let kind = match shortfall {
+            Shortfall::Smaller(_) => ShortfallKind::OtherSize,
+            Shortfall::HeldDown(_) => ShortfallKind::HeldDown,
+            Shortfall::OtherValues(_) => ShortfallKind::OtherShape,
+        };
         let values = make::VALUES[Size::Max as usize];
         let (span, words) = match shortfall {
             Shortfall::Smaller(span) => {
@@ -93,7 +98,7 @@ impl Script {
                 (span, "cannot have the family's values, so it has others".into())
             }
         };
-        format!("{} {words}", self.cite(&span))
+        kind.because(format!("{} {words}", self.cite(&span)))
     }
 }
 

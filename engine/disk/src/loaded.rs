@@ -5,7 +5,7 @@ use std::io::Read;
 use std::os::fd::AsFd;
 use std::path::Path;
 
-use hardcase_core::{Fault, Flaw, Place, decode};
+use hardcase_core::{Fault, Flaw, Place, decode, with_plain_spaces};
 
 /// Larger than any judge takes, and a bound on what `/dev/zero` can cost.
 const LARGEST_FILE: u64 = 512 << 20;
@@ -29,6 +29,12 @@ impl Loaded {
     /// The file as UTF-8, however it was saved.
     pub fn text(path: &Path) -> Result<Self, Fault> {
         Self::raw(path).map(|file| Self { bytes: decode(file.bytes), ..file })
+    }
+
+    /// A test, a spec or settings, which may have been copied from a web page. Never a program's
+    /// output, since a judge takes no other space for a plain one.
+    pub fn pasted(path: &Path) -> Result<Self, Fault> {
+        Self::text(path).map(|file| Self { bytes: with_plain_spaces(file.bytes), ..file })
     }
 
     /// A mistake in this file.

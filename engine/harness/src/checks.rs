@@ -27,9 +27,10 @@ pub struct Check {
 
 impl Assembly {
     /// Adds each check to `checks` as it is done, so that Ctrl-C loses none. `time` is for each
-    /// search.
+    /// search, and `invalid` says which of a package's tests are.
     pub fn check(
         &self,
+        invalid: &[String],
         seed: u64,
         time: Option<Duration>,
         checks: &mut Vec<Check>,
@@ -63,6 +64,24 @@ impl Assembly {
         let lax = self.caveats.iter().filter(|caveat| caveat.kind == Uncovered::LaxChecker);
         for failure in lax.map(|caveat| caveat.message.clone()).chain(self.failed_self_tests()?) {
             add("validators and checkers", None, Some(failure));
+        }
+        // A subtask has only some of the tests.
+        let is_whole = blueprint.subtask.is_none();
+        if is_whole && !invalid.is_empty() {
+            add(
+                "the secret tests are valid",
+                None,
+                Some(first_few(invalid, "mend the tests or the validator")),
+            );
+        }
+        for folder in
+            self.built_suites().iter().filter(|_| is_whole && is_sound && blueprint.uses_data)
+        {
+            let faults = self.faults_of_suite(folder)?;
+            self.warn_if_stale(folder)?;
+            let failure =
+                (!faults.is_empty()).then(|| first_few(&faults, "run `hardcase build` again"));
+            add(&format!("the suite in {}", folder.display()), None, failure);
         }
         if contenders.is_empty() || !is_sound {
             return Ok(());
@@ -113,6 +132,12 @@ impl Assembly {
                 .map(|()| None),
         }
     }
+}
+
+fn first_few(faults: &[String], remedy: &str) -> String {
+    let (shown, rest) = faults.split_at(faults.len().min(5));
+    let more = if rest.is_empty() { String::new() } else { format!("\nand {} more", rest.len()) };
+    format!("{}{more}\n{remedy}", shown.join("\n"))
 }
 
 /// How `contender` does on the suite, if that is not as its role says.

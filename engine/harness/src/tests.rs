@@ -58,6 +58,7 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
     let context = Context { host: Host::new(Cancel::default()), sink: Arc::new(sink), jobs };
     let spec = Arc::new(Spec::parse("sums", b"n: 1..500\na[n]: 1..99").unwrap());
     let subject = Subject {
+        path: None,
         name: "sums".to_owned(),
         time_limit: Duration::from_secs(1),
         memory_limit: 1 << 28,
@@ -77,6 +78,8 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
             spec: Some(spec),
             is_learned: false,
             solution: None,
+            unsound: Vec::new(),
+            shortfalls: Arc::default(),
         },
         warnings,
     )

@@ -90,6 +90,15 @@ impl Blueprint {
         Self { name, memory_limit: 256 << 20, uses_data: true, ..Self::default() }
     }
 
+    /// Of its folder, or else of its lone spec or generator.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        let lone = self
+            .generator
+            .as_ref()
+            .map(|(Maker::Spec(path) | Maker::Program(Code { path, .. }))| path);
+        self.folder.as_ref().or(self.spec.as_ref()).or(lone)?.canonicalize().ok()
+    }
+
     pub fn right(&self) -> impl Iterator<Item = &Code> {
         let right = self.submissions.iter().filter(|listed| listed.role == Role::Right);
         right.map(|listed| &listed.code)
@@ -346,4 +355,12 @@ pub struct Leftover {
     pub path: PathBuf,
     /// If it should have played one: a sentence that names it, and says why it does not.
     pub complaint: Option<String>,
+    /// Whether the complaint is that a part has another name than its role's.
+    pub is_misnamed: bool,
+}
+
+impl Leftover {
+    pub fn new(path: PathBuf, complaint: String) -> Self {
+        Self { path, complaint: Some(complaint), is_misnamed: false }
+    }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::export::adapters::{Job, for_cms, out_of_cms};
 use crate::export::sources::safe_name;
-use crate::export::{Writer, foreign_among, statement};
+use crate::export::{Writer, statement};
 use crate::grading::Aggregation;
 use crate::kattis::yaml::{self, number, scalar};
 use crate::listing::{existing, has_stem_among};
@@ -26,15 +26,8 @@ pub const READER: Reader = Reader {
     parts: &["input", "output", "check", "sources"],
 };
 
-pub const WRITER: Writer = Writer {
-    name: "cms",
-    defines_online_judge: false,
-    lay_out,
-    why_no_package: |names| {
-        foreign_among(names, "task.yaml", "check gen input output sources statement")
-    },
-    ..Writer::TESTLIB
-};
+pub const WRITER: Writer =
+    Writer { name: "cms", defines_online_judge: false, lay_out, ..Writer::TESTLIB };
 
 const MOST_TESTS: u64 = 100_000;
 

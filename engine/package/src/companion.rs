@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{Fault, with_unix_lines};
+use hardcase_core::{Fault, with_plain_spaces, with_unix_lines};
 use hardcase_disk::{Scratch, cannot_write, write_file};
 use serde::Deserialize;
 
@@ -119,7 +119,10 @@ impl Parcel {
         for (number, Sample { input, output }) in (1..).zip(samples) {
             let own = [("in", input), ("ans", output)];
             files.extend(own.map(|(ending, text)| {
-                (format!("samples/{number}.{ending}"), with_unix_lines(text.as_bytes()))
+                (
+                    format!("samples/{number}.{ending}"),
+                    with_unix_lines(&with_plain_spaces(text.clone().into())),
+                )
             }));
         }
         let (name, mut number) = (self.folder_name(), 1);

@@ -14,7 +14,7 @@ const MARKS: [&str; 4] = ["input.spec", "hardcase.toml", "data/sample", "data/se
 /// The problems of a folder that is none itself, one or two levels down and in order of name.
 pub fn contest(typed: &str, catalogue: &[BuiltIn]) -> Option<Vec<PathBuf>> {
     let path = Path::new(typed);
-    if catalogue.iter().any(|problem| problem.name == typed) || is_problem(path) {
+    if crate::in_catalogue(typed, catalogue).is_some() || is_problem(path) {
         return None;
     }
     let problems = folders_in(path).flat_map(|inner| match is_problem(&inner) {

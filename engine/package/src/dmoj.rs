@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::archive::{names_in, within};
 use crate::discover::tests_among;
+use crate::export::Writer;
 use crate::export::single::Single;
-use crate::export::{Writer, foreign_among};
 use crate::grading::Aggregation;
 use crate::kattis::yaml::{self, number, scalar, words};
 use crate::plan::{Batch, Listed};
@@ -19,12 +19,7 @@ use crate::{Blueprint, Code, Comparison, Duty, Export, Origin, Package, PerTest,
 pub const READER: Reader =
     Reader { knows: |path| path.join("init.yml").is_file(), read, parts: &["sources", "tests"] };
 
-pub const WRITER: Writer = Writer {
-    name: "dmoj",
-    lay_out,
-    why_no_package: |names| foreign_among(names, "init.yml", "judge sources tests"),
-    ..Writer::TESTLIB
-};
+pub const WRITER: Writer = Writer { name: "dmoj", lay_out, ..Writer::TESTLIB };
 
 fn lay_out(export: &Export) -> Result<Package, Fault> {
     let (mut package, bands, mut cases) = (Package::default(), export.whole_bands()?, Vec::new());

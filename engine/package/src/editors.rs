@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hardcase_core::{Example, ExampleKind, Fault, Language};
+use hardcase_core::{Example, ExampleKind, Fault, Language, with_plain_spaces};
 use hardcase_disk::{Loaded, entries, folder_of};
 use serde_json::Value;
 
@@ -21,8 +21,9 @@ pub(crate) struct Kept {
 
 /// These tools write an empty answer where they have none.
 fn sample(path: String, input: &Value, answer: &Value) -> Example {
-    let [input, answer] =
-        [input, answer].map(|text| if text.is_null() { Vec::new() } else { scalar(text).into() });
+    let [input, answer] = [input, answer].map(|text| {
+        if text.is_null() { Vec::new() } else { with_plain_spaces(scalar(text).into()) }
+    });
     let answer = (!answer.trim_ascii().is_empty()).then(|| answer.into());
     Example { kind: ExampleKind::Sample, path, input: input.into(), answer }
 }
@@ -49,6 +50,23 @@ impl Kept {
             None => Some(Self::beside(program)?),
         };
         Ok(kept.filter(|kept| !kept.samples.is_empty() || kept.interactive.is_some()))
+    }
+
+    /// Each different set that is kept for a source in `folder`, with the first such source.
+    pub fn all_in(folder: &Path) -> Result<Vec<(PathBuf, Self)>, Fault> {
+        let sources =
+            [folder.to_owned(), folder.join("src/bin")].map(|folder| entries(&folder)).concat();
+        let mut all = Vec::<(PathBuf, Self)>::new();
+        for source in sources.into_iter().filter(|path| Language::of(path).is_some()) {
+            let Some(kept) = Self::of(&source)? else { continue };
+            let inputs = |kept: &Self| {
+                Vec::from_iter(kept.samples.iter().map(|sample| sample.input.clone()))
+            };
+            if all.iter().all(|(_, other)| inputs(other) != inputs(&kept)) {
+                all.push((source, kept));
+            }
+        }
+        Ok(all)
     }
 
     /// `None` unless it is cph's or cargo-compete's.

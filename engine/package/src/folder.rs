@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Language};
 use hardcase_disk::{Loaded, entries, is_executable, list};
 
-use crate::editors::Kept;
+use crate::discover::tests_among;
+use crate::editors::{Kept, owner_of};
 use crate::guard::has_ending_among;
 use crate::listing::{existing, has_stem_among, is_checktestdata, is_note, self_tests};
 use crate::read::{Reader, is_package, name_of};
@@ -51,7 +52,35 @@ const ROLES: [(&str, &[&str]); 6] = [
 ];
 
 pub fn holds_a_problem(folder: &Path) -> bool {
-    has_a_part(&entries(folder)) || has_samples(folder)
+    let has_kept_tests = || {
+        tests_among(folder, entries(folder).into_iter().collect())
+            .0
+            .iter()
+            .any(|test| owner_of(test).is_some())
+    };
+    has_a_part(&entries(folder)) || has_samples(folder) || has_kept_tests()
+}
+
+/// Whether it has a checker or an interactor, which has a say over any test there.
+pub(crate) fn has_a_judge(folder: &Path) -> bool {
+    let entries = entries(folder);
+    ROLES[4..].iter().any(|(role, _)| program(&entries, role) != Ok(None))
+}
+
+/// What an editor keeps in a folder that has no other samples, if that is for one problem.
+fn only_kept(folder: &Path, is_bare: bool) -> Result<Option<Kept>, Fault> {
+    let mut all = if has_samples(folder) { Vec::new() } else { Kept::all_in(folder)? };
+    match &all[..] {
+        [(one, _), (other, _), ..] if is_bare => Err(Fault::new(format!(
+            "{} has an editor's samples for several problems; name the source in place of the \
+             folder, such as {} or {}",
+            folder.display(),
+            one.display(),
+            other.display()
+        ))),
+        [_] => Ok(all.pop().map(|(_, kept)| kept)),
+        _ => Ok(None),
+    }
 }
 
 /// Whether it has anything that a setter writes. A checker alone makes no problem.
@@ -82,6 +111,7 @@ pub(crate) fn read_with(folder: &Path, kept: Option<Kept>) -> Result<Blueprint, 
         ROLES.map(|(role, _)| program(&entries, role));
     let found = [generator?, validator?, solution?, oracle?, checker?, interactor?];
     let is_bare = !has_a_part(&entries);
+    let kept = if kept.is_some() { kept } else { only_kept(folder, is_bare)? };
     if is_bare && kept.is_none() && !has_samples(folder) {
         return Err(no_problem(folder));
     }
@@ -209,5 +239,5 @@ fn leftover(path: PathBuf, is_filled: [bool; 6]) -> Leftover {
         let rule = format!("a folder's {role} is named {role}.*");
         format!("{} is not used; {rule}, in a language that hardcase knows", path.display())
     });
-    Leftover { path, complaint }
+    Leftover { path, complaint, is_misnamed: true }
 }

@@ -64,10 +64,13 @@ pub(crate) fn has_source_ending(path: &Path) -> bool {
 }
 
 /// Some file systems call every file executable, so its first bytes decide.
-fn is_program(path: &Path) -> bool {
+pub(crate) fn is_program(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    let is_binary = start == *b"\x7FELF" || start.ends_with(b"\xED\xFE");
+    let is_binary = start == *b"\x7FELF"
+        || start.ends_with(b"\xED\xFE")
+        || start == *b"MZ\x90\0"
+        || start == *b"\xCA\xFE\xBA\xBE";
     read.is_ok() && (is_binary || (is_executable(path) && start.starts_with(b"#!")))
 }
 

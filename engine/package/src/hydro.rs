@@ -7,7 +7,7 @@ use hardcase_disk::Loaded;
 use serde_json::{Value, json};
 
 use crate::archive::within;
-use crate::export::{Writer, foreign_among, statement};
+use crate::export::{Writer, statement};
 use crate::grading::Aggregation;
 use crate::kattis::yaml::{self, number, scalar};
 use crate::listing::existing;
@@ -22,14 +22,7 @@ use crate::{
 pub const READER: Reader =
     Reader { knows: |path| settings_in(path).is_some(), read, parts: &["sources", "testdata"] };
 
-pub const WRITER: Writer = Writer {
-    name: "hydro",
-    lay_out,
-    why_no_package: |names| {
-        foreign_among(names, "testdata/config.yaml", "problem.md problem.yaml sources testdata")
-    },
-    ..Writer::TESTLIB
-};
+pub const WRITER: Writer = Writer { name: "hydro", lay_out, ..Writer::TESTLIB };
 
 /// Many tools have a `config.yaml`, so one at the top must list tests.
 fn settings_in(folder: &Path) -> Option<PathBuf> {

@@ -50,7 +50,9 @@ pub use guard::check_output;
 pub use locate::{Location, locate};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
-pub use read::{read, read_for};
-pub use shelf::{KILLER, Shelf, Shelved, SuiteTest, shelved};
+pub use read::{catalogue_name, in_catalogue, read, read_for};
+pub use shelf::{
+    KILLER, Shelf, Shelved, SuiteTest, is_built, load_test, rules_of_suite, shelved, suite_tests,
+};
 pub use staging::Staging;
 pub use subtask::{Subtask, TestGroup};

@@ -137,7 +137,11 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
             _ if own.wrong => blueprint.enlist(Role::Wrong, code),
             // It may pass or fail, so there is nothing to hold it to.
             _ if own.allow_wa || own.allow_re || own.allow_tle => {
-                blueprint.leftovers.push(Leftover { path: code.path, complaint: None });
+                blueprint.leftovers.push(Leftover {
+                    path: code.path,
+                    complaint: None,
+                    is_misnamed: false,
+                });
             }
             _ => blueprint.enlist(Role::Right, code),
         }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Example, ExampleKind, Fault, Language};
-use hardcase_disk::{Loaded, by_number, entries, files_below, has_scripts, is_executable, list};
+use hardcase_disk::{by_number, entries, files_below, has_scripts, is_executable, list};
 
 use crate::guard::{has_ending_among, has_source_ending};
-use crate::shelf::{MANIFEST, is_built};
+use crate::shelf::{MANIFEST, is_built, load_test};
 use crate::{Blueprint, Leftover, Role, SelfTest, Submission, TestFiles, discover};
 
 /// Of files that are for people, or only ever a part of another.
@@ -48,8 +48,9 @@ impl Blueprint {
         shown: &str,
         kind: ExampleKind,
     ) -> Result<(), Fault> {
-        let load = |path: &Path| Loaded::text(path).map(|file| Cow::Owned(file.bytes));
+        let load = |path: &Path| load_test(path).map(Cow::Owned);
         for test in tests.iter().filter(|test| !is_built(&test.input)) {
+            self.note_false_answer(test);
             let stem = test.name.strip_suffix(".in").unwrap_or(&test.name);
             self.examples.push(Example {
                 kind,
@@ -62,6 +63,12 @@ impl Blueprint {
             one.kind.cmp(&other.kind).then(by_number(one.path.as_ref(), other.path.as_ref()))
         });
         Ok(())
+    }
+
+    pub(crate) fn note_false_answer(&mut self, test: &TestFiles) {
+        if let Some((path, why)) = &test.false_answer {
+            self.leave_out(path, why);
+        }
     }
 
     pub(crate) fn add_submissions(&mut self, folder: &Path, role: Role) -> Result<(), Fault> {
@@ -98,8 +105,8 @@ impl Blueprint {
     }
 
     pub(crate) fn leave_out(&mut self, path: &Path, why: &str) {
-        let complaint = Some(format!("{} is left out: {why}", path.display()));
-        self.leftovers.push(Leftover { path: path.to_owned(), complaint });
+        let complaint = format!("{} is left out: {why}", path.display());
+        self.leftovers.push(Leftover::new(path.to_owned(), complaint));
     }
 }
 

@@ -1,21 +1,25 @@
 //! Which tests a contestant means, and which problem says how they are judged.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{ExampleKind, Fault};
+use hardcase_core::{Example, ExampleKind, Fault};
 use hardcase_disk::{cannot_read, folder_of};
 
 use crate::contest::{is_marked, is_problem};
 use crate::discover::tests_among;
-use crate::editors::{Kept, owner_of};
+use crate::editors::Kept;
+use crate::folder::has_a_judge;
 use crate::samples::{loose_tests, sample_folder};
-use crate::{Blueprint, TestFiles, discover, is_zip};
+use crate::{Blueprint, TestFiles, discover, is_zip, load_test};
 
 /// How far above a program or a test its problem's folder may be.
 const MOST_LEVELS: usize = 4;
 
 pub struct Location {
     pub problem: Option<PathBuf>,
+    /// Whether the user named it, and it was not just found nearby.
+    pub is_named: bool,
     tests: Tests,
 }
 
@@ -26,28 +30,46 @@ enum Tests {
 }
 
 impl Location {
-    /// `problem` is what was read from the path of that name.
-    pub fn blueprint(self, problem: Option<Blueprint>) -> Result<Blueprint, Fault> {
-        let mut blueprint = problem.unwrap_or_else(|| Blueprint::named("the samples".to_owned()));
-        match self.tests {
-            Tests::OfTheProblem => {}
-            Tests::Kept(kept) => kept.replace_samples(&mut blueprint)?,
-            Tests::Files(tests) => {
-                let load = |path: &Path| Ok(hardcase_disk::Loaded::text(path)?.bytes.into());
-                let examples = tests.iter().map(|TestFiles { input, answer, .. }| {
-                    let path = input.strip_prefix(".").unwrap_or(input).display().to_string();
-                    let answer = answer.as_deref().map(load).transpose()?;
-                    Ok(hardcase_core::Example {
-                        kind: ExampleKind::Sample,
-                        path,
-                        input: load(input)?,
-                        answer,
-                    })
-                });
-                blueprint.examples = examples.collect::<Result<_, Fault>>()?;
+    /// Its test, if that is one file with no answer beside it.
+    pub fn lone_input(&self) -> Option<&Path> {
+        match &self.tests {
+            Tests::Files(tests) if let [TestFiles { input, answer: None, .. }] = &tests[..] => {
+                Some(input)
             }
+            _ => None,
         }
-        Ok(blueprint)
+    }
+
+    /// `problem` is what was read from the path of that name. Gives the paths of the tests that are
+    /// meant too: its own samples stay, to try its oracle on.
+    pub fn blueprint(self, problem: Option<Blueprint>) -> Result<(Blueprint, Vec<String>), Fault> {
+        let mut blueprint = problem.unwrap_or_else(|| Blueprint::named("the samples".to_owned()));
+        let paths = |tests: &[Example]| tests.iter().map(|test| test.path.clone()).collect();
+        let files = match self.tests {
+            Tests::OfTheProblem => None,
+            Tests::Kept(kept) => kept.replace_samples(&mut blueprint).map(|()| None)?,
+            Tests::Files(files) => Some(files),
+        };
+        let Some(files) = files else {
+            let all = paths(&blueprint.examples);
+            return Ok((blueprint, all));
+        };
+        let (mut tests, load) = (Vec::new(), |path: &Path| load_test(path).map(Cow::Owned));
+        for test @ TestFiles { input, answer, .. } in &files {
+            blueprint.note_false_answer(test);
+            tests.push(Example {
+                kind: ExampleKind::Sample,
+                path: input.strip_prefix(".").unwrap_or(input).display().to_string(),
+                input: load(input)?,
+                answer: answer.as_deref().map(load).transpose()?,
+            });
+        }
+        let meant: Vec<_> = paths(&tests);
+        blueprint
+            .examples
+            .retain(|own| own.kind == ExampleKind::Sample && !meant.contains(&own.path));
+        blueprint.examples.splice(..0, tests);
+        Ok((blueprint, meant))
     }
 }
 
@@ -56,26 +78,68 @@ pub fn locate(program: &Path, paths: &[PathBuf]) -> Result<Vec<Location>, Fault>
     if paths.is_empty() {
         return Ok(vec![near(program)?]);
     }
+    let is_whole =
+        |path: &Path| is_zip(path) || is_marked(path) || sample_folder(path, true).is_some();
+    let says_how_to_judge =
+        |path: &&PathBuf| is_zip(path) || is_marked(path) || (is_whole(path) && has_a_judge(path));
+    // Tests go with the problem that is named before them, or else with the first.
+    let mut named = paths.iter().find(says_how_to_judge);
+    let own = || near(program).ok()?.problem;
+    let place = |folder: &Path, named: Option<&PathBuf>, tests| {
+        let around = problem_around(folder);
+        let is_within = around.as_ref().is_some_and(|around| {
+            is_marked(around) && paths.iter().any(|path| is_same(path, around))
+        });
+        let problem = if is_within { around } else { named.cloned().or(around).or_else(own) };
+        Location { problem, is_named: named.is_some(), tests }
+    };
     let (mut locations, mut files) = (Vec::new(), Vec::new());
     for path in paths {
-        if is_zip(path) || is_marked(path) || sample_folder(path, true).is_some() {
-            locations.push(Location { problem: Some(path.clone()), tests: Tests::OfTheProblem });
+        if says_how_to_judge(&path) || (is_whole(path) && named.is_none()) {
+            named = Some(path).filter(says_how_to_judge);
+            locations.push(Location {
+                problem: Some(path.clone()),
+                is_named: true,
+                tests: Tests::OfTheProblem,
+            });
         } else if path.metadata().map_err(cannot_read(path))?.is_dir() {
-            locations.push(of_files(path, discover(path)?.0));
+            files.extend(discover(path)?.0.into_iter().map(|test| (path.clone(), named, test)));
         } else if let Some(kept) = Kept::in_file(path)? {
-            locations.push(Location { problem: None, tests: Tests::Kept(kept.into()) });
+            locations.push(place(folder_of(path), named, Tests::Kept(kept.into())));
         } else {
-            files.push(path);
+            files.push((folder_of(path).to_owned(), named, with_its_answer(path)));
         }
     }
-    let mut tests = Vec::from_iter(files.iter().map(|file| with_its_answer(file)));
-    // A shell's `test/*` names the answers too.
-    let answers = Vec::from_iter(tests.iter().filter_map(|test| test.answer.clone()));
-    tests.retain(|test| !answers.contains(&test.input));
-    for run in tests.chunk_by(|one, other| folder_of(&one.input) == folder_of(&other.input)) {
-        locations.push(of_files(folder_of(&run[0].input), run.to_vec()));
+    // A shell's `test/*` names the answers too, and `findings/*` the records.
+    let others =
+        files.iter().flat_map(|(.., test)| test.answer.clone().into_iter().chain(record_of(test)));
+    let others = Vec::from_iter(others);
+    files.retain(|(.., test)| !others.contains(&test.input));
+    // Each finding may be of another problem.
+    let is_plain = |test: &TestFiles| test.answer.is_some() || record_of(test).is_none();
+    for run in files.chunk_by(|one, next| {
+        (&one.0, one.1) == (&next.0, next.1) && is_plain(&one.2) && is_plain(&next.2)
+    }) {
+        let (folder, named, _) = &run[0];
+        locations.push(place(
+            folder,
+            *named,
+            Tests::Files(run.iter().map(|(.., test)| test.clone()).collect()),
+        ));
+    }
+    if locations.is_empty() {
+        return Err(Fault::new("there is no test to run"));
     }
     Ok(locations)
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().ok() == other.canonicalize().ok()
+}
+
+fn record_of(test: &TestFiles) -> Option<PathBuf> {
+    Some(test.input.with_extension("json"))
+        .filter(|record| *record != test.input && record.is_file())
 }
 
 fn with_its_answer(file: &Path) -> TestFiles {
@@ -83,11 +147,7 @@ fn with_its_answer(file: &Path) -> TestFiles {
     let input = folder.join(file.file_name().unwrap_or_default());
     let (beside, _) = tests_among(folder, hardcase_disk::entries(folder).into_iter().collect());
     let own = beside.into_iter().find(|test| test.input == input);
-    own.unwrap_or(TestFiles { name: String::new(), input, answer: None })
-}
-
-fn of_files(folder: &Path, tests: Vec<TestFiles>) -> Location {
-    Location { problem: problem_around(folder), tests: Tests::Files(tests) }
+    own.unwrap_or(TestFiles { name: String::new(), input, answer: None, false_answer: None })
 }
 
 /// A mere folder of samples has a say only over what lies directly in it.
@@ -104,25 +164,26 @@ fn problem_around(folder: &Path) -> Option<PathBuf> {
 fn near(program: &Path) -> Result<Location, Fault> {
     program.metadata().map_err(cannot_read(program))?;
     let own = folder_of(program);
+    let beside = |folder: &Path, tests| {
+        let problem =
+            (is_marked(folder) || has_a_judge(folder)).then(|| Path::new(".").join(folder));
+        Location { problem, is_named: false, tests }
+    };
     if let Some(kept) = Kept::of(program)? {
-        return Ok(Location {
-            problem: is_marked(own).then(|| own.to_owned()),
-            tests: Tests::Kept(kept.into()),
-        });
+        return Ok(beside(own, Tests::Kept(kept.into())));
     }
     let whole = |problem: &Path| Location {
         problem: Some(Path::new(".").join(problem)),
+        is_named: false,
         tests: Tests::OfTheProblem,
     };
     for folder in [own, &program.with_extension(""), Path::new(".")] {
         if is_marked(folder) || sample_folder(folder, true).is_some() {
             return Ok(whole(folder));
         }
-        // Those of the next problem may lie here too.
-        let loose =
-            Vec::from_iter(loose_tests(folder).into_iter().filter(|test| owner_of(test).is_none()));
+        let loose = loose_tests(folder);
         if !loose.is_empty() {
-            return Ok(Location { problem: None, tests: Tests::Files(loose) });
+            return Ok(beside(folder, Tests::Files(loose)));
         }
         if let Some(problem) = problem_around(folder).filter(|above| is_marked(above)) {
             return Ok(whole(&problem));

@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use hardcase_core::{BuiltIn, Example, Fault, File, Language};
 
+use hardcase_disk::folder_of;
+
+use crate::contest::{contest, is_problem};
 use crate::editors::Kept;
 use crate::folder::{self, PROGRAM_FOLDERS};
 use crate::{
@@ -50,9 +53,32 @@ const LONE_FILE: Reader = Reader {
     parts: &[],
 };
 
-/// A catalogue name wins over a file of the same name, which `./NAME` still reaches.
+/// Before a name, it means the catalogue's problem whatever lies in the current folder.
+const CATALOGUE: &str = "catalogue:";
+
+/// Whether a folder here has that name, and holds a problem or a contest.
+fn is_shadowed(name: &str) -> bool {
+    let folder = Path::new(name);
+    folder.is_dir()
+        && (is_problem(folder)
+            || contest(name, &[]).is_some()
+            || Kept::all_in(folder).is_ok_and(|all| !all.is_empty()))
+}
+
+/// The built-in problem that `typed` means, if any.
+pub fn in_catalogue<'a>(typed: &str, catalogue: &'a [BuiltIn]) -> Option<&'a BuiltIn> {
+    let name = typed.strip_prefix(CATALOGUE).unwrap_or(typed);
+    catalogue.iter().find(|problem| problem.name == name && (name != typed || !is_shadowed(name)))
+}
+
+/// What to type here for `problem`.
+pub fn catalogue_name(problem: &BuiltIn) -> String {
+    let prefix = if Path::new(&problem.name).is_dir() { CATALOGUE } else { "" };
+    format!("{prefix}{}", problem.name)
+}
+
 pub fn read(typed: &str, catalogue: &[BuiltIn]) -> Result<Blueprint, Fault> {
-    if let Some(known) = catalogue.iter().find(|problem| problem.name == typed) {
+    if let Some(known) = in_catalogue(typed, catalogue) {
         return Ok(built_in(known));
     }
     let path = Path::new(typed);
@@ -64,14 +90,22 @@ pub fn read(typed: &str, catalogue: &[BuiltIn]) -> Result<Blueprint, Fault> {
     Ok(Blueprint { parts, ..(reader.read)(path)? })
 }
 
-/// The same, where an editor may keep samples for `program`.
+/// The same, where an editor may keep samples for `program`. For a command that tries no program,
+/// a source with such samples stands for its problem.
 pub fn read_for(
     typed: &str,
     catalogue: &[BuiltIn],
     program: Option<&Path>,
 ) -> Result<Blueprint, Fault> {
     let folder = Path::new(typed);
-    let is_named = catalogue.iter().any(|problem| problem.name == typed);
+    let is_named = in_catalogue(typed, catalogue).is_some();
+    if program.is_none()
+        && folder.is_file()
+        && Language::of(folder).is_some()
+        && let Some(kept) = Kept::of(folder)?
+    {
+        return folder::read_with(folder_of(folder), Some(kept));
+    }
     let holds = |program: &&Path| {
         program
             .canonicalize()

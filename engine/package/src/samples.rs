@@ -7,6 +7,7 @@ use hardcase_disk::entries;
 
 use crate::contest::is_marked;
 use crate::discover::tests_among;
+use crate::editors::owner_of;
 use crate::shelf::is_built;
 use crate::{Blueprint, TestFiles, discover};
 
@@ -48,10 +49,18 @@ pub(crate) fn sample_folder(folder: &Path, is_bare: bool) -> Option<&'static str
     names.find(|name| !is_marked(&folder.join(name)) && holds_tests(&folder.join(name)))
 }
 
-/// An input with no answer is more likely a scratch file.
+/// But for those that an editor keeps for one source. An input with no answer is more likely a
+/// scratch file, and one that a program has been run on will do only if there is no other.
 pub(crate) fn loose_tests(folder: &Path) -> Vec<TestFiles> {
     let files = entries(folder).into_iter().filter(|path| path.is_file());
     let (mut tests, _) = tests_among(folder, files.collect());
-    tests.retain(|test| test.answer.is_some() && !is_built(&test.input));
+    tests.retain(|test| {
+        (test.answer.is_some() || test.false_answer.is_some())
+            && !is_built(&test.input)
+            && owner_of(test).is_none()
+    });
+    if tests.iter().any(|test| test.answer.is_some()) {
+        tests.retain(|test| test.answer.is_some());
+    }
     tests
 }

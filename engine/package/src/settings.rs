@@ -68,7 +68,7 @@ struct Family {
 }
 
 pub fn load_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Fault> {
-    let file = Loaded::text(path)?;
+    let file = Loaded::pasted(path)?;
     toml::from_slice(&file.bytes).map_err(|error: toml::de::Error| {
         let flaw = Flaw::new(&file.bytes, error.span().unwrap_or(0..0), error.message());
         file.fault(flaw, None)

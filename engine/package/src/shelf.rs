@@ -9,8 +9,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Cancel, Fault, Reference};
-use hardcase_disk::{cannot_write, folder_of, sha256};
+use hardcase_disk::{Loaded, cannot_write, folder_of, sha256};
 use serde::{Deserialize, Serialize};
+
+use crate::{TestFiles, discover};
 
 /// The group of the tests that a search found.
 pub const KILLER: &str = "killer";
@@ -39,6 +41,9 @@ struct Manifest {
     version: u32,
     problem: String,
     seed: u64,
+    /// A hash of the spec, validators and generator that it was built under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rules: Option<String>,
     tests: Vec<Entry>,
 }
 
@@ -108,8 +113,52 @@ pub fn shelved(folder: &Path) -> Result<Option<(String, Vec<Shelved>)>, Fault> {
         .map(|own| (own.problem, own.tests.into_iter().map(describe).collect())))
 }
 
+/// The hash of the rules that the suite in `folder` was built under, if its manifest has one.
+pub fn rules_of_suite(folder: &Path) -> Option<String> {
+    Manifest::load(folder).ok()??.rules
+}
+
+/// The tests in `folder`. A setter's own test lies there twice, as written and as a build has
+/// numbered and answered it, and counts once.
+pub fn suite_tests(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
+    let (mut tests, _) = discover(folder)?;
+    let Ok(Some(manifest)) = Manifest::load(folder) else { return Ok(tests) };
+    let tokens = |path: &Path| {
+        let text = load_test(path).ok()?;
+        let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        Some(Vec::from_iter(tokens).join(&b' '))
+    };
+    let is_copy_of = |entry: &Entry, test: &TestFiles| {
+        let is_same = |path: &Path, ending: &str| {
+            let copy = folder.join(&entry.name).with_added_extension(ending);
+            copy != path && tokens(&copy).is_some_and(|copy| Some(copy) == tokens(path))
+        };
+        let stem = test.name.strip_suffix(".in").unwrap_or(&test.name);
+        entry.origin.split_once('/').is_some_and(|(_, name)| name == format!("{stem}.in"))
+            && is_same(&test.input, "in")
+            && test.answer.as_deref().is_none_or(|answer| is_same(answer, "ans"))
+    };
+    let is_listed = |test: &TestFiles| {
+        manifest.tests.iter().any(|entry| test.name == format!("{}.in", entry.name))
+    };
+    tests.retain(|test| {
+        is_listed(test) || !manifest.tests.iter().any(|entry| is_copy_of(entry, test))
+    });
+    Ok(tests)
+}
+
+/// An input or an answer. One that a person wrote may have been copied from a web page.
+pub fn load_test(path: &Path) -> Result<Vec<u8>, Fault> {
+    let text = Loaded::text(path)?.bytes;
+    Ok(if text.is_ascii() || is_built(path) {
+        text
+    } else {
+        hardcase_core::with_plain_spaces(text)
+    })
+}
+
 /// Whether a build wrote the test file at `path`, and nobody has changed it since.
-pub(crate) fn is_built(path: &Path) -> bool {
+pub fn is_built(path: &Path) -> bool {
     let (folder, name) = (folder_of(path), path.file_name().unwrap_or_default().to_string_lossy());
     // A build that was cut short has moved in files that only its new manifest lists.
     let manifests = [folder.to_owned(), folder.join(READY)].map(|place| Manifest::load(&place));
@@ -161,6 +210,7 @@ impl Shelf {
         mut self,
         problem: &str,
         seed: u64,
+        rules: String,
         tests: &[SuiteTest],
         cancel: &Cancel,
     ) -> Result<(), Fault> {
@@ -175,7 +225,7 @@ impl Shelf {
             answer_sha256: sha256(&test.answer.answer),
         });
         let (version, problem) = (FORMAT_VERSION, problem.to_owned());
-        let new = Manifest { version, problem, seed, tests: entries.collect() };
+        let new = Manifest { version, problem, seed, rules: Some(rules), tests: entries.collect() };
         let is_there = |name: &String| self.folder.join(name).symlink_metadata().is_ok();
         let there = Vec::from_iter(new.files().into_keys().filter(is_there));
         if let Some(name) = there.iter().find(|name| self.own_file(name).is_none()) {
@@ -224,7 +274,7 @@ mod tests {
     fn written(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
         let shelf = Shelf::open(&scratch.path().join("suite")).unwrap();
-        shelf.write("p", 0, tests, &Cancel::default()).unwrap();
+        shelf.write("p", 0, String::new(), tests, &Cancel::default()).unwrap();
         scratch
     }
 

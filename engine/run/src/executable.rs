@@ -32,6 +32,15 @@ pub(crate) enum Resident {
     Node,
 }
 
+/// A virtual machine with a heap of its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Runtime {
+    /// Given that heap in MiB, and the system's limit on the stack in bytes.
+    pub(crate) options: fn(u64, u64) -> String,
+    /// The arguments that make it start and end, with no program.
+    pub(crate) idle: &'static [&'static str],
+}
+
 /// What a toolchain makes of a source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Start {
@@ -39,9 +48,8 @@ pub(crate) struct Start {
     pub(crate) fork_server: Option<ForkServer>,
     pub(crate) resident: Option<Resident>,
     pub(crate) takes_hooks: bool,
-    /// For a runtime with a heap of its own: its options, given that heap in MiB and the system's
-    /// limit on the stack in bytes.
-    pub(crate) runtime: Option<fn(u64, u64) -> String>,
+    pub(crate) minds_hash_seed: bool,
+    pub(crate) runtime: Option<Runtime>,
 }
 
 impl Start {
@@ -190,23 +198,21 @@ impl Executable {
 
     pub(crate) fn command_line(&self, limits: Limits) -> Vec<OsString> {
         let heap = (limits.memory.min(LARGEST_HEAP) >> 20).max(16);
-        let options = self.start.runtime.map(|options| options(heap, self.stack(limits)));
+        let options = self.start.runtime.map(|runtime| (runtime.options)(heap, self.stack(limits)));
         let mut words = self.start.words.clone();
         words.splice(1..1, options.unwrap_or_default().split_whitespace().map(OsString::from));
         words
     }
 
-    /// Settings that the user has not made otherwise.
-    pub(crate) fn environment(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let settings = [
-            // The order of a set must not depend on which job ran it.
-            ("PYTHONHASHSEED", "0"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-            // Contest programs free nothing, and the fork server is loaded first.
-            ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:verify_asan_link_order=0"),
-        ];
-        let unset = settings.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
-        // A backtrace would push the panic's own message out of the end of stderr.
-        unset.chain([("RUST_BACKTRACE", "0")])
+    /// Its runtime, with the same options and nothing to do.
+    pub(crate) fn idle_runtime(&self) -> Option<Self> {
+        let runtime = self.start.runtime?;
+        let words = [self.start.words[0].clone()]
+            .into_iter()
+            .chain(runtime.idle.iter().map(OsString::from));
+        Some(Self {
+            start: Start { runtime: Some(runtime), ..Start::plain(words) },
+            ..self.clone()
+        })
     }
 }

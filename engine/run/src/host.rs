@@ -1,6 +1,7 @@
 //! All that builds and runs share.
 
 use std::io;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -31,7 +32,7 @@ pub struct HostOptions {
 pub struct Host {
     cancel: Cancel,
     system: System,
-    helper: Option<PathBuf>,
+    helper: PathBuf,
     janitor: Arc<Mutex<Weak<Janitor>>>,
     pub(crate) cache: Arc<Cache>,
     pub(crate) pythons: Arc<Pythons>,
@@ -45,6 +46,7 @@ impl Host {
 
     pub fn with(cancel: Cancel, HostOptions { cache, system, helper }: HostOptions) -> Self {
         let system = system.unwrap_or_else(|| System::named(std::env::var_os("HARDCASE_SYSTEM")));
+        let helper = helper.unwrap_or_else(|| system.os().own_executable());
         let cache = Arc::new(Cache::new(cache));
         let (janitor, pythons, languages) = Default::default();
         Self { cancel, system, helper, janitor, cache, pythons, languages }
@@ -60,7 +62,7 @@ impl Host {
         if let Some(janitor) = shared.upgrade() {
             return Ok(janitor);
         }
-        let janitor = Arc::new(Janitor::start(self.helper(JANITOR)?)?);
+        let janitor = Arc::new(Janitor::start(self.helper(JANITOR))?);
         *shared = Arc::downgrade(&janitor);
         Ok(janitor)
     }
@@ -69,10 +71,10 @@ impl Host {
         self.system.os()
     }
 
-    pub(crate) fn helper(&self, role: &str) -> io::Result<Command> {
-        let mut command = Command::new(self.helper.clone().map_or_else(std::env::current_exe, Ok)?);
-        command.args([role, self.system.name()]);
-        Ok(command)
+    pub(crate) fn helper(&self, role: &str) -> Command {
+        let mut command = Command::new(&self.helper);
+        command.arg0("hardcase").args([role, self.system.name()]);
+        command
     }
 }
 

@@ -1,6 +1,7 @@
 //! Builds programs and runs them under limits. It knows no problem.
 
 mod build;
+mod environment;
 mod executable;
 mod host;
 mod janitor;
@@ -11,8 +12,9 @@ pub use build::{BuildError, BuildOptions, Probe};
 pub use executable::Executable;
 pub use host::{Host, HostOptions, serve_if_asked};
 pub use janitor::Janitor;
+pub use os::allocator::Allocator;
 pub use os::{System, dedicate_thread};
 pub use program::{
     Dialogue, EDGES, Exception, FEEDBACK, Feedback, Limits, Played, Probed, Program, Referee,
-    Request, Run, Setting, Transcript,
+    Request, Run, Seeded, Setting, Transcript,
 };

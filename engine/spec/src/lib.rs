@@ -24,7 +24,8 @@ mod value;
 
 use hardcase_core::{
     FamilyInfo, Fault, Figure, Fill, Flaw, Generated, Generator, Method, Outline, Reader, Recipe,
-    Size, Source, Strictness, Validator, Validity, Writer, printable, quote, with_unix_lines,
+    ShortfallKind, Size, Source, Strictness, Validator, Validity, Writer, printable, quote,
+    with_unix_lines,
 };
 
 pub use make::Pattern;
@@ -153,7 +154,12 @@ impl Spec {
         }
     }
 
-    fn admit(&self, shortfall: Shortfall) -> String {
+    fn admit(&self, shortfall: Shortfall) -> hardcase_core::Shortfall {
+        let kind = match shortfall {
+            Shortfall::Smaller(_) => ShortfallKind::OtherSize,
+            Shortfall::HeldDown(..) => ShortfallKind::HeldDown,
+            Shortfall::Values(_) | Shortfall::Family(_) => ShortfallKind::OtherShape,
+        };
         let (span, words) = match shortfall {
             Shortfall::Smaller(span) => {
                 (span, "was not kept at full size, so the input is smaller".into())
@@ -169,11 +175,8 @@ impl Spec {
             }
         };
         let (part, line) = (&self.text[span.clone()], Flaw::new(&self.text, span, "").line());
-        format!(
-            "{}, line {line}: {} {words}",
-            self.name,
-            quote(part.strip_suffix(b":").unwrap_or(part))
-        )
+        let part = quote(part.strip_suffix(b":").unwrap_or(part));
+        kind.because(format!("{}, line {line}: {part} {words}", self.name))
     }
 
     fn explain(&self, Failure { span, why }: Failure) -> Fault {

@@ -67,14 +67,14 @@ fn test(app: &App, args: &Test, typed: &str, tested: &mut Tested) -> Result<()> 
     let blueprint = app.read(typed, &args.overrides)?;
     app.check_test(typed, &blueprint)?;
     let mut assembly = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
-    assembly.adopt_valid_data()?;
+    let invalid = assembly.adopt_valid_data()?;
     let (junit, problem) = (args.junit.clone(), typed.to_owned());
     app.watch_for_a_hang(&mut assembly, move |hang| {
         let checks = [failed(&problem, "the solver ends", &hang.finding.to_string())];
         junit.iter().for_each(|path| _ = ci::write_junit(path, &checks, false));
     });
     tested.caveats.clone_from(&assembly.caveats);
-    assembly.check(args.seed, args.time, &mut tested.checks)
+    assembly.check(&invalid, args.seed, args.time, &mut tested.checks)
 }
 
 fn failed(problem: &str, name: &str, why: &str) -> Check {

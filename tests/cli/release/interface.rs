@@ -75,8 +75,9 @@ fn every_command_keeps_its_exit_status_and_json_fields() {
 fn an_interrupted_search_exits_130() {
     needs!("gcc");
     let desk = desk();
+    super::aim_the_log(&desk);
     let mut search = desk.command(HARDCASE, "stress sums logs.c --time 1m --jobs 1 --json");
-    let search = search.env("INPUT_LOG", desk.path("log")).stdout(Stdio::piped());
+    let search = search.stdout(Stdio::piped());
     let mut search = search.spawn().unwrap();
     while !desk.path("log").exists() {
         assert_eq!(search.try_wait().unwrap(), None);

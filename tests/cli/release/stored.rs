@@ -187,7 +187,8 @@ fn a_campaign_resumes_from_its_counts_and_choices() {
         desk.run_program("rm", "-r sums/right sums/wrong", b"").exits(0);
         let findings = files(&desk, ".hardcase/findings");
         let line = format!("fuzz sums --solution logs.c --time {seconds} --seed 2 -j 1 --json");
-        let output = desk.command(HARDCASE, &line).env("INPUT_LOG", desk.path("log")).output();
+        super::aim_the_log(&desk);
+        let output = desk.command(HARDCASE, &line).output();
         let printed: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
         let cases = printed["cases"].as_u64().unwrap();
         assert_eq!(printed["problems"][0]["cases_in_all"], STORED_CASES + cases);

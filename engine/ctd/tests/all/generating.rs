@@ -94,13 +94,14 @@ fn families_have_their_values_or_say_that_they_do_not() {
         of_family(EXACT[1], "all-equal", Size::Small)
             .shortfall
             .unwrap()
+            .words
             .contains("family's values")
     );
 }
 
 #[test]
 fn a_file_that_cannot_be_full_says_why() {
-    let shortfall = |text| of_family(text, "one-biggest-case", Size::Max).shortfall.unwrap();
+    let shortfall = |text| of_family(text, "one-biggest-case", Size::Max).shortfall.unwrap().words;
     assert!(shortfall("INT(1,10^9,n) NEWLINE REP(n) INT(0,0) NEWLINE END").contains("held down"));
     let crowded = "INT(1,999,n) NEWLINE REPI(i,n) INT(1,50,a[i]) NEWLINE END ASSERT(UNIQUE(a))";
     assert!(shortfall(crowded).contains("smaller"));

@@ -50,7 +50,7 @@ impl Assembly {
         now: &Conditions,
     ) -> Result<Vec<Retried>, Fault> {
         let mut all = Vec::new();
-        for kept in store.findings_of(&self.rig.subject.name, &entrant.name()) {
+        for kept in store.findings_of(&self.rig.subject, &entrant.name()) {
             let Some(fate) = self.fate(entrant, &kept.exhibit, now)? else { continue };
             let (is_fixed, fails) = (matches!(fate, Fate::Fixed), matches!(fate, Fate::Fails(_)));
             all.push(Retried {
@@ -88,8 +88,13 @@ impl Assembly {
         }
         let stored = plain.examples.iter().find(|test| *test.input == finding.input);
         let known = stored.and_then(|test| test.reference());
-        let (afresh, mut basis) = (entrant.plain(), Basis::Nothing);
-        for _ in 0..if finding.verdict == Verdict::Unstable { RUNS_IF_UNSTABLE } else { 1 } {
+        let (ways, mut basis) = (entrant.plain().under_each_hash_seed(), Basis::Nothing);
+        let runs = match finding.verdict {
+            Verdict::Unstable => RUNS_IF_UNSTABLE,
+            Verdict::WrongAnswer | Verdict::Crash => ways.len(),
+            _ => 1,
+        };
+        for afresh in ways.iter().cycle().take(runs) {
             // Whatever is wrong with the problem, the search will say it better.
             match plain
                 .trial(&*afresh.answerer, &finding.input, known.clone())

@@ -14,7 +14,7 @@ use super::parts::Parts;
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use crate::context::Context;
 use crate::parts::{
-    Backwards, Blend, Brink, Calls, Candid, Copies, Gridded, LearnedFormat, Mutator, Strand,
+    Backwards, Blend, Brink, Calls, Copies, Gridded, LearnedFormat, Mutator, Strand,
 };
 
 const ENOUGH_TESTS: usize = 25;
@@ -37,7 +37,6 @@ impl Origin {
 }
 
 pub(super) struct Learned {
-    context: Context,
     /// Valid, and the shortest first.
     tests: Arc<[Vec<u8>]>,
     origins: Vec<Origin>,
@@ -120,8 +119,8 @@ impl Learned {
         }
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
         origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
-        let (context, doubt) = (context.clone(), rules.is_none().then(|| GUESSED.to_owned()));
-        Ok(Some(Self { context, tests: tests.into(), origins, spec, doubt }))
+        let doubt = rules.is_none().then(|| GUESSED.to_owned());
+        Ok(Some(Self { tests: tests.into(), origins, spec, doubt }))
     }
 
     pub(super) fn spec(&self) -> Option<Arc<Spec>> {
@@ -169,8 +168,7 @@ impl Learned {
             let generator = Arc::new(Copies::new(name, &sample.input, format.clone())?);
             Some(Strand { generator, weight: 0 })
         }));
-        let inner = Arc::new(Blend::new(&strands, format));
-        subject.generator = Some(Arc::new(Candid { inner, context: self.context.clone() }));
+        subject.generator = Some(Arc::new(Blend::new(&strands, format)));
         plain.generator.clone_from(&subject.generator);
     }
 }

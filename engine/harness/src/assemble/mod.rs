@@ -19,7 +19,9 @@ use hardcase_core::{
     Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject, Validator, counted,
 };
 use hardcase_disk::Loaded;
-use hardcase_package::{Blueprint, Code, Comparison, Role, SelfTest, Submission, TimeLimit};
+use hardcase_package::{
+    Blueprint, Code, Comparison, Leftover, Role, SelfTest, Submission, TimeLimit,
+};
 use hardcase_run::{BuildOptions, Limits, Program, Referee, Request};
 use hardcase_spec::Spec;
 
@@ -31,6 +33,7 @@ use builder::Builder;
 pub use earlier::{Fate, Retried};
 use learn::{Learned, seek_brinks};
 use parts::Parts;
+pub(crate) use parts::contents;
 use timing::slowest_right_run;
 use trust::{beware, seat};
 pub use unpack::read;
@@ -109,6 +112,7 @@ impl Assembly {
         let parts = Parts::build(&builder, &blueprint, needs)?;
         let mut plain = Subject {
             name: blueprint.name.clone(),
+            path: blueprint.real_path(),
             memory_limit: blueprint.memory_limit,
             examples: blueprint.examples.clone(),
             ..built_in.unwrap_or_else(|| empty_subject(context))
@@ -189,14 +193,21 @@ impl Assembly {
         let own_validator = parts.own_validator(&plain);
         let format = parts.spec.clone().or_else(|| learned.as_ref()?.spec());
         let is_learned = learned.is_some();
-        let rig = Rig {
+        let mut rig = Rig {
             context: context.clone(),
             subject,
             plain,
             spec: format,
             is_learned,
             solution: solution.clone().filter(|_| juries.is_none()),
+            unsound: Vec::new(),
+            shortfalls: Arc::default(),
         };
+        if blueprint.interactor.is_none()
+            && [Part::Oracle, Part::Checker].iter().all(|part| needs.parts.contains(part))
+        {
+            rig.check_references();
+        }
         let may_guess = needs.may_guess;
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {
@@ -238,7 +249,7 @@ impl Assembly {
         let program =
             Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
         Ok(Entrant::of(Arc::new(
-            program.before(self.referee.clone()).through(&self.blueprint.files),
+            program.before(self.referee.clone()).through(&self.blueprint.files).submitted(),
         )))
     }
 
@@ -368,6 +379,7 @@ fn empty_subject(context: &Context) -> Subject {
         (Arc::new(TokenChecker::new(Comparison::default(), context.clone())), Arc::new(Batch));
     Subject {
         name,
+        path: None,
         time_limit,
         memory_limit,
         examples,
@@ -407,8 +419,12 @@ fn keep_valid_examples(Subject { examples, validator, .. }: &mut Subject) -> Res
 fn leftovers(context: &Context, blueprint: &Blueprint, needs: Needs) -> Vec<String> {
     let named = Vec::from_iter(needs.named.iter().filter_map(|path| path.canonicalize().ok()));
     let is_named = |path: PathBuf| named.iter().any(|named| named.starts_with(&path));
-    let leftovers =
-        blueprint.leftovers.iter().filter(|left| !left.path.canonicalize().is_ok_and(is_named));
+    // A command that has no use for a part does not miss it.
+    let is_moot = |left: &Leftover| left.is_misnamed && needs.parts != Part::ALL;
+    let leftovers = blueprint
+        .leftovers
+        .iter()
+        .filter(|left| !is_moot(left) && !left.path.canonicalize().is_ok_and(is_named));
     let (wanted, unused): (Vec<_>, _) = leftovers.partition(|left| left.complaint.is_some());
     let names = Vec::from_iter(
         unused.iter().map(|left| left.path.file_name().unwrap_or_default().to_string_lossy()),
@@ -427,12 +443,14 @@ fn warn_of_habits(context: &Context, subject: &Subject, program: &Program) {
     if program.printed_a_bom() {
         context.warn(&format!("{name} prints a byte-order mark, which a judge may not forgive"));
     }
-    let runs = subject
-        .samples()
-        .take(usize::from(!program.has_a_referee()))
-        .flat_map(|sample| [(); 3].map(|()| plain.run(Request::reading(&sample.input))));
+    let runs = subject.samples().take(usize::from(!program.has_a_referee())).flat_map(|sample| {
+        [0, 1, 2]
+            .map(|hash_seed| plain.run(Request { hash_seed, ..Request::reading(&sample.input) }))
+    });
     let outputs = Vec::from_iter(runs.flatten().map(|run| run.stdout));
-    if outputs.iter().any(|output| *output != outputs[0]) {
+    // Several answers may be right, and a set's order then picks one.
+    let is_harmless = !subject.checker.compares_tokens() && !program.hash_seeds().is_empty();
+    if !is_harmless && outputs.iter().any(|output| *output != outputs[0]) {
         context
             .warn(&format!("{name} is nondeterministic: it answers differently on the same input"));
     }

@@ -18,7 +18,7 @@ use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
 use crate::parts::{
-    AllCheckers, AnyOf, Approved, Blend, BothValidators, Candid, CheckerAlone, CheckerProgram,
+    AllCheckers, AnyOf, Approved, Blend, BothValidators, CheckerAlone, CheckerProgram,
     GeneratorProgram, InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied,
     TokenChecker, ValidatorProgram, WithFamilies,
 };
@@ -68,6 +68,8 @@ enum Built {
 
 pub(super) struct Parts {
     context: Context,
+    /// Of all but the solutions.
+    limits: Limits,
     /// Narrowed, if the problem is.
     pub(super) spec: Option<Arc<Spec>>,
     is_narrowed: bool,
@@ -101,12 +103,18 @@ impl Parts {
             .and_then(|own| narrowings.iter().find(|(name, _)| *name == own.name));
         let (is_narrowed, spec) =
             (narrowed.is_some(), narrowed.map(|(_, own)| own.clone()).or(spec));
+        let limits = Limits::trusted_beside(blueprint.memory_limit);
         builder.build_ahead(blueprint, all_needs)?;
         let interactor =
             blueprint.interactor.as_ref().filter(|_| needs.contains(&Part::Interactor));
         let referee = interactor.map(|interactor| -> Result<Arc<dyn Referee>, Fault> {
             let built = builder.build(&interactor.judge.code)?;
-            Ok(Arc::new(InteractorProgram::new(interactor, &built, usual_answer(blueprint)?)))
+            Ok(Arc::new(InteractorProgram::new(
+                interactor,
+                &built,
+                usual_answer(blueprint)?,
+                limits,
+            )))
         });
         let referee = referee.transpose()?;
         if referee.is_some()
@@ -174,6 +182,7 @@ impl Parts {
             oracle: oracle.map(|code| builder.build(code)).transpose()?,
             checkers: checkers.collect::<Result<_, Fault>>()?,
             context: builder.context.clone(),
+            limits,
             spec,
             is_narrowed,
             narrowings,
@@ -225,13 +234,18 @@ impl Parts {
         subject.solver = solution.clone().map_or(subject.solver.take(), |program| Some(program));
         if let Some(oracle) = &self.oracle {
             subject.oracle = Some(Arc::new(OracleProgram::new(
-                program(oracle, Limits::TRUSTED),
+                program(oracle, self.limits),
                 blueprint.oracle_reach,
             )));
         }
         let mut checkers = Vec::from_iter(self.checkers.iter().map(|(checker, built)| {
             checker.arguments.map(|more| -> Arc<dyn Checker> {
-                Arc::new(CheckerProgram::new(started(built, is_plain), checker.style, more))
+                Arc::new(CheckerProgram::new(
+                    started(built, is_plain),
+                    checker.style,
+                    more,
+                    self.limits,
+                ))
             })
         }));
         let is_jury = solution.is_some() && blueprint.solutions == blueprint.timed;
@@ -281,6 +295,7 @@ impl Parts {
                 arguments,
                 *accepts_with_0,
                 sample_inputs(subject),
+                self.limits,
             ))
         });
         scripts.chain(programs).collect()
@@ -323,7 +338,7 @@ impl Parts {
                     [(own, 2), (inner, 1)].map(|(generator, weight)| Strand { generator, weight });
                 inner = Arc::new(Blend::new(&strands, rules));
             }
-            Arc::new(Candid { inner, context: self.context.clone() })
+            inner
         });
     }
 
@@ -382,7 +397,7 @@ fn narrowing(
 }
 
 /// The bytes of each of its files.
-pub(super) fn contents(code: &Code) -> Result<Vec<Vec<u8>>, Fault> {
+pub(crate) fn contents(code: &Code) -> Result<Vec<Vec<u8>>, Fault> {
     match &code.staged {
         Some(staged) => Ok(staged.files.values().cloned().collect()),
         None if code.path.is_dir() => {
@@ -397,13 +412,13 @@ fn started(executable: &Executable, is_plain: bool) -> Executable {
 }
 
 fn spec(path: &Path) -> Result<Arc<Spec>, Fault> {
-    let file = Loaded::text(path)?;
+    let file = Loaded::pasted(path)?;
     let spec = Spec::parse(&file.name, &file.bytes);
     spec.map(Arc::new).map_err(|mistake| file.fault(mistake.flaw, Some(mistake.hint)))
 }
 
 fn script(code: &Code) -> Result<Arc<Script>, Fault> {
-    let mut file = Loaded::text(&code.path)?;
+    let mut file = Loaded::pasted(&code.path)?;
     if let Some(staged) = &code.staged {
         file.bytes = hardcase_core::decode(staged.files[&staged.entry].clone());
     }

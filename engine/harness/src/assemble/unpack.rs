@@ -41,7 +41,7 @@ pub fn read(
     let folder = Workshop::new(context, &blueprint, &plan.files, needs_all_tests)?.folder()?;
     let mut blueprint = blueprint.settled(&folder.join("data"))?;
     let complaints = fs::read_to_string(folder.join(COMPLAINTS)).unwrap_or_default();
-    let leftover = |line: &str| Leftover { path: PathBuf::new(), complaint: Some(line.to_owned()) };
+    let leftover = |line: &str| Leftover::new(PathBuf::new(), line.to_owned());
     blueprint.leftovers.extend(complaints.lines().map(leftover));
     Ok(blueprint)
 }
@@ -243,10 +243,7 @@ impl<'a> Workshop<'a> {
             }
         }
         let Ok(built) = self.built(by) else { return Ok(None) };
-        let limits = Limits {
-            memory: self.blueprint.memory_limit.max(Limits::TRUSTED.memory),
-            ..Limits::TRUSTED
-        };
+        let limits = Limits::trusted_beside(self.blueprint.memory_limit);
         let program = Program::new(built.clone(), limits).through(&self.blueprint.files);
         Ok(program.run(Request::reading(&input))?.into_output().ok())
     }

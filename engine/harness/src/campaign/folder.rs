@@ -94,8 +94,9 @@ impl Folder {
 
     fn keep(&self, Runner { contender, failures }: &Runner, found: Found) -> Result<Kept, Fault> {
         failures.fetch_add(1, Relaxed);
-        let mut exhibit =
+        let exhibit =
             Exhibit::new(&self.rig.subject, contender.entrant.name(), found, String::new());
+        let mut exhibit = self.store.as_recorded(exhibit);
         let cause = exhibit.cause();
         if let Some(history) = &mut exhibit.history {
             history.reproduce =

@@ -19,8 +19,8 @@ impl Assembly {
     }
 
     /// The same for a search, which goes on without those that are invalid: a spec may well be
-    /// narrower than the jury's limits.
-    pub fn adopt_valid_data(&mut self) -> Result<(), Fault> {
+    /// narrower than the jury's limits. Gives why each of those is.
+    pub fn adopt_valid_data(&mut self) -> Result<Vec<String>, Fault> {
         let (context, mut tests) = (self.rig.context.clone(), self.read_data()?);
         tests.sort_by_key(|test| test.input.len());
         let _task = context.begin(&self.blueprint.name, Budget::default());
@@ -46,7 +46,7 @@ impl Assembly {
             self.sources.extend(has_only_a_spec.then(|| "input.spec".to_owned()));
             self.sources.insert(0, format!("{count} of the secret tests"));
         }
-        Ok(())
+        Ok(refusals)
     }
 
     /// But for those that are stored already, as the samples are, or that several groups share.

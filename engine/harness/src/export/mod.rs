@@ -51,7 +51,11 @@ impl Assembly {
         let mut built = match tests {
             Tests::Built(most, _) => arena.build(most, &[])?,
             Tests::Stored => arena.as_stored()?,
-            Tests::Shelved(folder) => arena.as_shelved(folder)?,
+            Tests::Shelved(folder) => {
+                let built = arena.as_shelved(folder)?;
+                self.warn_if_stale(folder)?;
+                built
+            }
         };
         if let Tests::Built(_, earlier) = tests {
             earlier

@@ -73,9 +73,14 @@ pub struct CheckerProgram {
 
 impl CheckerProgram {
     /// It gets `more` arguments after the usual ones.
-    pub fn new(executable: Executable, style: CheckerStyle, more: &[String]) -> Self {
+    pub fn new(
+        executable: Executable,
+        style: CheckerStyle,
+        more: &[String],
+        limits: Limits,
+    ) -> Self {
         let executable = executable.with_arguments(arguments(style)).with_arguments(more);
-        Self { program: Program::new(executable, Limits::TRUSTED), style }
+        Self { program: Program::new(executable, limits), style }
     }
 }
 

@@ -3,12 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe, Size,
-    Source, Strictness, Validator, Validity,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe,
+    ShortfallKind, Size, Source, Strictness, Validator, Validity,
 };
 
 use super::Mutator;
-use crate::context::Context;
 
 /// How many inputs in a row a validator may refuse before a valid one is mutated instead.
 const MOST_REFUSALS: u32 = 500;
@@ -43,6 +42,10 @@ impl Validator for BothValidators {
 
     fn passes(&self, input: &[u8], patience: Patience) -> bool {
         self.format.passes(input, patience) && self.extra.passes(input, patience)
+    }
+
+    fn objection(&self, input: &[u8]) -> Option<String> {
+        self.format.objection(input).or_else(|| self.extra.objection(input))
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -123,40 +126,43 @@ impl Approved {
 
 impl Generator for Approved {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        // The first is of the size that was asked for.
         let mut refusal = None;
-        let mut attempt = |source: &mut Source| {
+        let attempt = |source: &mut Source, refusal: &mut Option<String>| {
             let Some(made) = self.inner.generate(source, recipe)? else { return Ok(None) };
-            refusal = self.validator.validate(&made.input, Strictness::Strict)?.err();
-            Ok::<_, Fault>(refusal.is_none().then_some(made))
+            let Err(flaw) = self.validator.validate(&made.input, Strictness::Strict)? else {
+                return Ok::<_, Fault>(Some(made));
+            };
+            refusal.get_or_insert_with(|| flaw.message().to_owned());
+            Ok(None)
         };
         // Large inputs rarely keep a promise by luck, so a smaller one stands in for them.
         let sizes = Size::ALL.into_iter().rev().filter(|&size| size <= source.size());
         for size in sizes.collect::<Vec<_>>() {
             let tries = if size > Size::Small { 4 } else { MOST_REFUSALS };
             let made = source.at_size(size, |source| {
-                source.attempt(tries, |source| attempt(source).transpose())
+                source.attempt(tries, |source| attempt(source, &mut refusal).transpose())
             });
             if made.is_some() || !source.is_random() {
-                let shortfall = (size < source.size() && source.size() == Size::Max).then(|| {
-                    format!(
-                        "the validator refuses full-size inputs, so one of size {} stands in",
-                        size.name()
-                    )
+                let shortfall = (size < source.size()).then(|| {
+                    let why = refusal.unwrap_or("the validator refuses it".to_owned());
+                    ShortfallKind::OtherSize.because(format!("{why}, so a smaller input stands in"))
                 });
                 let noted =
                     |made: Generated| Generated { shortfall: shortfall.or(made.shortfall), ..made };
                 return Ok(made.transpose()?.map(noted));
             }
         }
-        if let Some(mutator) = self.stand_in.get_or_init(|| self.stand_in()) {
-            let words = "the validator refuses most draws, so mutated inputs stand in for some";
-            let made = source.bulk(|source| mutator.generate(source, recipe))?;
-            return Ok(made.map(|made| Generated { shortfall: Some(words.to_owned()), ..made }));
-        }
-        let why = refusal.map(|flaw| format!(": {}", flaw.message())).unwrap_or_default();
-        Err(Fault::new(format!(
-            "the validator refused {LONGEST_HUNT} generated inputs in a row{why}"
-        )))
+        let why = refusal.unwrap_or("the validator refuses it".to_owned());
+        let Some(mutator) = self.stand_in.get_or_init(|| self.stand_in()) else {
+            return Err(Fault::new(format!(
+                "the validator refused {LONGEST_HUNT} generated inputs in a row: {why}"
+            )));
+        };
+        let shortfall =
+            ShortfallKind::OtherShape.because(format!("{why}, so a mutated input stands in"));
+        let made = source.bulk(|source| mutator.generate(source, recipe))?;
+        Ok(made.map(|made| Generated { shortfall: Some(shortfall), ..made }))
     }
 
     fn families(&self) -> Vec<FamilyInfo> {
@@ -183,34 +189,6 @@ impl Generator for Tidied {
             input: self.format.tidy(&made.input).unwrap_or(made.input),
             ..made
         }))
-    }
-
-    fn is_program(&self) -> bool {
-        self.inner.is_program()
-    }
-
-    as_inner!();
-}
-
-/// Passes on what a generator says of inputs that fall short of their size or family.
-pub struct Candid {
-    pub inner: Arc<dyn Generator>,
-    pub context: Context,
-}
-
-impl Generator for Candid {
-    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
-        let made = self.inner.generate(source, recipe)?;
-        let shortfall = made.as_ref().and_then(|made| made.shortfall.as_deref());
-        shortfall
-            .filter(|_| source.is_random())
-            .into_iter()
-            .for_each(|words| self.context.warn(words));
-        Ok(made)
-    }
-
-    fn families(&self) -> Vec<FamilyInfo> {
-        self.inner.families()
     }
 
     fn is_program(&self) -> bool {

@@ -62,11 +62,12 @@ impl InteractorProgram {
         interactor: &Interactor,
         executable: &Executable,
         usual_answer: UsualAnswer,
+        limits: Limits,
     ) -> Self {
         let Interactor { judge, is_live, most_passes } = interactor.clone();
         let programs = judge.arguments.map(|more| {
             let executable = executable.clone().with_arguments(arguments(judge.style));
-            Program::new(executable.with_arguments(more), Limits::TRUSTED)
+            Program::new(executable.with_arguments(more), limits)
         });
         Self { programs, style: judge.style, is_live, most_passes, usual_answer }
     }

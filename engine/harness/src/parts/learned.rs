@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe, Size,
-    Source, Strictness, Validator, Validity, guess_outline, simplify_blindly, tidy_white_space,
+    FamilyInfo, Fault, Figure, Generated, Generator, Method, Outline, Patience, Recipe,
+    ShortfallKind, Size, Source, Strictness, Validator, Validity, guess_outline, simplify_blindly,
+    tidy_white_space,
 };
 use hardcase_spec::Spec;
 
 /// Draws that may be refused at each size, before a smaller one stands in.
 const TRIES: [u32; 4] = [12, 12, 6, 3];
-const NO_FAMILY: &str = "the validator refuses some families, so other inputs stand in for them";
 
 /// The problem's own validators say what is valid, and a learned spec what the structure is.
 pub struct LearnedFormat {
@@ -35,6 +35,13 @@ impl Validator for LearnedFormat {
     fn passes(&self, input: &[u8], patience: Patience) -> bool {
         let guess = || self.spec.as_ref().is_some_and(|spec| spec.passes(input, patience));
         self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input, patience))
+    }
+
+    fn objection(&self, input: &[u8]) -> Option<String> {
+        match &self.rules {
+            Some(rules) => rules.objection(input),
+            None => self.spec.as_ref()?.objection(input),
+        }
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -104,7 +111,13 @@ impl Blend {
         Self { lots: lots.collect(), families, validator }
     }
 
-    fn draw(&self, source: &mut Source, recipe: Recipe) -> Option<Generated> {
+    /// The first input that is refused goes into `refused`.
+    fn draw(
+        &self,
+        source: &mut Source,
+        recipe: Recipe,
+        refused: &mut Option<Vec<u8>>,
+    ) -> Option<Generated> {
         let (generator, method) = match recipe.method {
             Method::Family(index) => {
                 let (_, generator, place) = &self.families[index];
@@ -118,9 +131,16 @@ impl Blend {
             }
         };
         // A learned generator that is at a loss is no worse than one that is refused.
-        let made = generator.generate(source, Recipe { method, ..recipe }).ok()??;
+        let mut made = generator.generate(source, Recipe { method, ..recipe }).ok()??;
         let patience = if source.size() > Size::Small { Patience::Much } else { Patience::Little };
-        self.validator.passes(&made.input, patience).then_some(made)
+        if !self.validator.passes(&made.input, patience) {
+            refused.get_or_insert(made.input);
+            return None;
+        }
+        if !generator.knows_sizes() && method == Method::General {
+            made.shortfall.get_or_insert(ShortfallKind::AnySize.because(""));
+        }
+        Some(made)
     }
 }
 
@@ -131,20 +151,31 @@ impl Generator for Blend {
         let smaller = Size::ALL.into_iter().rev().filter(|&size| size <= wanted);
         let last_resorts = [(Size::Small, general); 20];
         let plans = smaller.map(|size| (size, general)).chain(last_resorts);
-        let asked = recipe;
+        let (asked, mut refused) = (recipe, None);
         for (size, recipe) in
             (recipe != general).then_some((wanted, recipe)).into_iter().chain(plans)
         {
             let tries = if recipe == general { TRIES[size as usize] } else { 2 };
-            let made = source
-                .at_size(size, |source| source.attempt(tries, |source| self.draw(source, recipe)));
-            if made.is_some() || !source.is_random() {
-                let words = "the validator refuses most full-size inputs, so smaller ones stand in";
-                let is_other = recipe != asked && matches!(asked.method, Method::Family(_));
-                let words = (size < wanted).then_some(words).or(is_other.then_some(NO_FAMILY));
-                let shortfall = words.filter(|_| wanted == Size::Max).map(str::to_owned);
-                return Ok(made.map(|made| Generated { shortfall, ..made }));
-            }
+            let made = source.at_size(size, |source| {
+                source.attempt(tries, |source| self.draw(source, recipe, &mut refused))
+            });
+            let Some(mut made) = made else {
+                if source.is_random() { continue } else { return Ok(None) }
+            };
+            let (kind, stand_in) = match asked.method {
+                Method::Family(_) if recipe != asked => (ShortfallKind::OtherShape, "another"),
+                _ if size != wanted => (ShortfallKind::OtherSize, "a smaller"),
+                _ => return Ok(Some(made)),
+            };
+            let why = match refused {
+                Some(input) => self
+                    .validator
+                    .objection(&input)
+                    .unwrap_or("the validator gives no verdict on it".to_owned()),
+                None => "no input of it could be made".to_owned(),
+            };
+            made.shortfall = Some(kind.because(format!("{why}, so {stand_in} input stands in")));
+            return Ok(Some(made));
         }
         Err(Fault::new(
             "the validator refuses all that is drawn, and there is no valid test to start from",

@@ -22,7 +22,7 @@ pub(crate) use backwards::Backwards;
 pub(crate) use brink::Brink;
 pub(crate) use calls::Calls;
 pub(crate) use checker::{AllCheckers, CheckerAlone, CheckerProgram, NO_ANSWER};
-pub(crate) use combined::{AnyOf, Approved, BothValidators, Candid, Tidied, WithFamilies};
+pub(crate) use combined::{AnyOf, Approved, BothValidators, Tidied, WithFamilies};
 pub(crate) use copies::Copies;
 pub(crate) use generator::GeneratorProgram;
 pub use generator::reads_its_input;

@@ -49,10 +49,10 @@ impl ValidatorProgram {
         arguments: &PerTest<Vec<String>>,
         accepts_with_0: bool,
         samples: Vec<Vec<u8>>,
+        limits: Limits,
     ) -> Self {
-        let programs = arguments.map(|arguments| {
-            Program::new(executable.clone().with_arguments(arguments), Limits::TRUSTED)
-        });
+        let programs = arguments
+            .map(|arguments| Program::new(executable.clone().with_arguments(arguments), limits));
         let (rulings, hasher, breakdowns, hangs, sample_time) = Default::default();
         Self { programs, accepts_with_0, samples, rulings, hasher, breakdowns, hangs, sample_time }
     }
@@ -154,6 +154,10 @@ impl Validator for ValidatorProgram {
             self.hangs.fetch_add((started.elapsed() >= LONG_WAIT).into(), Relaxed);
         }
         matches!(ruling, Ok(Ok(_)))
+    }
+
+    fn objection(&self, input: &[u8]) -> Option<String> {
+        lock(&self.rulings).get(&self.hasher.hash_one(input))?.clone()
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {

@@ -20,16 +20,55 @@ const LIMITS_FOR_SHRINKING: u32 = 4;
 /// Each flood costs tens of milliseconds, as does each start of Java.
 const RUNS_IF_COSTLY: u64 = 120;
 
+/// On a longer input, a run for each hash seed is too much to pay for a note.
+const LONGEST_FOR_ALL_SEEDS: usize = 1 << 10;
+
 const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say whether an edited \
     input is valid: give a --validator, or use a spec";
 
-pub(super) struct Inquiry<'a> {
-    pub(super) rig: &'a Rig,
-    pub(super) entrant: &'a Entrant,
-    pub(super) plain: Entrant,
-    pub(super) most_runs: u64,
+/// `None` if plain runs pass: it met a limit only just, or a warm start changed some part.
+pub(super) fn settle(
+    rig: &Rig,
+    entrant: &Entrant,
+    suspect: &Suspect,
+    most_runs: u64,
+    deadline: Option<Instant>,
+) -> Result<Option<Found>, Fault> {
+    rig.require_sound_reference(&entrant.name(), &suspect.finding)?;
+    let is_cheap = matches!(suspect.finding.verdict, Verdict::WrongAnswer | Verdict::Crash);
+    let mut seeded = entrant.under_each_hash_seed();
+    seeded.truncate(if is_cheap && seeded.len() > 1 { usize::MAX } else { 0 });
+    let fails = |entrant: &Entrant, Finding { input, expected, .. }: &Finding| {
+        let trial = rig.plain.trial(&*entrant.plain().answerer, input, expected.clone());
+        trial.ok().map(|trial| trial.verdict().is_some())
+    };
+    let failing = seeded.iter().position(|entrant| fails(entrant, &suspect.finding) == Some(true));
+    let entrant = failing.map_or(entrant, |seed| &seeded[seed]);
+    let inquiry = Inquiry { rig, entrant, plain: entrant.plain(), most_runs, deadline };
+    let Some(mut found) = inquiry.settle(suspect)? else { return Ok(None) };
+    let finding = &found.shrunk.finding;
+    rig.require_sound_reference(&entrant.name(), finding)?;
+    if let Some(failing) = failing
+        && finding.verdict != Verdict::Unstable
+        && finding.input.len() <= LONGEST_FOR_ALL_SEEDS
+        && let Some(passing) =
+            seeded.iter().position(|entrant| (0..2).all(|_| fails(entrant, finding) == Some(false)))
+    {
+        found.notes.push(format!(
+            "it depends on the order of a set, which a judge does not fix: it fails with \
+             PYTHONHASHSEED={failing}, and passes with {passing}"
+        ));
+    }
+    Ok(Some(found))
+}
+
+struct Inquiry<'a> {
+    rig: &'a Rig,
+    entrant: &'a Entrant,
+    plain: Entrant,
+    most_runs: u64,
     /// Of shrinking.
-    pub(super) deadline: Option<Instant>,
+    deadline: Option<Instant>,
 }
 
 /// What more runs on the same input show.
@@ -42,8 +81,7 @@ enum Habit<'a> {
 }
 
 impl Inquiry<'_> {
-    /// `None` if plain runs pass: it met a limit only just, or a warm start changed some part.
-    pub(super) fn settle(
+    fn settle(
         &self,
         Suspect { index, finding, origin, .. }: &Suspect,
     ) -> Result<Option<Found>, Fault> {

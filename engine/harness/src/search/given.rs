@@ -31,9 +31,15 @@ impl Rig {
         input: &[u8],
         known: Option<Reference>,
     ) -> Result<Option<Found>, Fault> {
-        let entrants = [entrant.plain()];
-        let search = Search { shrink_runs: |_| 0, ..self.search("judging", &entrants) };
-        Ok(search.run(&mut Given { input, known })?.found.pop().flatten())
+        for entrant in entrant.plain().under_each_hash_seed() {
+            let entrants = [entrant];
+            let search = Search { shrink_runs: |_| 0, ..self.search("judging", &entrants) };
+            let mut report = search.run(&mut Given { input, known: known.clone() })?;
+            if let Some(found) = report.found.pop().flatten() {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 
     /// `None` if `entrant` passes the valid `input`, which messages call `name`.
@@ -53,7 +59,7 @@ impl Rig {
             ),
         };
         // A warm start could hide the failure.
-        for entrant in [entrant.clone(), entrant.plain()] {
+        for entrant in [entrant.clone()].into_iter().chain(entrant.plain().under_each_hash_seed()) {
             let entrants = [entrant];
             let search = Search { budget, ..rig.search("judging", &entrants) };
             let mut report = search.run(&mut Given { input, known: known.clone() })?;

@@ -10,7 +10,9 @@ mod exhaustive;
 mod given;
 mod guided;
 mod patterns;
+mod references;
 mod scheduled;
+mod shortfalls;
 mod strategy;
 mod tally;
 mod workers;
@@ -23,7 +25,7 @@ pub(crate) use caveat::{lax_checker, only_silence};
 pub use costliest::{Cost, Costliest, Leader, Means};
 pub use exhaustive::Exhaustive;
 pub use guided::Guided;
-use hardcase_core::{Answerer, Fault, Schedule, Shrunk, Subject, Verdict};
+use hardcase_core::{Answerer, Basis, Fault, Schedule, Shrunk, Subject, Verdict};
 use hardcase_run::{Probe, Program};
 use hardcase_spec::Spec;
 pub use scheduled::Scheduled;
@@ -31,7 +33,7 @@ pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
 pub use tally::Tally;
 
 use crate::context::Context;
-use confirm::Inquiry;
+use shortfalls::Shortfalls;
 use workers::Suspect;
 
 /// A problem that is ready to be searched.
@@ -47,6 +49,9 @@ pub struct Rig {
     pub(crate) is_learned: bool,
     /// The program that gives the solver's answers, unless several vote on them.
     pub(crate) solution: Option<Arc<Program>>,
+    /// The references that give a wrong answer to a sample, each with what to say of that.
+    pub(crate) unsound: Vec<(Basis, String)>,
+    pub(crate) shortfalls: Arc<Shortfalls>,
 }
 
 /// Something that is tried on inputs.
@@ -174,6 +179,16 @@ impl Entrant {
         Self { probed: self.probed.as_ref().map(plain), ..entrant }
     }
 
+    /// The same under each hash seed that makes a difference to it, or else as it is.
+    pub(crate) fn under_each_hash_seed(&self) -> Vec<Self> {
+        let Some(program) =
+            self.program.as_ref().filter(|program| !program.hash_seeds().is_empty())
+        else {
+            return vec![self.clone()];
+        };
+        program.hash_seeds().map(|seed| Self::of(Arc::new(program.with_hash_seed(seed)))).collect()
+    }
+
     pub fn starts_slowly(&self) -> bool {
         self.program
             .as_ref()
@@ -195,6 +210,7 @@ impl Search<'_> {
     pub fn run(&self, strategy: &mut dyn Strategy) -> Result<Report, Fault> {
         let started = Instant::now();
         let (mut report, suspects) = self.judge(strategy, 0, started)?;
+        self.rig.warn_of_shortfalls();
         let suspects = Vec::from_iter(self.entrants.iter().zip(suspects));
         report.found = self.settle(&suspects, started)?;
         for (place, (entrant, suspect)) in suspects.into_iter().enumerate() {
@@ -258,8 +274,7 @@ impl Search<'_> {
         self.rig.context.map_all(suspects, |(entrant, suspect)| {
             let Some(suspect) = suspect else { return Ok(None) };
             let most_runs = (self.shrink_runs)(suspect.finding.verdict);
-            Inquiry { rig: self.rig, entrant, plain: entrant.plain(), most_runs, deadline }
-                .settle(suspect)
+            confirm::settle(self.rig, entrant, suspect, most_runs, deadline)
         })
     }
 }

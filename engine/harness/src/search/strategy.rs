@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use hardcase_core::{
-    Cancel, Choices, Fault, Method, Provenance, Recording, Reference, Size, Subject, Trial,
+    Answerer, Cancel, Choices, Fault, Provenance, Recording, Reference, Shortfall, ShortfallKind,
+    Size, Subject, Trial, derive_seed,
 };
 
 use super::Entrant;
@@ -13,7 +14,13 @@ pub trait Strategy: Sync {
     fn draw(&self, turn: &Turn) -> Result<Option<Draw>, Fault>;
 
     fn attempt(&self, turn: &Turn, entrant: &Entrant, draw: &Draw) -> Result<Trial, Fault> {
-        turn.subject.trial(&*entrant.answerer, &draw.input, draw.known.clone())
+        let try_as =
+            |program: &dyn Answerer| turn.subject.trial(program, &draw.input, draw.known.clone());
+        match entrant.program.as_ref().filter(|program| !program.hash_seeds().is_empty()) {
+            // By its number, so that an input which comes up again gets another seed.
+            Some(program) => try_as(&program.seeded(derive_seed(0, turn.index))),
+            None => try_as(&*entrant.answerer),
+        }
     }
 
     /// The number of its inputs, once that is known.
@@ -61,6 +68,7 @@ pub struct Draw {
     pub deference: u64,
     /// Tries that the generator threw away.
     pub discards: u64,
+    pub shortfall: Option<Shortfall>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +88,16 @@ pub struct Tried {
 
 impl Draw {
     pub fn new(input: Vec<u8>, known: Option<Reference>, origin: Origin) -> Self {
-        Self { input, known, origin, recording: None, generation: 0, deference: 0, discards: 0 }
+        Self {
+            input,
+            known,
+            origin,
+            recording: None,
+            generation: 0,
+            deference: 0,
+            discards: 0,
+            shortfall: None,
+        }
     }
 
     /// `None` if choices that were edited make no fair input.
@@ -92,14 +109,9 @@ impl Draw {
         let (generator, recipe) = (subject.require_generator()?, provenance.recipe);
         let mut source = if record { provenance.source().recorded() } else { provenance.source() };
         let made = if source.is_random() {
-            let made = generator.require(&mut source, recipe)?;
-            subject.require_fair(&made.input).map_err(|fault| match recipe.method {
-                Method::Family(place) => {
-                    fault.after(format!("in the family {}, ", generator.families()[place].name))
-                }
-                _ => fault,
-            })?;
-            made
+            let made = generator.require(&mut source, recipe);
+            let made = made.and_then(|made| subject.require_fair(&made.input).map(|()| made));
+            made.map_err(|fault| subject.blame_family(recipe, fault))?
         } else {
             // A program may well fail on draws that it would never make by itself.
             match generator.generate(&mut source, recipe) {
@@ -108,10 +120,12 @@ impl Draw {
             }
         };
         let (known, discards) = (made.reference(), source.discards());
+        let shortfall = made.shortfall.filter(|_| source.is_random());
         let recording = record.then(|| source.into_recording());
         Ok(Some(Self {
             recording,
             discards,
+            shortfall,
             ..Self::new(made.input, known, Origin::Generated(provenance))
         }))
     }
@@ -120,9 +134,17 @@ impl Draw {
         if let Origin::Generated(provenance) = &self.origin { Some(provenance) } else { None }
     }
 
-    /// `None` if nobody asked for a size, or the generator knows none.
+    /// `None` if nobody asked for a size, if the generator knows none, or if another stood in.
     pub fn size(&self, subject: &Subject) -> Option<Size> {
         let size = match &self.origin {
+            Origin::Generated(_)
+                if self
+                    .shortfall
+                    .as_ref()
+                    .is_some_and(|lack| lack.kind == ShortfallKind::OtherSize) =>
+            {
+                None
+            }
             Origin::Generated(provenance) => Some(provenance.size),
             Origin::Enumerated => Some(Size::Tiny),
             Origin::Stored(_) | Origin::Given => None,

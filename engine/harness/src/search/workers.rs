@@ -146,6 +146,9 @@ impl Board<'_> {
             draw.known = subject.reference(&draw.input)?;
         }
         tally.count_input(subject, &draw);
+        if let Some((provenance, shortfall)) = draw.provenance().zip(draw.shortfall.as_ref()) {
+            self.search.rig.note_shortfall(provenance.size, provenance.recipe, shortfall);
+        }
         let (mut trials, mut is_counted) = (Vec::new(), false);
         for (place, entrant) in entrants.iter().enumerate() {
             let trial = self

@@ -9,6 +9,10 @@ use crate::search::Found;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exhibit {
     pub problem: String,
+    /// Of its folder, spec or generator. In a record it starts at the folder that holds the state,
+    /// if it lies below that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem_path: Option<String>,
     pub program: String,
     #[serde(flatten, with = "as_text")]
     pub finding: Finding,
@@ -65,6 +69,7 @@ impl Exhibit {
                 notes,
                 reproduce,
             }),
+            problem_path: subject.path.as_ref().map(|path| path.display().to_string()),
             pictures: Some(Picture::all_of(subject, &finding.input)),
             drawing: subject
                 .validator
@@ -79,6 +84,7 @@ impl Exhibit {
             Default::default();
         Self {
             problem: problem.to_owned(),
+            problem_path: None,
             program,
             finding,
             history,

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::Fault;
-use hardcase_disk::{Loaded, cannot_write, clear_litter, entries, sha256, write_whole};
+use hardcase_core::{Fault, Subject};
+use hardcase_disk::{Loaded, cannot_write, clear_litter, entries, folder_of, sha256, write_whole};
 
 use super::{Exhibit, Store, Versioned, load, to_json};
 
@@ -18,6 +18,10 @@ pub struct Kept {
 
 fn is_lossy(bytes: &[u8]) -> bool {
     String::from_utf8_lossy(bytes).contains(char::REPLACEMENT_CHARACTER)
+}
+
+fn agree(one: Option<&str>, other: Option<&str>) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other)
 }
 
 impl Kept {
@@ -37,6 +41,11 @@ impl Kept {
             beside.map(|exact| known.answer = exact).is_none()
         });
         Ok(Self { path, exhibit, is_lossy })
+    }
+
+    /// The expected answer, if the record has all of it.
+    pub fn answer(&self) -> Option<&[u8]> {
+        Some(&self.exhibit.finding.expected.as_ref().filter(|_| !self.is_lossy)?.answer)
     }
 
     pub fn name(&self) -> String {
@@ -73,12 +82,42 @@ impl Kept {
 
 impl Exhibit {
     fn named_after(&self, essence: &[u8]) -> String {
+        let essence =
+            [essence, self.problem_path.as_deref().unwrap_or_default().as_bytes()].concat();
         format!(
             "{}-{}-{}",
             safe_name(&self.problem),
             safe_name(&self.program),
-            &sha256(essence)[..8]
+            &sha256(&essence)[..8]
         )
+    }
+
+    /// The name that no other finding has.
+    pub(super) fn own_name(&self) -> String {
+        let Self { problem, program, finding, .. } = self;
+        let rest = format!("{:?}", (problem, program, finding.verdict.name(), self.judging()));
+        self.named_after(&[&finding.input, rest.as_bytes()].concat())
+    }
+
+    fn judging(&self) -> Option<&str> {
+        self.conditions.as_ref().map(|conditions| &*conditions.judging)
+    }
+
+    /// What a record does not say cannot tell it apart.
+    pub(super) fn is_about(&self, problem: &str, path: Option<&str>, program: &str) -> bool {
+        self.problem == problem && agree(self.problem_path.as_deref(), path) && self.is_of(program)
+    }
+
+    fn is_of(&self, program: &str) -> bool {
+        let real = |name: &str| Path::new(name).canonicalize().unwrap_or_else(|_| name.into());
+        real(&self.program) == real(program)
+    }
+
+    fn is_same_finding(&self, other: &Self) -> bool {
+        self.is_about(&other.problem, other.problem_path.as_deref(), &other.program)
+            && (&self.finding.input, self.finding.verdict)
+                == (&other.finding.input, other.finding.verdict)
+            && agree(self.judging(), other.judging())
     }
 
     /// The name that all findings of one cause share: the same program and verdict, and the same
@@ -110,19 +149,49 @@ impl Store {
         paths.filter(|path| path.extension().is_some_and(|ending| ending == "json"))
     }
 
-    /// Those of one program on one problem that can be read, the shortest first.
-    pub(crate) fn findings_of(&self, problem: &str, program: &str) -> Vec<Kept> {
+    /// The folder that holds the state.
+    pub fn home(&self) -> PathBuf {
+        let real = self.root.canonicalize().or_else(|_| std::path::absolute(&self.root));
+        folder_of(&real.unwrap_or_default()).to_owned()
+    }
+
+    /// As records have it, so that it stays true when the project is moved.
+    fn relative(&self, path: &Path) -> String {
+        Path::new(".").join(path.strip_prefix(self.home()).unwrap_or(path)).display().to_string()
+    }
+
+    /// With its problem's path as a record has it.
+    pub(crate) fn as_recorded(&self, exhibit: Exhibit) -> Exhibit {
+        let problem_path = exhibit.problem_path.map(|path| self.relative(path.as_ref()));
+        Exhibit { problem_path, ..exhibit }
+    }
+
+    /// Those that can be read, and whose names could be of this problem and program.
+    fn named_for(&self, problem: &str, program: &str) -> impl Iterator<Item = Kept> {
         let start = format!("{}-{}-", safe_name(problem), safe_name(program));
-        let real = |name: &str| Path::new(name).canonicalize().unwrap_or_else(|_| name.into());
-        let named = self.records().filter(|path| {
+        let named = self.records().filter(move |path| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&start))
         });
-        let mut own = Vec::from_iter(named.flat_map(|path| Kept::load(&path)));
-        own.retain(|Kept { exhibit, .. }| {
-            exhibit.problem == problem && real(&exhibit.program) == real(program)
-        });
+        named.flat_map(|path| Kept::load(&path))
+    }
+
+    /// Those of one program on one problem, the shortest first.
+    pub(crate) fn findings_of(&self, subject: &Subject, program: &str) -> Vec<Kept> {
+        let path = subject.path.as_deref().map(|path| self.relative(path));
+        let mut own = Vec::from_iter(self.named_for(&subject.name, program));
+        own.retain(|kept| kept.exhibit.is_about(&subject.name, path.as_deref(), program));
         own.sort_by_key(|kept| kept.exhibit.finding.input.len());
         own
+    }
+
+    /// The finding whose input lies at `path`: by the record beside it, or else by what it holds,
+    /// among those of `program`.
+    pub fn finding_at(&self, path: &Path, program: &str) -> Option<Kept> {
+        let input = Loaded::raw(path).ok()?.bytes;
+        let stored = self.records().flat_map(|path| Kept::load(&path));
+        let mut all =
+            Kept::load(path).into_iter().chain(stored.filter(|kept| kept.exhibit.is_of(program)));
+        all.find(|kept| kept.exhibit.finding.input == input)
     }
 
     /// Replaces its record, whatever that says now.
@@ -132,9 +201,21 @@ impl Store {
         self.write(&kept.path.with_extension("json"), (record + "\n").as_bytes())
     }
 
-    /// Under a name of its own, so that a different finding never takes its place.
+    /// In place of an older record of the same finding, and of no other.
     pub fn keep(&self, exhibit: &Exhibit) -> Result<Kept, Fault> {
-        self.keep_as(&exhibit.named_after(&exhibit.finding.input), exhibit.clone())
+        let exhibit = self.as_recorded(exhibit.clone());
+        let older = self
+            .named_for(&exhibit.problem, &exhibit.program)
+            .find(|kept| kept.exhibit.is_same_finding(&exhibit));
+        let name = older.map_or_else(|| exhibit.own_name(), |older| older.name());
+        self.folder("findings")?;
+        self.put(self.entry(&name, exhibit))
+    }
+
+    fn entry(&self, name: &str, exhibit: Exhibit) -> Kept {
+        let path = self.path_of(name);
+        let exhibit = Exhibit { saved: Some(path.display().to_string()), ..exhibit };
+        Kept { path, exhibit, is_lossy: false }
     }
 
     /// Stores a finding, unless one of that name has a simpler input. Gives whichever is kept.
@@ -143,8 +224,6 @@ impl Store {
             .map_err(|error| self.unwritable(error))?;
         // Some network file systems have no locks, and the worst outcome is a longer input.
         let _ = lock.lock();
-        let path = self.path_of(name);
-        let exhibit = Exhibit { saved: Some(path.display().to_string()), ..exhibit };
         let rank = |kept: &Kept| {
             (
                 kept.exhibit.fixed,
@@ -153,13 +232,12 @@ impl Store {
                 to_json(&kept.exhibit),
             )
         };
-        let rivals = Kept::load(&path).into_iter().chain([Kept {
-            path: path.clone(),
-            exhibit,
-            is_lossy: false,
-        }]);
-        let kept = rivals.min_by_key(rank).expect("there is the new one");
-        let finding = &kept.exhibit.finding;
+        let rivals = Kept::load(&self.path_of(name)).into_iter().chain([self.entry(name, exhibit)]);
+        self.put(rivals.min_by_key(rank).expect("there is the new one"))
+    }
+
+    fn put(&self, kept: Kept) -> Result<Kept, Fault> {
+        let (path, finding) = (kept.path.clone(), &kept.exhibit.finding);
         // JSON holds only text.
         if let Some(known) =
             finding.expected.as_ref().filter(|known| str::from_utf8(&known.answer).is_err())

@@ -140,7 +140,12 @@ impl Store {
             copy(&path, &|ours| Ok(Loaded::raw(&path)?.bytes > Loaded::raw(ours)?.bytes))?;
         }
         for kept in other.findings()? {
-            self.keep_as(&kept.name(), kept.exhibit)?;
+            let Exhibit { problem, problem_path, program, .. } = &kept.exhibit;
+            let is_taken = Kept::load(&self.path_of(&kept.name())).is_ok_and(|ours| {
+                !ours.exhibit.is_about(problem, problem_path.as_deref(), program)
+            });
+            let name = if is_taken { kept.exhibit.own_name() } else { kept.name() };
+            self.keep_as(&name, kept.exhibit)?;
         }
         let targets = CORPORA.iter().flat_map(|kind| entries(&other.root.join(kind)));
         targets.flat_map(|target| entries(&target)).try_for_each(|path| copy(&path, &|_| Ok(false)))

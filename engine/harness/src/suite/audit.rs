@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use hardcase_core::{Basis, Fault, Field, Judgement, Reference, Strictness, fingerprint};
+use hardcase_core::{
+    Basis, Fault, Field, Judgement, Reference, Strictness, fingerprint, with_plain_spaces,
+};
 use hardcase_disk::Loaded;
-use hardcase_package::{TestFiles, discover};
+use hardcase_package::{TestFiles, suite_tests};
 
 use super::gaps::{Gap, gaps};
 use super::{Arena, Row, Test, by_length};
@@ -49,7 +51,7 @@ pub struct Audited {
 impl Arena<'_> {
     /// After Ctrl-C, it gives the rows that were finished.
     pub fn audit(&self, folder: &Path) -> Result<Audited, Fault> {
-        let (context, (given, _)) = (&self.rig.context, discover(folder)?);
+        let (context, given) = (&self.rig.context, suite_tests(folder)?);
         if given.is_empty() {
             return Err(Fault::new(format!(
                 "there are no tests in {}; name them `1.in` with `1.ans` or `1.out`, `01` with \
@@ -131,7 +133,7 @@ impl Arena<'_> {
     /// `is_own` if it is one of a package's tests, which belongs to the group that it lies in.
     fn examine(
         &self,
-        TestFiles { name, input, answer }: &TestFiles,
+        TestFiles { name, input, answer, .. }: &TestFiles,
         is_own: bool,
     ) -> Result<(TestReport, Option<Test>, Vec<Field>), Fault> {
         let subject = &self.rig.subject;
@@ -149,7 +151,13 @@ impl Arena<'_> {
             subtasks: subtasks.clone(),
             ..TestReport::default()
         };
-        let (mut input, mut ranges) = (input, Vec::new());
+        let plain = (with_plain_spaces(input.clone()), answer.clone().map(with_plain_spaces));
+        if (&plain.0, &plain.1) != (&input, &answer) {
+            report.untidy = Some("it has no-break or other spaces that are not plain".to_owned());
+        }
+        // A package's tests reach a judge as they are.
+        let (mut input, answer) = if is_own { (input, answer) } else { plain };
+        let mut ranges = Vec::new();
         if let Some(validator) = validator {
             if let Err(flaw) = validator.validate(&input, Strictness::Strict)? {
                 if let Err(flaw) = validator.validate(&input, Strictness::Lenient)? {
@@ -188,6 +196,12 @@ impl Arena<'_> {
                     ))));
                 }
             }
+        }
+        if answer.is_some() {
+            // Nobody is held to a reference that fails a sample, where the test has an answer of its own.
+            reference.take_if(|trusted| {
+                self.rig.unsound.iter().any(|(basis, _)| *basis == trusted.basis)
+            });
         }
         let answer =
             reference.or_else(|| answer.map(|answer| Reference { answer, basis: Basis::Stored }));

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use hardcase_core::{Field, Trace, grouped, quote};
+use hardcase_core::{Field, ShortfallKind, Trace, grouped, quote};
 
 use super::merit::{Merit, merits, tokens};
 use super::{Purpose, Reason, Test};
@@ -27,27 +27,36 @@ pub(super) struct Candidate {
     pub(super) label: Option<&'static str>,
     /// Of a right program.
     pub(super) trace: Trace,
-    /// Whether it is less than the size or the family that was asked for.
-    pub(super) falls_short: bool,
+    /// How it differs from the size or the family that was asked for.
+    pub(super) shortfall: Option<ShortfallKind>,
 }
 
 impl Candidate {
     pub(super) fn new(test: Test, label: Option<&'static str>) -> Self {
-        Self { test, fields: Vec::new(), label, trace: Trace::default(), falls_short: false }
+        Self { test, fields: Vec::new(), label, trace: Trace::default(), shortfall: None }
     }
 
-    /// A family that the rules did not allow has no claim to a place. A long input may still be
-    /// the family's, only held down.
+    /// An input that stands in for a size or a family has neither its name nor its reason. It keeps
+    /// its place if it is nearly the `longest`, or if a generator just knows no sizes.
     pub(super) fn drop_false_claim(&mut self, longest: usize) {
-        let Test { why, input, .. } = &mut self.test;
-        let Some(claim) =
-            why.first_mut().filter(|claim| self.falls_short && claim.purpose == Purpose::Family)
-        else {
+        let Test { why, input, group, origin, .. } = &mut self.test;
+        let Some(kind) = self.shortfall else { return };
+        if kind == ShortfallKind::HeldDown {
+            why.iter_mut().for_each(|claim| claim.words += ", as far as one file can hold");
             return;
+        }
+        "random".clone_into(group);
+        *origin = match kind {
+            ShortfallKind::AnySize => "the generator".to_owned(),
+            _ => format!("a stand-in for {origin}"),
         };
-        claim.words += ", as far as the rules allow";
-        if input.len() < longest / 2 {
-            why.clear();
+        let Some(claim) = why.pop() else { return };
+        let purpose =
+            if claim.purpose == Purpose::Ordered { Purpose::Family } else { claim.purpose };
+        if 2 * input.len() >= longest && purpose != Purpose::Variety {
+            why.push(purpose.because("one of the longest inputs that could be made"));
+        } else if purpose == Purpose::Variety {
+            why.push(purpose.because("a random input"));
         }
     }
 

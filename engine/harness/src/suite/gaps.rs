@@ -39,7 +39,7 @@ pub(super) fn gaps(subject: &Subject, seen: Vec<Field>) -> Vec<Gap> {
 }
 
 /// One field for each name.
-fn merged(fields: Vec<Field>) -> Vec<Field> {
+pub(super) fn merged(fields: Vec<Field>) -> Vec<Field> {
     let mut merged: Vec<Field> = Vec::new();
     for field in fields {
         match merged.iter_mut().find(|it| it.name == field.name) {

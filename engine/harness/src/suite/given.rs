@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hardcase_core::{Basis, Fault, Reference, Strictness};
-use hardcase_disk::{Loaded, sha256};
-use hardcase_package::{Shelved, TestFiles, discover, shelved};
+use hardcase_disk::sha256;
+use hardcase_package::{Shelved, TestFiles, load_test, shelved, suite_tests};
 
 use super::build::plain_name;
 use super::{Arena, Built, Purpose, Test};
@@ -36,7 +36,7 @@ impl Arena<'_> {
     pub(crate) fn as_shelved(&self, folder: &Path) -> Result<Built, Fault> {
         let (context, subject) = (&self.rig.context, &self.rig.subject);
         let _task = context.begin(&subject.name, Budget::default());
-        let ((files, _), (_, listed)) = (discover(folder)?, shelved(folder)?.unwrap_or_default());
+        let (files, (_, listed)) = (suite_tests(folder)?, shelved(folder)?.unwrap_or_default());
         let is_there = |test: &&Shelved| files.iter().any(|own| own_name(&own.name) == test.name);
         if files.is_empty() {
             return Err(Fault::new(format!(
@@ -49,15 +49,17 @@ impl Arena<'_> {
                 .warn(&format!("{} has been removed from the suite since it was built", gone.name));
         }
         let mut tests = context.map(&files, |files| self.load(files, &listed))?;
-        let samples = self
-            .stored()?
-            .into_iter()
-            .map(|candidate| candidate.test)
-            .filter(|test| test.is_sample);
-        for sample in samples {
-            match tests.iter_mut().find(|test| test.input == sample.input) {
-                Some(same) => same.is_sample = true,
-                None => tests.insert(0, Test { name: "00-sample".to_owned(), ..sample }),
+        for stored in self.stored()?.into_iter().map(|candidate| candidate.test) {
+            match tests.iter_mut().find(|test| test.input == stored.input) {
+                Some(same) => same.is_sample |= stored.is_sample,
+                None if stored.is_sample => {
+                    tests.insert(0, Test { name: "00-sample".to_owned(), ..stored })
+                }
+                None => context.warn(&format!(
+                    "{} is not in {}, and so is not shipped; `build` adds it",
+                    stored.origin,
+                    folder.display()
+                )),
             }
         }
         self.take(tests, false)
@@ -65,10 +67,10 @@ impl Arena<'_> {
 
     fn load(
         &self,
-        TestFiles { name, input: path, answer }: &TestFiles,
+        TestFiles { name, input: path, answer, .. }: &TestFiles,
         listed: &[Shelved],
     ) -> Result<Test, Fault> {
-        let (subject, mut input) = (&self.rig.subject, Loaded::text(path)?.bytes);
+        let (subject, mut input) = (&self.rig.subject, load_test(path)?);
         if let Some(validator) = &subject.validator
             && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
         {
@@ -82,8 +84,8 @@ impl Arena<'_> {
                 .context
                 .warn(&format!("{} has been changed since the suite was built", path.display()));
         }
-        let stored = answer.as_deref().map(Loaded::text).transpose()?;
-        let stored = stored.map(|file| Reference { answer: file.bytes, basis: Basis::Stored });
+        let stored = answer.as_deref().map(load_test).transpose()?;
+        let stored = stored.map(|answer| Reference { answer, basis: Basis::Stored });
         let (group, origin) = known.map_or(("own", path.display().to_string()), |known| {
             (&known.group, known.origin.clone())
         });

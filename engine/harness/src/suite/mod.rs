@@ -12,6 +12,7 @@ mod mutants;
 mod pool;
 mod score;
 mod stages;
+mod stale;
 mod table;
 mod vetting;
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use hardcase_core::{
-    Answerer, Basis, ExampleKind, Fault, Fill, Generated, Method, Recipe, Reference, Reply, Size,
-    Source, Strictness, derive_seed, fingerprint,
+    Answerer, Basis, ExampleKind, Fault, Fill, Generated, Method, Recipe, Reference, Reply,
+    ShortfallKind, Size, Source, Strictness, derive_seed, fingerprint,
 };
-use hardcase_package::Role;
+use hardcase_package::{Family, Maker, Role};
 use hardcase_run::{Probe, Setting};
 
 use super::choice::Candidate;
@@ -63,6 +63,7 @@ impl Arena<'_> {
             unanswered += made.iter().filter(|it| it.is_none()).count();
             pool.extend(made.into_iter().flatten());
         }
+        self.rig.warn_of_shortfalls();
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
         let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
         pool.iter_mut().for_each(|candidate| candidate.drop_false_claim(longest));
@@ -71,7 +72,7 @@ impl Arena<'_> {
                 |it: &&Candidate| it.test.group == *name && it.test.serves(Purpose::Ordered);
             let count = pool.iter().filter(is_own).count();
             if count < wanted {
-                self.rig.context.warn(&format!("the family {name} gave only {count} new tests of the {wanted} that were asked for"));
+                self.rig.context.warn(&format!("the family {name} gave only {count} new tests of the {wanted} that were asked for; its generator repeats itself or is refused, so put {{seed}} in its `args`, or lower its `count`"));
             }
         }
         if unanswered > 0 {
@@ -241,30 +242,46 @@ impl Arena<'_> {
             Some(seed) => generator.require(&mut Source::random(seed, order.size), recipe),
             None => match generator.generate(&mut Source::replay(Vec::new(), order.size), recipe) {
                 Ok(Some(made)) if self.rig.subject.unfair(&made.input)?.is_none() => Ok(made),
-                _ => generator.require(&mut Source::random(self.seed, order.size), recipe),
+                _ => {
+                    let made =
+                        generator.require(&mut Source::random(self.seed, order.size), recipe)?;
+                    Ok(Generated { shortfall: Some(ShortfallKind::AnySize.because("")), ..made })
+                }
             },
         };
-        let Generated { mut input, mut shortfall, .. } = make(order.recipe)?;
+        let blame = |fault| self.rig.subject.blame_family(order.recipe, fault);
+        let Generated { mut input, mut shortfall, .. } = make(order.recipe).map_err(blame)?;
         if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
-            Generated { input, shortfall, .. } = make(Recipe { fill: Fill::One, ..order.recipe })?;
+            Generated { input, shortfall, .. } =
+                make(Recipe { fill: Fill::One, ..order.recipe }).map_err(blame)?;
         }
         let fields = match self.rig.is_learned && self.families.is_empty() {
             // A learned generator has asked the validator, which may be slow.
             true => self.rig.subject.fields(&input),
-            false => self.rig.subject.fair_fields(&input)?,
+            false => self.rig.subject.fair_fields(&input).map_err(blame)?,
         };
-        let maker = if let Method::Family(_) = order.recipe.method {
-            format!("the family {}", order.group)
-        } else {
-            "the generator".to_owned()
+        if let Some(shortfall) = &shortfall {
+            self.rig.note_shortfall(order.size, order.recipe, shortfall);
+        }
+        let (mut shortfall, size) = (shortfall.map(|lack| lack.kind), order.size.name());
+        let is_program = |family: &Family| {
+            family.name == order.group && matches!(family.generator, Maker::Program(_))
         };
-        let origin = format!("{maker}, at size {}", order.size.name());
+        let origin = match order.recipe.method {
+            Method::Family(_) if self.families.iter().any(is_program) => {
+                format!("the family {}", order.group)
+            }
+            Method::Family(_) => format!("the family {}, at size {size}", order.group),
+            _ => format!("the generator, at size {size}"),
+        };
+        if order.recipe.method == Method::General
+            && order.seed.is_some()
+            && !generator.knows_sizes()
+        {
+            shortfall = Some(ShortfallKind::AnySize);
+        }
         let made = self.describe(input, None, &order.group, origin, order.why.clone())?;
-        Ok(made.map(|candidate| Candidate {
-            fields,
-            falls_short: shortfall.is_some(),
-            ..candidate
-        }))
+        Ok(made.map(|candidate| Candidate { fields, shortfall, ..candidate }))
     }
 
     /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach

@@ -169,8 +169,13 @@ impl Arena<'_> {
             Judgement::Right => Ok(reference.basis),
             Judgement::Wrong(why) | Judgement::BadReference(why) => {
                 let (ours, theirs) = (test.answer.basis.name(), reference.basis.name());
+                let hint = if subject.checker.compares_tokens() {
+                    "\nIf several answers are right, give a --checker"
+                } else {
+                    ""
+                };
                 Err(Fault::new(format!(
-                    "on a test from {}, the {ours} answer and the {theirs}'s disagree: {why}",
+                    "on a test from {}, the {ours} answer and the {theirs}'s disagree: {why}{hint}",
                     test.origin
                 ))
                 .on(&test.input))

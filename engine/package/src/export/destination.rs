@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Cancel, Fault};
 use hardcase_disk::{cannot_write, entries, folder_of};
 
+use super::checksums::foreign_files;
 use super::{Format, Package};
 use crate::Blueprint;
 use crate::guard::{Loss, has_ending_among, loss};
@@ -94,8 +95,8 @@ impl Destination {
             "is a symbolic link; name the place itself".to_owned()
         } else if !path.exists() || fs::read_dir(path).is_ok_and(|mut all| all.next().is_none()) {
             return Ok(());
-        } else if let Some(why) = why_no_package(path) {
-            format!("exists already, and --force replaces only a package: {why}")
+        } else if let Some(why) = why_it_must_stay(path) {
+            format!("exists already, and --force replaces only what an export wrote: {why}")
         } else if self.force {
             return Ok(());
         } else {
@@ -144,32 +145,18 @@ fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(beside).unwrap_or_default()
 }
 
-fn why_no_package(path: &Path) -> Option<String> {
-    let names = if path.is_dir() { names_in_folder(path) } else { names_in_zip(path) };
-    let names = match names {
-        Err(error) if path.is_dir() => return Some(format!("it cannot be read ({error})")),
-        names => names.unwrap_or_default(),
+fn why_it_must_stay(path: &Path) -> Option<String> {
+    const MOST_NAMED: usize = 10;
+    let foreign = match foreign_files(path) {
+        Ok(foreign) if foreign.is_empty() => return None,
+        Ok(foreign) => foreign,
+        Err(error) => return Some(format!("it cannot be read ({error})")),
     };
-    let reasons = Format::ALL.iter().map(|format| (format.writer.why_no_package)(&names));
-    // What it holds says more than what it lacks.
-    reasons.collect::<Option<Vec<_>>>()?.into_iter().min_by_key(|why| why.starts_with("it has no"))
-}
-
-fn names_in_folder(folder: &Path) -> io::Result<Vec<String>> {
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let names = entries.map(|entry| {
-        let entry = entry?;
-        let slash = if entry.file_type().is_dir() { "/" } else { "" };
-        Ok(format!("{}{slash}", entry.path().strip_prefix(folder).unwrap_or(folder).display()))
-    });
-    names.collect()
-}
-
-fn names_in_zip(path: &Path) -> io::Result<Vec<String>> {
-    // Opening a pipe would wait for its writer.
-    if !path.is_file() {
-        return Ok(Vec::new());
-    }
-    let zip = zip::ZipArchive::new(File::open(path)?)?;
-    zip.file_names().map(|name| Ok(name?.into_owned())).collect()
+    let (named, rest) = foreign.split_at(foreign.len().min(MOST_NAMED));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    Some(format!(
+        "it would lose {}{more}, which no export is known to have written as they are now. Move \
+         them away, or choose another place",
+        named.join(", ")
+    ))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod adapters;
 pub(crate) mod bands;
+pub(crate) mod checksums;
 mod destination;
 mod package;
 pub(crate) mod program;
@@ -30,8 +31,6 @@ pub(crate) struct Writer {
     pub defines_online_judge: bool,
     pub refuse_early: fn(&Blueprint, &Path) -> Result<Vec<String>, Fault>,
     pub lay_out: fn(&Export) -> Result<Package, Fault>,
-    /// Of a folder or zip that holds these paths. A folder's ends in `/`.
-    pub why_no_package: fn(&[String]) -> Option<String>,
 }
 
 impl Writer {
@@ -49,20 +48,7 @@ impl Writer {
             false => Ok(Vec::new()),
         },
         lay_out: |_| Ok(Package::default()),
-        why_no_package: |_| None,
     };
-}
-
-/// Why `names` are no package that has the file `mark`, and beside it only `others`.
-pub(crate) fn foreign_among(names: &[String], mark: &str, others: &str) -> Option<String> {
-    if !names.iter().any(|name| name == mark) {
-        return Some(format!("it has no {mark}"));
-    }
-    let belongs = |name: &&String| {
-        let root = name.split('/').next().unwrap_or_default();
-        (*name == mark || others.split(' ').any(|known| known == root)) && !name.contains("/.")
-    };
-    names.iter().find(|name| !belongs(name)).map(|name| format!("it holds {name}"))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +102,7 @@ impl Format {
     pub fn lay_out(self, export: &Export) -> Result<Package, Fault> {
         let mut package = (self.writer.lay_out)(export)?;
         package.warnings.extend(export.warning_of_strays());
+        package.add_checksums();
         Ok(package)
     }
 }

@@ -10,6 +10,7 @@ use hardcase_core::Language;
 use hardcase_disk::{folder_of, write_file};
 use zip::write::SimpleFileOptions;
 
+use super::checksums::{self, CHECKSUMS};
 use super::program::Files;
 use super::single::Single;
 use super::sources::Sources;
@@ -133,6 +134,13 @@ impl Package {
         let (name, place) = (name.to_owned(), place.to_owned());
         let (language, is_python_2, has_i64, bytes) = (None, false, false, 0);
         self.programs.push_mut(Placed { name, place, language, is_python_2, has_i64, bytes, duty })
+    }
+
+    /// Adds the list of all its other files.
+    pub(super) fn add_checksums(&mut self) {
+        let links = self.links.iter().map(|(name, file)| (name, &self.files[file]));
+        let all = self.files.iter().chain(links).map(|(name, contents)| (&**name, &**contents));
+        self.add(CHECKSUMS, checksums::list(all));
     }
 
     pub fn write_folder(&self, folder: &Path, wanted: fn(&str) -> bool) -> io::Result<()> {

@@ -67,10 +67,10 @@ fn apply(
         let rules = Vec::from_iter([(None, entry)].into_iter().chain(groups));
         if rules.iter().any(|(_, keys)| keys.contains_key("message")) {
             let complaint =
-                Some(format!("the `message` of {pattern} in submissions.yaml is not checked"));
+                format!("the `message` of {pattern} in submissions.yaml is not checked");
             blueprint
                 .leftovers
-                .push(crate::Leftover { path: folder.join("submissions.yaml"), complaint });
+                .push(crate::Leftover::new(folder.join("submissions.yaml"), complaint));
         }
         let is_meant = |path: &&PathBuf| {
             path.strip_prefix(folder)

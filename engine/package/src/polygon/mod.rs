@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-use crate::export::{Writer, foreign_among};
+use crate::export::Writer;
 use crate::read::Reader;
 
 pub const READER: Reader = Reader {
@@ -12,12 +12,5 @@ pub const READER: Reader = Reader {
     parts: &["files", "solutions", "tests"],
 };
 
-pub const WRITER: Writer = Writer {
-    name: "polygon",
-    may_zip: true,
-    lay_out: write::lay_out,
-    why_no_package: |names| {
-        foreign_among(names, "problem.xml", "files solutions statement-sections statements tests")
-    },
-    ..Writer::TESTLIB
-};
+pub const WRITER: Writer =
+    Writer { name: "polygon", may_zip: true, lay_out: write::lay_out, ..Writer::TESTLIB };

@@ -266,7 +266,11 @@ fn add_solutions(blueprint: &mut Blueprint, all: &[Program], folder: &Path) -> R
                 blueprint.enlist(noted.unwrap_or(Role::Against), code);
             }
             // It may pass or fail, so there is nothing to hold it to.
-            _ => blueprint.leftovers.push(Leftover { path: code.path, complaint: None }),
+            _ => blueprint.leftovers.push(Leftover {
+                path: code.path,
+                complaint: None,
+                is_misnamed: false,
+            }),
         }
     }
     Ok(())

@@ -173,7 +173,7 @@ impl Host {
         key: impl Iterator<Item = &'a [u8]>,
         work: impl FnOnce() -> Result<String, Fault>,
     ) -> Result<String, Fault> {
-        let built = std::env::current_exe().and_then(|own| own.metadata()?.modified());
+        let built = self.os().own_executable().metadata().and_then(|own| own.modified());
         let key = key.map(<[u8]>::to_vec).chain([format!("{built:?}").into()]);
         let keep = |folder: &Path| {
             write_file(&folder.join("text"), work()?.as_bytes()).map_err(unwritable)

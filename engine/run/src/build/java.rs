@@ -11,11 +11,12 @@ use super::inputs::Inputs;
 use super::tool::{Said, Tool, call, call_with};
 use super::{BuildError, BuildOptions, Start, Unit};
 use crate::Host;
-use crate::executable::Resident;
+use crate::executable::{Resident, Runtime};
 use crate::program::RESIDENT_JAVA;
 
 /// In a build: where javac found classes that are not the program's own, a line each.
 const CLASS_PATH: &str = "class-path";
+const RUNTIME: Runtime = Runtime { options: runtime_options, idle: &["-version"] };
 
 pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     let (tool, options, text) = (unit.tool()?, unit.options, String::from_utf8_lossy(unit.text));
@@ -67,7 +68,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
 pub(super) fn start(words: impl IntoIterator<Item = OsString>) -> Result<Start, BuildError> {
     let java = Tool::find("JAVA", &["java"])?.path;
     let start = Start::plain([java.into()].into_iter().chain(words));
-    Ok(Start { runtime: Some(runtime_options), resident: Some(Resident::Java), ..start })
+    Ok(Start { runtime: Some(RUNTIME), resident: Some(Resident::Java), ..start })
 }
 
 /// The folder that holds the class which keeps a program resident.

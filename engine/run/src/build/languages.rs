@@ -53,7 +53,7 @@ impl Languages {
         let Some(path) = variable("HARDCASE_LANGUAGES").or(usual) else {
             return Ok(Self::default());
         };
-        let file = Loaded::text(&path)?;
+        let file = Loaded::pasted(&path)?;
         let own: Self = toml::from_slice(&file.bytes).map_err(|error: toml::de::Error| {
             let flaw = Flaw::new(&file.bytes, error.span().unwrap_or(0..0), error.message());
             file.fault(flaw, None)

@@ -15,7 +15,6 @@ mod tool;
 mod trim;
 mod unit;
 
-use std::io::Read;
 use std::path::Path;
 
 pub(crate) use cache::Cache;
@@ -147,6 +146,8 @@ impl Host {
         mut start: Start,
     ) -> Executable {
         start.resident.take_if(|_| !self.os().has_fork_servers());
+        start.minds_hash_seed =
+            std::env::var_os("PYTHONHASHSEED").is_none() && python::minds_hash_seed(path, &start);
         let (host, options) = (self.clone(), options.clone());
         let (name, path) = (path.display().to_string(), path.to_owned());
         let (edited, modules, hook) = (None, None, None);
@@ -156,9 +157,6 @@ impl Host {
 
 /// A Python 2 script needs no ending, since its shebang may name an interpreter that is gone.
 fn language_of(path: &Path) -> Option<Language> {
-    Language::of(path).or_else(|| {
-        let mut head = [0; 128];
-        let length = path.is_file().then(|| std::fs::File::open(path)?.read(&mut head))?.ok()?;
-        python::asks_for(&head[..length], 2).then_some(Language::PYTHON)
-    })
+    Language::of(path)
+        .or_else(|| python::asks_for(&python::head(path)?, 2).then_some(Language::PYTHON))
 }

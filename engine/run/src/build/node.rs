@@ -1,7 +1,10 @@
 //! JavaScript.
 
 use super::{BuildError, Start, Unit};
-use crate::executable::Resident;
+use crate::executable::{Resident, Runtime};
+
+/// Reading a file starts Node's pool of threads.
+const RUNTIME: Runtime = Runtime { options, idle: &["-e", "process.stdin.resume()"] };
 
 pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     let node = unit.tool()?;
@@ -11,10 +14,10 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
         lower if lower == ending => unit.path.to_owned(),
         lower => unit.host.stash(&format!("program.{lower}"), unit.text)?,
     };
-    node.ask(&["--check".as_ref(), known.as_os_str()])?;
+    node.ask_runtime(&["--check".as_ref(), known.as_os_str()])?;
     let script = if ending.eq_ignore_ascii_case("mjs") { &known } else { unit.path };
     let resident = (!ending.eq_ignore_ascii_case("mjs")).then_some(Resident::Node);
-    Ok(Start { runtime: Some(options), resident, ..Start::plain([&node.path, script]) })
+    Ok(Start { runtime: Some(RUNTIME), resident, ..Start::plain([&node.path, script]) })
 }
 
 /// Node must notice an overflow before the system does.

@@ -59,7 +59,7 @@ pub(super) fn header(
     }
     let root = host.cache.root().ok()?;
     host.cache.find(&key(tool, flags), &root).ok()?.or_else(|| {
-        let mut command = host.helper(PRECOMPILER).ok()?;
+        let mut command = host.helper(PRECOMPILER);
         command.arg(&root).arg(&tool.path).args(flags).current_dir("/").process_group(0);
         let mut child = command
             .stdin(Stdio::null())

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use hardcase_core::{Fault, Language, lock};
@@ -20,7 +22,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     let has_ending =
         |ending| unit.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     let start = |python: &Tool| -> Result<_, BuildError> {
-        python.ask(&["-ESc".as_ref(), CHECK.as_ref(), script])?;
+        python.ask_runtime(&["-ESc".as_ref(), CHECK.as_ref(), script])?;
         Ok(Start::plain([python.path.as_os_str(), script]))
     };
     if has_ending("py2") || !has_ending("py3") && asks_for(unit.text, 2) {
@@ -29,7 +31,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     let python = &pythons.three(unit)?;
     let signs = || -> Result<Option<i32>, Fault> {
         let dialect = unit.host.stash("dialect.py", DIALECT.as_bytes())?;
-        let signs = python.ask(&["-I".as_ref(), dialect.as_os_str(), script]);
+        let signs = python.ask_runtime(&["-I".as_ref(), dialect.as_os_str(), script]);
         Ok(signs.ok().and_then(|signs| signs.trim().parse().ok()))
     };
     let is_surely_3 = has_ending("py3") || asks_for(unit.text, 3);
@@ -52,6 +54,23 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     }
 }
 
+/// Whether the order of its sets depends on `PYTHONHASHSEED`. In PyPy and Python 2 it does not.
+pub(super) fn minds_hash_seed(path: &Path, start: &Start) -> bool {
+    let runs = |name: &str| {
+        let file = Path::new(&start.words[0]).file_name().unwrap_or_default();
+        file.as_encoded_bytes().starts_with(name.as_bytes())
+    };
+    let is_script = start.words.len() == 1 && head(path).is_some_and(|head| asks_for(&head, 3));
+    (start.takes_hooks && !runs("pypy")) || runs("python3") || is_script
+}
+
+/// Enough of a file to hold its shebang.
+pub(super) fn head(path: &Path) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    path.is_file().then(|| File::open(path)?.take(128).read_to_end(&mut head))?.ok()?;
+    Some(head)
+}
+
 /// Whether the first line is a shebang that names this version.
 pub(super) fn asks_for(text: &[u8], version: u8) -> bool {
     let line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or(text));
@@ -62,7 +81,7 @@ pub(super) fn asks_for(text: &[u8], version: u8) -> bool {
 /// The interpreter itself: a version manager's shim would cost 100 ms at every start.
 fn behind(shim: &Tool, check: &str) -> Result<Tool, Fault> {
     let code = format!("import sys; assert {check}; print(sys.executable)");
-    Ok(Tool { path: shim.ask(&["-c", &code].map(OsStr::new))?.trim_end().into() })
+    Ok(Tool { path: shim.ask_runtime(&["-c", &code].map(OsStr::new))?.trim_end().into() })
 }
 
 fn lacks_python_2(more: &str) -> BuildError {

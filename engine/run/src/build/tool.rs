@@ -45,6 +45,11 @@ impl Tool {
         format!("{:?} {:?}", self.path, self.path.metadata().ok().as_ref().map(stamp))
     }
 
+    /// For an interpreter, which must behave as it will for a program.
+    pub(super) fn ask_runtime(&self, arguments: &[&OsStr]) -> Result<String, Fault> {
+        call(crate::environment::set(&mut self.command()).args(arguments))
+    }
+
     pub(super) fn ask(&self, arguments: &[&OsStr]) -> Result<String, Fault> {
         call(self.command().args(arguments))
     }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -40,6 +41,11 @@ impl Os for Linux {
     fn stream_file(&self) -> io::Result<File> {
         let in_memory = memfd_create("hardcase", MemfdFlags::CLOEXEC);
         in_memory.map(File::from).or_else(|_| tempfile::tempfile())
+    }
+
+    /// It leads to the file that is running, even after an upgrade has replaced that.
+    fn own_executable(&self) -> PathBuf {
+        "/proc/self/exe".into()
     }
 
     fn threads(&self, pid: i32) -> Option<Vec<Doing>> {

@@ -1,5 +1,6 @@
 //! What differs by system, behind one interface.
 
+pub(crate) mod allocator;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
@@ -10,6 +11,7 @@ use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
 thread_local! {
@@ -84,6 +86,11 @@ pub(crate) trait Os: Sync {
 
     /// A regular file with no name.
     fn stream_file(&self) -> io::Result<File>;
+
+    /// The path that starts this program again.
+    fn own_executable(&self) -> PathBuf {
+        std::env::current_exe().unwrap_or_default()
+    }
 
     /// `None` if that cannot be known.
     fn threads(&self, _pid: i32) -> Option<Vec<Doing>> {

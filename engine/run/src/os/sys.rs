@@ -1,4 +1,4 @@
-//! The calls that have no safe wrapper. This is the only `unsafe` in hardcase.
+//! The calls that have no safe wrapper. With the allocator, this is all the `unsafe` in hardcase.
 
 #![allow(unsafe_code)]
 
@@ -45,6 +45,16 @@ pub(crate) fn prepare_server(
     // SAFETY: between fork and exec, `prepare` makes system calls only. It neither allocates nor
     // locks.
     unsafe { command.pre_exec(prepare) };
+}
+
+/// In bytes, if this process has one. It holds for all that is started from here.
+pub(crate) fn address_space_limit() -> Option<u64> {
+    getrlimit(Resource::As).current
+}
+
+/// In bytes, if there is one that cannot be raised.
+pub(crate) fn stack_ceiling() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
 }
 
 /// Starts `command` and gives its id. The usual `vfork` would count all of this executable's

@@ -99,11 +99,16 @@ impl Program {
                 talk.hold()
             })
         });
-        self.attempt(|| {
-            let ([ended, its_end], met_the_end, said, transcript) = talked?;
-            let program = self.conclude(own, request, ended, limits)?;
-            let interactor = interactor.conclude(other, its_request, its_end, its_limits)?;
-            Ok(Dialogue { program, interactor, met_the_end, said, transcript })
+        let ([ended, its_end], met_the_end, said, transcript) = self.attempt(|| talked)?;
+        let run = self.attempt(|| self.conclude(own, request, ended, limits))?;
+        let its_run =
+            interactor.attempt(|| interactor.conclude(other, its_request, its_end, its_limits))?;
+        Ok(Dialogue {
+            program: self.unless_the_machines_fault(run)?,
+            interactor: interactor.unless_the_machines_fault(its_run)?,
+            met_the_end,
+            said,
+            transcript,
         })
     }
 }

@@ -1,4 +1,5 @@
-//! Tells a runtime's exit code 1, for an exception that nothing caught, from a program's own.
+//! Exceptions that nothing caught. A runtime exits with 1 for one in the main thread, as a program
+//! may by itself, and for one in another thread it goes on as if nothing had happened.
 
 use hardcase_core::{Fault, Uncaught};
 
@@ -11,6 +12,37 @@ const OWN_FAULTS: &str = "ImportError ModuleNotFoundError NameError SyntaxError 
     FileNotFoundError PermissionError IOError OSError RecursionError NotImplementedError \
     NoClassDefFoundError ClassNotFoundException FileNotFoundException NoSuchFileException \
     StackOverflowError ReferenceError MODULE_NOT_FOUND ERR_MODULE_NOT_FOUND ENOENT";
+
+/// How Python and the JVM begin to report one in a thread.
+const DEAD_THREAD: [&str; 3] = [
+    "Exception in thread ",
+    "Exception ignored in thread started by",
+    "Unhandled exception in thread started by",
+];
+
+/// The exception that `stderr` reports for a thread, of a program that exited with `code`.
+pub(super) fn dead_thread(stderr: &str, code: i32) -> Option<String> {
+    let mut lines = stderr.lines();
+    let is_panic = |line: &str| {
+        line.starts_with("thread '")
+            && line.contains(" panicked at ")
+            && !line.starts_with("thread 'main'")
+    };
+    let heading = lines
+        .find(|line| DEAD_THREAD.iter().any(|start| line.contains(start)) || is_panic(line))?;
+    // Rust's panic is also its assertion, and whoever joins the thread may turn that into a verdict.
+    if is_panic(heading) {
+        return matches!(code, 0 | 42)
+            .then(|| format!("{heading} {}", lines.next().unwrap_or_default()));
+    }
+    if let Some((_, named)) = heading.split_once("Exception in thread \"") {
+        let (thread, exception) = named.split_once("\" ")?;
+        // People call a worker "main" too, and then the exit code tells.
+        return (thread != "main" || code != 1).then(|| exception.to_owned());
+    }
+    let is_frame = |line: &&str| line.starts_with([' ', '\t']) || line.starts_with("Traceback ");
+    Some(lines.find(|line| !is_frame(line)).unwrap_or(heading).to_owned())
+}
 
 /// As its runtime names it, with its message.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,6 +72,9 @@ impl Program {
         request: Request,
         run: &Run,
     ) -> Result<Option<Exception>, Fault> {
+        if let Some(words) = &run.dead_thread {
+            return Ok(Some(Exception(words.clone())));
+        }
         let mut lines = run.stderr.lines();
         let language = self.executable.language.filter(|_| run.exit == Ok(1));
         let words = match language.and_then(|language| language.uncaught) {

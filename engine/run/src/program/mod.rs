@@ -3,8 +3,10 @@
 mod capture;
 mod dialogue;
 mod exception;
+mod hash_seed;
 pub(crate) mod launcher;
 mod line;
+mod machine;
 mod probe;
 mod referee;
 mod request;
@@ -19,12 +21,13 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use dialogue::Dialogue;
 pub use exception::Exception;
 use hardcase_core::{Fault, Streams, Verdict, lock};
+pub use hash_seed::Seeded;
 pub use probe::{EDGES, Probed, Setting};
 pub use referee::{Played, Referee};
 pub use request::{FEEDBACK, Feedback, Request, Run};
@@ -58,6 +61,11 @@ pub struct Limits {
 impl Limits {
     /// For generators, validators, checkers and oracles.
     pub const TRUSTED: Self = Self { time: Duration::from_secs(30), memory: 1 << 30 };
+
+    /// The same, with no less memory and stack than a solution, which has `memory`.
+    pub fn trusted_beside(memory: u64) -> Self {
+        Self { memory: memory.max(Self::TRUSTED.memory), ..Self::TRUSTED }
+    }
 }
 
 /// An executable with its limits, ready to be run from any number of threads.
@@ -67,6 +75,12 @@ pub struct Program {
     fork_server: AtomicBool,
     referee: Option<Arc<dyn Referee>>,
     files: Streams,
+    /// Whether only its exit code says if it crashed. Otherwise its answers are relied on, so a
+    /// thread that dies makes the run a crash.
+    is_submission: bool,
+    /// In place of one that changes from run to run.
+    hash_seed: Option<u64>,
+    runtime_failure: OnceLock<Option<String>>,
     idle: Mutex<Vec<Server>>,
     record: resident::Record,
     answers: AtomicU64,
@@ -87,6 +101,9 @@ impl Program {
             fork_server: fork_server.into(),
             referee: None,
             files: Streams::default(),
+            is_submission: false,
+            hash_seed: None,
+            runtime_failure: OnceLock::new(),
             idle: Mutex::default(),
             record: resident::Record::default(),
             answers: 0.into(),
@@ -97,7 +114,20 @@ impl Program {
 
     fn like_this(&self, executable: Arc<Executable>, limits: Limits, fork_server: bool) -> Self {
         let (referee, files) = (self.referee.clone(), self.files.clone());
-        Self { referee, files, ..Self::sharing(executable, limits, fork_server) }
+        let Self { is_submission, hash_seed, .. } = *self;
+        Self {
+            referee,
+            files,
+            is_submission,
+            hash_seed,
+            ..Self::sharing(executable, limits, fork_server)
+        }
+    }
+
+    /// The same program, which has crashed only where a judge would say so.
+    #[must_use]
+    pub fn submitted(self) -> Self {
+        Self { is_submission: true, ..self }
     }
 
     /// The same program, which finds its input in a file too, and may leave its output in one.
@@ -163,6 +193,10 @@ impl Program {
         if let Some(run) = self.run_resident(request)? {
             return Ok(run);
         }
+        self.unless_the_machines_fault(self.run_once(request)?)
+    }
+
+    fn run_once(&self, request: Request) -> Result<Run, Fault> {
         self.attempt(|| {
             let (mut server, allowed) = self.engage(request, false)?;
             let ended = server.run(request.argument, allowed)?;
@@ -189,9 +223,11 @@ impl Program {
         result.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
-    fn take_idle(&self, manner: Manner, talks: bool) -> Option<Server> {
+    fn take_idle(&self, manner: Manner, talks: bool, hash_seed: u64) -> Option<Server> {
         let mut idle = lock(&self.idle);
-        let fits = |server: &Server| (server.manner, server.line.is_some()) == (manner, talks);
+        let fits = |server: &Server| {
+            (server.manner, server.line.is_some(), server.hash_seed) == (manner, talks, hash_seed)
+        };
         idle.iter().rposition(fits).map(|place| idle.remove(place))
     }
 
@@ -200,8 +236,10 @@ impl Program {
         let forks = self.uses_fork_server() && self.executable.start.fork_server.is_some();
         let warm = forks && !request.starts_plainly;
         let manner = if warm { Manner::Forking } else { Manner::Plain };
-        let idle = self.take_idle(manner, talks);
-        let mut server = match idle.map_or_else(|| self.start_server(manner, talks), Ok) {
+        let hash_seed = self.hash_seed_for(request.hash_seed);
+        let idle = self.take_idle(manner, talks, hash_seed);
+        let mut server = match idle.map_or_else(|| self.start_server(manner, talks, hash_seed), Ok)
+        {
             Err(_) if warm => {
                 self.fork_server.store(false, Relaxed);
                 return self.engage(request, talks);
@@ -248,7 +286,20 @@ impl Program {
         let status = if let End::Exited(status) = ended.end { Some(status) } else { None };
         let code = status.and_then(|status| status.code());
         let stderr = String::from_utf8_lossy(&server.stderr.tail(END_KEPT)?).into_owned();
-        let exit = verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
+        let mut exit =
+            verdict::failure(&ended, allowed, &stderr).map_or(Ok(code.unwrap_or(0)), Err);
+        let dead_thread = match exit {
+            // The trace of a stack overflow pushes its own heading out of the end.
+            Ok(code) if !self.is_submission && !stderr.is_empty() => exception::dead_thread(
+                &String::from_utf8_lossy(&server.stderr.tail(OUTPUT_LIMIT)?),
+                code,
+            ),
+            _ => None,
+        };
+        if let (Some(words), Ok(code @ (0 | 42))) = (&dead_thread, &exit) {
+            let why = format!("a thread of it died, though it exited with {code}: {words}");
+            exit = Err((Verdict::Crash, why));
+        }
         let written = self.files.output.as_ref().map(|name| server.folder().join(name));
         let stdout = match written.filter(|path| path.is_file()) {
             _ if matches!(exit, Err((Verdict::Crash, _))) => server.stdout.tail(END_KEPT)?,
@@ -276,15 +327,19 @@ impl Program {
             cpu,
             memory,
             ignored_its_input,
+            dead_thread,
         })
     }
 
-    fn start_server(&self, manner: Manner, talks: bool) -> io::Result<Server> {
+    fn start_server(&self, manner: Manner, talks: bool, hash_seed: u64) -> io::Result<Server> {
         let warm = manner == Manner::Forking;
         let (executable, host) = (&self.executable, &self.executable.host);
         let words = executable.command_line(self.limits);
-        let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER)? };
-        command.args(&words[warm.into()..]).envs(executable.environment());
+        let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER) };
+        crate::environment::set(&mut command).args(&words[warm.into()..]);
+        if std::env::var_os("PYTHONHASHSEED").is_none() {
+            command.env("PYTHONHASHSEED", hash_seed.to_string());
+        }
         let (preload, forks_python) = match executable.start.fork_server.as_ref().filter(|_| warm) {
             Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), false),
             kind => (None, kind.is_some()),
@@ -301,7 +356,7 @@ impl Program {
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, talks)?;
-        server.manner = manner;
+        (server.manner, server.hash_seed) = (manner, hash_seed);
         Ok(server)
     }
 }

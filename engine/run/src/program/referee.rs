@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Fault, Observed, Patience, Reply};
+use hardcase_core::{Answerer, Fault, Observed, Patience, Reply, fingerprint};
 
 use super::{Program, Request};
 
@@ -35,6 +35,18 @@ impl Program {
         Ok(Played { reply: run.into_reply(), observed, collected })
     }
 
+    pub(super) fn play_seeded(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        hash_seed: u64,
+    ) -> Result<(Reply, Observed), Fault> {
+        let starts_plainly = !self.uses_fork_server() || self.is_due_a_plain_run();
+        let played =
+            self.play(Request { starts_plainly, hash_seed, ..Request::reading(input) }, answer)?;
+        Ok((played.reply, played.observed))
+    }
+
     pub fn has_a_referee(&self) -> bool {
         self.referee.is_some()
     }
@@ -62,8 +74,7 @@ impl Answerer for Program {
     }
 
     fn confront(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(Reply, Observed), Fault> {
-        let starts_plainly = !self.uses_fork_server() || self.is_due_a_plain_run();
-        let played = self.play(Request { starts_plainly, ..Request::reading(input) }, answer)?;
-        Ok((played.reply, played.observed))
+        let hash_seed = if self.hash_seeds().is_empty() { 0 } else { fingerprint(input) };
+        self.play_seeded(input, answer, hash_seed)
     }
 }

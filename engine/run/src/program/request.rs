@@ -29,6 +29,8 @@ pub struct Request<'a> {
     pub feedback: Option<&'a Feedback>,
     /// Even if the program has a warm start.
     pub starts_plainly: bool,
+    /// Chooses among the program's [hash seeds](super::Program::hash_seeds).
+    pub hash_seed: u64,
 }
 
 impl<'a> Request<'a> {
@@ -53,6 +55,8 @@ pub struct Run {
     pub memory: u64,
     /// Whether it was given some input, and read none of it.
     pub ignored_its_input: bool,
+    /// The exception that ended a thread while the program went on.
+    pub(super) dead_thread: Option<String>,
 }
 
 impl Run {
@@ -82,6 +86,10 @@ impl Run {
     /// As a failed assertion ends C and C++.
     pub fn aborted(&self) -> bool {
         self.status.and_then(|status| status.signal()) == Some(libc::SIGABRT)
+    }
+
+    pub(super) fn has_segfaulted(&self) -> bool {
+        self.status.and_then(|status| status.signal()) == Some(libc::SIGSEGV)
     }
 
     pub fn describe_exit(&self, code: i32) -> String {

@@ -161,10 +161,9 @@ pub fn make(
                     maker.give_way(span);
                 }
                 let Err(why) = maker.block(&program.body, source) else {
-                    let cause = cause.clone().filter(|_| size < wanted || cap.is_some());
+                    let cause = cause.clone().filter(|_| size != wanted || cap.is_some());
                     let shortfall = cause.map(Shortfall::Smaller).or_else(|| maker.shortfall());
-                    let is_owed = wanted == Size::Max || style.is_some();
-                    return Some(Some((maker.out, shortfall.filter(|_| is_owed))));
+                    return Some(Some((maker.out, shortfall)));
                 };
                 maker.note_loss(maker.weight, &why);
                 cause = Some(why.span.clone());

@@ -21,7 +21,7 @@ fn full(text: &str, family: &str, seed: u64) -> Made {
     let made = spec.require(&mut Source::random(seed, Size::Max), recipe).unwrap();
     assert_eq!(spec.validate(&made.input, Strictness::Strict).unwrap(), Ok(vec![]), "{text}");
     let lines = String::from_utf8(made.input).unwrap().lines().map(String::from).collect();
-    Made { lines, shortfall: made.shortfall }
+    Made { lines, shortfall: made.shortfall.map(|shortfall| shortfall.words) }
 }
 
 fn numbers(line: &str) -> Vec<i64> {
@@ -93,7 +93,9 @@ fn a_repaired_input_is_made_again_from_its_choices() {
             let mut source = Source::random(seed, size).recorded();
             let made = spec.require(&mut source, Recipe::default()).unwrap();
             let mut again = Source::replay(source.into_recording().values(), size);
-            assert!(spec.generate(&mut again, Recipe::default()).unwrap() == Some(made), "{text}");
+            let again = spec.generate(&mut again, Recipe::default()).unwrap().expect(&text);
+            // A replay leaves out the tries that failed, and so may not know why it is smaller.
+            assert!(again.input == made.input && (size != Size::Max || again == made), "{text}");
         }
     }
 }
@@ -176,7 +178,7 @@ fn a_limit_past_what_a_file_holds_is_approached() {
     let spec = parse("n: 1..2e7\nrepeat n { \"x\" }");
     let recipe = Recipe { method: Method::Family(0), ..Recipe::default() };
     let made = spec.require(&mut Source::random(1, Size::Max), recipe).unwrap();
-    assert!(made.input.len() > 2 * 14_000_000 && made.shortfall.unwrap().contains("line 1"));
+    assert!(made.input.len() > 2 * 14_000_000 && made.shortfall.unwrap().words.contains("line 1"));
 }
 
 #[test]

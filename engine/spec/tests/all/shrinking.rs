@@ -35,6 +35,7 @@ impl Checker for Lax {
 
 fn subject_of(spec: Arc<hardcase_spec::Spec>) -> Subject {
     Subject {
+        path: None,
         name: String::new(),
         time_limit: Duration::ZERO,
         memory_limit: 0,

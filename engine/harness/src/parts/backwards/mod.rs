@@ -11,8 +11,8 @@ mod wire;
 use std::sync::{Arc, OnceLock};
 
 use hardcase_core::{
-    Choices, FamilyInfo, Fault, Fill, Generated, Generator, Method, Recipe, Size, Source,
-    derive_seed,
+    Choices, FamilyInfo, Fault, Fill, Generated, Generator, Method, Recipe, ShortfallKind, Size,
+    Source, derive_seed,
 };
 use hardcase_run::Executable;
 use learn::Learner;
@@ -228,7 +228,8 @@ impl Backwards {
         let report = self.search(Order { cap, cases, ..self.order(seed, Size::Max, style) })?;
         let words = "its counts are below the validator's limits: larger inputs were refused, or took too many values";
         Ok(report.map(|report| Generated {
-            shortfall: (report.was_capped || report.was_cut).then(|| words.to_owned()),
+            shortfall: (report.was_capped || report.was_cut)
+                .then(|| ShortfallKind::OtherSize.because(words)),
             ..Generated::new(report.input)
         }))
     }

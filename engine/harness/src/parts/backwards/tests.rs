@@ -63,7 +63,7 @@ impl Turn {
 
     fn family(&self, place: usize) -> (String, Option<String>) {
         let made = self.make(&mut Source::random(1, Size::Max), Method::Family(place));
-        (String::from_utf8(made.input).unwrap(), made.shortfall)
+        (String::from_utf8(made.input).unwrap(), made.shortfall.map(|shortfall| shortfall.words))
     }
 }
 

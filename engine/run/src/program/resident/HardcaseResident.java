@@ -18,12 +18,23 @@ public final class HardcaseResident {
     static final Map<String, byte[]> CLASSES = new HashMap<>();
     static volatile boolean hasExited;
     static volatile int code;
+    static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out), ERR = new FileOutputStream(FileDescriptor.err);
+    /** How much they held when the program exited. */
+    static volatile long outAtExit, errAtExit;
 
     static final class Exit extends Error {}
 
-    /** Takes the place of `System.exit`. Whatever a `finally` prints afterwards is dropped. */
-    public static void exit(int own) {
-        if (!hasExited) code = own;
+    /** Takes the place of `System.exit`. Whatever a `finally` or another thread prints afterwards is cut off again. */
+    public static synchronized void exit(int own) {
+        try {
+            if (!hasExited) {
+                code = own;
+                outAtExit = OUT.getChannel().size();
+                errAtExit = ERR.getChannel().size();
+            }
+        } catch (IOException closed) {
+            Runtime.getRuntime().halt(1);
+        }
         hasExited = true;
         throw new Exit();
     }
@@ -84,6 +95,7 @@ public final class HardcaseResident {
         }
     }
 
+    /** Closing it leaves the file open. */
     static PrintStream printer(FileOutputStream stream) {
         return new PrintStream(new BufferedOutputStream(new OutputStream() {
             public void write(int one) throws IOException {
@@ -91,7 +103,7 @@ public final class HardcaseResident {
             }
 
             public void write(byte[] bytes, int start, int length) throws IOException {
-                if (!hasExited) stream.write(bytes, start, length);
+                stream.write(bytes, start, length);
             }
         }), true);
     }
@@ -104,7 +116,8 @@ public final class HardcaseResident {
             try {
                 method.invoke(null, (Object) arguments);
             } catch (Throwable error) {
-                if (!hasExited) code = 1;
+                if (hasExited) return;
+                code = 1;
                 group.uncaughtException(Thread.currentThread(), error instanceof InvocationTargetException ? error.getCause() : error);
             }
         }, "main");
@@ -131,7 +144,6 @@ public final class HardcaseResident {
         FileInputStream in = new FileInputStream(FileDescriptor.in) {
             public void close() {}
         };
-        FileOutputStream out = new FileOutputStream(FileDescriptor.out), err = new FileOutputStream(FileDescriptor.err);
         ThreadGroup group = new ThreadGroup("main");
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
@@ -144,8 +156,8 @@ public final class HardcaseResident {
             hasExited = false;
             code = 0;
             System.setIn(new BufferedInputStream(in));
-            System.setOut(printer(out));
-            System.setErr(printer(err));
+            System.setOut(printer(OUT));
+            System.setErr(printer(ERR));
             System.setProperties((Properties) properties.clone());
             Locale.setDefault(locale);
             Thread.setDefaultUncaughtExceptionHandler(null);
@@ -153,6 +165,10 @@ public final class HardcaseResident {
             boolean isSound = run(group, new Fresh(files), main, arguments);
             isSound &= FileDescriptor.in.valid() && FileDescriptor.out.valid() && FileDescriptor.err.valid();
             if (!isSound) Runtime.getRuntime().halt(1);
+            if (hasExited) {
+                OUT.getChannel().truncate(outAtExit);
+                ERR.getChannel().truncate(errAtExit);
+            }
             reply.putLong(0, (code & 255) << 8).putLong(8, (System.nanoTime() - started) / 1000);
         }
     }

@@ -105,7 +105,7 @@ impl Program {
     }
 
     fn attempt_resident(&self, kind: Resident, request: Request) -> io::Result<Option<Run>> {
-        let idle = self.take_idle(Manner::Resident, false);
+        let idle = self.take_idle(Manner::Resident, false, 0);
         let mut server = idle.map_or_else(|| self.start_resident(kind), Ok)?;
         server.set_streams(request.stdin)?;
         // The filter lets a compiled program make no file.
@@ -137,7 +137,7 @@ impl Program {
         let after_options = words.len() + 1 - executable.start.words.len();
         words.splice(after_options..after_options, before);
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).envs(executable.environment());
+        crate::environment::set(&mut command).args(&words[1..]);
         if let (Resident::Native { is_rust }, Some(ForkServer::Preloaded(library))) =
             (kind, &executable.start.fork_server)
         {

@@ -21,7 +21,7 @@ function start(argument) {
   const own = (run = { code: 0, started: process.hrtime.bigint() });
   const sink = (file) => new stream.Writable({
     write(bytes, _, done) {
-      if (!own.hasExited) fs.writeSync(file, bytes);
+      fs.writeSync(file, bytes);
       done();
     },
   });
@@ -33,7 +33,7 @@ function start(argument) {
       return (own.stdin ??= Object.assign(fs.createReadStream(null, { fd: 0, autoClose: false }), { fd: 0 }));
     },
     exit(code = 0) {
-      if (!own.hasExited) Object.assign(own, { code, hasExited: true });
+      if (!own.lengthsAtExit) Object.assign(own, { code, lengthsAtExit: [1, 2].map((file) => [file, fs.fstatSync(file).size]) });
       throw EXIT;
     },
   };
@@ -49,6 +49,8 @@ function start(argument) {
 process.on("uncaughtException", (error) => error === EXIT || giveUp());
 process.on("unhandledRejection", (error) => error === EXIT || giveUp());
 process.on("beforeExit", () => {
+  // A real exit runs no `finally` and no callback, so what those printed is cut off again.
+  run.lengthsAtExit?.forEach(([file, length]) => fs.ftruncateSync(file, length));
   const request = Buffer.alloc(REQUEST), microseconds = (process.hrtime.bigint() - run.started) / 1000n;
   fs.writeSync(CONTROL, new BigInt64Array([BigInt((run.code & 255) << 8), microseconds, 0n, 0n]));
   if (fs.readSync(CONTROL, request) !== REQUEST) giveUp();
