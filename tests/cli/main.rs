@@ -1,8 +1,10 @@
 //! The command as users run it.
 
+mod adapters;
 mod broken_parts;
 mod builds;
 mod canary;
+mod carrying;
 mod commands;
 mod contestants;
 mod contests;
@@ -10,6 +12,7 @@ mod draws;
 mod exporting;
 mod formats;
 mod interactive;
+mod judges;
 mod labels;
 mod languages;
 mod learning;

@@ -9,7 +9,10 @@ use hardcase_core::{Example, Fault, RulesSource, Streams};
 
 use crate::guard::has_ending_among;
 use crate::listing::is_checktestdata;
-use crate::{Call, Expectation, Group, PerTest, Plan, Staging, Subtask};
+use crate::{
+    Asset, Call, CheckerStyle, Comparison, Expectation, Extras, Group, Interactor, OutputChecker,
+    PerTest, Plan, Staging, Statement, Subtask,
+};
 
 pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -22,6 +25,8 @@ pub struct Blueprint {
     pub parts: Vec<PathBuf>,
     pub credits: Credits,
     pub statement: Statement,
+    /// For contestants to download.
+    pub attachments: Vec<Asset>,
     pub time_limit: TimeLimit,
     /// In bytes.
     pub memory_limit: u64,
@@ -59,6 +64,8 @@ pub struct Blueprint {
     pub forgives_submissions: bool,
     pub staging: Staging,
     pub files: Streams,
+    /// On the command line of each program that answers it.
+    pub program_arguments: PerTest<Vec<String>>,
 
     pub subtasks: Vec<Subtask>,
     /// The place of the one that the problem has been narrowed to.
@@ -82,6 +89,7 @@ pub struct Blueprint {
     /// Tests of the validators and checkers themselves.
     pub self_tests: Vec<SelfTest>,
     pub leftovers: Vec<Leftover>,
+    pub extras: Extras,
 }
 
 impl Blueprint {
@@ -139,7 +147,8 @@ impl Blueprint {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Credits {
     pub title: Option<String>,
     pub author: Option<String>,
@@ -147,20 +156,6 @@ pub struct Credits {
     pub license: Option<String>,
     pub rights_owner: Option<String>,
     pub uuid: Option<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Statement {
-    pub markdown: Option<Vec<u8>>,
-    pub tex: Option<Vec<u8>>,
-    /// Files and folders that it may use, such as pictures.
-    pub attachments: Vec<PathBuf>,
-}
-
-impl Statement {
-    pub fn text(&self) -> Option<&[u8]> {
-        self.markdown.as_deref().or(self.tex.as_deref())
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -244,23 +239,6 @@ pub struct InputValidator {
     pub arguments: PerTest<Vec<String>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct OutputChecker {
-    pub code: Code,
-    pub style: CheckerStyle,
-    /// After the usual ones.
-    pub arguments: PerTest<Vec<String>>,
-}
-
-/// What stands between a test and a program, where the program does not simply read the test.
-#[derive(Clone, Debug)]
-pub struct Interactor {
-    pub judge: OutputChecker,
-    /// Whether it talks with the program. If not, it only sees the output of each pass.
-    pub is_live: bool,
-    pub most_passes: u32,
-}
-
 /// Arguments that may depend on a program's name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
@@ -275,26 +253,6 @@ impl Arguments {
         let own = self.named.iter().find(|(name, _)| names.contains(&Some(name.as_ref())));
         self.shared.iter().chain(own.into_iter().flat_map(|(_, own)| own)).cloned().collect()
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum CheckerStyle {
-    /// `checker input output answer`; exits 0 right, 1 or 2 wrong, 3 the reference's fault.
-    #[default]
-    Testlib,
-    /// `checker input answer feedback/ < output`; exits 42 right, 43 wrong.
-    Kattis,
-    /// `checker input answer output`; prints a share from 0 to 1.
-    Cms,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    /// Two numbers match if they are within either of these.
-    pub absolute: Option<f64>,
-    pub relative: Option<f64>,
-    pub ignores_case: bool,
-    pub minds_spaces: bool,
 }
 
 /// How large an input is, or may be.

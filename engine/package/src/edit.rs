@@ -67,17 +67,19 @@ impl Blueprint {
             let judge = self.checker(Code::at(path));
             self.interactor = Some(Interactor { judge, is_live: true, most_passes });
         }
-        let interactor = self.interactor.iter_mut().map(|interactor| &mut interactor.judge);
-        self.checkers
-            .iter_mut()
-            .chain(interactor)
-            .for_each(|judge| judge.style = self.checker_style);
+        if let Some(style) = edits.checker_style {
+            let interactor = self.interactor.iter_mut().map(|interactor| &mut interactor.judge);
+            self.checkers
+                .iter_mut()
+                .chain(interactor)
+                .for_each(|judge| judge.convention = style.into());
+        }
         self.comparison_was_set |= edits.tolerance.is_some() || edits.ignore_case;
         self.comparison = self.comparison.map(|own| Comparison {
             absolute: edits.tolerance.or(own.absolute),
             relative: edits.tolerance.or(own.relative),
             ignores_case: edits.ignore_case || own.ignores_case,
-            minds_spaces: own.minds_spaces,
+            spacing: own.spacing,
         });
         edits.solution.as_deref().map_or(Ok(()), |path| self.set_solution(path))
     }
@@ -103,7 +105,7 @@ impl Blueprint {
 
     pub(crate) fn checker(&self, code: Code) -> OutputChecker {
         let arguments = self.checker_arguments.map(|arguments| arguments.of(&code.path));
-        OutputChecker { code, style: self.checker_style, arguments }
+        OutputChecker { code, convention: self.checker_style.into(), arguments }
     }
 
     fn set_solution(&mut self, path: &Path) -> Result<(), Fault> {

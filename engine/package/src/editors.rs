@@ -8,7 +8,7 @@ use hardcase_disk::{Loaded, entries, folder_of};
 use serde_json::Value;
 
 use crate::discover::tests_among;
-use crate::kattis::yaml::{self, scalar};
+use crate::yaml::{self, scalar};
 use crate::{Blueprint, Edits, Staging, TestFiles, units};
 
 #[derive(Default)]

@@ -125,6 +125,7 @@ pub(crate) fn read_with(folder: &Path, kept: Option<Kept>) -> Result<Blueprint, 
     };
     let text = |path: Option<PathBuf>| path.map(|path| Ok(Loaded::text(&path)?.bytes)).transpose();
     (blueprint.statement.markdown, blueprint.statement.tex) = (text(markdown)?, text(tex)?);
+    blueprint.statement.find_pictures(folder);
     let taken = blueprint.add_stored(folder, is_bare)?;
     for (name, role) in PROGRAM_FOLDERS {
         blueprint.add_submissions(&folder.join(name), role)?;
@@ -225,7 +226,13 @@ fn unused(mut entries: Vec<PathBuf>, blueprint: &Blueprint) -> Vec<PathBuf> {
         let is_used = |part: &&Path| part.starts_with(path) || part.with_extension("") == *path;
         let is_output = path.join(MANIFEST).exists() || is_package(path);
         let is_known = FILES.iter().chain(READER.parts).any(|name| path.ends_with(name));
-        !(is_known || is_note(path) || is_output || is_imported || used.iter().any(is_used))
+        let is_shown = blueprint.statement.pictures.iter().any(|own| own.path.starts_with(path));
+        !(is_known
+            || is_shown
+            || is_note(path)
+            || is_output
+            || is_imported
+            || used.iter().any(is_used))
     });
     entries
 }

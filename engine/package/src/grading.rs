@@ -132,6 +132,14 @@ impl Group {
         }
     }
 
+    /// The names of the groups that must be passed for it to score.
+    pub(crate) fn needs(&self) -> &[String] {
+        match &self.rule {
+            Rule::Modern { needs, .. } => needs,
+            Rule::Legacy(_) => &[],
+        }
+    }
+
     /// Of the root.
     pub(crate) fn secret(&self) -> Option<&Self> {
         self.groups().find(|group| group.name == "secret")
@@ -173,13 +181,11 @@ impl Group {
         examiner: &mut dyn Examiner,
         grades: &mut Vec<Grade>,
     ) -> Result<Grade, Fault> {
-        let (stops, needs) = match &self.rule {
-            Rule::Legacy(rule) => (rule.stops, &[][..]),
-            Rule::Modern { aggregation, needs, .. } => {
-                (*aggregation != Aggregation::Sum, &needs[..])
-            }
+        let stops = match &self.rule {
+            Rule::Legacy(rule) => rule.stops,
+            Rule::Modern { aggregation, .. } => *aggregation != Aggregation::Sum,
         };
-        let blocked = grades.iter().filter(|grade| needs.contains(&grade.name));
+        let blocked = grades.iter().filter(|grade| self.needs().contains(&grade.name));
         let blocked = blocked.filter_map(|grade| grade.verdict).next();
         let mut results: Vec<Grade> = Vec::new();
         for member in self.members.iter().filter(|_| blocked.is_none()) {

@@ -12,10 +12,12 @@ mod edit;
 mod editors;
 mod expectation;
 mod export;
+mod extras;
 mod folder;
 mod grading;
 mod guard;
 mod hydro;
+mod judging;
 mod kattis;
 mod library_checker;
 mod listing;
@@ -31,11 +33,13 @@ mod settings;
 mod shelf;
 mod sidecar;
 mod staging;
+mod statement;
 mod subtask;
 pub mod suggest;
 #[cfg(test)]
 mod tests;
 pub mod units;
+mod yaml;
 
 pub use archive::{is_zip, unzip};
 pub use blueprint::*;
@@ -44,9 +48,13 @@ pub use contest::{contest, is_problem};
 pub use discover::{TestFiles, discover};
 pub use edit::Edits;
 pub use expectation::Expectation;
-pub use export::{Destination, Duty, Entry, Export, Format, Package, Placed};
+pub use export::{Build, Destination, Duty, Entry, Export, Format, Package, Placed};
+pub use extras::{Asset, Extras};
 pub use grading::{Examiner, Grade, Group};
 pub use guard::check_output;
+pub use judging::{
+    CheckerStyle, Comparison, Convention, Interactor, JudgeFile, OutputChecker, Scale, Spacing,
+};
 pub use locate::{Location, locate};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
@@ -55,4 +63,5 @@ pub use shelf::{
     KILLER, Shelf, Shelved, SuiteTest, is_built, load_test, rules_of_suite, shelved, suite_tests,
 };
 pub use staging::Staging;
+pub use statement::{Statement, TextKind, Version};
 pub use subtask::{Subtask, TestGroup};

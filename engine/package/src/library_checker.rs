@@ -9,6 +9,7 @@ use hardcase_disk::{Loaded, entries, files_below, folder_of};
 use serde::Deserialize;
 
 use crate::archive::within;
+use crate::extras::Keys;
 use crate::guard::has_ending_among;
 use crate::listing::existing;
 use crate::plan::Listed;
@@ -115,15 +116,19 @@ impl<'a> Headers<'a> {
 }
 
 fn read(folder: &Path) -> Result<Blueprint, Fault> {
-    let info: Info = load_toml(&folder.join("info.toml"))?;
+    let path = folder.join("info.toml");
+    let mut keys = Keys::new(&path, Default::default());
+    let info: Info = keys.read_from("", load_toml::<toml::Value>(&path)?)?;
     let (headers, mut blueprint) =
         (Headers::new(folder, &info.params)?, Blueprint::packaged(folder));
+    keys.report(&mut blueprint, "forum");
     blueprint.credits.title = info.title;
     blueprint.time_limit =
         TimeLimit::Stated(units::stated_time(&info.timelimit.to_string(), folder)?);
     blueprint.memory_limit = 1 << 30;
     let statement = existing(folder.join("task.md")).map(|path| Loaded::text(&path)).transpose()?;
     blueprint.statement.markdown = statement.map(|file| file.bytes);
+    blueprint.statement.find_pictures(folder);
     blueprint.add_validator(headers.program(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
     let checker = headers.program(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     blueprint.checkers.push(blueprint.checker(checker));

@@ -35,6 +35,16 @@ impl<T> PerTest<T> {
         &self.values[place.flatten().copied().unwrap_or(0)]
     }
 
+    /// If it has been set for this input.
+    pub(crate) fn own(&self, input: &[u8]) -> Option<&T> {
+        self.special.get(&fingerprint(input)).map(|&place| &self.values[place])
+    }
+
+    /// The usual one first.
+    pub fn all(&self) -> &[T] {
+        &self.values
+    }
+
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> PerTest<U> {
         PerTest { values: self.values.iter().map(change).collect(), special: self.special.clone() }
     }

@@ -96,6 +96,11 @@ impl Batch {
         Self { name, points, aggregation: Aggregation::Min, needs: Vec::new(), tests }
     }
 
+    /// One test that has points of its own.
+    pub fn single(name: String, points: f64, test: usize) -> Self {
+        Self { aggregation: Aggregation::Sum, ..Self::whole(name, points, vec![test]) }
+    }
+
     /// Tests that each have points of their own: a batch for each run of equal ones.
     pub fn by_points(name: &str, tests: &[(usize, f64)]) -> Vec<Self> {
         let runs = Vec::from_iter(tests.chunk_by(|(_, one), (_, other)| one == other));
@@ -209,7 +214,7 @@ impl Blueprint {
                     shared: vec!["--group".into(), name.clone()],
                     named: Vec::new(),
                 },
-                checker_arguments: Arguments::default(),
+                checker_arguments: self.checker_arguments.usual().clone(),
                 comparison: *self.comparison.usual(),
                 is_told_apart,
             };

@@ -110,6 +110,7 @@ fn write(blueprint: &Blueprint, tests: &[SuiteTest], format: Format, out: &Path)
         answer: &|input| Ok(input.to_vec()),
         transcript: &|_| Ok(None),
         main_class: &|_| Ok("Main".into()),
+        build: &|_| Ok(Vec::new()),
     };
     let package = format.lay_out(&export).unwrap();
     Destination::claim(out, false, blueprint, &[])

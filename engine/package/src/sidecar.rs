@@ -6,13 +6,13 @@ use hardcase_core::Fault;
 use hardcase_disk::{Loaded, entries};
 use serde::{Deserialize, Serialize};
 
-use crate::export::bands::Band;
 use crate::export::statement;
+use crate::export::unwritten::Part;
 use crate::folder::PROGRAM_FOLDERS;
 use crate::grading::Aggregation;
 use crate::listing::{existing, self_tests};
 use crate::plan::{Batch, Listed};
-use crate::{Blueprint, Code, Duty, Export, Package, Role, TimeLimit, units};
+use crate::{Blueprint, Code, Credits, Duty, Export, Package, Role, TimeLimit, units};
 
 const FILE: &str = "sources/problem.json";
 const FORMAT_VERSION: u32 = 1;
@@ -21,25 +21,39 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(default)]
 pub(crate) struct Sidecar {
     version: u32,
-    title: Option<String>,
+    #[serde(flatten)]
+    credits: Credits,
+    language: Option<String>,
     /// These two count only for DMOJ, whose site holds them.
     seconds: Option<f64>,
     bytes: Option<u64>,
     is_scored: bool,
+    /// Whether its checker or interactor follows the convention of the package's judge.
+    pub speaks_as_its_judge: bool,
+    /// A name for each of the judge's groups, of which a subtask may be several.
     subtasks: Vec<String>,
     samples: Vec<String>,
 }
 
 impl Export<'_> {
-    pub(crate) fn add_sidecar(&self, package: &mut Package, bands: &[Band]) -> Result<(), Fault> {
+    pub(crate) fn add_sidecar(
+        &self,
+        package: &mut Package,
+        subtasks: Vec<String>,
+    ) -> Result<(), Fault> {
         let blueprint = self.blueprint;
         let sidecar = Sidecar {
             version: FORMAT_VERSION,
-            title: Some(statement::title(blueprint)),
+            credits: Credits {
+                title: Some(statement::title(blueprint)),
+                ..blueprint.credits.clone()
+            },
+            language: blueprint.statement.language.clone(),
             seconds: Some(self.seconds()?),
             bytes: Some(blueprint.memory_limit),
             is_scored: blueprint.grading.is_some(),
-            subtasks: bands.iter().map(|band| band.name.clone()).collect(),
+            speaks_as_its_judge: true,
+            subtasks,
             samples: self
                 .tests
                 .iter()
@@ -48,6 +62,8 @@ impl Export<'_> {
                 .collect(),
         };
         package.add(FILE, format!("{:#}\n", serde_json::json!(sidecar)));
+        package.wrote(Part::Credits);
+        package.copy_all("sources", &blueprint.statement.pictures)?;
         for (ending, text) in
             [("md", &blueprint.statement.markdown), ("tex", &blueprint.statement.tex)]
         {
@@ -82,7 +98,9 @@ impl Sidecar {
         };
         (blueprint.statement.markdown, blueprint.statement.tex) =
             (text("statement.md")?, text("statement.tex")?);
-        blueprint.credits.title.clone_from(&own.title);
+        blueprint.statement.language.clone_from(&own.language);
+        blueprint.statement.find_pictures(&sources);
+        blueprint.credits.clone_from(&own.credits);
         if let Some((seconds, bytes)) = own.seconds.zip(own.bytes) {
             blueprint.time_limit =
                 TimeLimit::Stated(units::stated_time(&seconds.to_string(), folder)?);
@@ -100,27 +118,58 @@ impl Sidecar {
         Ok(own)
     }
 
+    /// Whether hardcase wrote the package.
+    pub fn exists(&self) -> bool {
+        self.version > 0
+    }
+
+    pub fn names_each(&self, batches: &[Batch]) -> bool {
+        self.subtasks.len() == batches.len()
+    }
+
     /// One batch that is all or nothing is a problem that is only passed or failed.
     pub fn plan(self, blueprint: &mut Blueprint, mut tests: Vec<Listed>, mut batches: Vec<Batch>) {
         tests.iter_mut().for_each(|test| test.is_sample |= self.samples.contains(&test.name));
-        if self.subtasks.len() == batches.len() {
+        batches.retain(|batch| !batch.tests.is_empty());
+        if self.names_each(&batches) {
             let old = Vec::from_iter(batches.iter().map(|batch| batch.name.clone()));
-            let names = batches
-                .iter_mut()
-                .flat_map(|batch| batch.needs.iter_mut().chain([&mut batch.name]));
-            for name in names {
-                old.iter()
-                    .position(|own| own == name)
-                    .into_iter()
-                    .for_each(|place| name.clone_from(&self.subtasks[place]));
+            for name in
+                batches.iter_mut().flat_map(|batch| batch.needs.iter_mut().chain([&mut batch.name]))
+            {
+                if let Some(place) = old.iter().position(|own| own == name) {
+                    name.clone_from(&self.subtasks[place]);
+                }
             }
+            batches = joined(batches, |one, other| one.name == other.name);
         }
+        batches.iter_mut().for_each(|batch| batch.points = (batch.points * 1e6).round() / 1e6);
         if matches!(&batches[..], [only] if only.aggregation != Aggregation::Sum) && !self.is_scored
         {
             batches.clear();
         }
         blueprint.plan(tests, batches);
     }
+}
+
+/// Makes each run of batches that `belong` together one, in which each test has points of its own.
+/// Whatever needs one of a run must need them all.
+pub(crate) fn joined(batches: Vec<Batch>, belong: impl Fn(&Batch, &Batch) -> bool) -> Vec<Batch> {
+    let mut all = Vec::<Batch>::new();
+    for batch in batches {
+        match all.last_mut().filter(|last| belong(last, &batch)) {
+            Some(last) => {
+                last.tests.extend(batch.tests);
+                (last.points, last.aggregation) = (last.points + batch.points, Aggregation::Sum);
+            }
+            None => all.push(batch),
+        }
+    }
+    let names = Vec::from_iter(all.iter().map(|batch| batch.name.clone()));
+    for batch in &mut all {
+        batch.needs.retain(|name| names.contains(name));
+        batch.needs.dedup();
+    }
+    all
 }
 
 /// The place of the test whose input is called `file`, which `make` lists if that is new.

@@ -55,6 +55,7 @@ fn export(blueprint: &Blueprint, format: &str) -> (PathBuf, Package) {
         answer: &|input| Ok(input.to_vec()),
         transcript: &|_| Ok(None),
         main_class: &|_| Ok("Main".into()),
+        build: &|_| Ok(Vec::new()),
     };
     let (out, package) =
         (blueprint.folder.as_ref().unwrap().join("out"), format.lay_out(&export).unwrap());

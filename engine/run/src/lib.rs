@@ -15,6 +15,6 @@ pub use janitor::Janitor;
 pub use os::allocator::Allocator;
 pub use os::{System, dedicate_thread};
 pub use program::{
-    Dialogue, EDGES, Exception, FEEDBACK, Feedback, Limits, Played, Probed, Program, Referee,
-    Request, Run, Seeded, Setting, Transcript,
+    Arguments, Dialogue, EDGES, Exception, FEEDBACK, Feedback, Limits, Played, Probed, Program,
+    Referee, Request, Run, Seeded, Setting, Transcript,
 };

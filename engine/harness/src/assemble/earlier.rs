@@ -2,7 +2,7 @@
 
 use hardcase_core::{Basis, Fault, Outcome, Verdict};
 use hardcase_disk::sha256;
-use hardcase_package::Maker;
+use hardcase_package::{Comparison, Maker, Spacing};
 use hardcase_run::BuildOptions;
 
 use super::Assembly;
@@ -34,11 +34,17 @@ impl Assembly {
             _ => None,
         };
         let arguments = format!("{:?}", blueprint.generator_arguments).into_bytes();
-        let judging =
-            (options, subject.time_limit, subject.memory_limit, blueprint.comparison.usual());
+        let Comparison { absolute, relative, ignores_case, spacing } = blueprint.comparison.usual();
+        // Stored findings hold the hash of this text, so it must not change.
+        let judging = format!(
+            "({options:?}, {:?}, {}, Comparison {{ absolute: {absolute:?}, relative: {relative:?}, ignores_case: {ignores_case}, minds_spaces: {} }})",
+            subject.time_limit,
+            subject.memory_limit,
+            *spacing == Spacing::Exact
+        );
         Conditions {
             generator: generator.map(|texts| sha256(&[texts.concat(), arguments].concat())),
-            judging: sha256(format!("{judging:?}").as_bytes()),
+            judging: sha256(judging.as_bytes()),
         }
     }
 

@@ -249,7 +249,7 @@ impl Assembly {
         let program =
             Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
         Ok(Entrant::of(Arc::new(
-            program.before(self.referee.clone()).through(&self.blueprint.files).submitted(),
+            answering(program.before(self.referee.clone()), &self.blueprint).submitted(),
         )))
     }
 
@@ -413,6 +413,14 @@ fn keep_valid_examples(Subject { examples, validator, .. }: &mut Subject) -> Res
         examples.extend(is_valid.then_some(example));
     }
     Ok(())
+}
+
+/// With the files and the arguments that the problem gives to each program that answers it.
+fn answering(program: Program, blueprint: &Blueprint) -> Program {
+    let all = blueprint.program_arguments.clone();
+    let has_any = all.all().iter().any(|words| !words.is_empty());
+    let arguments = has_any.then(|| Arc::new(move |input: &[u8]| all.of(input).clone()) as _);
+    program.through(&blueprint.files).given(arguments)
 }
 
 /// Warns of what in the folder plays no part. Gives the complaints about what should have.

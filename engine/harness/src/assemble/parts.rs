@@ -117,8 +117,7 @@ impl Parts {
             )))
         });
         let referee = referee.transpose()?;
-        if referee.is_some()
-            && blueprint.checker_style == CheckerStyle::Kattis
+        if interactor.is_some_and(|own| own.judge.convention.style == CheckerStyle::Kattis)
             && !blueprint.checkers.is_empty()
         {
             return Err(Fault::new(
@@ -223,9 +222,8 @@ impl Parts {
         is_plain: bool,
     ) -> (Option<Arc<Program>>, Option<Jury>) {
         let program = |built, limits| {
-            Program::new(started(built, is_plain), limits)
-                .before(self.referee.clone())
-                .through(&blueprint.files)
+            let program = Program::new(started(built, is_plain), limits);
+            super::answering(program.before(self.referee.clone()), blueprint)
         };
         let members = Vec::from_iter(
             self.solutions.iter().map(|built| Arc::new(program(built, limits_of(subject)))),
@@ -242,7 +240,7 @@ impl Parts {
             checker.arguments.map(|more| -> Arc<dyn Checker> {
                 Arc::new(CheckerProgram::new(
                     started(built, is_plain),
-                    checker.style,
+                    checker.convention.clone(),
                     more,
                     self.limits,
                 ))

@@ -67,9 +67,10 @@ pub(super) fn slowest_right_run(
         context.say("timing the accepted programs");
         let programs = Vec::from_iter(built.into_iter().flatten().map(|built| {
             let limits = Limits { time: LONGEST_RIGHT_RUN, memory: blueprint.memory_limit };
-            Program::new(built.plain(), limits)
-                .before(parts.referee.clone())
-                .through(&blueprint.files)
+            super::answering(
+                Program::new(built.plain(), limits).before(parts.referee.clone()),
+                blueprint,
+            )
         }));
         let runs = programs.iter().flat_map(|program| inputs.iter().map(move |it| (program, it)));
         let times = context.map(&Vec::from_iter(runs), |&(program, (input, answer, time))| {

@@ -244,7 +244,7 @@ impl<'a> Workshop<'a> {
         }
         let Ok(built) = self.built(by) else { return Ok(None) };
         let limits = Limits::trusted_beside(self.blueprint.memory_limit);
-        let program = Program::new(built.clone(), limits).through(&self.blueprint.files);
+        let program = super::answering(Program::new(built.clone(), limits), self.blueprint);
         Ok(program.run(Request::reading(&input))?.into_output().ok())
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use hardcase_core::{Fault, Judgement, Language};
 use hardcase_disk::cannot_write;
-use hardcase_package::{Duty, Format, Package, Placed, SuiteTest};
+use hardcase_package::{Build, Duty, Format, Package, Placed, SuiteTest};
 use hardcase_run::{BuildOptions, Limits, Program, Request, Run};
 
 use crate::search::Rig;
@@ -47,6 +47,29 @@ pub(super) fn try_programs(
     Ok(warnings.concat())
 }
 
+/// With the system's compiler as it is.
+pub(super) fn build(rig: &Rig, Build { code, standard, links }: &Build) -> Result<Vec<u8>, Fault> {
+    let staged = code.staged.iter().flat_map(|staged| staged.files.iter());
+    let files = Vec::from_iter(staged.filter_map(|(name, text)| Some((name.to_str()?, &text[..]))));
+    let command = match Language::of(&code.path) == Some(Language::CPP) {
+        true => format!("\"${{CXX:-c++}}\" -std={standard} main.cpp"),
+        false => "\"${CC:-cc}\" main.c -lm".to_owned(),
+    };
+    let flags = if *links { "-O2 -static -s -o built" } else { "-fsyntax-only" };
+    let shell = rig.context.host.build(Path::new("/bin/sh"), &BuildOptions::default())?;
+    let shell = shell.named(&code.name).with_arguments(["-c", &format!("{command} -w {flags}")]);
+    let run = Program::new(shell, LIMITS).run(Request {
+        files: &files,
+        collect: "built",
+        ..Request::default()
+    })?;
+    match run.exit.clone() {
+        Ok(0) => Ok(run.collected),
+        Ok(code) => Err(Fault::new(format!("the compiler {}", run.describe_exit(code)))),
+        Err((_, reason)) => Err(Fault::new(reason)),
+    }
+}
+
 struct Rehearsal<'a> {
     rig: &'a Rig,
     tests: &'a [SuiteTest],
@@ -64,6 +87,7 @@ impl Rehearsal<'_> {
             Duty::Check => ("check", sample),
             Duty::Interact | Duty::Grade => ("prepare", None),
             Duty::Compile => ("build", None),
+            Duty::CompileAndCheck => ("judge", sample),
             Duty::Answer => ("answer", sample),
             Duty::Finish(place) => ("finish", place.map(|place| &tests[place])),
         };
@@ -78,8 +102,13 @@ impl Rehearsal<'_> {
             (_, Err((_, reason))) => Some(reason),
             (Duty::Validate | Duty::Check, Ok(42))
             | (Duty::Finish(_) | Duty::Interact | Duty::Grade | Duty::Compile, Ok(0)) => None,
+            (Duty::CompileAndCheck, Ok(0 | 7)) => None,
             // An answer file need not be a whole answer.
-            (Duty::Check, Ok(43)) if judge(None)? != Judgement::Right => None,
+            (Duty::Check, Ok(43)) | (Duty::CompileAndCheck, Ok(1 | 3))
+                if judge(None)? != Judgement::Right =>
+            {
+                None
+            }
             (Duty::Answer, Ok(0)) => match judge(Some(&run.stdout))? {
                 Judgement::Right => None,
                 Judgement::Wrong(why) | Judgement::BadReference(why) => Some(why),

@@ -51,9 +51,9 @@ cpp) set -- "${CXX:-c++}" -std=gnu++20 $define ./*.cpp ;;
 rs) set -- "${RUSTC:-rustc}" --edition 2021 main.rs ;;
 esac
 case $language-$job in
-c-answer | cpp-answer) quickly "$@" -w -pthread -o main && set -- ./main ;;
+c-answer | cpp-answer | c-judge | cpp-judge) quickly "$@" -w -pthread -o main && set -- ./main ;;
 c-* | cpp-*) built "$@" -fsyntax-only && exit ;;
-rs-answer) built "$@" -Coverflow-checks=no -Cdebug-assertions=no && set -- ./main ;;
+rs-answer | rs-judge) built "$@" -Coverflow-checks=no -Cdebug-assertions=no && set -- ./main ;;
 rs-*) built "$@" --emit metadata && exit ;;
 java-*) built "${JAVAC:-javac}" -encoding UTF-8 -d . ./*.java && set -- "${JAVA:-java}" -Xss512m "$start" ;;
 go-*) built "${GO:-go}" build -o main ./*.go && set -- ./main ;;
@@ -62,4 +62,10 @@ js-*) set -- "${NODE:-node}" --stack-size=65000 "$(ls main.js main.mjs 2>/dev/nu
 py2-*) set -- "${PYTHON2:-python2}" -s "$(ls __main__.py 2>/dev/null || ls main.py*)" ;;
 py-*) set -- "${PYTHON:-python3}" -s "$(ls __main__.py 2>/dev/null || echo main.py)" ;;
 esac
+if [ "$job" = judge ]; then
+    # Not even root can write in a folder that has been removed.
+    here=$PWD
+    case $1 in ./main) set -- "$here/main" ;; *) set -- "$1" "$2" "$here/$3" ;; esac
+    mkdir gone && cd gone && rmdir ../gone && exec "$@" "$here/../input" "$here/../answer" "$here/../answer"
+fi
 [ "$job" = build ] || exec "$@" <../input

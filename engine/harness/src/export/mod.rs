@@ -119,6 +119,7 @@ impl Assembly {
             checker: &*subject.checker,
             answer: &|input| self.answer(input),
             main_class: &|code| self.main_class(code),
+            build: &|build| check::build(&self.rig, build),
         };
         let package = format.lay_out(&export)?;
         context.say("trying the package's programs");

@@ -6,7 +6,7 @@ use hardcase_core::{
     Answerer, Award, Basis, Batch, Checker, Fault, Judge, Judgement, Outcome, Reference, Reply,
     Subject, Trial, quote,
 };
-use hardcase_package::{CheckerStyle, PerTest};
+use hardcase_package::{CheckerStyle, Convention, PerTest};
 use hardcase_run::{Executable, Feedback, Limits, Program, Request};
 
 use super::blame;
@@ -68,19 +68,19 @@ impl Judge for CheckerAlone {
 
 pub struct CheckerProgram {
     program: Program,
-    style: CheckerStyle,
+    convention: Convention,
 }
 
 impl CheckerProgram {
     /// It gets `more` arguments after the usual ones.
     pub fn new(
         executable: Executable,
-        style: CheckerStyle,
+        convention: Convention,
         more: &[String],
         limits: Limits,
     ) -> Self {
-        let executable = executable.with_arguments(arguments(style)).with_arguments(more);
-        Self { program: Program::new(executable, limits), style }
+        let executable = executable.with_arguments(arguments(&convention)).with_arguments(more);
+        Self { program: Program::new(executable, limits), convention }
     }
 }
 
@@ -92,8 +92,8 @@ impl Checker for CheckerProgram {
     fn mark(&self, input: &[u8], output: &[u8], reference: &[u8]) -> Marked {
         let files = [("input", input), ("answer", reference), ("output", output)];
         let feedback = Feedback::new();
-        let request = match self.style {
-            CheckerStyle::Testlib | CheckerStyle::Cms => {
+        let request = match self.convention.style {
+            CheckerStyle::Testlib | CheckerStyle::Cms | CheckerStyle::Hydro => {
                 Request { files: &files, ..Request::default() }
             }
             CheckerStyle::Kattis => Request {
@@ -102,7 +102,7 @@ impl Checker for CheckerProgram {
                 ..Request::reading(output)
             },
         };
-        match ruling(&self.program, self.style, request, &self.program.run(request)?)? {
+        match ruling(&self.program, &self.convention, request, &self.program.run(request)?)? {
             Ok((Judgement::BadReference(words), _)) => {
                 let name = &self.program.executable().name;
                 Ok((Judgement::BadReference(format!("the checker {name} says: {words}")), None))

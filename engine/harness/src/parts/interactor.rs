@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hardcase_core::{Award, Fault, Judgement, Observed, Reply, Verdict, decode, printable};
-use hardcase_package::{CheckerStyle, Interactor, PerTest};
+use hardcase_package::{CheckerStyle, Convention, Interactor, PerTest};
 use hardcase_run::{
     Dialogue, Executable, Feedback, Limits, Played, Program, Referee, Request, Run, Transcript,
 };
@@ -26,7 +26,7 @@ pub enum UsualAnswer {
 
 pub struct InteractorProgram {
     programs: PerTest<Program>,
-    style: CheckerStyle,
+    convention: Convention,
     is_live: bool,
     most_passes: u32,
     usual_answer: UsualAnswer,
@@ -66,10 +66,10 @@ impl InteractorProgram {
     ) -> Self {
         let Interactor { judge, is_live, most_passes } = interactor.clone();
         let programs = judge.arguments.map(|more| {
-            let executable = executable.clone().with_arguments(arguments(judge.style));
+            let executable = executable.clone().with_arguments(arguments(&judge.convention));
             Program::new(executable.with_arguments(more), limits)
         });
-        Self { programs, style: judge.style, is_live, most_passes, usual_answer }
+        Self { programs, convention: judge.convention, is_live, most_passes, usual_answer }
     }
 
     fn pass(
@@ -79,8 +79,8 @@ impl InteractorProgram {
     ) -> Result<Pass, Fault> {
         if self.is_live {
             let request = Request { stdin: b"", ..request };
-            let Dialogue { program, interactor, met_the_end, said, transcript } =
-                program.converse(request, (judge, own), &|code| is_refusal(self.style, code))?;
+            let Dialogue { program, interactor, met_the_end, said, transcript } = program
+                .converse(request, (judge, own), &|code| is_refusal(self.convention.style, code))?;
             return Ok(Pass {
                 program,
                 interactor: Some(interactor),
@@ -117,22 +117,23 @@ impl InteractorProgram {
         else {
             return Ok(failure.map_or(Ok(None), Err));
         };
-        let trouble = match ruling(judge, self.style, Request { stdin: &pass.said, ..own }, run)? {
-            Ok((Judgement::Right, award)) => return Ok(failure.map_or(Ok(award), Err)),
-            Ok((Judgement::Wrong(why), _)) => return Ok(Err((Verdict::WrongAnswer, why))),
-            Err(Breakdown { failure: (_, reason), exception: Some(exception) })
-                if pass.met_the_end && !exception.is_own_fault() =>
-            {
-                let why = format!(
-                    "it ended before the dialogue did; the interactor then failed with {reason}"
-                );
-                return Ok(Err((Verdict::WrongAnswer, why)));
-            }
-            Ok((Judgement::BadReference(words), _)) => {
-                (Verdict::Crash, format!("it says: {words}"))
-            }
-            Err(breakdown) => breakdown.failure,
-        };
+        let trouble =
+            match ruling(judge, &self.convention, Request { stdin: &pass.said, ..own }, run)? {
+                Ok((Judgement::Right, award)) => return Ok(failure.map_or(Ok(award), Err)),
+                Ok((Judgement::Wrong(why), _)) => return Ok(Err((Verdict::WrongAnswer, why))),
+                Err(Breakdown { failure: (_, reason), exception: Some(exception) })
+                    if pass.met_the_end && !exception.is_own_fault() =>
+                {
+                    let why = format!(
+                        "it ended before the dialogue did; the interactor then failed with {reason}"
+                    );
+                    return Ok(Err((Verdict::WrongAnswer, why)));
+                }
+                Ok((Judgement::BadReference(words), _)) => {
+                    (Verdict::Crash, format!("it says: {words}"))
+                }
+                Err(breakdown) => breakdown.failure,
+            };
         let lines = Vec::from_iter(
             pass.transcript.split_inclusive(|&byte| byte == b'\n').rev().take(LINES_IN_A_FAULT),
         );
@@ -187,8 +188,11 @@ impl Referee for InteractorProgram {
             let reply = match settled {
                 Ok(_) if next.is_some() => continue,
                 Ok(_) => {
-                    let output =
-                        if self.style == CheckerStyle::Testlib { written } else { answer.to_vec() };
+                    let output = if self.convention.style == CheckerStyle::Kattis {
+                        answer.to_vec()
+                    } else {
+                        written
+                    };
                     Reply::Answered { output, label: None, warnings: Vec::new() }
                 }
                 Err((verdict, reason)) => Reply::Failed { verdict, reason },

@@ -1,16 +1,17 @@
 //! What a checker or an interactor means by the way that it ends.
 
 use hardcase_core::{Award, Fault, Judgement, Verdict, quote};
-use hardcase_package::CheckerStyle;
+use hardcase_package::{CheckerStyle, Convention, JudgeFile, Scale};
 use hardcase_run::{Exception, FEEDBACK, Program, Request, Run};
 
 /// Its files and folder, in the order of its arguments.
-pub(super) fn arguments(style: CheckerStyle) -> [&'static str; 3] {
-    match style {
-        CheckerStyle::Testlib => ["input", "output", "answer"],
-        CheckerStyle::Kattis => ["input", "answer", FEEDBACK],
-        CheckerStyle::Cms => ["input", "answer", "output"],
-    }
+pub(super) fn arguments(convention: &Convention) -> impl Iterator<Item = &'static str> {
+    convention.files().iter().map(|file| match file {
+        JudgeFile::Input => "input",
+        JudgeFile::Output => "output",
+        JudgeFile::Answer => "answer",
+        JudgeFile::Feedback => FEEDBACK,
+    })
 }
 
 /// It has given no verdict.
@@ -24,7 +25,7 @@ pub(super) type Ruling = Result<(Judgement, Option<Award>), Breakdown>;
 /// Whether an exit code rules out that the output is accepted.
 pub(super) fn is_refusal(style: CheckerStyle, code: i32) -> bool {
     match style {
-        CheckerStyle::Testlib => matches!(code, 1..=4 | 8),
+        CheckerStyle::Testlib | CheckerStyle::Hydro => matches!(code, 1..=4 | 8),
         CheckerStyle::Kattis => code != 42,
         CheckerStyle::Cms => code != 0,
     }
@@ -33,7 +34,7 @@ pub(super) fn is_refusal(style: CheckerStyle, code: i32) -> bool {
 /// `run` is what `judge` made of `request`.
 pub(super) fn ruling(
     judge: &Program,
-    style: CheckerStyle,
+    &Convention { style, scale, .. }: &Convention,
     request: Request,
     run: &Run,
 ) -> Result<Ruling, Fault> {
@@ -48,7 +49,11 @@ pub(super) fn ruling(
         return broken((Verdict::Crash, run.describe_exit(code)), exception);
     }
     let award = match style {
-        CheckerStyle::Testlib => testlib_award(code, &run.stderr),
+        CheckerStyle::Hydro if code == 0 || !run.stderr.trim().is_empty() => {
+            return Ok(Ok(by_words(&run.stderr, &judge.executable().name)));
+        }
+        CheckerStyle::Hydro => None,
+        CheckerStyle::Testlib => testlib_award(code, &run.stderr, scale),
         CheckerStyle::Kattis => kattis_award(run).filter(|_| code == 42),
         CheckerStyle::Cms => {
             (code == 0).then(|| score(&String::from_utf8_lossy(&run.stdout)).map(Award::Share))
@@ -79,8 +84,34 @@ fn score(text: &str) -> Result<f64, String> {
     score.ok_or_else(|| format!("it gave the score {}, which is no number", quote(text.as_bytes())))
 }
 
-/// `quitp` gives a share or else points, and `_pc` a percentage, which is its exit code too.
-fn testlib_award(code: i32, stderr: &str) -> Option<Result<Award, String>> {
+/// Hydro goes by the start of stderr alone. Points are a share up to 1, and a percentage above.
+fn by_words(stderr: &str, name: &str) -> (Judgement, Option<Award>) {
+    let first = stderr.lines().next().unwrap_or_default();
+    let award =
+        ["points ", "partially correct ("].iter().find_map(|start| first.strip_prefix(start));
+    match award.map(|rest| score(rest.split([' ', ')']).next().unwrap_or_default()).unwrap_or(0.0))
+    {
+        Some(points) => {
+            let share = if points > 1.0 { points / 100.0 } else { points };
+            (Judgement::Right, Some(Award::Share(share.clamp(0.0, 1.0))))
+        }
+        None if first.starts_with("ok ") => (Judgement::Right, None),
+        None if first.starts_with("FAIL ") => (Judgement::BadReference(first.to_owned()), None),
+        None if first.starts_with("wrong ") => (Judgement::Wrong(first.to_owned()), None),
+        None => {
+            let said = quote(first.as_bytes());
+            (
+                Judgement::Wrong(format!(
+                    "{name} says {said}, and Hydro accepts only what starts with `ok `"
+                )),
+                None,
+            )
+        }
+    }
+}
+
+/// `quitp` gives points on `scale`, and `_pc` a percentage, which is its exit code too.
+fn testlib_award(code: i32, stderr: &str, scale: Scale) -> Option<Result<Award, String>> {
     let after = |start: &str| stderr.lines().rev().find_map(|line| line.trim().strip_prefix(start));
     if let Some((percent, _)) = after("partially correct (").and_then(|rest| rest.split_once(')')) {
         return Some(score(percent).map(|percent| Award::Share((percent / 100.0).clamp(0.0, 1.0))));
@@ -89,7 +120,11 @@ fn testlib_award(code: i32, stderr: &str) -> Option<Result<Award, String>> {
         let words =
             after("points ").ok_or("it exited with 7, and printed no `points X` to stderr")?;
         let points = score(words.split_whitespace().next().unwrap_or_default())?.max(0.0);
-        Ok(if points <= 1.0 { Award::Share(points) } else { Award::Points(points) })
+        Ok(match scale {
+            Scale::Percent => Award::Share((points / 100.0).min(1.0)),
+            Scale::ShareOrPoints if points <= 1.0 => Award::Share(points),
+            Scale::ShareOrPoints | Scale::Points => Award::Points(points),
+        })
     })
 }
 

@@ -75,14 +75,9 @@ impl Checker for TokenChecker {
                 || (self.comparison.ignores_case && found.eq_ignore_ascii_case(expected))
                 || self.are_close(found, expected)
         });
-        let spaces = |text| {
-            <[u8]>::split(text, |byte| !byte.is_ascii_whitespace()).filter(|run| !run.is_empty())
-        };
         Ok(match judgement {
-            Judgement::Right
-                if self.comparison.minds_spaces && spaces(output).ne(spaces(reference)) =>
-            {
-                Judgement::Wrong("its white space differs".to_owned())
+            Judgement::Right if !self.comparison.spacing.allows(output, reference) => {
+                Judgement::Wrong("its white space differs, and this problem minds that".to_owned())
             }
             judgement => judgement,
         })

@@ -93,11 +93,15 @@ impl Arena<'_> {
             let subtask =
                 scoring.stages.iter().map(|stage| &stage.subtask).find(|own| own.path() == group);
             let counts = |test: &&Test| {
-                subtask.map_or(!test.is_sample, |own| test.subtasks.contains(&own.name))
+                subtask.map_or(test.is_sample == (group == "sample"), |own| {
+                    test.subtasks.contains(&own.name)
+                })
             };
             let members = order.iter().map(|&place| &tests[place]).filter(counts);
-            (subtask.is_some() || (group == "secret" && scoring.stages.is_empty()))
-                .then(|| members.map(|test| test.name.clone()).collect())
+            (subtask.is_some()
+                || group == "sample"
+                || (group == "secret" && scoring.stages.is_empty()))
+            .then(|| members.map(|test| test.name.clone()).collect())
         };
         let places = (0..).zip(tests).map(|(place, test)| (test.name.clone(), place)).collect();
         Some(Paper { scoring, grading: Some(grading?.filled(&tests_of)), places, is_own: false })

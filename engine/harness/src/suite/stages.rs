@@ -182,6 +182,18 @@ impl Arena<'_> {
         let kill = Purpose::KillsProgram.because(format!("kills {name}"));
         let is_dead = order.iter().any(|&place| tests[place].why.contains(&kill))
             || self.first_killer(&*contender.entrant.answerer, tests, &order)?.is_some();
+        // A checker may accept every output, and give fewer points for some.
+        let loses_points = |paper| {
+            let row = self.graded_row(contender, tests, &paper)?;
+            let place = self.stages().iter().position(|own| Some(&own.subtask.name) == subtask);
+            Ok::<_, Fault>(match place.zip(row.standing.as_ref()) {
+                Some((place, standing)) => {
+                    standing.subtasks[place].grade.is_some() && !standing.subtasks[place].is_solved
+                }
+                None => !row.survives(),
+            })
+        };
+        let is_dead = is_dead || self.paper(tests, None).map_or(Ok(false), loses_points)?;
         Ok((!is_dead).then(|| {
             subtask.map_or(name.clone(), |subtask| format!("{name}, in the subtask {subtask}"))
         }))

@@ -4,173 +4,229 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hardcase_core::{Fault, Language};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::single::Single;
-use crate::{Blueprint, Code, Comparison, Interactor, PerTest, Staged};
+use crate::yaml::scalar;
+use crate::{CheckerStyle, Code, Convention, Staged};
 
-const TOKENS: &str = include_str!("adapters/tokens.cpp");
-const NO_CHECK: &str = "// The interactor has given the verdict.\nint main() {}\n";
-const OWN_TEXT: &str = "/* The program itself. */\n";
+const BEFORE_PROGRAM: &str = "/* The program itself. */\n";
+const AFTER_PROGRAM: &str = "/* The end of the program. */\n";
 const IN_PYTHON: &str = "PROGRAM = \"\"\"";
+/// What an adapter for a checker or an interactor says first, in this release and in the last.
+const HEADINGS: [&str; 2] = [
+    "Lets one judge call a checker or an interactor",
+    "Lets CMS call a program that follows testlib",
+];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Job {
-    Validate,
-    /// Exit code 0 accepts too.
-    ValidateLoosely,
     Check,
     Interact,
+}
+
+/// Who calls the adapted program.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Caller {
+    /// The scripts that a Kattis package has around a program that follows testlib.
+    Kattis,
+    Polygon,
+    Dmoj,
+    Cms,
+    Hydro,
+}
+
+/// How the program inside an adapter is called.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Calling {
+    pub convention: Convention,
+    pub arguments: Vec<String>,
+}
+
+/// What an adapter knows of a test that its judge does not tell it.
+pub(crate) struct Known<'a> {
+    pub input: &'a [u8],
+    pub points: f64,
+    pub answer: &'a str,
+}
+
+enum Constant {
+    Flag(bool),
+    Word(String),
+    Words(Vec<String>),
+    /// C has them in one list, each ended by 0.
+    Rows(Vec<Vec<String>>),
 }
 
 /// As a literal that C and Python both read.
 fn literal(word: &str) -> String {
     let escape = |letter: char| match letter {
         '\\' | '"' => format!("\\{letter}"),
-        _ if letter.is_ascii_control() => format!("\\{:03o}", letter as u8),
+        // Two question marks start a trigraph.
+        _ if letter.is_ascii_control() || letter == '?' => format!("\\{:03o}", letter as u8),
         _ => letter.to_string(),
     };
     format!("\"{}\"", String::from_iter(word.chars().map(escape)))
 }
 
-/// `rows` are the arguments for each group, the first for any other input.
+fn listed(words: &[String]) -> String {
+    words.iter().map(|word| literal(word) + ", ").collect()
+}
+
+impl Constant {
+    fn word(value: impl Serialize) -> Self {
+        Self::Word(scalar(&json!(value)))
+    }
+
+    fn in_c(&self) -> String {
+        match self {
+            Self::Flag(flag) => u8::from(*flag).to_string(),
+            Self::Word(word) => literal(word),
+            Self::Words(words) => listed(words) + "0",
+            Self::Rows(rows) => rows.iter().map(|row| listed(row) + "0, ").collect(),
+        }
+    }
+
+    fn in_python(&self) -> String {
+        match self {
+            Self::Words(words) => format!("[{}]", listed(words)),
+            Self::Rows(rows) => {
+                format!(
+                    "[{}]",
+                    String::from_iter(rows.iter().map(|row| format!("({}), ", listed(row))))
+                )
+            }
+            Self::Flag(_) | Self::Word(_) => self.in_c(),
+        }
+    }
+}
+
 fn wrapped(
     mut program: Single,
-    job: Job,
-    rows: &[(&str, Vec<String>)],
     [c, python]: [&str; 2],
+    constants: &[(&str, Constant)],
 ) -> Result<Single, Fault> {
-    let rows = rows.iter().map(|(name, words)| {
-        Vec::from_iter([literal(name)].into_iter().chain(words.iter().map(|word| literal(word))))
-            .join(", ")
-    });
-    let job = ["validate", "validate loosely", "check", "interact"][job as usize];
     if program.language.is_c() {
-        let rows = String::from_iter(rows.map(|row| row + ", 0, "));
-        let whole = c.replace("JOB", &literal(job)).replace("ROWS", &rows);
-        let (before, after) = whole.split_once(OWN_TEXT).unwrap_or_default();
-        program.text =
-            [before.as_bytes(), OWN_TEXT.as_bytes(), &program.text, after.as_bytes()].concat();
+        let defines = constants
+            .iter()
+            .map(|(name, value)| format!("#define HARDCASE_{name} {}\n", value.in_c()));
+        let (before, after) = c.split_once(BEFORE_PROGRAM).unwrap_or_default();
+        let (head, rest) = before.split_once("\nSETTINGS\n").unwrap_or_default();
+        let before = format!("{head}\n{}{rest}{BEFORE_PROGRAM}", String::from_iter(defines));
+        program.text = [before.as_bytes(), &program.text, after.as_bytes()].concat();
     } else if program.language == Language::PYTHON {
         let text =
             String::from_utf8_lossy(&program.text).replace('\\', "\\\\").replace('"', "\\\"");
-        let rows =
-            format!("ROWS = [{}]", Vec::from_iter(rows.map(|row| format!("[{row}]"))).join(", "));
-        let whole = python
-            .replace("JOB = \"\"", &format!("JOB = {}", literal(job)))
-            .replace("ROWS = [[\"\"]]", &rows);
-        let whole =
-            if program.is_python_2 { whole.replacen("python3", "python2", 1) } else { whole };
-        program.text = whole.replacen(IN_PYTHON, &format!("{IN_PYTHON}{text}"), 1).into();
+        let lines = python.lines().map(|line| {
+            let name = line.split(" = ").next();
+            match constants.iter().find(|(own, _)| Some(*own) == name) {
+                Some((name, value)) => format!("{name} = {}\n", value.in_python()),
+                None if line.starts_with(IN_PYTHON) => format!("{IN_PYTHON}{text}\"\"\"\n"),
+                None if line.starts_with("#!") && program.is_python_2 => {
+                    line.replace('3', "2") + "\n"
+                }
+                None => format!("{line}\n"),
+            }
+        });
+        program.text = String::from_iter(lines).into();
     } else {
-        let (name, language) = (&program.name, program.language.name);
-        return Err(Fault::new(format!(
-            "{name} follows another judge's convention, and only C, C++ and Python are adapted, not {language}"
-        )));
+        return Err(not_adapted(&program, program.language.name));
     }
     Ok(program)
 }
 
-/// So that it is called as testlib's programs are.
-pub(crate) fn from_kattis(
+fn not_adapted(program: &Single, language: &str) -> Fault {
+    Fault::new(format!(
+        "{} must be called in another way by this judge, and only C, C++ and Python 3 are adapted, not {language}",
+        program.name
+    ))
+}
+
+/// One that follows Kattis, so that it is called as testlib's are. Each of `groups` is a name and
+/// its arguments, and the first is for any other input.
+pub(crate) fn validator(
     program: Single,
-    job: Job,
-    rows: &[(&str, Vec<String>)],
+    accepts_with_0: bool,
+    groups: &[(&str, Vec<String>)],
 ) -> Result<Single, Fault> {
+    let rows = groups.iter().map(|(name, words)| [&[name.to_string()], &words[..]].concat());
+    let constants = [
+        ("ACCEPTS_WITH_0", Constant::Flag(accepts_with_0)),
+        ("ROWS", Constant::Rows(rows.collect())),
+    ];
     wrapped(
         program,
-        job,
-        rows,
-        [include_str!("adapters/from_kattis.h"), include_str!("adapters/from_kattis.py")],
+        [include_str!("adapters/validator.h"), include_str!("adapters/validator.py")],
+        &constants,
     )
 }
 
-/// Of one that follows testlib.
-pub(crate) fn for_cms(program: Single, job: Job) -> Result<Single, Fault> {
-    wrapped(
-        program,
-        job,
-        &[],
-        [include_str!("adapters/for_cms.h"), include_str!("adapters/for_cms.py")],
-    )
+/// A checker or an interactor, so that `caller` can call it and gets its verdict and its points.
+pub(crate) fn judge(
+    program: Single,
+    (job, caller): (Job, Caller),
+    calling: &Calling,
+    is_scored: bool,
+    tests: &[Known],
+) -> Result<Single, Fault> {
+    if program.is_python_2 {
+        return Err(not_adapted(&program, "Python 2"));
+    }
+    let most = tests.iter().map(|test| test.points).fold(0.0, f64::max);
+    let rows = tests.iter().map(|Known { input, points, answer }| {
+        // Judges add a line's end to an input, or change it.
+        let text = &input[..input.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)];
+        let answer = match *answer {
+            "" => String::new(),
+            _ if answer.as_bytes() == *input => "input".to_owned(),
+            _ => format!("={answer}"),
+        };
+        vec![format!("{} {}", text.len(), crc32fast::hash(text)), points.to_string(), answer]
+    });
+    let rows = [vec![String::new(), most.to_string(), String::new()]].into_iter().chain(rows);
+    let Calling { convention, arguments } = calling;
+    let constants = [
+        ("JOB", Constant::word(job)),
+        ("JUDGE", Constant::word(caller)),
+        ("STYLE", Constant::word(convention.style)),
+        ("SCALE", Constant::word(convention.scale)),
+        ("IS_SCORED", Constant::Flag(is_scored)),
+        ("HAS_FEEDBACK", Constant::Flag(convention.style == CheckerStyle::Kattis)),
+        (
+            "FILES",
+            Constant::Words(convention.files().iter().map(|file| scalar(&json!(file))).collect()),
+        ),
+        ("ARGUMENTS", Constant::Words(arguments.clone())),
+        ("TESTS", Constant::Rows(rows.collect())),
+    ];
+    let [c, python] = [include_str!("adapters/judge.h"), include_str!("adapters/judge.py")]
+        .map(|text| text.replacen("CONVENTION", &json!(calling).to_string(), 1));
+    wrapped(program, [&c, &python], &constants)
 }
 
-/// The program inside what [`for_cms`] made, if `code` is that.
-pub(crate) fn out_of_cms(code: &Code) -> Option<Code> {
-    let (name, text) = code.files().ok()?.pop_first()?;
-    let text = String::from_utf8_lossy(&text).into_owned();
-    text.contains("Lets CMS call a program that follows testlib").then_some(())?;
-    let own = match text.split_once(OWN_TEXT).filter(|_| !text.starts_with("#!")) {
-        Some((_, own)) => own.to_owned(),
-        None => {
-            let (_, rest) = text.split_once(IN_PYTHON)?;
-            let (own, _) = rest.rsplit_once("\"\"\"\nJOB")?;
-            Vec::from_iter(own.split("\\\\").map(|piece| piece.replace("\\\"", "\""))).join("\\")
-        }
+/// The program inside what [`judge`] made, if `code` is that.
+pub(crate) fn unwrapped(code: &Code) -> Option<(Code, Calling)> {
+    let mut files = code.files().ok()?;
+    let header = files
+        .remove("testlib.h")
+        .or_else(|| std::fs::read(code.path.with_file_name("testlib.h")).ok());
+    let (name, text) = files.pop_first()?;
+    let text = String::from_utf8_lossy(&hardcase_core::with_unix_lines(&text)).into_owned();
+    let head = || text.lines().take(3);
+    head().find(|line| HEADINGS.iter().any(|heading| line.contains(heading)))?;
+    let calling = head().find_map(|line| serde_json::from_str(&line[line.find('{')?..]).ok());
+    let own = if text.starts_with("#!") {
+        let (own, _) = text.split_once(IN_PYTHON)?.1.rsplit_once("\"\"\"\nJOB")?;
+        Vec::from_iter(own.split("\\\\").map(|piece| piece.replace("\\\"", "\""))).join("\\")
+    } else {
+        let (_, own) = text.split_once(BEFORE_PROGRAM)?;
+        own.rsplit_once(AFTER_PROGRAM).map_or(own, |(own, _)| own).to_owned()
     };
-    let header =
-        std::fs::read(code.path.with_file_name("testlib.h")).map(|text| ("testlib.h".into(), text));
+    let header = header.map(|text| ("testlib.h".into(), text));
     let files = BTreeMap::from_iter(header.into_iter().chain([(name.clone().into(), own.into())]));
-    Some(Code {
-        staged: Some(Staged { files: Arc::new(files), entry: name.into() }),
-        ..code.clone()
-    })
-}
-
-/// With no comparison, it accepts anything.
-pub(crate) fn stock_checker(comparison: Option<Comparison>) -> String {
-    let Some(Comparison { absolute, relative, ignores_case, minds_spaces }) = comparison else {
-        return NO_CHECK.to_owned();
-    };
-    let [absolute, relative] = [absolute, relative].map(|own| own.unwrap_or(-1.0));
-    let settings = format!("{absolute:e}, {relative:e}, {ignores_case}, {minds_spaces}");
-    TOKENS.replace("SETTINGS", &settings)
-}
-
-/// What [`stock_checker`] was given, if `code` is what it made.
-fn stock_comparison(code: &Code) -> Option<Option<Comparison>> {
-    let (_, text) = code.files().ok()?.into_iter().find(|(name, _)| name != "testlib.h")?;
-    let text = String::from_utf8_lossy(&text).replace('\r', "");
-    let (before, after) = TOKENS.split_once("SETTINGS")?;
-    if text == NO_CHECK {
-        return Some(None);
-    }
-    let [absolute, relative, case, spaces] =
-        Vec::from_iter(text.strip_prefix(before)?.strip_suffix(after)?.split(", "))[..]
-    else {
-        return None;
-    };
-    let [absolute, relative] =
-        [absolute, relative].map(|own| own.parse().ok().filter(|own: &f64| *own >= 0.0));
-    Some(Some(Comparison {
-        absolute,
-        relative,
-        ignores_case: case == "true",
-        minds_spaces: spaces == "true",
-    }))
-}
-
-impl Blueprint {
-    /// Of a package, in its own convention.
-    pub(crate) fn add_judges(
-        &mut self,
-        interactor: Option<Code>,
-        checker: Option<Code>,
-    ) -> Result<(), Fault> {
-        if let Some(missing) = interactor.iter().chain(&checker).find(|code| !code.path.exists()) {
-            return Err(Fault::new(format!(
-                "{} is missing, so outputs cannot be judged",
-                missing.name
-            )));
-        }
-        self.interactor = interactor.map(|code| Interactor {
-            judge: self.checker(code),
-            is_live: true,
-            most_passes: 1,
-        });
-        match checker.as_ref().and_then(stock_comparison) {
-            Some(comparison) => self.comparison = PerTest::always(comparison.unwrap_or_default()),
-            None => self.checkers = Vec::from_iter(checker.map(|code| self.checker(code))),
-        }
-        Ok(())
-    }
+    let staged = Some(Staged { files: Arc::new(files), entry: name.into() });
+    Some((Code { staged, ..code.clone() }, calling.unwrap_or_default()))
 }

@@ -8,6 +8,8 @@ use crate::grading::{Aggregation, Legacy, Rule};
 
 /// What a problem with no subtasks calls all its secret tests.
 pub(crate) const WHOLE: &str = "all";
+/// The band of the samples, which is no subtask.
+const SAMPLES: &str = "samples";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Band {
@@ -19,6 +21,8 @@ pub(crate) struct Band {
     pub needs: Vec<usize>,
     /// Places among the exported tests.
     pub tests: Vec<usize>,
+    /// Whether it is the samples, and no group of secret tests.
+    pub is_samples: bool,
 }
 
 impl Export<'_> {
@@ -38,17 +42,27 @@ impl Export<'_> {
             return Ok(Vec::new());
         };
         let groups = Vec::from_iter(secret.groups());
-        if groups.is_empty() {
-            return Ok(vec![band(secret, WHOLE, self.members(None), &[])?]);
-        }
-        if !adds_up(secret) {
+        if !groups.is_empty() && !adds_up(secret) {
             return Err(only_legacy(secret));
         }
-        let bands = groups.iter().map(|group| {
-            let name = group.name.trim_start_matches("secret/");
-            band(group, name, self.members(Some(name)), &groups)
-        });
-        bands.collect()
+        let samples =
+            Vec::from_iter((0..self.tests.len()).filter(|&own| self.tests[own].is_sample));
+        let needs_samples = |group: &&Group| group.needs().iter().any(|name| name == "sample");
+        let mut bands = Vec::new();
+        if !samples.is_empty() && groups.iter().chain([&secret]).any(needs_samples) {
+            bands.push(Band { is_samples: true, ..Band::whole(SAMPLES, 0.0, samples) });
+        }
+        for group in if groups.is_empty() { vec![secret] } else { groups } {
+            let name = group.name.strip_prefix("secret/");
+            let needs = [group.needs(), secret.needs()].concat();
+            let is_needed = |&place: &usize| match &bands[place] {
+                Band { is_samples: true, .. } => needs.iter().any(|name| name == "sample"),
+                Band { name, .. } => needs.contains(&format!("secret/{name}")),
+            };
+            let needs = (0..bands.len()).filter(is_needed).collect();
+            bands.push(Band { needs, ..band(group, name.unwrap_or(WHOLE), self.members(name))? });
+        }
+        Ok(bands)
     }
 
     /// With every test in one: a problem that is not scored is one band, and samples that fit no
@@ -60,21 +74,14 @@ impl Export<'_> {
                 "`{name}` has no greatest score, and this format needs one"
             )));
         }
-        let (name, points) = if bands.is_empty() { (WHOLE, 100.0) } else { ("samples", 0.0) };
+        let (name, points) = if bands.is_empty() { (WHOLE, 100.0) } else { (SAMPLES, 0.0) };
         let is_left = |place: &usize| {
             bands.is_empty()
                 || (self.tests[*place].is_sample
                     && bands.iter().all(|band| !band.tests.contains(place)))
         };
         let tests = Vec::from_iter((0..self.tests.len()).filter(is_left));
-        let (name, points, aggregation) = (name.to_owned(), Some(points), Aggregation::PassFail);
-        bands.extend((!tests.is_empty()).then_some(Band {
-            name,
-            points,
-            aggregation,
-            needs: Vec::new(),
-            tests,
-        }));
+        bands.extend((!tests.is_empty()).then(|| Band::whole(name, points, tests)));
         Ok(bands)
     }
 
@@ -89,6 +96,45 @@ impl Export<'_> {
 }
 
 impl Band {
+    fn whole(name: &str, points: f64, tests: Vec<usize>) -> Self {
+        let (name, points, aggregation) = (name.to_owned(), Some(points), Aggregation::PassFail);
+        Self { name, points, aggregation, needs: Vec::new(), tests, is_samples: false }
+    }
+
+    /// The most that one of its tests earns.
+    pub fn worth(&self) -> f64 {
+        let sharers = if self.aggregation == Aggregation::Sum { self.tests.len() } else { 1 };
+        self.points.unwrap_or(0.0) / sharers as f64
+    }
+
+    /// Whether each of its tests earns points of its own.
+    pub fn is_sum(&self) -> bool {
+        self.aggregation == Aggregation::Sum && self.points != Some(0.0)
+    }
+
+    /// As bands that are each worth their worst test.
+    pub fn split(&self) -> Vec<Self> {
+        let part = |tests: &[usize]| Self {
+            points: Some(self.worth()),
+            aggregation: Aggregation::Min,
+            tests: tests.to_vec(),
+            ..self.clone()
+        };
+        if self.is_sum() { self.tests.chunks(1).map(part).collect() } else { vec![self.clone()] }
+    }
+    /// The same, each with the tests of all that it needs.
+    pub fn split_with_needs(&self, all: &[Self]) -> Vec<Self> {
+        let mut parts = self.split();
+        let are_numbered = parts.len() > 1 && !self.needs.is_empty();
+        for (number, part) in (1..).zip(&mut parts) {
+            (part.tests, part.needs) = (part.with_needs(all), Vec::new());
+            if are_numbered {
+                part.name += &format!("-{number}");
+            }
+        }
+        parts
+    }
+
     /// For a judge that knows no dependencies: its own tests, and those of all that it needs.
     pub fn with_needs(&self, all: &[Self]) -> Vec<usize> {
         let needed = self.needs.iter().flat_map(|&place| all[place].with_needs(all));
@@ -110,22 +156,20 @@ impl Band {
     }
 }
 
-fn band(group: &Group, name: &str, tests: Vec<usize>, all: &[&Group]) -> Result<Band, Fault> {
+fn band(group: &Group, name: &str, tests: Vec<usize>) -> Result<Band, Fault> {
     if tests.is_empty() {
         return Err(Fault::new(format!(
             "no test fits the subtask {name}, so it cannot be exported"
         )));
     }
-    let (points, aggregation, needs) = match &group.rule {
-        Rule::Modern { most, aggregation, needs } => (*most, *aggregation, &needs[..]),
+    let (points, aggregation) = match &group.rule {
+        Rule::Modern { most, aggregation, .. } => (*most, *aggregation),
         Rule::Legacy(rule) => {
             let (points, aggregation) = flattened(rule, group).ok_or_else(|| only_legacy(group))?;
-            (Some(points), aggregation, &[][..])
+            (Some(points), aggregation)
         }
     };
-    let earlier = all.iter().take_while(|other| other.name != group.name).enumerate();
-    let needs = earlier.filter(|(_, other)| needs.contains(&other.name)).map(|(place, _)| place);
-    Ok(Band { name: name.to_owned(), points, aggregation, needs: needs.collect(), tests })
+    Ok(Band { points, aggregation, ..Band::whole(name, 0.0, tests) })
 }
 
 fn flattened(rule: &Legacy, group: &Group) -> Option<(f64, Aggregation)> {

@@ -4,11 +4,14 @@ pub(crate) mod adapters;
 pub(crate) mod bands;
 pub(crate) mod checksums;
 mod destination;
+pub(crate) mod judges;
 mod package;
 pub(crate) mod program;
 pub(crate) mod single;
 pub(crate) mod sources;
 pub(crate) mod statement;
+pub(crate) mod stock;
+pub(crate) mod unwritten;
 
 use std::path::Path;
 
@@ -29,6 +32,8 @@ pub(crate) struct Writer {
     /// Whether it is a zip if its name says so.
     pub may_zip: bool,
     pub defines_online_judge: bool,
+    /// Whether a test can give a program arguments.
+    pub has_program_arguments: bool,
     pub refuse_early: fn(&Blueprint, &Path) -> Result<Vec<String>, Fault>,
     pub lay_out: fn(&Export) -> Result<Package, Fault>,
 }
@@ -40,6 +45,7 @@ impl Writer {
         is_zip: false,
         may_zip: false,
         defines_online_judge: true,
+        has_program_arguments: false,
         refuse_early: |blueprint, _| match blueprint.has_passes() {
             true => Err(Fault::new(format!(
                 "{} has several passes, and this format has one; try --format icpc",
@@ -90,8 +96,15 @@ impl Format {
         if let Some(judge) = blueprint.judges().find(|own| own.code.is_executable()) {
             return Err(program::no_source(&judge.code));
         }
+        let has_arguments = blueprint.program_arguments.all().iter().any(|words| !words.is_empty());
+        if has_arguments && !self.writer.has_program_arguments {
+            return Err(Fault::new(format!(
+                "the tests of {} give programs `args`, and this format cannot; try --format icpc",
+                blueprint.name
+            )));
+        }
         let mut warnings = (self.writer.refuse_early)(blueprint, out)?;
-        if blueprint.statement.text().is_none() {
+        if blueprint.statement.text().is_none() && blueprint.statement.versions.is_empty() {
             let bare =
                 "there is no statement.md or statement.tex, so the statement is only a title";
             warnings.push(bare.to_owned());
@@ -102,6 +115,7 @@ impl Format {
     pub fn lay_out(self, export: &Export) -> Result<Package, Fault> {
         let mut package = (self.writer.lay_out)(export)?;
         package.warnings.extend(export.warning_of_strays());
+        export.warn_of_unwritten(&mut package);
         package.add_checksums();
         Ok(package)
     }
@@ -128,6 +142,17 @@ pub struct Export<'a> {
     pub answer: Ask<'a, [u8], Vec<u8>>,
     /// The class with `main`, of a Java program.
     pub main_class: Ask<'a, Code, String>,
+    /// The executable, if one is asked for.
+    pub build: &'a dyn Fn(&Build) -> Result<Vec<u8>, Fault>,
+}
+
+/// A staged program in C or C++, to be built as a judge would.
+pub struct Build<'a> {
+    pub code: Code,
+    /// Such as `c++14`.
+    pub standard: &'a str,
+    /// Whether a static executable is wanted, or only to know that it builds.
+    pub links: bool,
 }
 
 /// A question that takes running a program, which this crate does not.

@@ -14,6 +14,7 @@ use super::checksums::{self, CHECKSUMS};
 use super::program::Files;
 use super::single::Single;
 use super::sources::Sources;
+use super::unwritten::Part;
 
 #[derive(Default)]
 pub struct Package {
@@ -23,6 +24,7 @@ pub struct Package {
     pub programs: Vec<Placed>,
     /// Where the programs' files came from.
     pub(super) origins: Vec<PathBuf>,
+    pub(super) written: BTreeSet<Part>,
     pub warnings: Vec<String>,
 }
 
@@ -49,6 +51,8 @@ pub enum Duty {
     Grade,
     /// It is one file, which the judge builds. That is only tried.
     Compile,
+    /// Likewise, and it must then accept an answer with no folder to write in.
+    CompileAndCheck,
     Answer,
     /// It fails some tests, but runs to its end on the one at this place, if on any.
     Finish(Option<usize>),

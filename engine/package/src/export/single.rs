@@ -1,15 +1,17 @@
 //! Programs as judges other than Kattis want them: one file each, and called as testlib's are.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use hardcase_core::{Fault, Language};
 
-use super::adapters::{self, Job};
+use super::adapters;
 use super::program::{Carried, PYTHON_2};
 use super::sources::{SourceFile, safe_stem};
-use super::{Entry, Export, Package};
+use super::{Build, Duty, Entry, Export, Package};
 use crate::kattis::jury::{from_rules, unpacked};
-use crate::{CheckerStyle, Code, Comparison, InputValidator, OutputChecker, Role};
+use crate::{CheckerStyle, Code, InputValidator, Role, Staged};
 
 const TESTLIB: &str = "testlib.h";
 
@@ -44,6 +46,22 @@ impl Single {
     /// Its language, as the Kattis formats call that.
     pub fn code(&self) -> &'static str {
         if self.is_python_2 { "python2" } else { self.language.codes[0] }
+    }
+
+    /// As a program that lies nowhere.
+    pub fn staged(&self) -> Code {
+        let entry = PathBuf::from(self.language.main_file);
+        let header = self.testlib.clone().map(|text| (TESTLIB.into(), text));
+        let files =
+            BTreeMap::from_iter(header.into_iter().chain([(entry.clone(), self.text.clone())]));
+        let (name, path) = (self.name.clone(), entry.clone());
+        Code { name, path, staged: Some(Staged { files: Arc::new(files), entry }) }
+    }
+
+    /// What shows that it works as a checker, or else as an interactor.
+    pub fn duty(&self, is_checker: bool) -> Duty {
+        let is_adapted = self.mentions("Lets one judge call") || self.origins.is_empty();
+        if is_checker && is_adapted { Duty::CompileAndCheck } else { Duty::Compile }
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -101,99 +119,10 @@ impl Export<'_> {
         Ok(single)
     }
 
-    /// The interactor and the checker. With neither, the judge's own comparison will do.
-    pub(crate) fn judges(
-        &self,
-        package: &mut Package,
-    ) -> Result<(Option<Single>, Option<Single>), Fault> {
-        let (blueprint, mut all) = (self.blueprint, Vec::new());
-        let groups = || blueprint.subtasks.iter().flat_map(|subtask| &subtask.group);
-        let refuse = |why: &str| {
-            Err(Fault::new(format!(
-                "this format has one checker for all tests, and {} {why}",
-                blueprint.name
-            )))
-        };
-        for OutputChecker { code, style, arguments } in blueprint.judges() {
-            let (parts, arguments) = match unpacked(code) {
-                Some(parts) => (parts, &[][..]),
-                None if groups()
-                    .any(|own| own.checker_arguments.of(&code.path) != *arguments.usual()) =>
-                {
-                    return refuse("gives its groups arguments of their own");
-                }
-                None => (vec![(code.clone(), *style)], &arguments.usual()[..]),
-            };
-            for (code, style) in parts {
-                let job = if all.is_empty() && blueprint.interactor.is_some() {
-                    Job::Interact
-                } else {
-                    Job::Check
-                };
-                all.push(match style {
-                    CheckerStyle::Testlib => self.single(&code)?,
-                    CheckerStyle::Kattis => adapters::from_kattis(self.single(&code)?, job, &[("", arguments.to_vec())])?,
-                    CheckerStyle::Cms => return Err(Fault::new(format!("{} is called as CMS calls a checker, and this format cannot; try --format icpc", code.name))),
-                });
-            }
-        }
-        let interactor = blueprint.interactor.as_ref().map(|_| all.remove(0));
-        if let Some(rules) =
-            blueprint.rules.as_ref().filter(|rules| rules.has_checker && all.is_empty())
-        {
-            all.push(Single::of(
-                "the checker",
-                Language::RUST,
-                from_rules(rules, "check_like_testlib"),
-            ));
-        }
-        if all.len() > 1 {
-            return refuse("has several");
-        }
-        if !self.has_checker()
-            && groups().any(|own| own.comparison != *blueprint.comparison.usual())
-            && !blueprint.comparison_was_set
-        {
-            return refuse("compares each group's outputs in its own way");
-        }
-        if !self.has_checker() && *blueprint.comparison.usual() != Comparison::default() {
-            all.push(self.stock_checker());
-        }
-        let gives_points = |own: &&Single| {
-            ["quitp(", "_pc(", "\"points ", "'points "].iter().any(|word| own.mentions(word))
-        };
-        if let Some(own) =
-            interactor.iter().chain(&all).find(gives_points).filter(|_| blueprint.grading.is_some())
-        {
-            package.warn(format!("{} may give partial points, whose scale differs from judge to judge; try one there", own.name));
-        }
-        Ok((interactor, all.pop()))
-    }
-
-    /// For a judge that runs no checker after an interactor.
-    pub(crate) fn one_judge(
-        &self,
-        package: &mut Package,
-    ) -> Result<(Option<Single>, Option<Single>), Fault> {
-        match self.judges(package)? {
-            (Some(interactor), Some(checker))
-                if interactor.testlib.is_none() || interactor.mentions("tout") =>
-            {
-                Err(Fault::new(format!(
-                    "{} judges what the interactor writes, and this judge runs no checker after one; try --format polygon or icpc",
-                    checker.name
-                )))
-            }
-            (Some(interactor), _) => Ok((Some(interactor), None)),
-            batch => Ok(batch),
-        }
-    }
-
-    /// For a problem that has no checker of its own.
-    pub(crate) fn stock_checker(&self) -> Single {
-        let comparison =
-            self.blueprint.interactor.is_none().then(|| *self.blueprint.comparison.usual());
-        Single::of("the checker", Language::CPP, adapters::stock_checker(comparison))
+    /// Whether a judge builds it with no more than this standard of C++, such as `c++14`.
+    pub(crate) fn builds_as(&self, program: &Single, standard: &str) -> bool {
+        program.origins.is_empty()
+            || (self.build)(&Build { code: program.staged(), standard, links: false }).is_ok()
     }
 
     /// Each takes `--group NAME`. One that cannot be carried is left out, with a warning.
@@ -204,11 +133,7 @@ impl Export<'_> {
         );
         let spec = self.spec_validator.clone().map(|text| {
             let rows = [&[("", Vec::new())], &named[..]].concat();
-            adapters::from_kattis(
-                Single::of("input.spec", Language::PYTHON, text),
-                Job::Validate,
-                &rows,
-            )
+            adapters::validator(Single::of("input.spec", Language::PYTHON, text), false, &rows)
         });
         let rules = blueprint.rules.iter().map(|rules| {
             Ok(Single::of(
@@ -255,11 +180,7 @@ impl Export<'_> {
             Some((&*own.name, own.group.as_ref()?.validator_arguments.of(&code.path)))
         });
         let rows = Vec::from_iter([("", arguments.usual().clone())].into_iter().chain(groups));
-        adapters::from_kattis(
-            single,
-            if *accepts_with_0 { Job::ValidateLoosely } else { Job::Validate },
-            &rows,
-        )
+        adapters::validator(single, *accepts_with_0, &rows)
     }
 
     /// The right ones first. Each comes with its path.

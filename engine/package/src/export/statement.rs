@@ -3,6 +3,9 @@
 use hardcase_core::with_unix_lines;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use super::sources::is_safe;
+use crate::guard::has_ending_among;
+use crate::statement::shown_by;
 use crate::{Blueprint, Statement};
 
 /// The only commands that pass in `$...$`. None of them reads, writes or defines anything.
@@ -42,6 +45,10 @@ fn text(file: &Option<Vec<u8>>) -> Option<String> {
 
 /// The name in the settings, or else the statement's own heading.
 pub fn title(Blueprint { name, credits, statement, .. }: &Blueprint) -> String {
+    credits.title.clone().or_else(|| heading(statement)).unwrap_or_else(|| name.clone())
+}
+
+pub fn heading(statement: &Statement) -> Option<String> {
     let (markdown, tex) = (text(&statement.markdown), text(&statement.tex));
     let heading =
         || markdown.as_ref()?.lines().find_map(|line| line.strip_prefix("# ")).map(str::trim);
@@ -49,14 +56,14 @@ pub fn title(Blueprint { name, credits, statement, .. }: &Blueprint) -> String {
         let (_, rest) = tex.as_ref()?.split_once("\\problemname{")?;
         rest.split_once('}').map(|(title, _)| title)
     };
-    credits.title.as_deref().or_else(in_tex).or_else(heading).unwrap_or(name).to_owned()
+    in_tex().or_else(heading).map(str::to_owned)
 }
 
 pub fn tex(statement: &Statement, title: &str) -> String {
     let body = match text(&statement.tex) {
         Some(tex) if tex.contains("\\problemname") => return tex,
         Some(tex) => tex,
-        None => from_markdown(&text(&statement.markdown).unwrap_or_default()),
+        None => from_markdown(&text(&statement.markdown).unwrap_or_default(), statement),
     };
     let title = escaped(&title.split_whitespace().collect::<Vec<_>>().join(" "));
     format!("\\problemname{{{title}}}\n\n{}\n", body.trim())
@@ -102,7 +109,23 @@ fn is_plain_math(math: &str) -> bool {
         && names.filter(|name| !name.is_empty()).all(is_known)
 }
 
-fn from_markdown(markdown: &str) -> String {
+/// What shows a picture, if TeX can.
+fn graphics(statement: &Statement, reference: &str) -> Option<String> {
+    let name = &statement.picture(reference)?.name;
+    (is_safe(name) && has_ending_among(name.as_ref(), "png jpg jpeg pdf")).then(|| {
+        format!("\\includegraphics[width=0.6\\textwidth,height=0.3\\textheight,keepaspectratio]{{{name}}}\\\\\n")
+    })
+}
+
+/// Of each picture that a statement loses when its Markdown is made TeX.
+pub fn warnings_of_pictures(statement: &Statement) -> Vec<String> {
+    let mut names = if statement.tex.is_none() { statement.references() } else { Vec::new() };
+    names.retain(|name| statement.picture(name).is_some() && graphics(statement, name).is_none());
+    let why = "TeX shows only PNG, JPEG and PDF, under plain names";
+    names.iter().map(|name| format!("the picture {name} is copied, but not shown: {why}")).collect()
+}
+
+fn from_markdown(markdown: &str, statement: &Statement) -> String {
     let (mut tex, mut in_title, mut in_code, mut has_title) = (String::new(), false, false, false);
     for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
         let piece = match event {
@@ -112,6 +135,12 @@ fn from_markdown(markdown: &str) -> String {
             }
             Event::End(TagEnd::Heading(_)) if std::mem::take(&mut in_title) => continue,
             _ if in_title => continue,
+            // Its caption follows it.
+            _ if let Some(name) = shown_by(&event) => {
+                format!("\\begin{{center}}\n{}", graphics(statement, &name).unwrap_or_default())
+                    + if matches!(event, Event::Start(_)) { "" } else { "\\end{center}\n" }
+            }
+            Event::End(TagEnd::Image) => "\n\\end{center}\n".to_owned(),
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                 in_code = !in_code;
                 if in_code { "\\begin{quote}\n" } else { "\\end{quote}\n\n" }.to_owned()

@@ -5,9 +5,11 @@ use hardcase_disk::sha256;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use super::Dialect;
 use super::write::Draft;
-use super::yaml;
-use crate::{Credits, suggest};
+use crate::export::unwritten::Part;
+use crate::extras::Setting;
+use crate::{Credits, suggest, yaml};
 
 /// All that the formats allow.
 const LICENSES: [&str; 7] =
@@ -35,7 +37,11 @@ pub(super) fn rights(credits: &Credits) -> Result<(String, Option<&String>), Fau
 }
 
 impl Draft<'_> {
-    pub(super) fn add_problem_yaml(&mut self, title: &str) -> Result<(), Fault> {
+    pub(super) fn add_problem_yaml(
+        &mut self,
+        title: &str,
+        titles: Vec<(String, String)>,
+    ) -> Result<(), Fault> {
         let credits @ Credits { author, source, uuid, .. } = &self.export.blueprint.credits;
         let (license, owner) = rights(credits)?;
         if let Some(uuid) = uuid.as_ref().filter(|uuid| Uuid::try_parse(uuid).is_err()) {
@@ -44,34 +50,62 @@ impl Draft<'_> {
         let is_legacy = self.is_legacy();
         let blueprint = self.export.blueprint;
         let is_scored = blueprint.grading.is_some();
-        let flags =
-            self.comparison(None).filter(|flags| is_legacy && !is_scored && !flags.is_empty());
+        let flags = self.comparison(None).filter(|flags| self.shares_flags() && !flags.is_empty());
         let is_live = blueprint.interactor.as_ref().is_some_and(|interactor| interactor.is_live);
         let manner =
             [is_live.then_some("interactive"), blueprint.has_passes().then_some("multi-pass")];
-        let validation =
-            [Some("custom"), self.writes_scores().then_some("score")].into_iter().chain(manner);
+        // DOMjudge knows both together only in `type`, as one string.
+        let is_both = self.dialect == Dialect::Domjudge && !manner.contains(&None);
+        let validation = [Some("custom"), self.writes_scores().then_some("score")].into_iter();
+        let validation = validation.chain(manner.into_iter().take(if is_both { 1 } else { 2 }));
         let validation = Vec::from_iter(validation.flatten()).join(" ");
-        let kinds = [is_scored.then_some("scoring")]
-            .into_iter()
-            .chain(manner.map(|own| own.filter(|_| !is_legacy)));
+        let kinds =
+            [is_scored.then_some("scoring"), is_both.then_some("pass-fail interactive multi-pass")]
+                .into_iter()
+                .chain(manner.map(|own| own.filter(|_| !is_legacy)));
         let kinds = Vec::from_iter(kinds.flatten());
-        let config = json!({
+        let is_english = is_legacy || titles.iter().all(|(language, _)| language == "en");
+        let titles =
+            titles.into_iter().rev().map(|(language, title)| (language, Value::from(title)));
+        let mut config = json!({
             "problem_format_version": (!is_legacy).then_some("2025-09"),
-            "name": title,
+            "name": if is_english { title.into() } else { Value::from_iter(titles) },
             "uuid": uuid.clone().unwrap_or_else(|| self.uuid(title).to_string()),
             (if is_legacy { "author" } else { "credits" }): author,
             "source": source,
             "license": license,
             "rights_owner": owner,
             "type": if kinds.len() > 1 { json!(kinds) } else { json!(kinds.first()) },
-            "grading": self.less_is_better().then(|| json!({ "objective": "min" })),
-            "validation": (is_legacy && self.export.has_checker()).then_some(validation),
+            "grading": without_nulls(json!({ "objective": self.less_is_better().then_some("min") })),
+            "validation": (is_legacy && self.has_checker()).then_some(validation),
             "validator_flags": flags.map(|flags| flags.join(" ")),
             "limits": without_nulls(self.limits(self.export.seconds()?)),
         });
+        self.package.wrote(Part::Credits);
+        for setting in blueprint.extras.settings.iter().filter(|own| own.file == "problem.yaml") {
+            if let Some(setting) = self.in_this_version(setting) {
+                self.package.restore_one(&setting, &mut config);
+            }
+        }
         self.package.add("problem.yaml", yaml::text(&without_nulls(config))?);
         Ok(())
+    }
+
+    /// Of a key that the package which was read had, if this version has a place for it.
+    fn in_this_version(&self, setting: &Setting) -> Option<Setting> {
+        let (was, mut setting) = (self.export.blueprint.extras.format, setting.clone());
+        match (was, self.is_legacy(), &*setting.key) {
+            ("kattis", true, _) | ("icpc", false, _) => {}
+            ("kattis" | "icpc", _, key) if key.starts_with("limits.") => {}
+            ("kattis", false, "keywords") => {
+                setting.value = Some(json!(yaml::words(&setting.value?)))
+            }
+            ("icpc", true, "keywords") => {
+                setting.value = Some(yaml::words(&setting.value?).join(" ").into())
+            }
+            _ => return None,
+        }
+        Some(setting)
     }
 
     fn limits(&self, seconds: f64) -> Value {
@@ -107,6 +141,8 @@ impl Draft<'_> {
 }
 
 fn without_nulls(mut map: Value) -> Value {
-    map.as_object_mut().into_iter().for_each(|map| map.retain(|_, value| !value.is_null()));
+    map.as_object_mut()
+        .into_iter()
+        .for_each(|map| map.retain(|_, value| !value.is_null() && *value != json!({})));
     map
 }

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 
 use hardcase_core::{Fault, Judgement, with_unix_lines};
 use hardcase_disk::sha256;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::jury::with_checked;
 use super::scores::Folder;
 use super::write::Draft;
-use super::yaml;
-use crate::{Blueprint, Comparison, Export, PerTest, SelfTest, SuiteTest};
+use crate::{Comparison, Export, SelfTest, Spacing, SuiteTest, yaml};
 
 const MOST_TRIED_ANSWERS: usize = 12;
 
@@ -18,10 +17,11 @@ impl Draft<'_> {
     /// A judge's own comparison ignores letter case unless it is told not to.
     pub(super) fn comparison(&self, subtask: Option<&str>) -> Option<Vec<String>> {
         let blueprint = self.export.blueprint;
-        let own = self.group(subtask).filter(|_| !blueprint.comparison_was_set);
-        let Comparison { absolute, relative, ignores_case, minds_spaces } =
+        let is_special = self.specials.iter().any(|special| Some(&*special.name) == subtask);
+        let own = self.group(subtask).filter(|_| is_special || !blueprint.comparison_was_set);
+        let Comparison { absolute, relative, ignores_case, spacing } =
             own.map_or(*blueprint.comparison.usual(), |group| group.comparison);
-        let mut flags = sensitive_to(!ignores_case, minds_spaces);
+        let mut flags = sensitive_to(!ignores_case, spacing == Spacing::Exact);
         let mut add = |flag: &str, tolerance: Option<f64>| {
             flags.extend(tolerance.iter().flat_map(|value| [flag.into(), format!("{value:e}")]));
         };
@@ -31,24 +31,17 @@ impl Draft<'_> {
             add("float_absolute_tolerance", absolute);
             add("float_relative_tolerance", relative);
         }
-        (!self.export.has_checker()).then_some(flags)
+        (!self.has_checker()).then_some(flags)
     }
 
-    pub(super) fn warn_of_own_arguments(&mut self) {
-        let blueprint @ Blueprint { validators, comparison, .. } = self.export.blueprint;
-        let mut loose = self.export.tests.iter().filter(|test| test.subtasks.is_empty());
-        let special = loose.find(|SuiteTest { input, .. }| {
-            let differs =
-                |arguments: &PerTest<Vec<String>>| arguments.of(input) != arguments.usual();
-            validators.iter().any(|validator| differs(&validator.arguments))
-                || blueprint.judges().any(|judge| differs(&judge.arguments))
-                || (!self.export.has_checker() && comparison.of(input) != comparison.usual())
-        });
-        if let Some(SuiteTest { origin, .. }) = special {
-            self.package.warn(format!(
-                "{origin} has its own arguments for validators, but it gets those of data/secret"
-            ));
-        }
+    /// The format's own comparison minds all white space or none.
+    pub(super) fn needs_stock_checker(&self) -> bool {
+        let spacing = self.export.blueprint.comparison.usual().spacing;
+        !self.export.has_checker() && ![Spacing::Free, Spacing::Exact].contains(&spacing)
+    }
+
+    pub(super) fn has_checker(&self) -> bool {
+        self.export.has_checker() || self.needs_stock_checker()
     }
 
     /// What a checker minds, found by trying it. Tools otherwise take it to mind neither.
@@ -80,7 +73,7 @@ impl Draft<'_> {
             let warning = "the samples are the only tests, so they are the secret ones too";
             self.package.warn(warning);
         }
-        let is_judged = self.export.has_checker() && self.export.blueprint.interactor.is_none();
+        let is_judged = self.has_checker() && self.export.blueprint.interactor.is_none();
         let minded = if is_judged && !self.is_legacy() { self.sensitivities() } else { Vec::new() };
         if !minded.is_empty() {
             // Tools look here for the arguments of the outputs that they make up to try a checker.
@@ -101,8 +94,8 @@ impl Draft<'_> {
         }
         let mut originals = HashMap::new();
         for folder in self.folders {
-            let flags = self.output_flags(folder, &minded);
-            self.add_settings(folder, &flags)?;
+            let flags = self.output_flags(folder.subtask.as_deref(), &folder.path, &minded);
+            self.add_settings(folder, &minded)?;
             for &place in &folder.tests {
                 let test = &self.export.tests[place];
                 let stem = format!("data/{}/{}", folder.path, test.name);
@@ -116,33 +109,72 @@ impl Draft<'_> {
                 } else {
                     self.add_test(&stem, test, folder.path == "sample")?;
                 }
+                self.add_own_settings(&stem, place, &minded)?;
             }
         }
         Ok(())
     }
 
     /// The legacy format has the usual ones in `problem.yaml`, unless groups have their own.
-    fn output_flags(&self, folder: &Folder, minded: &[String]) -> Vec<String> {
-        let subtask = folder.subtask.as_deref();
+    fn output_flags(&self, subtask: Option<&str>, path: &str, minded: &[String]) -> Vec<String> {
         match self.comparison(subtask) {
-            Some(_) if self.is_legacy() && self.export.blueprint.grading.is_none() => Vec::new(),
+            Some(_) if self.shares_flags() => Vec::new(),
             Some(flags) => flags,
             None => {
-                let name = subtask.unwrap_or(&folder.path).to_owned();
+                let name = subtask.unwrap_or(path).to_owned();
                 let name = Some(name).filter(|name| self.judges_apart() && !name.is_empty());
                 name.into_iter().chain(minded.iter().cloned()).collect()
             }
         }
     }
 
-    fn add_settings(&mut self, folder: &Folder, flags: &[String]) -> Result<(), Fault> {
+    /// The keys that give the validators a group's arguments.
+    fn argument_keys(
+        &self,
+        subtask: Option<&str>,
+        path: &str,
+        minded: &[String],
+    ) -> Map<String, Value> {
+        let special = self.specials.iter().find(|special| Some(&*special.name) == subtask);
+        let is_named = special.is_none_or(|special| special.has_inputs || !self.is_legacy());
+        let input = Vec::from_iter(subtask.filter(|_| is_named).map(str::to_owned));
+        // Where nothing is said, the folder above counts.
+        let inherits = subtask.is_some() && !self.output_flags(None, "secret", minded).is_empty();
+        let sides = [
+            ("input", input, false),
+            ("output", self.output_flags(subtask, path, minded), inherits),
+        ];
+        let said = sides.into_iter().filter(|(_, words, inherits)| *inherits || !words.is_empty());
+        let keys = said.map(|(side, words, _)| match self.is_legacy() {
+            true => (format!("{side}_validator_flags"), words.join(" ").into()),
+            false => (format!("{side}_validator_args"), json!(words)),
+        });
+        keys.collect()
+    }
+
+    fn add_own_settings(
+        &mut self,
+        stem: &str,
+        place: usize,
+        minded: &[String],
+    ) -> Result<(), Fault> {
+        let test = &self.export.tests[place];
+        let mut keys = self.add_notes(stem, test)?;
+        if let Some(special) = self.specials.iter().find(|special| special.tests.contains(&place)) {
+            keys.extend(self.argument_keys(Some(&special.name), "", minded));
+        }
+        let arguments = self.export.blueprint.program_arguments.of(&test.input);
+        keys.extend((!arguments.is_empty()).then(|| ("args".to_owned(), json!(arguments))));
+        if !keys.is_empty() {
+            self.package.add(format!("{stem}.yaml"), yaml::text(&keys.into())?);
+        }
+        Ok(())
+    }
+
+    fn add_settings(&mut self, folder: &Folder, minded: &[String]) -> Result<(), Fault> {
         let mut keys = folder.keys.clone();
-        for (side, words) in [("input", folder.subtask.as_slice()), ("output", flags)] {
-            match self.is_legacy() {
-                _ if words.is_empty() => {}
-                true => keys[format!("{side}_validator_flags")] = words.join(" ").into(),
-                false => keys[format!("{side}_validator_args")] = json!(words),
-            }
+        for (key, value) in self.argument_keys(folder.subtask.as_deref(), &folder.path, minded) {
+            keys[key] = value;
         }
         if keys != json!({}) && !(folder.path == "sample" && folder.tests.is_empty()) {
             let file = if self.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };

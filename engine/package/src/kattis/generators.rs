@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha512};
 
 use super::read::read_with;
-use super::yaml::{self, scalar, words};
 use crate::archive::within;
 use crate::listing::existing;
 use crate::plan::calls_among;
+use crate::yaml::{self, scalar, words};
 use crate::{Blueprint, Call, Code, Origin, Plan, Planned, Staged, Staging};
 
 const ENDINGS: [&str; 4] = ["in", "ans", "out", "yaml"];

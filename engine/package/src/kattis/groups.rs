@@ -6,10 +6,13 @@ use hardcase_core::Fault;
 use hardcase_disk::{Loaded, entries};
 use serde_json::{Map, Value};
 
-use super::yaml::{self, Config, Flags, arguments, scalar, words};
+use super::settings::{Config, Flags, arguments};
 use crate::grading::{Aggregation, Legacy, Member, Rule};
-use crate::listing::SELF_TESTS;
-use crate::{Arguments, Comparison, Group, PerTest, Staging, Subtask, TestGroup, discover};
+use crate::listing::{SELF_TESTS, existing};
+use crate::yaml::{self, scalar, words};
+use crate::{
+    Arguments, Comparison, Group, PerTest, Spacing, Staging, Subtask, TestGroup, discover,
+};
 
 const FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// Links may lead round in a circle.
@@ -48,13 +51,26 @@ pub(super) fn flags(
         widest.map_or(Ok(data.join("secret")), |group| Ok(first_and_count(&group.folder)?.0))?;
     let mut all = PerTest::always(flags_in(&usual, None, data, staging)?);
     let folders = SELF_TESTS.map(|(name, _)| data.join(name)).into_iter().chain([data.to_owned()]);
+    let mut tests = Vec::new();
     for folder in folders.filter(|folder| folder.is_dir()) {
         for test in discover(&folder)?.0 {
-            let own = Some(test.input.with_extension("yaml"));
-            let flags = flags_in(test.input.parent().unwrap_or(data), own, data, staging)?;
-            if flags != *all.usual() {
-                all.set(&Loaded::text(&test.input)?.bytes, flags);
+            let own = existing(test.input.with_extension("yaml"));
+            let flags = flags_in(test.input.parent().unwrap_or(data), own.clone(), data, staging)?;
+            if own.is_some() || flags != *all.usual() {
+                all.set(&Loaded::text(&test.input)?.bytes, flags.clone());
             }
+            tests.push((test.input, flags.args));
+        }
+    }
+    // A test is known by its input alone.
+    for (path, args) in
+        tests.iter().filter(|_| all.all().iter().any(|own| own.args != all.usual().args))
+    {
+        if all.of(&Loaded::text(path)?.bytes).args != *args {
+            let path = path.display();
+            return Err(Fault::new(format!(
+                "{path} differs from another test only in its `args`, which is not supported"
+            )));
         }
     }
     Ok(all)
@@ -79,7 +95,7 @@ pub(super) fn comparison(all: &Arguments) -> Comparison {
         absolute: value("float_absolute_tolerance"),
         relative: value("float_relative_tolerance"),
         ignores_case: !has("case_sensitive"),
-        minds_spaces: has("space_change_sensitive"),
+        spacing: if has("space_change_sensitive") { Spacing::Exact } else { Spacing::Free },
     }
 }
 
@@ -194,9 +210,7 @@ impl Tree<'_> {
             accept: numbers("accept_score", &[1.0])?[0],
             reject: numbers("reject_score", &[0.0])?[0],
             range: (range[0], range[1]),
-            less_is_better: [&self.config.grading, &self.config.scoring]
-                .iter()
-                .any(|map| map["objective"] == "min"),
+            less_is_better: self.config.grading.objective == "min",
             flags: keys.get("grader_flags").map(words).unwrap_or_default(),
             is_custom: text("grading") == "custom",
             has_own_scores: words(&self.config.validation).iter().any(|word| word == "score"),

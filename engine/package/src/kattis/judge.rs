@@ -42,7 +42,7 @@ pub fn validate_like_testlib<R: Rules>() -> ExitCode {
 pub fn check_like_testlib<R: Rules>() -> ExitCode {
     let [input, output, answer] = [1, 2, 3].map(file);
     let (code, why) = match judgement::<R>(&input, &output, &answer) {
-        Judgement::Right => (0, "ok".to_owned()),
+        Judgement::Right => (0, "ok it is right".to_owned()),
         Judgement::Wrong(why) => (1, format!("wrong answer {why}")),
         Judgement::BadReference(why) => (3, format!("FAIL {why}")),
     };

@@ -9,8 +9,11 @@ use hardcase_disk::{folder_of, sha256};
 
 use super::Dialect;
 use super::write::Draft;
+use crate::export::adapters::Job;
 use crate::export::program::{Carried, Files, no_source};
 use crate::export::sources::{is_safe, safe_stem};
+use crate::export::stock;
+use crate::export::unwritten::Part;
 use crate::{CheckerStyle, Code, Duty, Staged, TestGroup};
 
 /// Some tools go by the sources' endings rather than the scripts, and would skip the wrapper.
@@ -25,13 +28,13 @@ const TESTLIB_CHECKER: &str = concat!(include_str!("checker.sh"), include_str!("
 const TESTLIB_INTERACTOR: &str = concat!(include_str!("interactor.sh"), include_str!("verdict.sh"));
 
 /// A program that validates inputs or checks outputs.
-enum Juror<'a> {
+enum Juror {
     /// Python that follows the Kattis convention.
     Python(String),
     /// Likewise Rust.
     Rust(String),
     /// `call` is shell, in which `START` starts it. `prelude` sets its arguments.
-    Own { code: &'a Code, prelude: String, call: &'static str },
+    Own { code: Code, prelude: String, call: &'static str },
 }
 
 /// Files, and the commands that build and run them.
@@ -66,7 +69,7 @@ impl Draft<'_> {
             if code.is_executable() {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
             } else {
-                jurors.push(Juror::Own { code, prelude, call });
+                jurors.push(Juror::Own { code: code.clone(), prelude, call });
             }
         }
         // DOMjudge refuses a package with a second input validator.
@@ -80,19 +83,26 @@ impl Draft<'_> {
 
     pub(super) fn add_checkers(&mut self) -> Result<(), Fault> {
         let blueprint = self.export.blueprint;
-        let mut jurors = Vec::from_iter((0..).zip(blueprint.judges()).map(|(place, checker)| {
+        let mut jurors = Vec::new();
+        for (place, checker) in blueprint.judges().enumerate() {
+            let job = if place == 0 && self.is_live() { Job::Interact } else { Job::Check };
+            let (code, style) = self.export.in_plain_style(&mut self.package, checker, job)?;
             // A package's checker has a meaning for its arguments, so it must get no others.
             let own = |group: &TestGroup| group.checker_arguments.of(&checker.code.path);
             let prelude = (blueprint.data.is_some() || self.judges_apart())
                 .then(|| self.arguments(r#" "$1" "$2" "$3""#, checker.arguments.usual(), own));
-            let call = match checker.style {
-                CheckerStyle::Testlib if place == 0 && self.is_live() => TESTLIB_INTERACTOR,
-                CheckerStyle::Testlib => TESTLIB_CHECKER,
+            let call = match style {
+                CheckerStyle::Testlib if job == Job::Interact => TESTLIB_INTERACTOR,
+                CheckerStyle::Testlib | CheckerStyle::Hydro => TESTLIB_CHECKER,
                 CheckerStyle::Kattis => DIRECTLY,
                 CheckerStyle::Cms => concat!(include_str!("cms.sh"), include_str!("verdict.sh")),
             };
-            Juror::Own { code: &checker.code, prelude: prelude.unwrap_or_default(), call }
-        }));
+            jurors.push(Juror::Own { code, prelude: prelude.unwrap_or_default(), call });
+        }
+        if self.needs_stock_checker() {
+            let code = stock::checker(Some(*blueprint.comparison.usual())).staged();
+            jurors.push(Juror::Own { code, prelude: String::new(), call: TESTLIB_CHECKER });
+        }
         let rules = blueprint.rules.as_ref().filter(|rules| rules.has_checker && jurors.is_empty());
         jurors.extend(rules.map(|rules| Juror::Rust(from_rules(rules, "check"))));
         let folder =
@@ -105,7 +115,11 @@ impl Draft<'_> {
 
     pub(super) fn add_grader(&mut self) -> Result<(), Fault> {
         let grader = self.export.blueprint.grader.as_ref().filter(|_| self.keeps_its_grading());
-        let jurors = grader.map(|code| Juror::Own { code, prelude: String::new(), call: DIRECTLY });
+        let jurors = grader.map(|code| Juror::Own {
+            code: code.clone(),
+            prelude: String::new(),
+            call: DIRECTLY,
+        });
         self.add_jurors(jurors.as_slice(), true, "graders/grader", Duty::Grade)
     }
 
@@ -121,10 +135,10 @@ impl Draft<'_> {
         own: impl Fn(&TestGroup) -> Vec<String>,
     ) -> String {
         let set = |words: &[String]| format!("set --{kept}{}", quoted(words));
-        let cases = self.folders.iter().filter_map(|folder| {
-            let own = own(self.group(folder.subtask.as_deref())?);
+        let cases = self.groups().filter_map(|(name, group)| {
+            let own = own(group);
             (own != usual)
-                .then(|| format!("{}) {} ;;\n", quoted(folder.subtask.as_slice()), set(&own)))
+                .then(|| format!("{}) {} ;;\n", quoted(std::slice::from_ref(name)), set(&own)))
         });
         let (cases, next) = (String::from_iter(cases), kept.matches('$').count() + 1);
         match cases.is_empty() {
@@ -149,7 +163,7 @@ impl Draft<'_> {
         Scripted { run, ..whole }
     }
 
-    fn exact_validator(&mut self) -> Juror<'static> {
+    fn exact_validator(&mut self) -> Juror {
         self.package.warn(format!(
             "{} has no validator's source, so the package's accepts exactly the exported inputs",
             self.export.blueprint.name
@@ -159,6 +173,7 @@ impl Draft<'_> {
     }
 
     fn add_unchanged(&mut self, code: &Code) -> Result<(), Fault> {
+        self.package.wrote(Part::File(code.path.clone()));
         if self.dialect == Dialect::Domjudge {
             self.package.warn(format!("{} is left out: DOMjudge takes one validator", code.name));
             return Ok(());

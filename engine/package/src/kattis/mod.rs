@@ -1,7 +1,9 @@
 //! Kattis packages: the legacy format, version 2025-09, and DOMjudge's zip.
 
+mod arguments;
 mod config;
 mod data;
+mod extras;
 mod generators;
 mod groups;
 #[cfg(test)]
@@ -11,15 +13,18 @@ pub(crate) mod jury;
 mod read;
 mod roster;
 mod scores;
+mod settings;
+mod statement;
 mod submissions;
 mod write;
-pub(crate) mod yaml;
 
 use crate::export::Writer;
 use crate::read::Reader;
 
+const INI: &str = "domjudge-problem.ini";
+
 pub const READER: Reader = Reader {
-    knows: |path| path.join("problem.yaml").is_file(),
+    knows: |path| path.join("problem.yaml").is_file() || path.join(INI).is_file(),
     read: read::read,
     parts: &[
         "data",
@@ -38,12 +43,14 @@ pub const LEGACY: Writer = Writer {
     is_zip: false,
     may_zip: false,
     defines_online_judge: false,
+    has_program_arguments: false,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Legacy),
     lay_out: |export| write::lay_out(export, Dialect::Legacy),
 };
 
 pub const ICPC: Writer = Writer {
     name: "icpc",
+    has_program_arguments: true,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Icpc),
     lay_out: |export| write::lay_out(export, Dialect::Icpc),
     ..LEGACY
@@ -54,6 +61,7 @@ pub const DOMJUDGE: Writer = Writer {
     is_zip: true,
     may_zip: false,
     defines_online_judge: true,
+    has_program_arguments: false,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Domjudge),
     lay_out: |export| write::lay_out(export, Dialect::Domjudge),
 };

@@ -6,19 +6,27 @@ use std::time::Duration;
 use hardcase_core::{ExampleKind, Fault, Language};
 use hardcase_disk::{Loaded, list};
 
-use super::generators;
 use super::groups::{self, comparison};
 use super::roster::add_submissions;
-use super::yaml::{self, Config, Flags, arguments, words};
-use crate::guard::has_ending_among;
+use super::settings::{Config, Flags, Ini, arguments};
+use super::{INI, extras, generators, statement};
+use crate::extras::Keys;
+use crate::yaml::{scalar, words};
+
 use crate::listing::{existing, is_checktestdata, self_tests};
 use crate::read::name_of;
 use crate::{
-    Blueprint, CheckerStyle, InputValidator, Interactor, PerTest, Staging, Statement, TimeLimit,
-    units,
+    Blueprint, CheckerStyle, InputValidator, Interactor, PerTest, Staging, TimeLimit, units,
 };
 
 const USUAL_MEMORY_MIB: f64 = 2_048.0;
+/// DOMjudge's, for a problem that states none and has no `problem.yaml`.
+const USUAL_TIME: Duration = Duration::from_secs(10);
+/// An export states the time limit, so the margins around it no longer matter.
+const MARGINS: &str = "time_safety_margin time_limit_to_tle";
+const HARMLESS: &str = "name version credits source source_url embargo_until keywords languages \
+    allow_file_writing show_test_data_groups limits";
+const HARMLESS_IN_INI: &str = "externalid probid short-name color points allow_submit allow_judge";
 const KINDS: [&str; 6] = ["pass-fail", "default", "custom", "scoring", "interactive", "multi-pass"];
 
 pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
@@ -27,19 +35,27 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
 }
 
 pub(super) fn read_with(folder: &Path, data: PathBuf) -> Result<Blueprint, Fault> {
-    let config: Config = yaml::load(&folder.join("problem.yaml"), &Staging::default())?;
+    let (mut keys, mut ini_keys) =
+        (Keys::of_yaml(&folder.join("problem.yaml"))?, Ini::keys(&folder.join(INI))?);
+    let (config, ini): (Config, Ini) = (keys.read()?, ini_keys.read()?);
+    if !(ini.special_run.is_empty() && ini.special_compare.is_empty())
+        && inside(folder, &["output_validator", "output_validators"])?.is_empty()
+    {
+        return Err(ini_keys.refuse("a `special_compare` or a `special_run` that lies on a server"));
+    }
     refuse_unsupported(&config, folder)?;
     let constants = config.constants();
     let staging = Staging { constants, included: included(folder), ..Staging::default() };
     let (grading, subtasks) = groups::scoring(&data, &config, &staging)?;
     let groups = groups::flags(&data, &subtasks, &staging)?;
     let checker_arguments = groups.map(|flags| groups::checker_arguments(flags, &config));
-    let memory = config.limits().memory.unwrap_or(USUAL_MEMORY_MIB);
+    let memory = config.limits.memory.unwrap_or(USUAL_MEMORY_MIB);
     let mut blueprint = Blueprint {
         folder: Some(folder.to_owned()),
         credits: config.credits(),
-        statement: statement(folder, &staging)?,
-        time_limit: time_limit(&config, folder)?,
+        statement: statement::read(folder, &config, &staging)?,
+        time_limit: time_limit(&config, &ini, folder)?,
+        program_arguments: groups.map(|flags| words(&flags.args)),
         memory_limit: (memory.clamp(1.0, 1e6) as u64) << 20,
         spec: existing(folder.join("input.spec")),
         comparison: checker_arguments.map(comparison),
@@ -64,7 +80,29 @@ pub(super) fn read_with(folder: &Path, data: PathBuf) -> Result<Blueprint, Fault
         blueprint.grader = grader.map(|path| blueprint.staging.program(&path)).transpose()?;
     }
     add_validators(&mut blueprint, folder, &groups)?;
+    blueprint.credits.title = blueprint.credits.title.or(ini.name);
+    blueprint.extras.format = if config.is_legacy() { "kattis" } else { "icpc" };
+    extras::read(&mut blueprint, folder, &data)?;
+    report(keys, &config, &mut blueprint);
+    ini_keys.report(&mut blueprint, HARMLESS_IN_INI);
     Ok(blueprint)
+}
+
+fn report(mut keys: Keys, config: &Config, blueprint: &mut Blueprint) {
+    let statement = &blueprint.statement;
+    let is_written = |language: &String| {
+        language == statement.language()
+            || statement.versions.iter().any(|own| own.language == *language)
+    };
+    // Each of these says more than the one line that is taken from it.
+    let richer = [
+        ("name", config.name.as_object().is_some_and(|titles| !titles.keys().all(is_written))),
+        ("credits", config.credits.is_object()),
+        ("source", config.source.is_object() || config.source.is_array()),
+    ];
+    richer.iter().filter(|(_, is_richer)| *is_richer).for_each(|(key, _)| keys.keep(key));
+    keys.forget(MARGINS);
+    keys.report(blueprint, HARMLESS);
 }
 
 /// The output validator is the interactor, if the problem needs one.
@@ -78,8 +116,7 @@ fn add_interactor(blueprint: &mut Blueprint, config: &Config) -> Result<(), Faul
                     "{name} needs one output validator to run its programs, and has {count}"
                 ))
             })?;
-        let most_passes =
-            if has_passes { config.limits().validation_passes.unwrap_or(2) } else { 1 };
+        let most_passes = if has_passes { config.limits.validation_passes.unwrap_or(2) } else { 1 };
         blueprint.interactor = Some(Interactor { judge, is_live, most_passes });
     }
     Ok(())
@@ -107,25 +144,6 @@ fn included(folder: &Path) -> Vec<(Language, PathBuf)> {
     included.collect()
 }
 
-fn statement(folder: &Path, staging: &Staging) -> Result<Statement, Fault> {
-    let mut files = inside(folder, &["statement", "problem_statement"])?;
-    let text = |ending: &str| {
-        let names = [format!("problem.en.{ending}"), format!("problem.{ending}")];
-        let path = files.iter().find(|path| names.iter().any(|name| path.ends_with(name)));
-        path.map(|path| Ok(Loaded::text(path)?.bytes)).transpose()
-    };
-    // TeX has its own way to write a constant.
-    let in_tex = staging.constants.iter().map(|(sequence, value)| {
-        (format!("\\constant{}", &sequence[1..sequence.len() - 1]), value.clone())
-    });
-    let in_tex = Staging { constants: in_tex.collect(), ..Staging::default() };
-    let markdown = text("md")?.map(|text| staging.put_constants(text));
-    let tex = text("tex")?.map(|text| in_tex.put_constants(text));
-    files
-        .retain(|path| !name_of(path).starts_with("problem.") || has_ending_among(path, "png jpg"));
-    Ok(Statement { markdown, tex, attachments: files })
-}
-
 fn checkers(
     blueprint: &mut Blueprint,
     folder: &Path,
@@ -134,7 +152,11 @@ fn checkers(
     if folder.join("output_validator").is_dir() {
         return Ok(vec![folder.join("output_validator")]);
     }
-    if config.is_legacy() && !words(&config.validation).iter().any(|word| word == "custom") {
+    // With no `problem.yaml`, DOMjudge takes whatever output validator there is.
+    let is_custom = words(&config.validation).iter().any(|word| word == "custom");
+    let is_implied =
+        !folder.join("problem.yaml").exists() && folder.join("output_validators").is_dir();
+    if config.is_legacy() && !is_custom && !is_implied {
         return Ok(Vec::new());
     }
     let known = blueprint.leftovers.len();
@@ -171,20 +193,22 @@ fn add_validators(
     Ok(())
 }
 
-fn time_limit(config: &Config, folder: &Path) -> Result<TimeLimit, Fault> {
-    let read = |name: &str| {
-        Some(String::from_utf8_lossy(&Loaded::text(&folder.join(name)).ok()?.bytes).into_owned())
+fn time_limit(config: &Config, ini: &Ini, folder: &Path) -> Result<TimeLimit, Fault> {
+    let limits = &config.limits;
+    let in_file = || {
+        Some(
+            String::from_utf8_lossy(&Loaded::text(&folder.join(".timelimit")).ok()?.bytes)
+                .into_owned(),
+        )
     };
-    let in_ini = || {
-        let ini = read("domjudge-problem.ini")?;
-        let value = ini.lines().find_map(|line| line.trim().strip_prefix("timelimit"))?;
-        Some(value.replace(['=', '\'', '"'], ""))
-    };
-    let limits = config.limits();
-    if let Some(text) = limits.time_limit.or_else(|| read(".timelimit")).or_else(in_ini) {
+    let stated = (!limits.time_limit.is_null()).then(|| scalar(&limits.time_limit));
+    if let Some(text) = stated.or_else(in_file).or_else(|| ini.timelimit.clone()) {
         return units::stated_time(&text, folder).map(TimeLimit::Stated);
     }
-    let later = limits.time_multipliers.and_then(|all| all.get("ac_to_time_limit").copied());
+    if !folder.join("problem.yaml").exists() {
+        return Ok(TimeLimit::Stated(USUAL_TIME));
+    }
+    let later = limits.time_multipliers.ac_to_time_limit;
     let usual = if config.is_legacy() { 5.0 } else { 2.0 };
     let resolution = limits.time_resolution.filter(|seconds| !seconds.is_nan()).unwrap_or(1.0);
     Ok(TimeLimit::Derived {

@@ -7,7 +7,7 @@ use hardcase_core::{Fault, Language};
 use hardcase_disk::entries;
 use serde_json::{Map, Value};
 
-use super::yaml::{self, words};
+use crate::yaml::{self, words};
 use crate::{Blueprint, Code, Expectation, Role};
 
 const VERDICTS: [(&str, Role); 7] = [
@@ -71,6 +71,11 @@ fn apply(
             blueprint
                 .leftovers
                 .push(crate::Leftover::new(folder.join("submissions.yaml"), complaint));
+        }
+        for key in ["language", "authors", "model_solution", "use_for_time_limit", "message"] {
+            if rules.iter().any(|(_, keys)| keys.contains_key(key)) {
+                blueprint.extras.lose("submissions.yaml", key);
+            }
         }
         let is_meant = |path: &&PathBuf| {
             path.strip_prefix(folder)

@@ -4,9 +4,9 @@ use hardcase_core::Fault;
 use serde_json::{Value, json};
 
 use super::write::Draft;
-use super::yaml::number;
 use crate::export::bands::{Band, WHOLE};
 use crate::grading::{Aggregation, Legacy, Rule};
+use crate::yaml::number;
 use crate::{Export, Group};
 
 pub(super) struct Folder {
@@ -22,7 +22,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    fn new(path: &str, keys: Value, tests: Vec<usize>) -> Self {
+    pub fn new(path: &str, keys: Value, tests: Vec<usize>) -> Self {
         let subtask = path.strip_prefix("secret/").and_then(|rest| rest.split('/').next());
         let worth = keys["accept_score"].as_f64().unwrap_or(0.0);
         Self { path: path.to_owned(), keys, tests, subtask: subtask.map(str::to_owned), worth }
@@ -41,8 +41,8 @@ pub(super) fn folders(export: &Export, is_legacy: bool) -> Result<Vec<Folder>, F
         Some(root @ Group { rule: Rule::Legacy(_), .. }) if is_legacy => {
             as_it_was(root, export, &samples)
         }
-        Some(_) if is_legacy => in_legacy_terms(&export.bands()?, samples),
-        Some(_) => modern(&export.bands()?, samples),
+        Some(_) if is_legacy => in_legacy_terms(export, &export.bands()?, samples)?,
+        Some(_) => modern(export, export.bands()?, samples)?,
     })
 }
 
@@ -71,7 +71,9 @@ fn as_it_was(group: &Group, export: &Export, samples: &[usize]) -> Vec<Folder> {
 }
 
 fn path_of(band: &Band, all: &[Band]) -> String {
-    if all.len() == 1 && band.name == WHOLE {
+    if band.is_samples {
+        "sample".into()
+    } else if all.iter().filter(|own| !own.is_samples).count() == 1 && band.name == WHOLE {
         "secret".into()
     } else {
         format!("secret/{}", band.name)
@@ -82,7 +84,23 @@ fn total(bands: &[Band]) -> Option<f64> {
     bands.iter().map(|band| band.points).sum()
 }
 
-fn in_legacy_terms(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
+/// Its tests with those of all that it needs, where the format cannot say what it needs.
+fn with_needs(export: &Export, band: &Band, all: &[Band]) -> Result<Vec<usize>, Fault> {
+    export.refuse_partial_needs(band, all)?;
+    match band.needs.first() {
+        Some(&needed) if band.is_sum() => Err(Fault::new(format!(
+            "the subtask {} has points for each test and needs {}, which this format cannot say",
+            band.name, all[needed].name
+        ))),
+        _ => Ok(band.with_needs(all)),
+    }
+}
+
+fn in_legacy_terms(
+    export: &Export,
+    bands: &[Band],
+    samples: Vec<usize>,
+) -> Result<Vec<Folder>, Fault> {
     let keys = |stops, flags: &str, accept, most: Option<f64>| {
         let (flags, range) = (vec![flags.to_owned()], (0.0, most.unwrap_or(f64::INFINITY)));
         let (reject, less_is_better, is_custom, has_own_scores) = Default::default();
@@ -103,40 +121,51 @@ fn in_legacy_terms(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
         Folder::new("sample", keys(false, "first_error", 0.0, Some(0.0)), samples),
         Folder::new("secret", keys(false, any, 0.0, total(bands)), Vec::new()),
     ];
-    for band in bands {
+    for band in bands.iter().filter(|band| !band.is_samples) {
         let (points, path) = (band.points.unwrap_or(0.0), path_of(band, bands));
+        let tests = with_needs(export, band, bands)?;
         folders.retain(|folder| folder.path != path);
         folders.push(match band.aggregation {
             Aggregation::Sum if band.points.is_none() => {
-                Folder::new(&path, keys(false, any, 0.0, None), band.tests.clone())
+                Folder::new(&path, keys(false, any, 0.0, None), tests)
             }
             // An average comes out whole, where shares of the points might not.
-            Aggregation::Sum => Folder::new(
-                &path,
-                keys(false, &format!("{any} avg"), points, band.points),
-                band.tests.clone(),
-            ),
-            _ => Folder::new(&path, keys(true, "min", points, band.points), band.with_needs(bands)),
+            Aggregation::Sum => {
+                Folder::new(&path, keys(false, &format!("{any} avg"), points, band.points), tests)
+            }
+            _ => Folder::new(&path, keys(true, "min", points, band.points), tests),
         });
     }
-    folders
+    Ok(folders)
 }
 
-fn modern(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
+fn modern(
+    export: &Export,
+    mut bands: Vec<Band>,
+    samples: Vec<usize>,
+) -> Result<Vec<Folder>, Fault> {
+    // Only a group that is all or nothing can be needed, as these are in all but name.
+    for place in Vec::from_iter(bands.iter().flat_map(|band| band.needs.clone())) {
+        if bands[place].points == Some(0.0) || !(bands[place].is_sum() || export.may_give_points())
+        {
+            bands[place].aggregation = Aggregation::PassFail;
+        }
+    }
+    let bands = &bands[..];
     let most = |points: Option<f64>| points.map_or(json!("unbounded"), number);
     let mut folders = vec![
         Folder::new("sample", json!({}), samples),
         Folder::new("secret", json!({ "max_score": most(total(bands)) }), Vec::new()),
     ];
-    for band in bands {
+    for band in bands.iter().filter(|band| !band.is_samples) {
         let (path, aggregation) =
             (path_of(band, bands), ["pass-fail", "sum", "min"][band.aggregation as usize]);
         let mut keys = json!({ "max_score": most(band.points), "score_aggregation": aggregation });
-        // Only a group that is all or nothing, and earlier by name, can be required.
+        // It must also be earlier by name.
         let needs = Vec::from_iter(band.needs.iter().map(|&place| &bands[place]));
         let can_say = needs
             .iter()
-            .all(|own| own.aggregation == Aggregation::PassFail && own.name < band.name);
+            .all(|own| own.aggregation == Aggregation::PassFail && path_of(own, bands) < path);
         if can_say && !needs.is_empty() {
             keys["require_pass"] = needs.iter().map(|own| path_of(own, bands)).collect();
         }
@@ -144,10 +173,10 @@ fn modern(bands: &[Band], samples: Vec<usize>) -> Vec<Folder> {
         folders.push(Folder::new(
             &path,
             keys,
-            if can_say { band.tests.clone() } else { band.with_needs(bands) },
+            if can_say { band.tests.clone() } else { with_needs(export, band, bands)? },
         ));
     }
-    folders
+    Ok(folders)
 }
 
 impl Draft<'_> {

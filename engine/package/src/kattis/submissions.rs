@@ -5,10 +5,11 @@ use serde_json::json;
 
 use super::Dialect;
 use super::write::Draft;
-use super::yaml;
 use crate::export::program::{Carried, PYTHON_2, no_source};
 use crate::export::sources::{SourceFile, Sources, is_safe, safe_stem};
-use crate::{Entry, Grade, Role};
+use crate::export::unwritten::Part;
+use crate::yaml;
+use crate::{Duty, Entry, Grade, Role};
 
 /// The formats start `__main__.py`, but their own tools start `main.py`.
 const PYTHON_ENTRY: &str = "import os\nimport runpy\n\n\
@@ -55,9 +56,9 @@ impl Draft<'_> {
             let stem = safe_stem(&code.path);
             let place = format!("submissions/{}/{stem}", self.verdict_folder(entry)?);
             let place = self.add_submission(entry, self.package.vacant(&place))?;
-            if let Some(grade) = entry.grade.as_ref().filter(|_| self.dialect == Dialect::Icpc) {
-                scores
-                    .insert(place.replacen("submissions/", "", 1), json!({ "score": grade.score }));
+            let expected = self.expected_of(entry);
+            if !expected.is_empty() {
+                scores.insert(place.replacen("submissions/", "", 1), expected.into());
             }
         }
         if !scores.is_empty() {
@@ -67,6 +68,30 @@ impl Draft<'_> {
             self.add_entry_points();
         }
         Ok(())
+    }
+
+    /// Its keys in `submissions.yaml`. What is expected of single tests is not among them, as these
+    /// may have other paths now.
+    fn expected_of(&mut self, entry: &Entry) -> serde_json::Map<String, serde_json::Value> {
+        let mut keys = serde_json::Map::new();
+        if self.dialect != Dialect::Icpc {
+            return keys;
+        }
+        keys.extend(entry.grade.as_ref().map(|grade| ("score".to_owned(), grade.score.into())));
+        for (place, expected) in self.export.blueprint.expectations.iter().enumerate() {
+            if expected.program == entry.submission.code.path && expected.about.is_none() {
+                let verdicts =
+                    [("permitted", &expected.permitted), ("required", &expected.required)];
+                keys.extend(
+                    verdicts
+                        .into_iter()
+                        .filter_map(|(key, codes)| Some((key.to_owned(), json!(codes.as_ref()?)))),
+                );
+                keys.extend(expected.score.map(|range| ("score".to_owned(), json!(range))));
+                self.package.wrote(Part::Expectation(place));
+            }
+        }
+        keys
     }
 
     fn verdict_folder(&mut self, entry: &Entry) -> Result<&'static str, Fault> {
@@ -111,7 +136,17 @@ impl Draft<'_> {
     /// Gives its place, with its ending if it is a file.
     fn add_submission(&mut self, entry: &Entry, place: String) -> Result<String, Fault> {
         let (name, duty) = (&entry.submission.code.name, self.export.duty(entry));
-        let mut sources = match self.export.carry(&entry.submission.code)? {
+        let (code, included) = (&entry.submission.code, &self.export.blueprint.staging.included);
+        // The judge puts its included files over these, so nothing may be renamed.
+        if included
+            .iter()
+            .any(|(language, _)| Some(*language) == crate::listing::language_of(&code.path))
+        {
+            self.package.add_folder(&place, code.files()?);
+            self.package.place_scripts(name, &place, Duty::Finish(None));
+            return Ok(place);
+        }
+        let mut sources = match self.export.carry(code)? {
             Carried::Sources(sources) => sources,
             Carried::Scripts(files) => {
                 let flaw = "is started by its own script, which few judges allow; it was not tried";

@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
-use hardcase_core::{Fault, Streams, with_unix_lines};
+use hardcase_core::Fault;
 
+use super::arguments::{self, Special};
 use super::scores::{self, Folder};
-use super::{Dialect, config};
+use super::{Dialect, INI, config};
 use crate::export::statement;
-use crate::{Blueprint, Code, Export, Package, TestGroup};
+use crate::export::unwritten::Part;
+use crate::{Blueprint, Export, Package, TestGroup};
 
 /// A package that is being laid out.
 pub(super) struct Draft<'a> {
     pub export: &'a Export<'a>,
     pub dialect: Dialect,
     pub folders: &'a [Folder],
+    pub specials: &'a [Special],
     pub package: Package,
 }
 
@@ -47,15 +50,16 @@ pub(super) fn refuse_early(
 }
 
 pub(super) fn lay_out(export: &Export, dialect: Dialect) -> Result<Package, Fault> {
-    let folders = &scores::folders(export, dialect != Dialect::Icpc)?;
-    let mut draft = Draft { export, dialect, folders, package: Package::default() };
+    let (mut folders, mut package) =
+        (scores::folders(export, dialect != Dialect::Icpc)?, Package::default());
+    let specials = &arguments::arrange(export, dialect, &mut folders, &mut package.warnings)?;
+    let mut draft = Draft { export, dialect, folders: &folders, specials, package };
     let (title, seconds) = (statement::title(export.blueprint), export.seconds()?);
-    draft.add_statement(&title)?;
+    draft.add_other_files()?;
+    let titles = draft.add_statements(&title)?;
     match dialect {
         Dialect::Legacy => draft.package.add(".timelimit", format!("{seconds}\n")),
-        Dialect::Domjudge => {
-            draft.package.add("domjudge-problem.ini", format!("timelimit = '{seconds}'\n"))
-        }
+        Dialect::Domjudge => draft.add_ini(seconds),
         Dialect::Icpc if export.has_checker() => {}
         Dialect::Icpc => draft.add_answer_validator(),
     }
@@ -65,15 +69,12 @@ pub(super) fn lay_out(export: &Export, dialect: Dialect) -> Result<Package, Faul
         &mut draft.package,
         if dialect != Dialect::Icpc { "generators" } else { "data" },
     )?;
-    if export.blueprint.files != Streams::default() {
-        draft.package.warn("this format's programs use the standard streams, and no files");
-    }
-    draft.warn_of_own_arguments();
+
     draft.add_validators()?;
     draft.add_checkers()?;
     draft.add_grader()?;
     draft.add_submissions()?;
-    draft.add_problem_yaml(&title)?;
+    draft.add_problem_yaml(&title, titles)?;
     Ok(draft.package)
 }
 
@@ -82,40 +83,46 @@ impl Draft<'_> {
         self.dialect != Dialect::Icpc
     }
 
-    fn add_statement(&mut self, title: &str) -> Result<(), Fault> {
-        let own = &self.export.blueprint.statement;
-        let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
-        for path in &own.attachments {
-            let inner = path.file_name().filter(|_| path.is_dir());
-            let inner = inner.map(|name| format!("/{}", name.display())).unwrap_or_default();
-            self.package.add_folder(&format!("{folder}{inner}"), Code::at(path).files()?);
-        }
-        self.package.add(format!("{folder}/problem.en.tex"), statement::tex(own, title));
-        // DOMjudge shows no TeX.
-        match (self.dialect, &own.markdown, &own.tex) {
-            (Dialect::Domjudge, Some(markdown), _) => {
-                self.package.add("problem_statement/problem.txt", with_unix_lines(markdown));
+    fn add_ini(&mut self, seconds: f64) {
+        let mut text = format!("timelimit = '{seconds}'\n");
+        for setting in self.export.blueprint.extras.settings.iter().filter(|own| own.file == INI) {
+            let value = setting.value.as_ref().and_then(|value| value.as_str());
+            if let Some(value) = value.filter(|value| !value.contains('\'')) {
+                text += &format!("{} = '{value}'\n", setting.key);
+                self.package.wrote(Part::Setting(setting.to_string()));
             }
-            (Dialect::Domjudge, None, Some(_)) => {
-                self.package
-                    .warn("DOMjudge does not read statement.tex; upload a PDF of it after the zip");
-            }
-            _ => {}
         }
-        Ok(())
+        self.package.add(INI, text);
+    }
+
+    /// Each name that picks arguments in the validators' scripts.
+    pub(super) fn groups(&self) -> impl Iterator<Item = (&String, &TestGroup)> {
+        let is_written =
+            |name: &String| self.folders.iter().any(|own| own.subtask.as_ref() == Some(name));
+        let subtasks =
+            self.export.blueprint.subtasks.iter().filter(move |own| is_written(&own.name));
+        let subtasks = subtasks.filter_map(|own| Some((&own.name, own.group.as_ref()?)));
+        subtasks.chain(self.specials.iter().map(|special| (&special.name, &special.group)))
     }
 
     /// A subtask as the package that was read had it.
     pub(super) fn group(&self, subtask: Option<&str>) -> Option<&TestGroup> {
-        let mut subtasks = self.export.blueprint.subtasks.iter();
-        subtasks.find(|own| Some(&*own.name) == subtask)?.group.as_ref()
+        self.groups().find(|(name, _)| Some(name.as_str()) == subtask).map(|(_, group)| group)
     }
 
     /// Whether the output validator must be told which group a test is in.
     pub(super) fn judges_apart(&self) -> bool {
-        let groups = self.folders.iter().filter_map(|folder| self.group(folder.subtask.as_deref()));
-        let usual = self.export.blueprint.checker_arguments.usual();
-        (self.writes_scores() && !self.keeps_its_grading())
-            || groups.into_iter().any(|own| own.checker_arguments != *usual)
+        let differs = |(_, group): (_, &TestGroup)| {
+            let mut judges = self.export.blueprint.judges();
+            judges.any(|judge| {
+                group.checker_arguments.of(&judge.code.path) != *judge.arguments.usual()
+            })
+        };
+        (self.writes_scores() && !self.keeps_its_grading()) || self.groups().any(differs)
+    }
+
+    /// Whether `problem.yaml` says how outputs are compared, as it may if all are compared alike.
+    pub(super) fn shares_flags(&self) -> bool {
+        self.is_legacy() && self.export.blueprint.grading.is_none() && self.specials.is_empty()
     }
 }

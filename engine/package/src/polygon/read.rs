@@ -3,16 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::{Loaded, entries};
+use hardcase_disk::Loaded;
 use serde::Deserialize;
 
 use crate::archive::within;
+use crate::extras::Keys;
 use crate::guard::has_ending_among;
 use crate::listing::existing;
 use crate::plan::{Batch, Listed};
-use crate::{Blueprint, Call, Code, Leftover, Origin, Role, SelfTest, Statement, TimeLimit, units};
+use crate::statement::language_code;
+use crate::{
+    Asset, Blueprint, Call, Code, Convention, Leftover, Origin, Role, Scale, SelfTest, Statement,
+    TextKind, TimeLimit, Version, units,
+};
 
 const LARGEST_XML: u64 = 16 << 20;
+/// These say how the package was made, and repeat what its files show.
+const REDUNDANT: &str = "revision url cpu-name cpu-speed test-count method type binary copy \
+    checker.name statements properties stresses";
+const HARMLESS: &str = "tags tutorials documents feedback-policy attachments extra-tags";
 const SECTIONS: [(&str, &str); 6] = [
     ("legend", ""),
     ("input", "Input"),
@@ -63,6 +72,8 @@ struct Judging {
     output_file: String,
     #[serde(rename = "@run-count")]
     run_count: Option<u32>,
+    #[serde(rename = "@treat-points-from-checker-as-percent")]
+    points_are_percent: bool,
     testset: Vec<Testset>,
 }
 
@@ -169,14 +180,14 @@ fn numbered(folder: &Path, pattern: &str, number: usize) -> Result<PathBuf, Faul
     )
 }
 
-fn load(path: &Path) -> Result<Problem, Fault> {
+fn load(path: &Path, keys: &mut Keys) -> Result<Problem, Fault> {
     let refuse = |why: String| Fault::new(format!("cannot use {}: {why}", path.display()));
     if path.metadata().is_ok_and(|file| file.len() > LARGEST_XML) {
         return Err(refuse(format!("it is past the limit of {} MiB", LARGEST_XML >> 20)));
     }
     let text = Loaded::text(path)?.bytes;
-    let problem: Problem = quick_xml::de::from_str(&String::from_utf8_lossy(&text))
-        .map_err(|error| refuse(error.to_string()))?;
+    let text = String::from_utf8_lossy(&text);
+    let problem: Problem = keys.read_from("", &mut quick_xml::de::Deserializer::from_str(&text))?;
     if problem.judging.run_count.is_some_and(|count| count > 1) {
         return Err(refuse(
             "its programs are run twice, which is not supported for Polygon".into(),
@@ -193,24 +204,33 @@ fn load(path: &Path) -> Result<Problem, Fault> {
 }
 
 pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
-    let Problem { short_name, names, judging, files, assets } = load(&folder.join("problem.xml"))?;
+    let path = folder.join("problem.xml");
+    let mut keys = Keys::new(&path, Default::default());
+    let Problem { short_name, names, judging, files, assets } = load(&path, &mut keys)?;
     let none = || Fault::new(format!("the problem.xml of {} has no testset", folder.display()));
     let main = judging.testset.iter().min_by_key(|own| own.name != "tests").ok_or_else(none)?;
     let mut blueprint = Blueprint::packaged(folder);
     blueprint.name = short_name.unwrap_or(blueprint.name);
-    if let Some(name) = names.items.iter().min_by_key(|name| name.language != "english") {
-        blueprint.credits.title = Some(name.value.clone());
-        blueprint.statement =
-            statement(&within(&folder.join("statement-sections"), &name.language)?)?;
-    }
+    blueprint.extras.format = "polygon";
+    keys.forget(REDUNDANT);
+    keys.report(&mut blueprint, HARMLESS);
+    add_statement(&mut blueprint, &names.items, folder)?;
     blueprint.time_limit =
         TimeLimit::Stated(units::stated_time(&format!("{}ms", main.time_limit.trim()), folder)?);
     blueprint.memory_limit =
         units::stated_memory(&format!("{}B", main.memory_limit.trim()), folder)?;
     blueprint.use_files(&judging.input_file, &judging.output_file)?;
-    let [interactor, checker] = [&assets.interactor, &assets.checker]
-        .map(|own| own.as_ref().map(|own| own.code(folder)).transpose());
-    blueprint.add_judges(interactor?, checker?)?;
+    let scale = if judging.points_are_percent { Scale::Percent } else { Scale::default() };
+    if let Some(interactor) = &assets.interactor {
+        blueprint.add_interactor(
+            interactor.code(folder)?,
+            Convention { scale, ..Convention::default() },
+        )?;
+    }
+    if let Some(checker) = &assets.checker {
+        blueprint
+            .add_checker(checker.code(folder)?, Convention { scale, ..Convention::default() })?;
+    }
     for validator in &assets.validators.items {
         blueprint.add_validator(validator.code(folder)?);
     }
@@ -354,7 +374,37 @@ fn self_tests(assets: &Assets, folder: &Path) -> Result<Vec<SelfTest>, Fault> {
     Ok(all)
 }
 
-fn statement(folder: &Path) -> Result<Statement, Fault> {
+fn add_statement(blueprint: &mut Blueprint, names: &[Name], folder: &Path) -> Result<(), Fault> {
+    let (mut versions, mut pictures) = (Vec::new(), Vec::<Asset>::new());
+    for Name { language, value } in names {
+        let path = within(&folder.join("statement-sections"), language)?;
+        let mut own = Asset::all_in(&path)?;
+        own.retain(|file| has_ending_among(&file.path, "png jpg jpeg pdf svg eps gif"));
+        own.retain(|file| pictures.iter().all(|known| known.name != file.name));
+        pictures.extend(own);
+        let pdf = within(&folder.join("statements/.pdf"), language)?.join("problem.pdf");
+        let (language, text) = (language_code(language).to_owned(), sections(&path)?);
+        versions
+            .extend(existing(pdf).map(|pdf| Version::at(&pdf, &language)).transpose()?.flatten());
+        if !text.is_empty() {
+            versions.push(Version {
+                language,
+                title: Some(value.clone()),
+                kind: TextKind::Tex,
+                text,
+                path,
+            });
+        }
+    }
+    blueprint.statement = Statement { pictures, ..Statement::among(versions) };
+    let main = names
+        .iter()
+        .min_by_key(|name| language_code(&name.language) != blueprint.statement.language());
+    blueprint.credits.title = main.map(|name| name.value.clone());
+    Ok(())
+}
+
+fn sections(folder: &Path) -> Result<Vec<u8>, Fault> {
     let mut tex = Vec::new();
     for (name, heading) in SECTIONS {
         let Some(path) = existing(folder.join(format!("{name}.tex"))) else { continue };
@@ -363,7 +413,5 @@ fn statement(folder: &Path) -> Result<Statement, Fault> {
         }
         tex.extend(Loaded::text(&path)?.bytes);
     }
-    let attachments =
-        entries(folder).into_iter().filter(|path| has_ending_among(path, "png jpg")).collect();
-    Ok(Statement { markdown: None, tex: (!tex.is_empty()).then_some(tex), attachments })
+    Ok(tex)
 }

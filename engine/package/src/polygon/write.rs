@@ -5,38 +5,39 @@ use std::fmt::Write;
 use hardcase_core::{Fault, Verdict, with_unix_lines};
 use quick_xml::escape::escape;
 
+use crate::export::adapters::Caller;
 use crate::export::bands::Band;
 use crate::export::single::Single;
 use crate::export::sources::safe_name;
 use crate::export::statement;
+use crate::export::stock;
+use crate::export::unwritten::Part;
 use crate::grading::Aggregation;
-use crate::{Duty, Entry, Export, Package, Role, SelfTest};
+use crate::statement::language_word;
+use crate::{Duty, Entry, Export, Package, Role, Scale, SelfTest};
 
 /// A test's place among the exported ones, with its group and its points.
 type Slot<'a> = (usize, Option<(&'a str, f64)>);
 
 pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     let (blueprint, mut package) = (export.blueprint, Package::default());
-    let title = statement::title(blueprint);
-    let tex = statement::tex(&blueprint.statement, &title);
-    let legend = tex
-        .split_once("\\problemname")
-        .map_or(&*tex, |(_, rest)| rest.split_once('\n').map_or("", |(_, body)| body));
-    package.add("statement-sections/english/name.tex", statement::escaped(&title));
-    package.add("statement-sections/english/legend.tex", legend.trim_start());
+    let names = add_statements(export, &mut package)?;
     let testset = testset(export, &mut package)?;
-    let assets = assets(export, &mut package)?;
+    let (assets, are_adapted) = assets(export, &mut package)?;
+    let is_percent =
+        are_adapted || blueprint.judges().any(|judge| judge.convention.scale == Scale::Percent);
+    let percent = if is_percent { r#" treat-points-from-checker-as-percent="true""# } else { "" };
+    package.wrote(Part::FileNames);
     let has_testlib = package.paths().any(|path| path == "files/testlib.h");
     let resources = if has_testlib { r#"<file path="files/testlib.h" type="h.g++"/>"# } else { "" };
     let [input, output] = [&blueprint.files.input, &blueprint.files.output]
         .map(|name| name.as_deref().unwrap_or_default());
-    let (name, title) =
-        (safe_name(&blueprint.name).to_lowercase().replace(['_', '.'], "-"), text(&title));
+    let name = safe_name(&blueprint.name).to_lowercase().replace(['_', '.'], "-");
     let xml = format!(
         r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
 <problem revision="1" short-name="{name}">
-  <names><name language="english" value="{title}"/></names>
-  <judging input-file="{input}" output-file="{output}" run-count="1">
+  <names>{names}</names>
+  <judging input-file="{input}" output-file="{output}" run-count="1"{percent}>
 {testset}  </judging>
   <files><resources>{resources}</resources></files>
   <assets>
@@ -46,6 +47,36 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     );
     package.add("problem.xml", xml);
     Ok(package)
+}
+
+/// Gives the `name` of each language.
+fn add_statements(export: &Export, package: &mut Package) -> Result<String, Fault> {
+    let (own, main_title) = (&export.blueprint.statement, statement::title(export.blueprint));
+    let others = own.translations().map(|version| {
+        let alone = version.alone(own);
+        (version.title.clone().or_else(|| statement::heading(&alone)), alone)
+    });
+    let mut names = String::new();
+    for (title, statement) in [(None, own.clone())].into_iter().chain(others) {
+        let (title, language) =
+            (title.unwrap_or(main_title.clone()), safe_name(language_word(statement.language())));
+        let (folder, tex) =
+            (format!("statement-sections/{language}"), statement::tex(&statement, &title));
+        let legend = tex
+            .split_once("\\problemname")
+            .map_or(&*tex, |(_, rest)| rest.split_once('}').map_or("", |(_, body)| body));
+        package.add(format!("{folder}/name.tex"), statement::escaped(&title));
+        package.add(format!("{folder}/legend.tex"), legend.trim_start());
+        package.copy_all(&folder, &own.pictures)?;
+        let _ = write!(names, r#"<name language="{language}" value="{}"/>"#, text(&title));
+    }
+    for pdf in own.pdfs() {
+        let language = safe_name(language_word(&pdf.language));
+        package.add(format!("statements/.pdf/{language}/problem.pdf"), &pdf.text[..]);
+    }
+    own.versions.iter().for_each(|version| package.wrote(Part::File(version.path.clone())));
+    package.warnings.extend(statement::warnings_of_pictures(own));
+    Ok(names)
 }
 
 /// XML has no way to say a control character.
@@ -76,7 +107,7 @@ fn testset(export: &Export, package: &mut Package) -> Result<String, Fault> {
     let bands = if is_scored { untangled(export.whole_bands()?) } else { Vec::new() };
     let (mut slots, mut groups) = (Vec::<Slot>::new(), String::new());
     slots.extend((0..export.tests.len()).filter(|_| !is_scored).map(|place| (place, None)));
-    for Band { name, points, aggregation, needs, tests } in &bands {
+    for Band { name, points, aggregation, needs, tests, .. } in &bands {
         let (points, is_each) = (points.unwrap_or(0.0), *aggregation == Aggregation::Sum);
         let share = |turn| {
             if is_each {
@@ -132,9 +163,13 @@ fn testset(export: &Export, package: &mut Package) -> Result<String, Fault> {
     ))
 }
 
-fn source(path: &str, program: &Single) -> String {
+fn source(export: &Export, path: &str, program: &Single) -> String {
     let kind = match program.code() {
         "c" => "c.gcc",
+        // Only the jury's programs are worth a second build.
+        "cpp" if path.starts_with("files/") && !export.builds_as(program, "c++17") => {
+            "cpp.gcc13-64-winlibs-g++20"
+        }
         "cpp" => "cpp.g++17",
         "python2" => "python.2",
         "python3" => "python.3",
@@ -155,24 +190,35 @@ fn tag(entry: &Entry, is_first: bool) -> &'static str {
     }
 }
 
-fn assets(export: &Export, package: &mut Package) -> Result<String, Fault> {
-    let (interactor, checker) = export.judges(package)?;
-    let checker = checker.unwrap_or_else(|| export.stock_checker());
+/// Also whether the checker or the interactor is wrapped, and so gives percentages.
+fn assets(export: &Export, package: &mut Package) -> Result<(String, bool), Fault> {
+    let judges = export.judges(package, Caller::Polygon, &[])?;
+    if export.blueprint.grading.is_some() && export.may_give_points() {
+        package.warn("a test may earn a part of its points; see on Polygon that its group counts that as you mean");
+    }
+    let (interactor, checker) =
+        (judges.interactor, judges.checker.unwrap_or_else(|| stock::checker(None)));
     let path = package.add_single("files/check", &checker, Duty::Compile);
     let own_tests = self_tests(export, package, "checker")?;
-    let mut xml =
-        format!("    <checker type=\"testlib\">{}{own_tests}</checker>\n", source(&path, &checker));
+    let mut xml = format!(
+        "    <checker type=\"testlib\">{}{own_tests}</checker>\n",
+        source(export, &path, &checker)
+    );
     if let Some(interactor) = interactor {
         let path = package.add_single("files/interactor", &interactor, Duty::Compile);
-        let _ = writeln!(xml, "    <interactor>{}</interactor>", source(&path, &interactor));
+        let _ =
+            writeln!(xml, "    <interactor>{}</interactor>", source(export, &path, &interactor));
     }
     xml += "    <validators>\n";
     for (place, validator) in export.validators(package).iter().enumerate() {
         let path = package.add_single("files/validator", validator, Duty::Compile);
         let own_tests =
             if place == 0 { self_tests(export, package, "validator")? } else { String::new() };
-        let _ =
-            writeln!(xml, "      <validator>{}{own_tests}</validator>", source(&path, validator));
+        let _ = writeln!(
+            xml,
+            "      <validator>{}{own_tests}</validator>",
+            source(export, &path, validator)
+        );
     }
     xml += "    </validators>\n    <solutions>\n";
     for (place, (entry, path, program)) in
@@ -183,10 +229,10 @@ fn assets(export: &Export, package: &mut Package) -> Result<String, Fault> {
             "      <solution note=\"{}\" tag=\"{}\">{}</solution>",
             entry.submission.role.name(),
             tag(entry, place == 0),
-            source(path, program)
+            source(export, path, program)
         );
     }
-    Ok(xml + "    </solutions>\n")
+    Ok((xml + "    </solutions>\n", judges.are_adapted))
 }
 
 fn self_tests(export: &Export, package: &mut Package, part: &str) -> Result<String, Fault> {

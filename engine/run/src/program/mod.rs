@@ -68,6 +68,9 @@ impl Limits {
     }
 }
 
+/// What a program is given on its command line for an input.
+pub type Arguments = Arc<dyn Fn(&[u8]) -> Vec<String> + Send + Sync>;
+
 /// An executable with its limits, ready to be run from any number of threads.
 pub struct Program {
     executable: Arc<Executable>,
@@ -75,6 +78,7 @@ pub struct Program {
     fork_server: AtomicBool,
     referee: Option<Arc<dyn Referee>>,
     files: Streams,
+    arguments: Option<Arguments>,
     /// Whether only its exit code says if it crashed. Otherwise its answers are relied on, so a
     /// thread that dies makes the run a crash.
     is_submission: bool,
@@ -101,6 +105,7 @@ impl Program {
             fork_server: fork_server.into(),
             referee: None,
             files: Streams::default(),
+            arguments: None,
             is_submission: false,
             hash_seed: None,
             runtime_failure: OnceLock::new(),
@@ -118,6 +123,7 @@ impl Program {
         Self {
             referee,
             files,
+            arguments: self.arguments.clone(),
             is_submission,
             hash_seed,
             ..Self::sharing(executable, limits, fork_server)
@@ -134,6 +140,20 @@ impl Program {
     #[must_use]
     pub fn through(self, files: &Streams) -> Self {
         Self { files: files.clone(), ..self }
+    }
+
+    /// The same program, which some inputs give arguments.
+    #[must_use]
+    pub fn given(self, arguments: Option<Arguments>) -> Self {
+        Self { arguments, ..self }
+    }
+
+    /// The program that `input` starts, if that is not this one. A warm process has its arguments
+    /// already, so it starts afresh.
+    fn started_for(&self, input: &[u8]) -> Option<Self> {
+        let words = Some(self.arguments.as_ref()?(input)).filter(|words| !words.is_empty())?;
+        let executable = Executable::clone(&self.executable).plain().with_arguments(words);
+        Some(self.like_this(Arc::new(executable), self.limits, false).given(None))
     }
 
     /// The same program, whose answers are given before `referee`.
@@ -190,6 +210,9 @@ impl Program {
     }
 
     pub fn run(&self, request: Request) -> Result<Run, Fault> {
+        if let Some(program) = self.started_for(request.stdin) {
+            return program.run(request);
+        }
         if let Some(run) = self.run_resident(request)? {
             return Ok(run);
         }

@@ -28,7 +28,11 @@ impl Program {
     /// One whole test.
     pub fn play(&self, request: Request, answer: Option<&[u8]>) -> Result<Played, Fault> {
         if let Some(referee) = &self.referee {
-            return referee.play(self, request, answer);
+            return referee.play(
+                self.started_for(request.stdin).as_ref().unwrap_or(self),
+                request,
+                answer,
+            );
         }
         let mut run = self.run(request)?;
         let (observed, collected) = (run.observed(), std::mem::take(&mut run.collected));

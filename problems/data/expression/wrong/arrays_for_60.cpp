@@ -1,5 +1,7 @@
-// Mistake: the arrays hold 60 numbers, and a longer line runs past their ends.
+// Mistake: the arrays hold 60 numbers, and a longer line runs past their ends. That is checked, since
+// a program that overwrites its own memory may fall asleep where no judge sees it fail.
 #include <algorithm>
+#include <cassert>
 #include <cstdio>
 #include <cstdlib>
 
@@ -12,6 +14,7 @@ int main() {
     while (scanf("%999s", line) == 1 && line[0] != 'E') {
         int n = 0;
         for (char* at = line; *at; n++) {
+            assert(n < MOST);
             least[n][n] = greatest[n][n] = strtol(at, &at, 10);
             if (*at) sign[n] = *at++;
         }

@@ -1,4 +1,4 @@
-//! What a package's YAML files say.
+//! What a package's files of settings say.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,27 +6,28 @@ use std::path::Path;
 use hardcase_core::Fault;
 use hardcase_disk::Loaded;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::{Arguments, Credits, Staging};
+use crate::extras::Keys;
+use crate::yaml::{scalar, words};
+use crate::{Arguments, Credits};
 
 /// `problem.yaml`. A `Value` is a key that may be written in several ways.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Config {
-    problem_format_version: Option<String>,
+    problem_format_version: Value,
     pub r#type: Value,
     pub validation: Value,
     pub validator_flags: Value,
-    pub grading: Value,
-    pub scoring: Value,
-    limits: Option<Limits>,
-    constants: Option<BTreeMap<String, Value>>,
-    name: Value,
+    #[serde(alias = "scoring")]
+    pub grading: Grading,
+    pub limits: Limits,
+    constants: BTreeMap<String, Value>,
+    pub name: Value,
     author: Value,
-    credits: Value,
-    source: Value,
+    pub credits: Value,
+    pub source: Value,
     license: Value,
     rights_owner: Value,
     uuid: Value,
@@ -34,7 +35,8 @@ pub struct Config {
 
 impl Config {
     pub fn is_legacy(&self) -> bool {
-        self.problem_format_version.as_ref().is_none_or(|name| name.starts_with("legacy"))
+        let version = &self.problem_format_version;
+        version.is_null() || scalar(version).starts_with("legacy")
     }
 
     /// The words that say what kind of problem it is, as version 2025-09 spells them.
@@ -47,13 +49,9 @@ impl Config {
         self.kinds().iter().any(|own| own == kind)
     }
 
-    pub fn limits(&self) -> Limits {
-        self.limits.clone().unwrap_or_default()
-    }
-
     /// Each `{{name}}` and `{{name.variant}}`, with its value.
     pub fn constants(&self) -> Vec<(String, String)> {
-        let all = self.constants.iter().flatten().flat_map(|(name, constant)| {
+        let all = self.constants.iter().flat_map(|(name, constant)| {
             let value = constant.get("value").unwrap_or(constant);
             let variants = constant.as_object().into_iter().flatten();
             let variants =
@@ -89,18 +87,52 @@ fn names(value: &Value) -> Option<String> {
     (!text.trim().is_empty()).then_some(text)
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Grading {
+    pub objective: String,
+}
+
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Limits {
     pub memory: Option<f64>,
-    pub time_limit: Option<String>,
+    pub time_limit: Value,
     pub time_resolution: Option<f64>,
     pub validation_passes: Option<u32>,
     pub time_multiplier: Option<f64>,
-    pub time_multipliers: Option<BTreeMap<String, f64>>,
+    pub time_multipliers: Multipliers,
 }
 
-/// What `test_group.yaml`, `testdata.yaml` or a single test's file gives to validators.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Multipliers {
+    pub ac_to_time_limit: Option<f64>,
+}
+
+/// `domjudge-problem.ini`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Ini {
+    pub name: Option<String>,
+    pub timelimit: Option<String>,
+    pub special_run: String,
+    pub special_compare: String,
+}
+
+impl Ini {
+    pub fn keys(path: &Path) -> Result<Keys, Fault> {
+        let text = if path.exists() { Loaded::text(path)?.bytes } else { Vec::new() };
+        let text = String::from_utf8_lossy(&text);
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with([';', '#']));
+        let pairs = lines.filter_map(|line| line.split_once('=')).map(|(key, value)| {
+            (key.trim().to_owned(), Value::from(value.trim().trim_matches(['\'', '"'])))
+        });
+        Ok(Keys::new(path, Map::from_iter(pairs).into()))
+    }
+}
+
+/// What `test_group.yaml`, `testdata.yaml` or a single test's file gives to programs.
 #[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct Flags {
@@ -108,6 +140,7 @@ pub struct Flags {
     pub input_validator_args: Value,
     #[serde(alias = "output_validator_flags")]
     pub output_validator_args: Value,
+    pub args: Value,
 }
 
 impl Flags {
@@ -117,36 +150,8 @@ impl Flags {
         Self {
             input_validator_args: nearest(self.input_validator_args, far.input_validator_args),
             output_validator_args: nearest(self.output_validator_args, far.output_validator_args),
+            args: nearest(self.args, far.args),
         }
-    }
-}
-
-/// A missing or empty file says nothing.
-pub fn load<T: DeserializeOwned + Default>(path: &Path, staging: &Staging) -> Result<T, Fault> {
-    if !path.exists() {
-        return Ok(T::default());
-    }
-    let text = staging.put_constants(Loaded::text(path)?.bytes);
-    let options = serde_saphyr::options! {
-        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
-        strict_booleans: true,
-    };
-    let read = serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&text), options);
-    read.map(Option::unwrap_or_default).map_err(|error| {
-        Fault::new(format!("{} is not valid YAML for a package: {error}", path.display()))
-    })
-}
-
-pub fn scalar(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Of a string, or of a list, whose items are never split.
-pub fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(items) => items.iter().map(scalar).collect(),
-        other => scalar(other).split_whitespace().map(str::to_owned).collect(),
     }
 }
 
@@ -160,15 +165,4 @@ pub fn arguments(value: &Value) -> Arguments {
     let named = legacy.into_iter().chain(map.iter().map(|(name, own)| (&**name, own)));
     let named = named.map(|(name, own)| (name.to_owned(), words(own))).collect();
     Arguments { shared: Vec::new(), named }
-}
-
-pub fn text(value: &Value) -> Result<String, Fault> {
-    // Judges read YAML in several dialects, which all agree on a quoted string.
-    serde_saphyr::to_string_with_options(value, serde_saphyr::ser_options! { quote_all: true })
-        .map_err(|error| Fault::new(format!("cannot write YAML: {error}")))
-}
-
-/// Judges want whole points written as whole numbers.
-pub fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { (value as u64).into() } else { value.into() }
 }

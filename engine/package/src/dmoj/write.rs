@@ -1,0 +1,132 @@
+//! A problem as a folder for DMOJ's judge.
+
+use hardcase_core::{Fault, with_unix_lines};
+use serde_json::{Value, json};
+
+use super::{FILE, NAME};
+use crate::export::adapters::Caller;
+use crate::export::bands::Band;
+use crate::export::single::Single;
+use crate::yaml::{self, number};
+use crate::{Export, Package, Spacing};
+
+const USUAL_OUTPUT_LIMIT: usize = 24 << 20;
+/// testlib.h may take longer to build than the judge's usual ten seconds.
+const SECONDS_TO_BUILD: u32 = 60;
+
+pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
+    let (blueprint, mut package) = (export.blueprint, Package::default());
+    let (cases, names) = cases(export, &mut package)?;
+    let mut init = json!({ "test_cases": cases });
+    let longest = export.tests.iter().map(|test| 2 * test.answer.answer.len()).max().unwrap_or(0);
+    if longest > USUAL_OUTPUT_LIMIT {
+        init["output_limit_length"] = longest.into();
+    }
+    let own = [Spacing::Lines, Spacing::GapsAndLastLines, Spacing::Exact];
+    let judges = export.judges(&mut package, Caller::Dmoj, &own)?;
+    // Only this type takes a share of a test.
+    let kind = if judges.are_adapted { "coci" } else { "testlib" };
+    match (&judges.interactor, &judges.checker, blueprint.comparison.usual().spacing) {
+        (Some(program), ..) => {
+            init["interactive"] = bridge(export, &mut package, "interactor", program, kind)?;
+            init["interactive"]["args_format_string"] =
+                "{input_file} {output_file} {answer_file}".into();
+        }
+        (_, Some(program), _) => {
+            let args = bridge(export, &mut package, "checker", program, kind)?;
+            init["checker"] = json!({ "name": "bridged", "args": args });
+        }
+        (.., Spacing::GapsAndLastLines) => init["checker"] = "rstripped".into(),
+        (.., Spacing::Exact) => init["checker"] = "identical".into(),
+        _ => {}
+    }
+    package.restore(&blueprint.extras, NAME, FILE, &mut init);
+    package.add(FILE, yaml::text(&init)?);
+    let (seconds, memory) = (export.seconds()?, blueprint.memory_limit >> 10);
+    package.warn(format!("DMOJ keeps limits on its site; set {seconds} s and {memory} KB there"));
+    export.add_sidecar(&mut package, names).map(|()| package)
+}
+
+/// Each with the name of its subtask.
+fn cases(export: &Export, package: &mut Package) -> Result<(Vec<Value>, Vec<String>), Fault> {
+    let bands = export.whole_bands()?;
+    let mut case = |&place: &usize| {
+        let test = &export.tests[place];
+        let [input, output] = ["in", "out"].map(|ending| format!("tests/{}.{ending}", test.name));
+        package.add(&input, &test.input[..]);
+        package.add(&output, with_unix_lines(&test.answer.answer));
+        json!({ "in": input, "out": output })
+    };
+    // A failed test of no points ends the judging. So it comes first if all need it, or else last.
+    let pays = |place: usize| bands[place].points != Some(0.0);
+    let is_gate = |place: usize| {
+        !pays(place)
+            && (0..bands.len()).all(|other| !pays(other) || bands[other].needs.contains(&place))
+    };
+    let mut order = Vec::from_iter(0..bands.len());
+    order.sort_by_key(|&place| (!is_gate(place), !pays(place)));
+    // For each batch, the place of its band.
+    let (mut cases, mut names, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+    for place in order {
+        let mut band = bands[place].clone();
+        band.needs.retain(|&needed| !is_gate(needed));
+        if band.is_sum() && band.needs.is_empty() {
+            for test in &band.tests {
+                cases.push_mut(case(test))["points"] = number(band.worth());
+                names.push(band.name.clone());
+            }
+            continue;
+        }
+        let numbers = band.needs.iter().map(|&needed| {
+            let batch = batches.iter().position(|&own| own == needed)?;
+            (!bands[needed].is_sum()).then_some(batch + 1)
+        });
+        let numbers = numbers.collect::<Option<Vec<_>>>();
+        let parts = match numbers {
+            Some(_) => band.split(),
+            None => {
+                export.refuse_partial_needs(&band, &bands)?;
+                band.split_with_needs(&bands)
+            }
+        };
+        for Band { name, points, tests, .. } in parts {
+            let (points, tests) = (points.map(number), Vec::from_iter(tests.iter().map(&mut case)));
+            cases.push(json!({ "points": points, "dependencies": numbers.clone().unwrap_or_default(), "batched": tests }));
+            names.push(name);
+            batches.push(place);
+        }
+    }
+    Ok((cases, names))
+}
+
+fn bridge(
+    export: &Export,
+    package: &mut Package,
+    stem: &str,
+    program: &Single,
+    kind: &str,
+) -> Result<Value, Fault> {
+    let language = match program.code() {
+        "c" => "C11",
+        "cpp" if export.builds_as(program, "c++17") => "CPP17",
+        "cpp" => "CPP20",
+        "python2" => "PY2",
+        "python3" => "PY3",
+        "rust" => "RUST",
+        "java" => "JAVA",
+        _ => {
+            return Err(Fault::new(format!(
+                "DMOJ cannot run a {stem} in {}",
+                program.language.name
+            )));
+        }
+    };
+    let path =
+        package.add_single(&format!("judge/{stem}"), program, program.duty(stem == "checker"));
+    let files = Vec::from_iter(
+        [path].into_iter().chain(program.testlib.iter().map(|_| "judge/testlib.h".into())),
+    );
+    Ok(
+        json!({ "files": files, "lang": language, "type": kind, "compiler_time_limit": SECONDS_TO_BUILD }),
+    )
+}
