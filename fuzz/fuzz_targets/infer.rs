@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         tests.contains(&input) || (input.len() < 500 && !fingerprint(input).is_multiple_of(4))
     };
     let validator = data.len().is_multiple_of(4).then_some(&fickle as Accepts);
-    let Ok(inferred) = infer(&tests, validator) else { return };
+    let Ok(inferred) = infer(&tests, validator, &[]) else { return };
     // The spec is of tests whose white space has been mended.
     let is_tidy = |test: &&&[u8]| {
         let is_plain = |byte: &u8| byte.is_ascii_graphic() || b" \n".contains(byte);

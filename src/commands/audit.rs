@@ -26,10 +26,10 @@ struct Examined {
 }
 
 pub fn run(app: &App, args: &Audit) -> Result<Status> {
-    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
-    lineup.refuse("a folder of tests", args.folder.is_some())?;
-    lineup.refuse("--against", !args.opponents.against.is_empty())?;
-    let round = lineup.run(app, |typed| audit(app, args, typed))?;
+    let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
+    problem_set.refuse("a folder of tests", args.folder.is_some())?;
+    problem_set.refuse("--against", !args.opponents.against.is_empty())?;
+    let round = problem_set.run(app, |typed| audit(app, args, typed))?;
     let pointer =
         if round.done().any(|one| one.has_a_jury) { pointer(args) } else { String::new() };
     if round.needs_a_table() {
@@ -42,23 +42,23 @@ pub fn run(app: &App, args: &Audit) -> Result<Status> {
 }
 
 fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
-    let assembly = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
-    let folder = args.folder.clone().or_else(|| own_tests(&assembly.blueprint));
+    let task = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
+    let folder = args.folder.clone().or_else(|| own_tests(&task.blueprint));
     let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;
-    let arena = app.arena(&assembly, &args.opponents, !args.no_mutants, false)?;
-    let failed_self_tests = assembly.failed_self_tests()?;
+    let arena = app.arena(&task, &args.opponents, !args.no_mutants, false)?;
+    let failed_self_tests = task.failed_self_tests()?;
     failed_self_tests.iter().for_each(|failure| app.console.warn(failure));
 
     let started = Instant::now();
     let audited = arena.audit(&folder)?;
-    let weaknesses = assembly
+    let weaknesses = task
         .weaknesses(&folder)
         .or_else(|fault| app.context.is_cancelled().then(Vec::new).ok_or(fault))?;
     let view = AuditView::new(&arena, &audited, &weaknesses, started.elapsed().as_secs_f64());
     let json = view.json();
     if app.context.is_cancelled() {
         app.console.warn("interrupted: only the programs that had finished are shown");
-    } else if let Err(fault) = app.store.keep_audit(&assembly.blueprint.name, &json) {
+    } else if let Err(fault) = app.store.keep_audit(&task.blueprint.name, &json) {
         app.console.warn(&format!("cannot store the audit for `report`: {fault}"));
     }
     let troubles = view.troubles().into_iter().chain(failed_self_tests);
@@ -67,8 +67,8 @@ fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
         json,
         counts: view.counts().map(|count| count as u64).into(),
         troubles: troubles.map(|trouble| format!("{typed}: {trouble}")).collect(),
-        caveats: assembly.caveats.clone(),
-        has_a_jury: has_a_jury(&assembly.blueprint),
+        caveats: task.caveats.clone(),
+        has_a_jury: has_a_jury(&task.blueprint),
     })
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use hardcase_harness::Part;
 use hardcase_harness::search::Caveat;
 use hardcase_harness::suite::{Built, RightFailure, Stage};
-use hardcase_package::{Shelf, Subtask, SuiteTest};
+use hardcase_package::{Subtask, SuiteDir, SuiteTest};
 use serde_json::{Value, json};
 
 use super::contest::Outcome;
@@ -29,31 +29,31 @@ pub(super) struct Written {
 }
 
 pub fn run(app: &App, args: &Build) -> Result<Status> {
-    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
-    lineup.refuse("--against", !args.suite.opponents.against.is_empty())?;
-    let round =
-        lineup.run(app, |typed| build(app, args, typed, &lineup.place_in(&args.out, typed, "")))?;
+    let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
+    problem_set.refuse("--against", !args.suite.opponents.against.is_empty())?;
+    let round = problem_set
+        .run(app, |typed| build(app, args, typed, &problem_set.place_in(&args.out, typed, "")))?;
     Ok(round.show(app, args.suite.opponents.seed, |one| one.page.clone()))
 }
 
 fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
-    let assembly = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
-    assembly.rig.subject.require_reference()?;
-    app.console.sources(&assembly.sources);
-    let arena = app.arena(&assembly, &args.suite.opponents, args.suite.mutants, true)?;
-    let (shelf, started) = (Shelf::open(out)?, Instant::now());
+    let task = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
+    task.rig.subject.require_reference()?;
+    app.console.sources(&task.sources);
+    let arena = app.arena(&task, &args.suite.opponents, args.suite.mutants, true)?;
+    let (shelf, started) = (SuiteDir::open(out)?, Instant::now());
     let mut built = arena.build(args.suite.most_tests(), &shelf.earlier_killers())?;
     let (tests, written) =
         (Vec::from_iter(built.tests.drain(..).map(SuiteTest::from)), built.failures.is_empty());
     if written {
         shelf.write(
-            &assembly.blueprint.name,
+            &task.blueprint.name,
             arena.seed,
-            assembly.rules_hash(),
+            task.rules_hash(),
             &tests,
             app.context.cancel(),
         )?;
-        if let Err(fault) = app.store.keep_suite(&assembly.blueprint.name, out) {
+        if let Err(fault) = app.store.keep_suite(&task.blueprint.name, out) {
             app.console.warn(&format!("cannot note the suite for `export`: {fault}"));
         }
     }
@@ -113,7 +113,7 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
         has_searched: true,
         tests,
         typed: typed.to_owned(),
-        caveats: assembly.caveats.clone(),
+        caveats: task.caveats.clone(),
     })
 }
 

@@ -12,7 +12,7 @@ use super::{App, Result, Status};
 use crate::ui::{BAD, GOOD, Table, caveats_in_brief, counted, fault_json, grouped};
 
 /// The problems that the user has named, with each folder of problems opened up.
-pub struct Lineup {
+pub struct ProblemSet {
     problems: Vec<Listed>,
     pub is_contest: bool,
 }
@@ -26,7 +26,7 @@ struct Listed {
 
 /// What a command made of each problem that it got to.
 pub struct Round<'a, T> {
-    lineup: &'a Lineup,
+    problem_set: &'a ProblemSet,
     rows: Vec<Row<'a, T>>,
     started: Instant,
 }
@@ -51,7 +51,7 @@ pub trait Outcome {
 
 impl App {
     /// The whole catalogue if there are no `names`.
-    pub(super) fn lineup(&self, names: &[String]) -> Lineup {
+    pub(super) fn problem_set(&self, names: &[String]) -> ProblemSet {
         let alone = |typed: &String| Listed { typed: typed.clone(), name: typed.clone() };
         let all = self.catalogue.iter().filter(|_| names.is_empty());
         let problems = all
@@ -60,24 +60,24 @@ impl App {
                 name: built_in.name.clone(),
             })
             .collect();
-        let mut lineup = Lineup { problems, is_contest: false };
+        let mut problem_set = ProblemSet { problems, is_contest: false };
         for typed in names {
             let Some(paths) = hardcase_package::contest(typed, &self.catalogue) else {
-                lineup.problems.push(alone(typed));
+                problem_set.problems.push(alone(typed));
                 continue;
             };
             let folder = Path::new(if names.len() == 1 { typed.as_str() } else { "" });
-            lineup.is_contest = true;
-            lineup.problems.extend(paths.iter().map(|path| Listed {
+            problem_set.is_contest = true;
+            problem_set.problems.extend(paths.iter().map(|path| Listed {
                 typed: path.display().to_string(),
                 name: path.strip_prefix(folder).unwrap_or(path).display().to_string(),
             }));
         }
-        lineup
+        problem_set
     }
 }
 
-impl Lineup {
+impl ProblemSet {
     pub fn len(&self) -> usize {
         self.problems.len()
     }
@@ -107,7 +107,7 @@ impl Lineup {
         app: &App,
         mut work: impl FnMut(&str) -> Result<T>,
     ) -> Result<Round<'_, T>> {
-        let mut round = Round { lineup: self, rows: Vec::new(), started: Instant::now() };
+        let mut round = Round { problem_set: self, rows: Vec::new(), started: Instant::now() };
         for problem in &self.problems {
             app.console.set_topic(self.is_contest.then_some(&problem.name));
             let (outcome, was_interrupted) = (work(&problem.typed), app.context.is_cancelled());
@@ -141,7 +141,7 @@ impl<T: Outcome> Round<'_, T> {
 
     /// If not, the command shows what was done in its own way.
     pub fn needs_a_table(&self) -> bool {
-        self.lineup.is_contest || self.faults().next().is_some()
+        self.problem_set.is_contest || self.faults().next().is_some()
     }
 
     pub fn status(&self, app: &App) -> Status {
@@ -194,7 +194,8 @@ impl<T: Outcome> Round<'_, T> {
     }
 
     fn total(&self) -> String {
-        let (all, found) = (self.lineup.len(), self.done().filter(|one| one.has_finding()).count());
+        let (all, found) =
+            (self.problem_set.len(), self.done().filter(|one| one.has_finding()).count());
         let (faults, left) = (self.faults().count(), all - self.rows.len());
         let style = if found + faults == 0 { GOOD } else { BAD };
         let mut total =

@@ -2,13 +2,13 @@
 
 use hardcase_harness::search::Found;
 use hardcase_harness::store::{Exhibit, History};
-use hardcase_harness::{Assembly, Fate, Retried};
+use hardcase_harness::{Fate, Retried, Task};
 use serde_json::{Value, json};
 
 use crate::ui::{GOOD, NOTE, counted, plain, shell_line};
 
 /// The finding as it is now, if the program still fails one. It keeps the history of its search.
-pub fn still_failing(assembly: &Assembly, program: String, retried: &[Retried]) -> Option<Exhibit> {
+pub fn still_failing(task: &Task, program: String, retried: &[Retried]) -> Option<Exhibit> {
     let Retried { exhibit: earlier, fate: Fate::Fails(found) } = retried.last()? else {
         return None;
     };
@@ -22,7 +22,7 @@ pub fn still_failing(assembly: &Assembly, program: String, retried: &[Retried]) 
     let words =
         ["shrink", &earlier.problem, &program, earlier.saved.as_deref().unwrap_or_default()];
     let again = shell_line(words.map(str::to_owned));
-    let now = Exhibit::new(&assembly.rig.subject, program, found, again);
+    let now = Exhibit::new(&task.rig.subject, program, found, again);
     let history = now
         .history
         .clone()

@@ -16,12 +16,12 @@ const ALL_BUT_INPUTS: &[Part] =
     &[Part::Validator, Part::Solution, Part::Oracle, Part::Checker, Part::Interactor];
 
 pub fn run(app: &App, args: &Export) -> Result<Status> {
-    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
-    lineup.refuse("--against", !args.suite.opponents.against.is_empty())?;
+    let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
+    problem_set.refuse("--against", !args.suite.opponents.against.is_empty())?;
     let ending = if args.format.is_zip() { ".zip" } else { "" };
-    let round = lineup.run(app, |typed| {
-        let suite = args.built.as_ref().map(|folder| lineup.place_in(folder, typed, ""));
-        export(app, args, typed, suite.as_deref(), &lineup.place_in(&args.out, typed, ending))
+    let round = problem_set.run(app, |typed| {
+        let suite = args.built.as_ref().map(|folder| problem_set.place_in(folder, typed, ""));
+        export(app, args, typed, suite.as_deref(), &problem_set.place_in(&args.out, typed, ending))
     })?;
     Ok(round.show(app, args.suite.opponents.seed, |one| one.page.clone()))
 }
@@ -45,18 +45,18 @@ fn export(
     let read = blueprint.folder.iter().map(|_| Path::new(typed)).chain(suite).map(Path::to_owned);
     let read = Vec::from_iter(read.chain(opponents.against.clone()));
     let parts = if builds { Part::ALL } else { ALL_BUT_INPUTS };
-    let mut assembly = app.assemble(typed, blueprint, overrides, parts, None)?;
-    let destination = Destination::claim(out, args.force, &assembly.blueprint, &read)?;
+    let mut task = app.assemble(typed, blueprint, overrides, parts, None)?;
+    let destination = Destination::claim(out, args.force, &task.blueprint, &read)?;
     args.format
-        .refuse_early(&assembly.blueprint, out)?
+        .refuse_early(&task.blueprint, out)?
         .iter()
         .for_each(|warning| app.console.warn(warning));
     if suite.is_none() {
-        assembly.adopt_data()?;
+        task.adopt_data()?;
     }
-    let arena = app.arena(&assembly, opponents, args.suite.mutants, builds)?;
+    let arena = app.arena(&task, opponents, args.suite.mutants, builds)?;
     let Exported { built, tests, files, programs } =
-        assembly.export(&arena, tests, args.format, destination)?;
+        task.export(&arena, tests, args.format, destination)?;
 
     let listing = String::from_iter(programs.iter().map(|place| format!("  {}\n", plain(place))))
         + &troubles(&built, builds);
@@ -77,7 +77,7 @@ fn export(
         has_searched: builds,
         tests,
         typed: typed.to_owned(),
-        caveats: assembly.caveats.clone(),
+        caveats: task.caveats.clone(),
     })
 }
 

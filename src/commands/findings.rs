@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::Shrunk;
 use hardcase_disk::{cannot_write, write_whole};
-use hardcase_harness::Assembly;
+use hardcase_harness::Task;
 use hardcase_harness::search::Found;
 use hardcase_harness::store::Exhibit;
 use hardcase_package::check_output;
@@ -18,11 +18,11 @@ impl App {
     /// ends.
     pub(super) fn watch_for_a_hang(
         &self,
-        assembly: &mut Assembly,
+        task: &mut Task,
         last_words: impl FnOnce(&Exhibit) + Send + 'static,
     ) {
-        let (app, subject) = (self.clone(), assembly.rig.subject.clone());
-        assembly.rig.subject = subject.clone().guarded(move |finding| {
+        let (app, subject) = (self.clone(), task.rig.subject.clone());
+        task.rig.subject = subject.clone().guarded(move |finding| {
             let shrunk = Shrunk { original_bytes: finding.input.len(), finding, runs: 0 };
             let found = Found {
                 index: 0,

@@ -85,8 +85,8 @@ fn own_target(app: &App, args: &Fuzz, typed: &str) -> Result<Box<dyn Target>> {
         let paths = [program, input].map(|path| path.display().to_string());
         shell_line(start.iter().chain(&flags).cloned().chain(paths))
     };
-    let mut assembly = app.open_named(typed, &args.overrides, Part::ALL)?;
-    assembly.adopt_valid_data()?;
-    app.console.sources(&assembly.sources);
-    folder_target(&assembly, &app.store, Box::new(reproduce))
+    let mut task = app.open_named(typed, &args.overrides, Part::ALL)?;
+    task.adopt_valid_data()?;
+    app.console.sources(&task.sources);
+    folder_target(&task, &app.store, Box::new(reproduce))
 }

@@ -10,9 +10,9 @@ use crate::args::Gen;
 use crate::ui::text;
 
 pub fn run(app: &App, args: &Gen) -> Result<Status> {
-    let assembly = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
-    let subject = &assembly.rig.subject;
-    app.console.sources(&assembly.sources);
+    let task = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
+    let subject = &task.rig.subject;
+    app.console.sources(&task.sources);
     let generator = subject.require_generator()?;
     let (recipe, usual_size) = match &args.family {
         None => (Recipe::default(), Size::Small),
@@ -32,8 +32,8 @@ pub fn run(app: &App, args: &Gen) -> Result<Status> {
     let blame = |fault| subject.blame_family(recipe, fault);
     let Generated { input, shortfall, .. } =
         generator.require(&mut source(args.seed, size), recipe).map_err(blame)?;
-    shortfall.inspect(|shortfall| assembly.rig.note_shortfall(size, recipe, shortfall));
-    assembly.rig.warn_of_shortfalls();
+    shortfall.inspect(|shortfall| task.rig.note_shortfall(size, recipe, shortfall));
+    task.rig.warn_of_shortfalls();
     // A family may be a program that nothing else has checked.
     if args.family.is_some() {
         subject.require_fair(&input).map_err(blame)?;

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use hardcase_core::Fault;
-use hardcase_package::{Delivery, Parcel};
+use hardcase_package::{CompanionProblem, Delivery};
 use serde_json::json;
 
 use super::{App, Result, Status};
@@ -43,7 +43,8 @@ pub fn run(app: &App, args: &Listen) -> Result<Status> {
             continue;
         };
         let parcel = body.and_then(|body| {
-            Parcel::parse(&body).map_err(|fault| request::Refusal::Malformed(fault.message))
+            CompanionProblem::parse(&body)
+                .map_err(|fault| request::Refusal::Malformed(fault.message))
         });
         let parcel = match parcel {
             Ok(parcel) => parcel,
@@ -68,7 +69,7 @@ pub fn run(app: &App, args: &Listen) -> Result<Status> {
     Ok(Status::Clean)
 }
 
-fn line(parcel: &Parcel, Delivery { folder, samples, is_new }: &Delivery) -> String {
+fn line(parcel: &CompanionProblem, Delivery { folder, samples, is_new }: &Delivery) -> String {
     let (verb, program) = (if *is_new { "wrote" } else { "kept" }, folder.join("a.cpp"));
     let advice = match parcel.interactive {
         Some(true) => {

@@ -36,7 +36,7 @@ use hardcase_core::{BuiltIn, Cancel, Fault, Strictness, Subject};
 use hardcase_disk::{Loaded, clear_litter, folder_of};
 use hardcase_harness::store::Store;
 use hardcase_harness::suite::{Arena, make_mutants};
-use hardcase_harness::{Assembly, Context, Needs, Part};
+use hardcase_harness::{Context, Needs, Part, Task};
 use hardcase_package::{Blueprint, check_output};
 use hardcase_run::Host;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -164,11 +164,11 @@ impl App {
         hardcase_package::in_catalogue(name, &self.catalogue)
     }
 
-    fn open(&self, choice: &Choice, parts: &[Part]) -> Result<Assembly> {
+    fn open(&self, choice: &Choice, parts: &[Part]) -> Result<Task> {
         self.open_named(&choice.problem, &choice.overrides, parts)
     }
 
-    fn open_named(&self, typed: &str, overrides: &Overrides, parts: &[Part]) -> Result<Assembly> {
+    fn open_named(&self, typed: &str, overrides: &Overrides, parts: &[Part]) -> Result<Task> {
         self.assemble(typed, self.read(typed, overrides)?, overrides, parts, None)
     }
 
@@ -200,7 +200,7 @@ impl App {
         overrides: &Overrides,
         parts: &[Part],
         given: Option<&[u8]>,
-    ) -> Result<Assembly> {
+    ) -> Result<Task> {
         let named =
             Vec::from_iter(overrides.programs().into_iter().flatten().chain(self.named.clone()));
         let needs = Needs {
@@ -212,11 +212,11 @@ impl App {
             may_guess: self.may_guess,
         };
         let built_in = self.built_in(typed).map(|built_in| (built_in.subject)());
-        Assembly::new(&self.context, blueprint, built_in, needs)
+        Task::new(&self.context, blueprint, built_in, needs)
     }
 
     /// For a command that has one output and no dialogue.
-    fn open_batch(&self, choice: &Choice, parts: &[Part]) -> Result<Assembly> {
+    fn open_batch(&self, choice: &Choice, parts: &[Part]) -> Result<Task> {
         let blueprint = self.read(&choice.problem, &choice.overrides)?;
         if blueprint.interactor.is_some() {
             return Err(Fault::new(format!(
@@ -231,18 +231,18 @@ impl App {
     /// The programs that a suite is held against, which this either `builds` or audits.
     fn arena<'a>(
         &self,
-        assembly: &'a Assembly,
+        task: &'a Task,
         opponents: &Opponents,
         with_mutants: bool,
         builds: bool,
     ) -> Result<Arena<'a>> {
-        let scoring = assembly.scoring(builds)?;
-        let (contenders, seed) = (assembly.contenders(&opponents.against)?, opponents.seed);
+        let scoring = task.scoring(builds)?;
+        let (contenders, seed) = (task.contenders(&opponents.against)?, opponents.seed);
         let most = if with_mutants { opponents.most_mutants } else { 0 };
         let mutants = make_mutants(&self.context, &contenders, most, seed)?;
         Ok(Arena {
-            rig: &assembly.rig,
-            families: &assembly.blueprint.families,
+            rig: &task.rig,
+            families: &task.blueprint.families,
             scoring,
             contenders,
             mutants,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_harness::store::{Kept, safe_name};
+use hardcase_harness::store::{StoredFinding, safe_name};
 use serde_json::json;
 
 use super::{Result, Status};
@@ -11,7 +11,7 @@ use crate::args::Promote;
 use crate::ui::{Console, plain};
 
 pub fn run(args: &Promote, console: &Console) -> Result<Status> {
-    let kept = Kept::load(&args.finding)?;
+    let kept = StoredFinding::load(&args.finding)?;
     let built_in = Path::new("problems/data").join(safe_name(&kept.exhibit.problem));
     let folder: PathBuf = args.folder.clone().unwrap_or(built_in);
     if !folder.is_dir() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use hardcase_core::Fault;
 use hardcase_harness::Part;
-use hardcase_harness::store::{Kept, Store};
+use hardcase_harness::store::{Store, StoredFinding};
 use hardcase_package::{Edits, Location, TimeLimit, is_zip, locate};
 
 use super::{App, Result, Status};
@@ -26,7 +26,7 @@ pub fn run(app: &App, args: &Run) -> Result<Status> {
 
 /// The problem that a finding was judged under, if more than a spec or a generator, and the flags
 /// that had a say in that. Both are in the command that reproduces it.
-fn judged_under(app: &App, kept: &Kept) -> Option<(Option<String>, Edits)> {
+fn judged_under(app: &App, kept: &StoredFinding) -> Option<(Option<String>, Edits)> {
     let Some(history) = &kept.exhibit.history else {
         return Some((Some(app.built_in(&kept.exhibit.problem)?.name.clone()), Edits::default()));
     };
@@ -91,11 +91,11 @@ fn run_at(app: &App, args: &Run, location: Location, tests: &mut Vec<Sampled>) -
     let mut parts = vec![Part::Checker, Part::Interactor];
     parts.extend((lacks_answers || is_timed).then_some(Part::Solution));
     parts.extend(lacks_answers.then_some(Part::Oracle));
-    let assembly =
+    let task =
         app.assemble(&typed.unwrap_or_default(), blueprint, &args.overrides, &parts, None)?;
-    let entrant = assembly.entrant(&args.program, &args.compile.options()?)?;
-    for example in assembly.rig.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
-        let (trial, output) = assembly.run_example(&entrant, example)?;
+    let entrant = task.entrant(&args.program, &args.compile.options()?)?;
+    for example in task.rig.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
+        let (trial, output) = task.run_example(&entrant, example)?;
         tests.push(Sampled { name: example.path.clone(), trial, output });
     }
     Ok(())

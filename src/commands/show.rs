@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use hardcase_core::printable;
 use hardcase_harness::search::Rig;
-use hardcase_harness::{Assembly, Part};
+use hardcase_harness::{Part, Task};
 use hardcase_package::{Subtask, TimeLimit};
 use serde_json::{Value, json};
 
@@ -13,19 +13,20 @@ use crate::args::Choice;
 use crate::ui::{HEADING, Table, plain, text};
 
 pub fn run(app: &App, choice: &Choice) -> Result<Status> {
-    let mut assembly = app.open(choice, &[Part::Generator])?;
-    // With no generator of its own, a problem's inputs come from its validators and tests.
-    if assembly.rig.subject.generator.is_none() {
-        match app.open(choice, &[Part::Generator, Part::Validator]) {
-            Ok(learned) => assembly = learned,
-            Err(fault) => app.console.warn(&format!("no input can be generated: {fault}")),
+    // Validators are a source of inputs too, but one that cannot be built should not hide the rest.
+    let task = match app.open(choice, &[Part::Generator, Part::Validator]) {
+        Ok(task) => task,
+        Err(fault) => {
+            let task = app.open(choice, &[Part::Generator])?;
+            app.console.warn(&format!("nothing is learned from the validators: {fault}"));
+            task
         }
-    }
-    app.console.result(|| page(&assembly), || as_json(&assembly));
+    };
+    app.console.result(|| page(&task), || as_json(&task));
     Ok(Status::Clean)
 }
 
-fn page(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly) -> String {
+fn page(Task { blueprint, rig: Rig { subject, .. }, sources, .. }: &Task) -> String {
     let mut page =
         blueprint.statement.text().map(|text| printable(text) + "\n").unwrap_or_default();
     let heading = |title: &str| format!("{HEADING}## {}{HEADING:#}\n\n", plain(title));
@@ -77,7 +78,7 @@ fn page(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly
     page
 }
 
-fn as_json(Assembly { blueprint, rig: Rig { subject, .. }, sources, .. }: &Assembly) -> Value {
+fn as_json(Task { blueprint, rig: Rig { subject, .. }, sources, .. }: &Task) -> Value {
     let generator = subject.generator.as_ref();
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
     let samples = subject.samples();

@@ -16,13 +16,13 @@ pub fn run(app: &App, args: &Shrink) -> Result<Status> {
     let Choice { problem, overrides } = &args.choice;
     let (blueprint, input) = (app.read(problem, overrides)?, Loaded::pasted(&args.input)?);
     app.catch_interrupts();
-    let assembly = app.assemble(problem, blueprint, overrides, Part::ALL, Some(&input.bytes))?;
-    let subject = &assembly.rig.subject;
+    let task = app.assemble(problem, blueprint, overrides, Part::ALL, Some(&input.bytes))?;
+    let subject = &task.rig.subject;
     let input = app.validated(subject, input)?;
-    let entrant = assembly.entrant(&args.program, &args.compile.options()?)?;
+    let entrant = task.entrant(&args.program, &args.compile.options()?)?;
 
     let (started, budget) = (Instant::now(), args.time.map(Budget::of_time).unwrap_or_default());
-    let found = assembly.rig.shrink(&entrant, &input.bytes, &input.name, budget)?;
+    let found = task.rig.shrink(&entrant, &input.bytes, &input.name, budget)?;
     let seconds = started.elapsed().as_secs_f64();
     let words = [
         "shrink".to_owned(),
@@ -35,7 +35,7 @@ pub fn run(app: &App, args: &Shrink) -> Result<Status> {
     );
     let mut exhibits =
         Vec::from_iter(found.map(|found| Exhibit::new(subject, entrant.name(), found, again)));
-    let conditions = assembly.conditions(&args.compile.options()?);
+    let conditions = task.conditions(&args.compile.options()?);
     exhibits.iter_mut().for_each(|exhibit| exhibit.conditions = Some(conditions.clone()));
     let status = app.save(&mut exhibits, args.save.as_deref());
 

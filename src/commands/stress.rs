@@ -8,7 +8,7 @@ use hardcase_harness::search::{
     Caveat, Entrant, Guided, Report, Scheduled, Search, Tally, Uncovered,
 };
 use hardcase_harness::store::Exhibit;
-use hardcase_harness::{Assembly, Fate, Part, Retried};
+use hardcase_harness::{Fate, Part, Retried, Task};
 use hardcase_package::{Role, Submission};
 use hardcase_run::Probe;
 use serde_json::{Value, json};
@@ -39,11 +39,11 @@ struct Stressed {
 }
 
 pub fn run(app: &App, args: &Stress) -> Result<Status> {
-    let lineup = app.lineup(std::slice::from_ref(&args.choice.problem));
-    lineup.refuse("a program", !args.programs.is_empty())?;
-    lineup.refuse("--save", args.save.is_some())?;
+    let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
+    problem_set.refuse("a program", !args.programs.is_empty())?;
+    problem_set.refuse("--save", args.save.is_some())?;
     let seed = args.search.choose_seed();
-    let round = lineup.run(app, |typed| stress(app, args, typed, seed))?;
+    let round = problem_set.run(app, |typed| stress(app, args, typed, seed))?;
     let counts = round.done().map(|one| (&*one.name, one.tally.cases, one.seconds));
     args.shard.map(|shard| app.store.note_shard("stress", shard, counts)).transpose()?;
     let Some(one) = round.done().next().filter(|_| !round.needs_a_table()) else {
@@ -60,18 +60,18 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
 }
 
 fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> {
-    let (assembly, all) = prepare(app, args, typed)?;
-    let (subject, started) = (&assembly.rig.subject, Instant::now());
-    let conditions = assembly.conditions(&args.compile.options()?);
+    let (task, all) = prepare(app, args, typed)?;
+    let (subject, started) = (&task.rig.subject, Instant::now());
+    let conditions = task.conditions(&args.compile.options()?);
     // Whoever asks for certain inputs gets only those.
     let retries =
         !args.choice.overrides.no_stored && args.search.size.is_none() && args.shard.is_none();
     let (mut earlier, mut exhibits, mut entrants) = (Vec::new(), Vec::new(), Vec::new());
     for entrant in &all {
         let retried =
-            if retries { assembly.retry(&app.store, entrant, &conditions)? } else { Vec::new() };
+            if retries { task.retry(&app.store, entrant, &conditions)? } else { Vec::new() };
         app.console.announce(&earlier::lines(&entrant.name(), &retried));
-        match earlier::still_failing(&assembly, entrant.name(), &retried) {
+        match earlier::still_failing(&task, entrant.name(), &retried) {
             Some(exhibit) => exhibits.push(exhibit),
             None => entrants.push(entrant.clone()),
         }
@@ -80,7 +80,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
     let schedule = args.search.size.map_or(Entrant::schedule(&entrants), Schedule::only);
     let report = match entrants.is_empty() {
         true => Report::of_failures(exhibits.iter().map(|exhibit| &exhibit.finding.input[..])),
-        false => search(&assembly, args, &entrants, seed, schedule)?,
+        false => search(&task, args, &entrants, seed, schedule)?,
     };
     let seconds = started.elapsed().as_secs_f64();
 
@@ -95,7 +95,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
             args.guided || (schedule == Schedule::SLOW_START && !entrant.starts_slowly());
         let programs = match needs_company {
             // A built-in problem's own lie nowhere on disk.
-            _ if args.programs.is_empty() && assembly.blueprint.folder.is_none() => Vec::new(),
+            _ if args.programs.is_empty() && task.blueprint.folder.is_none() => Vec::new(),
             true => entrants.iter().map(Entrant::name).collect(),
             false => vec![entrant.name()],
         };
@@ -115,8 +115,8 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
             history.reproduce = command(args, ["shrink", typed], [program.clone(), saved]);
         }
     }
-    let mut caveats = assembly.caveats_of(&report, &entrants)?;
-    caveats.extend(secret::unreached(&assembly, &report, args.shard.unwrap_or_default()));
+    let mut caveats = task.caveats_of(&report, &entrants)?;
+    caveats.extend(secret::unreached(&task, &report, args.shard.unwrap_or_default()));
     Ok(Stressed {
         name: subject.name.clone(),
         seed,
@@ -125,7 +125,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
         exhibits,
         passed,
         earlier,
-        sources: assembly.sources.clone(),
+        sources: task.sources.clone(),
         caveats,
         was_interrupted: app.context.is_cancelled(),
         status,
@@ -133,7 +133,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
 }
 
 fn search(
-    assembly: &Assembly,
+    task: &Task,
     args: &Stress,
     entrants: &[Entrant],
     seed: u64,
@@ -141,11 +141,11 @@ fn search(
 ) -> Result<Report> {
     let budget = args.search.budget(if args.guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
     let search = Search {
-        budget: secret::make_room(assembly, budget, schedule),
+        budget: secret::make_room(task, budget, schedule),
         shard: args.shard.unwrap_or_default(),
-        ..assembly.rig.search("stress", entrants)
+        ..task.rig.search("stress", entrants)
     };
-    let mut scheduled = Scheduled::new(&assembly.rig.subject, seed, schedule)?;
+    let mut scheduled = Scheduled::new(&task.rig.subject, seed, schedule)?;
     match args.guided {
         true => search.run(&mut Guided::new(scheduled, seed, args.search.size)),
         false => search.run(&mut scheduled),
@@ -153,7 +153,7 @@ fn search(
 }
 
 /// Opens the problem, and builds the programs to try.
-fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entrant>)> {
+fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Task, Vec<Entrant>)> {
     let (overrides, options) = (&args.choice.overrides, args.compile.options()?);
     let blueprint = app.read(typed, overrides)?;
     app.check_stress(typed, &blueprint, &args.programs)?;
@@ -162,48 +162,45 @@ fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Assembly, Vec<Entra
         let name = &blueprint.name;
         return Err(Fault::new(format!("{name} has no wrong programs of its own; name a PROGRAM")));
     }
-    let mut assembly = app.assemble(typed, blueprint, overrides, Part::ALL, None)?;
-    assembly.rig.subject.require_generator()?;
+    let mut task = app.assemble(typed, blueprint, overrides, Part::ALL, None)?;
+    task.rig.subject.require_generator()?;
     let entrants = match &args.programs[..] {
-        [] => own_wrong_programs(app, args, &mut assembly)?,
-        named => {
-            named.iter().map(|path| assembly.entrant(path, &options)).collect::<Result<_>>()?
-        }
+        [] => own_wrong_programs(app, args, &mut task)?,
+        named => named.iter().map(|path| task.entrant(path, &options)).collect::<Result<_>>()?,
     };
     let probed = |entrant| if args.guided { with_probe(app, &entrant) } else { Ok(entrant) };
     let entrants = entrants.into_iter().map(probed).collect::<Result<_>>()?;
-    assembly.adopt_valid_data()?;
-    Ok((assembly, entrants))
+    task.adopt_valid_data()?;
+    Ok((task, entrants))
 }
 
 fn is_wrong(listed: &Submission) -> bool {
     matches!(listed.role, Role::Wrong | Role::Partial | Role::Against)
 }
 
-fn own_wrong_programs(app: &App, args: &Stress, assembly: &mut Assembly) -> Result<Vec<Entrant>> {
-    assembly.blueprint.submissions.retain(is_wrong);
-    if assembly.blueprint.folder.is_none() {
+fn own_wrong_programs(app: &App, args: &Stress, task: &mut Task) -> Result<Vec<Entrant>> {
+    task.blueprint.submissions.retain(is_wrong);
+    if task.blueprint.folder.is_none() {
         if !args.compile.flags().is_empty() {
             app.console.warn("a built-in problem's programs are built with the usual flags");
         }
-        return Ok(assembly.contenders(&[])?.into_iter().map(|wrong| wrong.entrant).collect());
+        return Ok(task.contenders(&[])?.into_iter().map(|wrong| wrong.entrant).collect());
     }
     let (options, mut entrants) = (args.compile.options()?, Vec::new());
-    for wrong in &assembly.blueprint.submissions {
-        match assembly.entrant(&wrong.code.path, &options) {
+    for wrong in &task.blueprint.submissions {
+        match task.entrant(&wrong.code.path, &options) {
             Ok(entrant) => entrants.push(entrant),
-            Err(fault) if assembly.blueprint.forgives_submissions => {
+            Err(fault) if task.blueprint.forgives_submissions => {
                 app.context.cancel().check()?;
                 let left_out = format!("{} is left out", wrong.code.name);
                 app.console.warn(&format!("{left_out}: {fault}"));
                 let message = format!("{left_out}: it cannot be built");
-                assembly.caveats.push(Uncovered::FilesLeftOut.because(message));
+                task.caveats.push(Uncovered::FilesLeftOut.because(message));
             }
             Err(fault) => return Err(fault),
         }
     }
-    let none =
-        || Fault::new(format!("no wrong program of {} can be built", assembly.blueprint.name));
+    let none = || Fault::new(format!("no wrong program of {} can be built", task.blueprint.name));
     Some(entrants).filter(|entrants| !entrants.is_empty()).ok_or_else(none)
 }
 

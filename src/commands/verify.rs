@@ -9,7 +9,7 @@ use hardcase_harness::search::{
     Caveat, Entrant, Exhaustive, Report, Rig, Scheduled, Search, Tally, Uncovered,
 };
 use hardcase_harness::store::Exhibit;
-use hardcase_harness::{Assembly, Part};
+use hardcase_harness::{Part, Task};
 use hardcase_package::{Blueprint, Code};
 use serde_json::{Value, json};
 
@@ -38,11 +38,11 @@ struct Verified {
 
 pub fn run(app: &App, args: &Verify) -> Result<Status> {
     app.mind_this_folder("verify", &args.problems);
-    let (lineup, seed) = (app.lineup(&args.problems), args.search.choose_seed());
+    let (problem_set, seed) = (app.problem_set(&args.problems), args.search.choose_seed());
     let mut seconds = 0.0;
-    let round = lineup.run(app, |typed| {
-        let (assembly, started) = (open(app, args, typed)?, Instant::now());
-        let mut one = verify(&assembly, typed, args, seed, lineup.len() as u32)?;
+    let round = problem_set.run(app, |typed| {
+        let (task, started) = (open(app, args, typed)?, Instant::now());
+        let mut one = verify(&task, typed, args, seed, problem_set.len() as u32)?;
         app.save(&mut one.exhibits, None);
         seconds += started.elapsed().as_secs_f64();
         Ok(one)
@@ -57,7 +57,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
     let caveats = Vec::from_iter(verified.iter().flat_map(|one| one.named_caveats()));
     let sources = Vec::from_iter(verified.iter().flat_map(|one| &one.sources));
     let is_finished =
-        verified.len() == lineup.len() && verified.iter().all(|one| one.report.finished);
+        verified.len() == problem_set.len() && verified.iter().all(|one| one.report.finished);
     let json = json!({
         "seed": seed,
         "cases": cases,
@@ -74,7 +74,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
 
     let page = || {
         let mut page = if args.exhaustive { exhaustive_table(&verified) } else { table(&verified) };
-        page.extend(verified.iter().map(|one| one.sources_line(lineup.len() > 1)));
+        page.extend(verified.iter().map(|one| one.sources_line(problem_set.len() > 1)));
         page += &caveat_lines(&caveats);
         page.extend(exhibits().map(|exhibit| format!("\n{}", render_exhibit(exhibit))));
         let _ = match verified.iter().filter(|one| one.has_finding()).count() {
@@ -93,17 +93,17 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
     Ok(round.status(app))
 }
 
-fn open(app: &App, args: &Verify, typed: &str) -> Result<Assembly> {
+fn open(app: &App, args: &Verify, typed: &str) -> Result<Task> {
     let mut blueprint = app.read(typed, &args.overrides)?;
     if has_a_jury(&blueprint) {
         blueprint.seat_right_programs();
     }
     // An enumeration runs no stored test.
     blueprint.uses_data &= !args.exhaustive;
-    let mut assembly = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
-    assembly.adopt_valid_data()?;
-    app.watch_for_a_hang(&mut assembly, |_| {});
-    Ok(assembly)
+    let mut task = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
+    task.adopt_valid_data()?;
+    app.watch_for_a_hang(&mut task, |_| {});
+    Ok(task)
 }
 
 /// Whether, for want of an oracle, its right programs are set against each other.
@@ -111,21 +111,21 @@ pub fn has_a_jury(blueprint: &Blueprint) -> bool {
     blueprint.folder.is_some() && blueprint.oracle.is_none() && blueprint.right().count() > 1
 }
 
-fn on_trial(assembly: &Assembly) -> Result<(Vec<Entrant>, Rig)> {
-    let (entrants, rig) = match has_a_jury(&assembly.blueprint) {
-        true => assembly.jury_on_trial()?,
-        false => assembly.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig))?,
+fn on_trial(task: &Task) -> Result<(Vec<Entrant>, Rig)> {
+    let (entrants, rig) = match has_a_jury(&task.blueprint) {
+        true => task.jury_on_trial()?,
+        false => task.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig))?,
     };
     rig.subject.require_generator()?;
     // A package's only accepted program can still crash, or pass a limit.
     let is_alone = rig.subject.oracle.is_none() && entrants.len() < 2;
-    if is_alone && rig.subject.judge.needs_a_reference() && assembly.blueprint.timed.is_empty() {
+    if is_alone && rig.subject.judge.needs_a_reference() && task.blueprint.timed.is_empty() {
         return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
     }
     Ok((entrants, rig))
 }
 
-fn absentees(Assembly { blueprint, .. }: &Assembly, entrants: &[Entrant]) -> Option<Caveat> {
+fn absentees(Task { blueprint, .. }: &Task, entrants: &[Entrant]) -> Option<Caveat> {
     let is_absent = |code: &&Code| entrants.iter().all(|entrant| entrant.name() != code.name);
     let names =
         Vec::from_iter(blueprint.solutions.iter().filter(is_absent).map(|code| &*code.name));
@@ -133,24 +133,17 @@ fn absentees(Assembly { blueprint, .. }: &Assembly, entrants: &[Entrant]) -> Opt
     (has_a_jury(blueprint) && !names.is_empty()).then(|| Uncovered::FilesLeftOut.because(message))
 }
 
-fn verify(
-    assembly: &Assembly,
-    typed: &str,
-    args: &Verify,
-    seed: u64,
-    sharers: u32,
-) -> Result<Verified> {
-    let (entrants, rig) = on_trial(assembly)?;
+fn verify(task: &Task, typed: &str, args: &Verify, seed: u64, sharers: u32) -> Result<Verified> {
+    let (entrants, rig) = on_trial(task)?;
     let (subject, name) = (&rig.subject, rig.subject.name.clone());
     let generator = subject.require_generator()?;
     let no_domain = || Fault::new(format!("the inputs of {name} cannot be enumerated"));
     let domain =
         args.exhaustive.then(|| generator.tiny_domain().ok_or_else(no_domain)).transpose()?;
-    let suited =
-        if entrants.len() > 1 { Entrant::schedule(&entrants) } else { assembly.schedule() };
+    let suited = if entrants.len() > 1 { Entrant::schedule(&entrants) } else { task.schedule() };
     let schedule = args.search.size.map_or(suited, Schedule::only);
     let usual = if args.exhaustive { USUAL_TIME_TO_ENUMERATE * sharers } else { USUAL_TIME };
-    let mut budget = secret::make_room(assembly, args.search.budget(usual), schedule);
+    let mut budget = secret::make_room(task, args.search.budget(usual), schedule);
     budget.time = budget.time.map(|time| time / sharers);
     let shard = args.shard.unwrap_or_default();
     let mut search = Search { budget, shard, ..rig.search(&name, &entrants) };
@@ -159,18 +152,16 @@ fn verify(
     } else {
         let mut scheduled = Scheduled::new(subject, seed, schedule)?;
         // Left to itself, a run always gets as far as full-size inputs.
-        if args.search.time.is_none() && assembly.is_in_process() {
+        if args.search.time.is_none() && task.is_in_process() {
             search.budget.least_cases = scheduled.first_round();
         }
         search.run(&mut scheduled)?
     };
     // No juror is its own reference, though the first is also the solution.
     let alone = if entrants.len() == 1 { &entrants[..] } else { &[] };
-    let mut caveats = assembly.caveats_of(&report, alone)?;
+    let mut caveats = task.caveats_of(&report, alone)?;
     caveats.extend(
-        secret::unreached(assembly, &report, shard)
-            .into_iter()
-            .chain(absentees(assembly, &entrants)),
+        secret::unreached(task, &report, shard).into_iter().chain(absentees(task, &entrants)),
     );
     let exhibits = entrants.iter().zip(report.found.drain(..)).filter_map(|(entrant, found)| {
         let found = found?;
@@ -182,7 +173,7 @@ fn verify(
         let again = shell_line(words.chain(args.overrides.flags()));
         Some(Exhibit::new(subject, entrant.name(), found, again))
     });
-    let (exhibits, sources) = (exhibits.collect(), assembly.sources.clone());
+    let (exhibits, sources) = (exhibits.collect(), task.sources.clone());
     Ok(Verified { name, report, domain, exhibits, sources, caveats })
 }
 

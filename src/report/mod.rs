@@ -7,7 +7,7 @@ mod pictures;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hardcase_core::BuiltIn;
-use hardcase_harness::store::{Exhibit, Kept, Picture, Record};
+use hardcase_harness::store::{Exhibit, Picture, Record, StoredFinding};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ const LONGEST_TEXT: usize = 4_000;
 pub struct Page<'a> {
     pub catalogue: &'a [BuiltIn],
     pub totals: BTreeMap<String, Record>,
-    pub findings: Vec<Kept>,
+    pub findings: Vec<StoredFinding>,
     pub audits: Vec<Value>,
 }
 
@@ -102,7 +102,7 @@ impl Page<'_> {
         }
     }
 
-    fn finding(&self, Kept { exhibit, path, .. }: &Kept) -> Markup {
+    fn finding(&self, StoredFinding { exhibit, path, .. }: &StoredFinding) -> Markup {
         let Exhibit { problem, program, finding, pictures, .. } = exhibit;
         // A fuzz target gives only text, which can be drawn if its problem is built in.
         let pictures = pictures.clone().or_else(|| {

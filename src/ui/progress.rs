@@ -15,7 +15,7 @@ const QUIET: [Duration; 2] = [Duration::from_secs(8), Duration::from_secs(300)];
 
 pub(super) struct Progress {
     /// The innermost is last, and is the one shown.
-    tasks: Vec<Task>,
+    activities: Vec<Activity>,
     bar: Option<ProgressBar>,
     is_terminal: bool,
     started: Instant,
@@ -23,7 +23,7 @@ pub(super) struct Progress {
     due: Duration,
 }
 
-struct Task {
+struct Activity {
     title: String,
     budget: Budget,
     started: Instant,
@@ -32,7 +32,13 @@ struct Task {
 impl Default for Progress {
     fn default() -> Self {
         let is_terminal = std::io::stderr().is_terminal();
-        Self { tasks: Vec::new(), bar: None, is_terminal, started: Instant::now(), due: QUIET[0] }
+        Self {
+            activities: Vec::new(),
+            bar: None,
+            is_terminal,
+            started: Instant::now(),
+            due: QUIET[0],
+        }
     }
 }
 
@@ -40,9 +46,13 @@ impl Progress {
     pub(super) fn follow(&mut self, event: Event) {
         match event {
             Event::Began { title, budget } => {
-                self.tasks.push(Task { title: plain(title), budget, started: Instant::now() });
+                self.activities.push(Activity {
+                    title: plain(title),
+                    budget,
+                    started: Instant::now(),
+                });
             }
-            Event::Ended => _ = self.tasks.pop(),
+            Event::Ended => _ = self.activities.pop(),
             _ => return self.update(event),
         }
         self.bar.take().inspect(|bar| bar.finish_and_clear());
@@ -55,13 +65,14 @@ impl Progress {
 
     fn update(&mut self, event: Event) {
         let elapsed = self.started.elapsed();
-        let Some(task) = self.tasks.last().filter(|_| self.is_terminal || elapsed >= self.due)
+        let Some(activity) =
+            self.activities.last().filter(|_| self.is_terminal || elapsed >= self.due)
         else {
             return;
         };
         let (done, message) = match event {
             Event::Judged { cases } => {
-                let rate = cases as f64 / task.started.elapsed().as_secs_f64();
+                let rate = cases as f64 / activity.started.elapsed().as_secs_f64();
                 (cases, format!("{}, {} a second", counted(cases, "case"), grouped(rate as u64)))
             }
             Event::Shrank { runs, bytes } => {
@@ -72,18 +83,20 @@ impl Progress {
         };
         if !self.is_terminal {
             self.due = elapsed + elapsed.clamp(QUIET[0], QUIET[1]);
-            return note(&format!("{} s, {}: {message}\n", elapsed.as_secs(), task.title));
+            return note(&format!("{} s, {}: {message}\n", elapsed.as_secs(), activity.title));
         }
-        let by_time =
-            task.budget.time.map_or(0.0, |time| task.started.elapsed().div_duration_f64(time));
-        let by_count = task.budget.cases.map_or(0.0, |most| done as f64 / most as f64);
-        let bar = self.bar.get_or_insert_with(|| task.bar());
+        let by_time = activity
+            .budget
+            .time
+            .map_or(0.0, |time| activity.started.elapsed().div_duration_f64(time));
+        let by_count = activity.budget.cases.map_or(0.0, |most| done as f64 / most as f64);
+        let bar = self.bar.get_or_insert_with(|| activity.bar());
         bar.set_position((by_time.max(by_count).min(1.0) * STEPS as f64) as u64);
         bar.set_message(message);
     }
 }
 
-impl Task {
+impl Activity {
     fn bar(&self) -> ProgressBar {
         let template = match self.budget.time.is_some() || self.budget.cases.is_some() {
             true => "{prefix:.bold} [{bar:30}] {wide_msg}",

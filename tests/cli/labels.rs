@@ -42,6 +42,7 @@ fn a_generator_that_knows_no_sizes_gives_no_test_the_name_of_one() {
     needs!("python3");
     let desk = Desk::adding();
     desk.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 100 + 1, 5)\n");
+    std::fs::remove_file(desk.path("p/input.spec")).unwrap();
     desk.run("build p --out suite --most-tests 10").exits(0).never_says("full size");
     assert!(suite(&desk).iter().all(|(group, _)| ["sample", "random"].contains(&&**group)));
 }

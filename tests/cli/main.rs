@@ -8,6 +8,7 @@ mod carrying;
 mod commands;
 mod contestants;
 mod contests;
+mod descriptions;
 mod draws;
 mod exporting;
 mod formats;

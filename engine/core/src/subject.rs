@@ -89,6 +89,11 @@ pub trait Generator: Send + Sync {
         Vec::new()
     }
 
+    /// The input of its tiny domain that these choices make, if any.
+    fn enumerate(&self, odometer: &mut Source) -> Result<Option<Generated>, Fault> {
+        self.generate(odometer, Recipe::default())
+    }
+
     /// In words, what it makes at size tiny, if that can be enumerated.
     fn tiny_domain(&self) -> Option<String> {
         None

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hardcase_core::{Fault, Schedule, Verdict};
 use hardcase_package::Role;
 
-use crate::assemble::Assembly;
+use crate::assemble::Task;
 use crate::search::{Budget, Entrant, Scheduled, Search, Uncovered};
 use crate::suite::{Arena, Built, Contender};
 
@@ -25,7 +25,7 @@ pub struct Check {
     pub failure: Option<String>,
 }
 
-impl Assembly {
+impl Task {
     /// Adds each check to `checks` as it is done, so that Ctrl-C loses none. `time` is for each
     /// search, and `invalid` says which of a package's tests are.
     pub fn check(
@@ -36,7 +36,7 @@ impl Assembly {
         checks: &mut Vec<Check>,
     ) -> Result<(), Fault> {
         let (blueprint, mut started) = (&self.blueprint, Instant::now());
-        let _task = self.rig.context.begin(&blueprint.name, Budget::default());
+        let _activity = self.rig.context.begin(&blueprint.name, Budget::default());
         let mut add = |name: &str, file: Option<&PathBuf>, failure| {
             let (problem, time) =
                 (blueprint.name.clone(), std::mem::replace(&mut started, Instant::now()).elapsed());

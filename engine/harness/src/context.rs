@@ -10,7 +10,7 @@ use crate::search::Budget;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// A task, inside any that has not ended.
+    /// An activity, inside any that has not ended.
     Began {
         title: &'a str,
         budget: Budget,
@@ -45,9 +45,9 @@ pub struct Context {
 }
 
 /// It ends when dropped.
-pub struct Task<'a>(&'a Context);
+pub struct Activity<'a>(&'a Context);
 
-impl Drop for Task<'_> {
+impl Drop for Activity<'_> {
     fn drop(&mut self) {
         self.0.sink.tell(Event::Ended);
     }
@@ -62,9 +62,9 @@ impl Context {
         self.cancel().is_cancelled()
     }
 
-    pub fn begin(&self, title: &str, budget: Budget) -> Task<'_> {
+    pub fn begin(&self, title: &str, budget: Budget) -> Activity<'_> {
         self.sink.tell(Event::Began { title, budget });
-        Task(self)
+        Activity(self)
     }
 
     pub fn say(&self, doing: &str) {

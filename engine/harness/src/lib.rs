@@ -7,6 +7,7 @@ mod cargo_fuzz;
 pub mod checks;
 mod context;
 mod export;
+mod inputs;
 mod parts;
 pub mod search;
 pub mod store;
@@ -14,7 +15,7 @@ pub mod suite;
 #[cfg(test)]
 mod tests;
 
-pub use assemble::{Assembly, Fate, Needs, Part, Retried, Weakness, read};
+pub use assemble::{Fate, Needs, Part, Retried, Task, Weakness, read};
 pub use context::{Context, Event, Sink};
 pub use export::{Exported, Tests};
-pub use parts::reads_its_input;
+pub use inputs::reads_its_input;

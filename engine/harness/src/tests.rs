@@ -11,7 +11,7 @@ use hardcase_spec::Spec;
 
 use crate::parts::TokenChecker;
 use crate::search::{Budget, Entrant, Exhaustive, Guided, Report, Rig, Scheduled, Search, Shard};
-use crate::store::{Exhibit, Kept, Store};
+use crate::store::{Exhibit, Store, StoredFinding};
 use crate::suite::{Arena, Contender};
 use crate::{Context, Event};
 
@@ -233,6 +233,6 @@ fn a_stored_finding_comes_back_byte_for_byte() {
     exhibit.finding.input.push(0xFF);
     exhibit.finding.expected.as_mut().unwrap().answer.push(0xFE);
     let kept = Store { root: folder.path().to_owned() }.keep(&exhibit).unwrap();
-    let loaded = Kept::load(&kept.path).unwrap().exhibit;
+    let loaded = StoredFinding::load(&kept.path).unwrap().exhibit;
     assert_eq!((loaded.finding, &*loaded.history.unwrap().reproduce), (exhibit.finding, "again"));
 }

@@ -226,7 +226,8 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     let is_capped = side == Side::High && field.takes_room() && top > LONGEST;
     let top = if is_capped { LONGEST.max(field.high.seen) } else { top };
     if tie.is_some_and(|tie| field.exactly().is_some() || (side == Side::High && is_label(tie))) {
-        model.field_mut(id).bound_mut(side).value = i128::MAX * side.outward();
+        let bound = model.field_mut(id).bound_mut(side);
+        (bound.value, bound.is_confirmed) = (i128::MAX * side.outward(), true);
         return;
     }
     let ways = ways(probe, field, id, side);
@@ -244,6 +245,7 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
         (is_endless && side == Side::High).then(|| most_digits(probe, model, id)).flatten();
     let field = model.field_mut(id);
     field.digits = digits;
+    field.bound_mut(side).is_confirmed = digits.is_some() || !(is_endless || is_unasked);
     field.bound_mut(side).value = if is_endless { cautious } else { limit * side.outward() };
     field
         .notes

@@ -21,7 +21,12 @@ const MOST_RIVALS_ASKED: usize = 4;
 const TRIAL_DRAWS: u64 = 12;
 
 /// `texts` are tidy, and the smallest comes first. They stand for `total` tests.
-pub fn learn(texts: &[String], total: usize, asker: Option<&Asker>) -> Result<Inferred, Fault> {
+pub fn learn(
+    texts: &[String],
+    total: usize,
+    asker: Option<&Asker>,
+    names: &[Vec<String>],
+) -> Result<Inferred, Fault> {
     let tests = Vec::from_iter(texts.iter().map(|text| tidy::lines(text)));
     let mut structures = structures(texts, &tests);
     let starts = asker.map(|asker| starts(texts, asker)).unwrap_or_default();
@@ -59,6 +64,8 @@ pub fn learn(texts: &[String], total: usize, asker: Option<&Asker>) -> Result<In
             None => caution::guess(&mut model, &table),
         }
         polish::polish(&mut model);
+        model.is_asked = asker.is_some();
+        model.adopt_names(names);
         let spec = loosen_until_drawn(&mut model)?;
         let comments = [comments.clone(), header(&spec, total, asker)].concat();
         let inferred = parse(&model, &comments)?;

@@ -50,8 +50,13 @@ pub struct Inferred {
 }
 
 /// A spec that accepts all the tests, with their white space mended. The same tests and answers
-/// give the same spec.
-pub fn infer(tests: &[&[u8]], validator: Option<Accepts>) -> Result<Inferred, Fault> {
+/// give the same spec. Its fields take their names from the first list in `names` that has one for
+/// each, in order.
+pub fn infer(
+    tests: &[&[u8]],
+    validator: Option<Accepts>,
+    names: &[Vec<String>],
+) -> Result<Inferred, Fault> {
     if !(1..=MOST_TESTS).contains(&tests.len()) {
         let count = tests.len();
         return Err(Fault::new(format!(
@@ -73,7 +78,7 @@ pub fn infer(tests: &[&[u8]], validator: Option<Accepts>) -> Result<Inferred, Fa
     let mut studied =
         tests.iter().map(|test| tidy(test, spaces_are_data)).collect::<Result<Vec<_>, _>>()?;
     for round in 1..=MOST_ROUNDS {
-        let inferred = learn::learn(&studied, studied.len() + rest.len(), asker.as_ref())?;
+        let inferred = learn::learn(&studied, studied.len() + rest.len(), asker.as_ref(), names)?;
         // The largest are the likeliest to reach the true bounds.
         let refused =
             (0..rest.len()).rev().filter(|&test| !learn::accepts(&inferred.spec, rest[test]));

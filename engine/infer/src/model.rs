@@ -46,6 +46,8 @@ pub struct Bound {
     pub seen: i128,
     /// Bounds by other fields, the tightest first. Only the first is in force.
     pub ties: Vec<Formula>,
+    /// Whether the validator's answers settled it. If not, it rests on the tests.
+    pub is_confirmed: bool,
 }
 
 impl Bound {
@@ -72,6 +74,8 @@ pub struct Field {
     /// The most digits of an integer that may pass 128 bits. Its `high` then says nothing.
     pub digits: Option<i128>,
     pub example: String,
+    /// What the validator calls it.
+    pub name: Option<String>,
     pub notes: BTreeSet<&'static str>,
 }
 
@@ -191,6 +195,8 @@ pub struct Model {
     /// By their loops.
     pub graphs: BTreeMap<Id, Graph>,
     pub promises: Vec<Promise>,
+    /// Whether a validator was asked about its promises.
+    pub is_asked: bool,
 }
 
 impl Model {

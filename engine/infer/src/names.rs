@@ -5,6 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::{Field, Kind, Model, Side};
 use crate::shape::{Formula, Id, Node, Passes};
 
+impl Model {
+    /// A list that has more or fewer names than there are fields cannot be matched with them.
+    pub fn adopt_names(&mut self, lists: &[Vec<String>]) {
+        let mut fields =
+            Vec::from_iter(self.fields.values_mut().filter(|field| field.kind != Kind::Passes));
+        let Some(names) = lists.iter().find(|names| names.len() == fields.len()) else { return };
+        for (field, name) in fields.iter_mut().zip(names) {
+            let is_allowed =
+                hardcase_spec::Spec::parse("", format!("{name}: 1..2\n").as_bytes()).is_ok();
+            field.name = is_allowed.then(|| name.clone());
+        }
+    }
+}
+
 /// For each field, and for each loop whose index is used.
 pub fn names(model: &Model) -> BTreeMap<Id, String> {
     let mut names = BTreeMap::<Id, String>::new();
@@ -22,14 +36,16 @@ pub fn names(model: &Model) -> BTreeMap<Id, String> {
     // A branch's names are free again after it, so the branches choose last.
     let branch =
         |id: &Id| model.fields.get(id).filter(|field| field.in_branch).map(|field| field.line);
-    wishes.sort_by_key(|(id, letters)| (branch(id), letters.len() > 4));
+    let given = |id: &Id| model.fields.get(id).and_then(|field| field.name.clone());
+    wishes.sort_by_key(|(id, letters)| (branch(id), given(id).is_none(), letters.len() > 4));
     for (id, letters) in wishes {
         if branch(&id).is_some() && branch(&id) != in_branch.0 {
             in_branch = (branch(&id), taken.clone());
         }
         let taken = if branch(&id).is_some() { &mut in_branch.1 } else { &mut taken };
         let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
-        let mut options = letters.chars().map(String::from).chain(numbered);
+        let mut options =
+            given(&id).into_iter().chain(letters.chars().map(String::from)).chain(numbered);
         let name = options.find(|name| !taken.contains(name)).unwrap_or_default();
         taken.insert(name.clone());
         names.insert(id, name);

@@ -12,7 +12,9 @@ use crate::shape::{Formula, Id, Item, Node, Passes};
 pub fn print(model: &Model, comments: &[String]) -> String {
     let printer = Printer { model, names: names(model) };
     let comments = comments.iter().map(|comment| format!("# {comment}"));
-    comments.chain(printer.block(&model.nodes)).map(|line| line + "\n").collect()
+    let lines = printer.block(&model.nodes).into_iter();
+    let lines = lines.map(|line| hardcase_spec::with_comment(&line, &printer.evidence(&line)));
+    comments.chain(lines).map(|line| line + "\n").collect()
 }
 
 /// As short as a person would write it: 2e5, 1e9-1, 2^31-1.
@@ -56,6 +58,35 @@ struct Printer<'m> {
 
 /// Blocks and lines.
 impl Printer<'_> {
+    /// What a printed line rests on.
+    fn evidence(&self, line: &str) -> String {
+        if !self.model.is_asked {
+            return "from the tests".to_owned();
+        }
+        let code = line.split("  # ").next().unwrap_or(line);
+        let declared = code
+            .split([' ', '('])
+            .filter_map(|word| word.split_once([':', '[']))
+            .map(|(name, _)| name);
+        let declared = Vec::from_iter(declared);
+        let mut unconfirmed = Vec::new();
+        for (id, name) in self.names.iter().filter(|(_, name)| declared.contains(&name.as_str())) {
+            let Some(field) = self.model.fields.get(id).filter(|_| !self.model.is_end(*id)) else {
+                continue;
+            };
+            unconfirmed.extend(match (field.low.is_confirmed, field.high.is_confirmed) {
+                (true, true) => None,
+                (true, false) => Some(format!("the greatest {name}")),
+                (false, true) => Some(format!("the least {name}")),
+                (false, false) => Some(name.clone()),
+            });
+        }
+        match unconfirmed.join(" and ") {
+            none if none.is_empty() => "from the validator's answers".to_owned(),
+            some => format!("from the validator's answers, but {some} from the tests"),
+        }
+    }
+
     fn block(&self, nodes: &[Node]) -> Vec<String> {
         nodes.iter().flat_map(|node| self.node(node)).collect()
     }

@@ -13,7 +13,7 @@ const MOST_SAMPLES: usize = 1_000;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Parcel {
+pub struct CompanionProblem {
     pub name: String,
     url: Option<String>,
     pub interactive: Option<bool>,
@@ -56,7 +56,7 @@ fn quoted(text: &str) -> String {
     serde_json::json!(text.replace(char::is_control, " ")).to_string()
 }
 
-impl Parcel {
+impl CompanionProblem {
     pub fn parse(json: &[u8]) -> Result<Self, Fault> {
         let refuse = |why: String| {
             Fault::new(format!("this is no problem from Competitive Companion: {why}"))

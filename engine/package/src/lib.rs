@@ -43,7 +43,7 @@ mod yaml;
 
 pub use archive::{is_zip, unzip};
 pub use blueprint::*;
-pub use companion::{Delivery, Parcel};
+pub use companion::{CompanionProblem, Delivery};
 pub use contest::{contest, is_problem};
 pub use discover::{TestFiles, discover};
 pub use edit::Edits;
@@ -60,7 +60,7 @@ pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
 pub use read::{catalogue_name, in_catalogue, read, read_for};
 pub use shelf::{
-    KILLER, Shelf, Shelved, SuiteTest, is_built, load_test, rules_of_suite, shelved, suite_tests,
+    KILLER, Shelved, SuiteDir, SuiteTest, is_built, load_test, rules_of_suite, shelved, suite_tests,
 };
 pub use staging::Staging;
 pub use statement::{Statement, TextKind, Version};

@@ -169,13 +169,13 @@ pub fn is_built(path: &Path) -> bool {
 }
 
 /// A folder that a suite is to be written to. No other build can use it meanwhile.
-pub struct Shelf {
+pub struct SuiteDir {
     folder: PathBuf,
     old: Option<Manifest>,
     _lock: File,
 }
 
-impl Shelf {
+impl SuiteDir {
     pub fn open(folder: &Path) -> Result<Self, Fault> {
         let trouble = cannot_write(folder);
         let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(trouble)?;
@@ -273,7 +273,7 @@ mod tests {
 
     fn written(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
-        let shelf = Shelf::open(&scratch.path().join("suite")).unwrap();
+        let shelf = SuiteDir::open(&scratch.path().join("suite")).unwrap();
         shelf.write("p", 0, String::new(), tests, &Cancel::default()).unwrap();
         scratch
     }
@@ -305,7 +305,7 @@ mod tests {
 
             let is_known = |path: &PathBuf| path.ends_with(MANIFEST) || is_built(path);
             assert!(entries(folder).iter().all(is_known), "after {done} steps");
-            let killers = Shelf::open(folder).unwrap().earlier_killers();
+            let killers = SuiteDir::open(folder).unwrap().earlier_killers();
             let (files, tests) = if done < 7 { (&before, &old) } else { (&after, &new) };
             assert_eq!(&contents(folder), files, "after {done} steps");
             assert_eq!(killers, tests.clone().map(|test| test.input), "after {done} steps");

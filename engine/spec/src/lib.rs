@@ -52,6 +52,18 @@ pub struct Mistake {
     pub hint: String,
 }
 
+/// A line of a spec, with `words` added to the comment at its end. One that says nothing gets none.
+pub fn with_comment(line: &str, words: &str) -> String {
+    let start = line.trim_start();
+    if start.is_empty() || start.starts_with('#') || start == "}" {
+        line.to_owned()
+    } else if line.contains("  # ") {
+        format!("{line}; {words}")
+    } else {
+        format!("{line}  # {words}")
+    }
+}
+
 impl Spec {
     pub fn parse(name: &str, text: &[u8]) -> Result<Self, Mistake> {
         Self::with_promise(name, text, text.len())
@@ -97,10 +109,11 @@ impl Spec {
 
     /// One that is a few edits from `parent`, or else any. `None` if the input has no lists.
     pub fn pattern(&self, parent: Option<&Pattern>, random: &mut Source) -> Option<Pattern> {
-        let cast = Some(&self.plan.cast).filter(|cast| !cast.lists.is_empty())?;
+        let field_roles =
+            Some(&self.plan.field_roles).filter(|field_roles| !field_roles.lists.is_empty())?;
         Some(match parent {
-            Some(parent) => parent.clone().mutated(cast, random),
-            None => Pattern::random(cast, random),
+            Some(parent) => parent.clone().mutated(field_roles, random),
+            None => Pattern::random(field_roles, random),
         })
     }
 

@@ -22,8 +22,8 @@ struct Tested {
 
 pub fn run(app: &App, args: &Test) -> Result<Status> {
     app.mind_this_folder("test", &args.problems);
-    let (lineup, started) = (app.lineup(&args.problems), Instant::now());
-    let round = lineup.run(app, |typed| {
+    let (problem_set, started) = (app.problem_set(&args.problems), Instant::now());
+    let round = problem_set.run(app, |typed| {
         let mut tested = Tested::default();
         let done = test(app, args, typed, &mut tested);
         done.or_else(|fault| app.context.is_cancelled().then_some(()).ok_or(fault)).map(|()| tested)
@@ -66,15 +66,15 @@ pub fn run(app: &App, args: &Test) -> Result<Status> {
 fn test(app: &App, args: &Test, typed: &str, tested: &mut Tested) -> Result<()> {
     let blueprint = app.read(typed, &args.overrides)?;
     app.check_test(typed, &blueprint)?;
-    let mut assembly = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
-    let invalid = assembly.adopt_valid_data()?;
+    let mut task = app.assemble(typed, blueprint, &args.overrides, Part::ALL, None)?;
+    let invalid = task.adopt_valid_data()?;
     let (junit, problem) = (args.junit.clone(), typed.to_owned());
-    app.watch_for_a_hang(&mut assembly, move |hang| {
+    app.watch_for_a_hang(&mut task, move |hang| {
         let checks = [failed(&problem, "the solver ends", &hang.finding.to_string())];
         junit.iter().for_each(|path| _ = ci::write_junit(path, &checks, false));
     });
-    tested.caveats.clone_from(&assembly.caveats);
-    assembly.check(&invalid, args.seed, args.time, &mut tested.checks)
+    tested.caveats.clone_from(&task.caveats);
+    task.check(&invalid, args.seed, args.time, &mut tested.checks)
 }
 
 fn failed(problem: &str, name: &str, why: &str) -> Check {

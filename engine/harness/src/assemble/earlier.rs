@@ -5,9 +5,9 @@ use hardcase_disk::sha256;
 use hardcase_package::{Comparison, Maker, Spacing};
 use hardcase_run::BuildOptions;
 
-use super::Assembly;
+use super::Task;
 use super::parts::contents;
-use crate::search::{Entrant, Found};
+use crate::search::{Entrant, Found, Start};
 use crate::store::{Conditions, Exhibit, Store};
 
 /// How often a program must pass where it used to pass only sometimes.
@@ -26,7 +26,7 @@ pub struct Retried {
     pub fate: Fate,
 }
 
-impl Assembly {
+impl Task {
     pub fn conditions(&self, options: &BuildOptions) -> Conditions {
         let (blueprint, subject) = (&self.blueprint, &self.rig.subject);
         let generator = match &blueprint.generator {
@@ -94,16 +94,17 @@ impl Assembly {
         }
         let stored = plain.examples.iter().find(|test| *test.input == finding.input);
         let known = stored.and_then(|test| test.reference());
-        let (ways, mut basis) = (entrant.plain().under_each_hash_seed(), Basis::Nothing);
+        let (ways, mut basis) = (entrant.under_each_hash_seed(), Basis::Nothing);
         let runs = match finding.verdict {
             Verdict::Unstable => RUNS_IF_UNSTABLE,
             Verdict::WrongAnswer | Verdict::Crash => ways.len(),
             _ => 1,
         };
-        for afresh in ways.iter().cycle().take(runs) {
+        for seeded in ways.iter().cycle().take(runs) {
             // Whatever is wrong with the problem, the search will say it better.
-            match plain
-                .trial(&*afresh.answerer, &finding.input, known.clone())
+            match self
+                .rig
+                .trial(seeded, &finding.input, known.clone(), Start::Fresh)
                 .map(|trial| trial.outcome)
             {
                 Ok(Outcome::Passed { basis: own, .. }) => basis = own,

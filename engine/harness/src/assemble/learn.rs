@@ -2,37 +2,32 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Subject, Validator, counted};
+use hardcase_core::{Fault, Generator, Subject, counted};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
-use hardcase_run::Program;
-
-use hardcase_spec::Spec;
+use hardcase_spec::{Spec, with_comment};
 
 use super::builder::Builder;
-use super::parts::Parts;
+use super::parts::{Built, Parts};
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
+use super::validator_names::{bare, names_in};
 use crate::context::Context;
-use crate::parts::{
-    Backwards, Blend, Brink, Calls, Copies, Gridded, LearnedFormat, Mutator, Strand,
-};
+use crate::inputs::{Calls, Mutator, SnapToGrid, TestlibGenerator, Trust, WeightedSource};
+use crate::parts::{BothValidators, LearnedFormat};
 
 const ENOUGH_TESTS: usize = 25;
-const MOST_COPIED: usize = 3;
 const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
     correct it, edit what `hardcase infer` prints, and save that as input.spec in the problem's folder";
 
 /// A way to make inputs.
 struct Origin {
     name: String,
-    strand: Strand,
-    /// The same, if it is a program.
-    backwards: Option<Arc<Backwards>>,
+    source: WeightedSource,
 }
 
 impl Origin {
     fn new(name: String, weight: usize, generator: Arc<dyn Generator>) -> Self {
-        Self { name, strand: Strand { generator, weight }, backwards: None }
+        Self { name, source: WeightedSource::new(generator, weight, Trust::Guessed) }
     }
 }
 
@@ -42,6 +37,8 @@ pub(super) struct Learned {
     origins: Vec<Origin>,
     /// The best that was learned.
     spec: Attempt,
+    /// The same with a subtask's promise.
+    pub(super) narrowed: Option<Arc<Spec>>,
     /// What to tell the user, if the format is only a guess.
     pub(super) doubt: Option<String>,
 }
@@ -61,18 +58,23 @@ impl Learned {
         let (stored, data) = (subject.examples.iter().map(|it| &*it.input), short_data(blueprint)?);
         let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(given);
         let mut tests = valid_tests(tests, rules)?;
-        let mut origins = validators_as_generators(context, parts, &tests)?;
+        let mut names =
+            Vec::from_iter(parts.validators.iter().map(|(validator, _)| names_in(&validator.code)));
+        let mut origins = validators_as_generators(context, parts, &tests, &mut names)?;
         origins.extend(calls);
         if tests.is_empty() {
-            let Some(origin) = origins.first() else { return Ok(None) };
-            tests = valid_tests(
-                examples_of(&*origin.strand.generator).iter().map(Vec::as_slice),
-                rules,
-            )?;
+            let generator: &dyn Generator = match (origins.first(), &parts.generator) {
+                (Some(origin), _) => &*origin.source.generator,
+                (None, Some(Built::Program(program))) => &**program,
+                (None, _) => return Ok(None),
+            };
+            tests = valid_tests(examples_of(generator).iter().map(Vec::as_slice), rules)?;
         }
         let translated = parts.scripts.iter().find_map(|(code, script)| {
             let Translation { text, is_exact } = script.to_spec()?;
-            Some((format!("{}, as a spec", code.name), parsed(text).ok()?, is_exact))
+            let lines =
+                text.lines().map(|line| with_comment(line, "from the validator's source") + "\n");
+            Some((format!("{}, as a spec", code.name), parsed(lines.collect()).ok()?, is_exact))
         });
         let is_settled = parts.scripts.len() + parts.validators.len() == 1
             && translated.as_ref().is_some_and(|&(.., is_exact)| is_exact);
@@ -84,7 +86,7 @@ impl Learned {
                 None => format!("a format guessed from {counted}"),
                 Some(_) => format!("a spec inferred from {counted} and the validator"),
             };
-            specs.push((name, infer(context, parts, &tests, rules)));
+            specs.push((name, infer(context, parts, &tests, rules, &names)));
         }
         context.cancel().check()?;
         let mut spec = specs[0].1.clone();
@@ -102,9 +104,10 @@ impl Learned {
                 let mut more = mutator.tests.to_vec();
                 more.extend(tests.iter().rev().step_by(tests.len() / ENOUGH_TESTS + 1).cloned());
                 let from = format!("from {} tests", more.len());
-                let wider = infer(context, parts, &more, Some(&**rules)).map(|(text, spec)| {
-                    (text.replacen(&from, &format!("from {counted} with mutations"), 1), spec)
-                });
+                let wider =
+                    infer(context, parts, &more, Some(&**rules), &names).map(|(text, spec)| {
+                        (text.replacen(&from, &format!("from {counted} with mutations"), 1), spec)
+                    });
                 match (rules_of(&wider), rules_of(&spec)) {
                     (Some(new), Some(old)) if new == old => {}
                     (Some(new), old) => {
@@ -120,84 +123,75 @@ impl Learned {
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
         origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
         let doubt = rules.is_none().then(|| GUESSED.to_owned());
-        Ok(Some(Self { tests: tests.into(), origins, spec, doubt }))
+        Ok(Some(Self { tests: tests.into(), origins, spec, narrowed: None, doubt }))
     }
 
     pub(super) fn spec(&self) -> Option<Arc<Spec>> {
-        self.spec.as_ref().ok().map(|(_, spec)| spec.clone())
+        self.narrowed.clone().or(self.spec.as_ref().ok().map(|(_, spec)| spec.clone()))
     }
 
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
-        let (text, _) = self.spec.clone()?;
-        let turned = self.origins.iter().flat_map(|origin| &origin.backwards);
-        let reads = turned.flat_map(|turned| turned.names_and_bounds());
-        let reads = reads.map(|(name, lo, hi)| format!("{}: {lo}..{hi}", name.escape_debug()));
-        Ok(match Vec::from_iter(reads).join(", ") {
-            reads if reads.is_empty() => text,
-            reads => format!("{text}# The validator's own names and bounds: {reads}\n"),
-        })
+        self.spec.clone().map(|(text, _)| text)
     }
 
-    pub(super) fn sources(&self) -> Vec<String> {
+    pub(super) fn names(&self) -> Vec<String> {
         let mutated = (!self.tests.is_empty()).then(|| "the tests, mutated".to_owned());
         self.origins.iter().map(|origin| origin.name.clone()).chain(mutated).collect()
     }
 
-    /// Gives the subjects a generator, and validators that know the structure. They share the
-    /// generator, since the plain validator has the last word on any finding.
-    pub(super) fn fill(&self, subject: &mut Subject, plain: &mut Subject) {
-        let [format, _] = [&mut *subject, &mut *plain].map(|subject| -> Arc<dyn Validator> {
-            let spec = self.spec();
-            let (rules, doubt) = (subject.validator.take(), self.doubt.clone());
-            subject.validator.insert(Arc::new(LearnedFormat { rules, spec, doubt })).clone()
+    /// Makes the validator of `subject` one that knows the structure.
+    pub(super) fn add_format(&self, subject: &mut Subject) {
+        let (rules, spec, doubt) = (subject.validator.take(), self.spec(), self.doubt.clone());
+        let learned = Arc::new(LearnedFormat { rules, spec, doubt });
+        subject.validator = Some(match self.narrowed.clone() {
+            Some(format) => Arc::new(BothValidators { format, extra: learned }),
+            None => learned,
         });
-        let mut strands = Vec::from_iter(self.origins.iter().map(|origin| origin.strand.clone()));
-        strands.sort_by_key(|strand| !strand.generator.knows_sizes());
-        if let Some(Strand { generator, .. }) = strands.first().cloned() {
-            let gridded = Gridded { inner: generator, format: format.clone() };
-            strands.push(Strand { generator: Arc::new(gridded), weight: 2 });
+    }
+
+    /// `subject` has had its format added.
+    pub(super) fn sources(&self, subject: &Subject) -> Vec<WeightedSource> {
+        let Some(format) = subject.validator.clone() else { return Vec::new() };
+        let guessed = |generator: Arc<dyn Generator>, weight| {
+            WeightedSource::new(generator, weight, Trust::Guessed)
+        };
+        // The others know nothing of a subtask, so most of their draws are refused.
+        let mut sources = Vec::from_iter(self.narrowed.clone().map(|spec| guessed(spec, 24)));
+        sources.extend(self.origins.iter().map(|origin| origin.source.clone()));
+        if let Some(best) = sources.iter().min_by_key(|source| !source.generator.knows_sizes()) {
+            let inner = best.generator.clone();
+            sources.push(guessed(Arc::new(SnapToGrid { inner, format: format.clone() }), 2));
         }
         if !self.tests.is_empty() {
-            let mutator = Mutator { tests: self.tests.clone(), format: format.clone() };
-            strands.push(Strand { generator: Arc::new(mutator), weight: 2 });
+            sources.push(guessed(Arc::new(Mutator { tests: self.tests.clone(), format }), 2));
         }
-        // A guess stays near the samples' sizes.
-        let samples = subject.samples().take(if self.doubt.is_none() { MOST_COPIED } else { 0 });
-        strands.extend((1..).zip(samples).filter_map(|(number, sample)| {
-            let name = format!("copies-of-sample-{number}");
-            let generator = Arc::new(Copies::new(name, &sample.input, format.clone())?);
-            Some(Strand { generator, weight: 0 })
-        }));
-        subject.generator = Some(Arc::new(Blend::new(&strands, format)));
-        plain.generator.clone_from(&subject.generator);
+        sources
     }
 }
 
-/// Adds inputs at which the answer of `solution` jumps, if it is quick to ask.
-pub(super) fn seek_brinks(subject: &mut Subject, solution: &Arc<Program>) {
-    let parts = subject.generator.clone().zip(subject.validator.clone());
-    if let Some((inner, format)) = parts.filter(|_| !solution.executable().starts_slowly()) {
-        let samples = subject.samples().map(|sample| sample.input.to_vec()).collect();
-        let solver = solution.clone();
-        subject.generator = Some(Arc::new(Brink { inner, format, solver, samples }));
-    }
-}
-
+/// Adds the `names` that each gives its values as it runs, which may be in another order than its source's.
 fn validators_as_generators(
     context: &Context,
     parts: &Parts,
     tests: &[Vec<u8>],
+    names: &mut Vec<Vec<String>>,
 ) -> Result<Vec<Origin>, Fault> {
     let mut origins = Vec::from_iter(parts.scripts.iter().map(|(code, script)| {
         Origin::new(format!("{}, as a generator", code.name), 4, script.clone())
     }));
     for (validator, built) in &parts.validators {
-        let turned = Backwards::new(context, built, validator.arguments.usual(), tests)?;
-        origins.extend(turned.map(Arc::new).map(|turned| Origin {
-            name: format!("{}, run backwards", validator.code.name),
-            strand: Strand { generator: turned.clone(), weight: 6 },
-            backwards: Some(turned),
-        }));
+        if let Some(generator) =
+            TestlibGenerator::new(context, built, validator.arguments.usual(), tests)?
+        {
+            names.push(
+                generator.names().map(|name| bare(name).unwrap_or_default().to_owned()).collect(),
+            );
+            origins.push(Origin::new(
+                format!("{}, run backwards", validator.code.name),
+                6,
+                Arc::new(generator),
+            ));
+        }
     }
     Ok(origins)
 }

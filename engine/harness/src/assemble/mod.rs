@@ -6,10 +6,12 @@ mod learn;
 mod parts;
 mod samples;
 mod scoring;
+mod sources;
 mod study;
 mod timing;
 mod trust;
 mod unpack;
+mod validator_names;
 mod weakness;
 
 use std::path::{Path, PathBuf};
@@ -31,9 +33,10 @@ use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker
 use crate::suite::Contender;
 use builder::Builder;
 pub use earlier::{Fate, Retried};
-use learn::{Learned, seek_brinks};
+use learn::Learned;
 use parts::Parts;
 pub(crate) use parts::contents;
+use sources::{Description, copies_of_samples};
 use timing::slowest_right_run;
 use trust::{beware, seat};
 pub use unpack::read;
@@ -78,7 +81,7 @@ pub struct Needs<'a> {
     pub may_guess: bool,
 }
 
-pub struct Assembly {
+pub struct Task {
     pub blueprint: Blueprint,
     pub rig: Rig,
     /// What no pass on this problem covers.
@@ -99,7 +102,7 @@ pub struct Assembly {
     pub(crate) narrowings: Vec<(String, Arc<Spec>)>,
 }
 
-impl Assembly {
+impl Task {
     /// `built_in` has the parts of a problem that is written in Rust.
     pub fn new(
         context: &Context,
@@ -108,7 +111,7 @@ impl Assembly {
         needs: Needs,
     ) -> Result<Self, Fault> {
         let builder = Builder::new(context, needs.starts_plainly);
-        let _task = context.begin(&blueprint.name, Budget::default());
+        let _activity = context.begin(&blueprint.name, Budget::default());
         let parts = Parts::build(&builder, &blueprint, needs)?;
         let mut plain = Subject {
             name: blueprint.name.clone(),
@@ -118,34 +121,14 @@ impl Assembly {
             ..built_in.unwrap_or_else(|| empty_subject(context))
         };
         let mut subject = plain.clone();
-        parts.fill_inputs(&mut subject, false);
-        parts.fill_inputs(&mut plain, true);
-        blueprint.folder.as_ref().map(|_| tidy_examples(&mut subject)).transpose()?;
-        if blueprint.subtask.is_some() {
-            keep_valid_examples(&mut subject)?;
-            blueprint.examples.clone_from(&subject.examples);
+        let (mut description, learned) =
+            describe(&builder, &parts, &mut blueprint, [&mut subject, &mut plain], needs)?;
+        // Generated inputs may be timed for the limit, which the solution needs.
+        subject.generator = parts.inputs(&description, &subject, false);
+        let mut sources = sources::names(&blueprint, &parts, learned.as_ref());
+        if needs.parts.contains(&Part::Generator) {
+            sources.extend(scoring::source(&blueprint));
         }
-        let must_learn = subject.generator.is_none()
-            && (needs.may_guess || subject.validator.is_some())
-            && [Part::Generator, Part::Validator].iter().all(|part| needs.parts.contains(part));
-        let (mut learned, mut sources) = (None, Vec::new());
-        let has_generator = subject.generator.is_some();
-        if must_learn {
-            learned = Learned::new(&builder, &parts, &blueprint, &subject, needs.given)?;
-        }
-        if let Some(learned) = &learned {
-            sources = learned.sources();
-            learned.fill(&mut subject, &mut plain);
-        }
-        for (own, is_plain) in
-            [(&mut subject, false), (&mut plain, true)].into_iter().filter(|_| !has_generator)
-        {
-            own.generator = parts
-                .with_families(own.generator.clone(), &None, is_plain)
-                .or(own.generator.take());
-        }
-        sources
-            .extend(scoring::source(&blueprint).filter(|_| needs.parts.contains(&Part::Generator)));
         subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,
             TimeLimit::Derived { multiplier, resolution }
@@ -169,12 +152,15 @@ impl Assembly {
             seat(&mut subject, jury.clone());
             seat(&mut plain, plain_jury.clone());
         }
-        if let Some(solution) =
-            solution.as_ref().filter(|_| learned.is_some() && parts.referee.is_none())
+        if let Some(solution) = &solution
+            && learned.is_some()
+            && parts.referee.is_none()
+            && !solution.executable().starts_slowly()
         {
-            seek_brinks(&mut subject, solution);
-            plain.generator.clone_from(&subject.generator);
+            description.solver = Some(solution.clone());
+            subject.generator = parts.inputs(&description, &subject, false);
         }
+        plain.generator = parts.inputs(&description, &subject, true);
         let guessed = learned.as_ref().filter(|learned| learned.doubt.is_some());
         if guessed.is_some() {
             [&mut subject, &mut plain].into_iter().for_each(beware);
@@ -237,7 +223,7 @@ impl Assembly {
 
     /// Builds a program that the user has named.
     pub fn entrant(&self, path: &Path, options: &BuildOptions) -> Result<Entrant, Fault> {
-        let _task = self.rig.context.begin("building", Budget::default());
+        let _activity = self.rig.context.begin("building", Budget::default());
         Ok(self.enter(&self.blueprint.submission(path)?, options)?)
     }
 
@@ -271,7 +257,7 @@ impl Assembly {
             submissions
                 .push(Submission { role: Role::Against, code: self.blueprint.submission(path)? });
         }
-        let _task = context.begin(
+        let _activity = context.begin(
             &format!("building {}", counted(submissions.len() as u64, "program")),
             Budget::default(),
         );
@@ -366,6 +352,66 @@ impl Assembly {
         }
         Ok(failures)
     }
+}
+
+/// Gives the warm and the plain subject their validators, and learns the format if none is written.
+fn describe(
+    builder: &Builder,
+    parts: &Parts,
+    blueprint: &mut Blueprint,
+    [subject, plain]: [&mut Subject; 2],
+    needs: Needs,
+) -> Result<(Description, Option<Learned>), Fault> {
+    let mut description = Description {
+        written: parts.spec.clone().map(|spec| spec as _).or(subject.generator.clone()),
+        layout: parts.spec.clone().map(|spec| spec as _).or(subject.validator.clone()),
+        is_narrowed: blueprint.narrowed().is_some_and(|subtask| subtask.require.is_some()),
+        ..Description::default()
+    };
+    parts.add_validators(subject, false);
+    parts.add_validators(plain, true);
+    if blueprint.folder.is_some() {
+        tidy_examples(subject)?;
+    }
+    let generates = needs.parts.contains(&Part::Generator);
+    let is_wanted =
+        needs.parts.contains(&Part::Validator) && (generates || description.is_narrowed);
+    // A guess may make illegal inputs, and a generator that is named as the problem is all that is wanted.
+    let may_learn = match (&parts.generator, &subject.validator) {
+        (Some(_), validator) => validator.is_some() && blueprint.folder.is_some(),
+        (None, validator) => validator.is_some() || needs.may_guess,
+    };
+    let mut learned = None;
+    if description.written.is_none() && is_wanted && may_learn {
+        if !description.is_narrowed && blueprint.subtask.is_some() {
+            keep_valid_examples(subject)?;
+        }
+        learned = Learned::new(builder, parts, blueprint, subject, needs.given)?;
+    }
+    let mut narrowed = None;
+    if let Some(subtask) =
+        blueprint.narrowed().filter(|_| description.written.is_none() && is_wanted)
+    {
+        narrowed = sources::narrowed(learned.as_ref().and_then(Learned::spec).as_deref(), subtask)?;
+    }
+    if let Some(learned) = &mut learned {
+        learned.narrowed = narrowed;
+        learned.add_format(subject);
+        learned.add_format(plain);
+    }
+    if blueprint.subtask.is_some() {
+        keep_valid_examples(subject)?;
+        blueprint.examples.clone_from(&subject.examples);
+    }
+    if generates {
+        description.derived =
+            learned.as_ref().map(|learned| learned.sources(subject)).unwrap_or_default();
+        // A guess stays near the samples' sizes.
+        if parts.spec.is_some() || learned.as_ref().is_some_and(|learned| learned.doubt.is_none()) {
+            description.derived.extend(copies_of_samples(subject));
+        }
+    }
+    Ok((description, learned))
 }
 
 fn limits_of(subject: &Subject) -> Limits {

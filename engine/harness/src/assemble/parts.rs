@@ -3,24 +3,24 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hardcase_core::{Checker, FamilyInfo, Fault, Generator, Subject, Validator};
+use hardcase_core::{Checker, FamilyInfo, Fault, Subject, Validator};
 use hardcase_ctd::Script;
 use hardcase_disk::{Loaded, files_below};
 use hardcase_package::{
     Blueprint, CheckerStyle, Code, Comparison, Family, InputValidator, Maker, OutputChecker,
-    Subtask,
 };
 use hardcase_run::{Executable, Limits, Program, Referee};
 use hardcase_spec::Spec;
 
 use super::builder::Builder;
+use super::sources::narrowed;
 use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
 use crate::context::Context;
+use crate::inputs::GeneratorProgram;
 use crate::parts::{
-    AllCheckers, AnyOf, Approved, Blend, BothValidators, CheckerAlone, CheckerProgram,
-    GeneratorProgram, InteractorProgram, Jury, OracleProgram, Refereed, Strand, Tidied,
-    TokenChecker, ValidatorProgram, WithFamilies,
+    AllCheckers, BothValidators, CheckerAlone, CheckerProgram, InteractorProgram, Jury,
+    OracleProgram, Refereed, TokenChecker, ValidatorProgram,
 };
 
 impl Builder {
@@ -61,7 +61,7 @@ impl Builder {
     }
 }
 
-enum Built {
+pub(super) enum Built {
     Spec(Arc<Spec>),
     Program(Arc<GeneratorProgram>),
 }
@@ -72,12 +72,12 @@ pub(super) struct Parts {
     limits: Limits,
     /// Narrowed, if the problem is.
     pub(super) spec: Option<Arc<Spec>>,
-    is_narrowed: bool,
+
     /// Of each subtask that has a promise, by name.
     pub(super) narrowings: Vec<(String, Arc<Spec>)>,
     pub(super) referee: Option<Arc<dyn Referee>>,
-    generator: Option<Built>,
-    families: Vec<(FamilyInfo, Built)>,
+    pub(super) generator: Option<Built>,
+    pub(super) families: Vec<(FamilyInfo, Built)>,
     pub(super) scripts: Vec<(Code, Arc<Script>)>,
     pub(super) validators: Vec<(InputValidator, Executable)>,
     checkers: Vec<(OutputChecker, Executable)>,
@@ -95,14 +95,15 @@ impl Parts {
         all_needs @ Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
         let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
-        let narrowings =
-            blueprint.subtasks.iter().filter_map(|subtask| narrowing(spec.as_deref(), subtask));
-        let narrowings = narrowings.collect::<Result<Vec<_>, _>>()?;
-        let narrowed = blueprint
-            .narrowed()
-            .and_then(|own| narrowings.iter().find(|(name, _)| *name == own.name));
-        let (is_narrowed, spec) =
-            (narrowed.is_some(), narrowed.map(|(_, own)| own.clone()).or(spec));
+        let mut narrowings = Vec::new();
+        for subtask in blueprint.subtasks.iter().filter(|_| spec.is_some()) {
+            narrowings.extend(
+                narrowed(spec.as_deref(), subtask)?.map(|spec| (subtask.name.clone(), spec)),
+            );
+        }
+        let chosen = blueprint.narrowed().map(|subtask| &subtask.name);
+        let narrowing = narrowings.iter().find(|(name, _)| Some(name) == chosen);
+        let spec = narrowing.map(|(_, spec)| spec.clone()).or(spec);
         let limits = Limits::trusted_beside(blueprint.memory_limit);
         builder.build_ahead(blueprint, all_needs)?;
         let interactor =
@@ -183,7 +184,7 @@ impl Parts {
             context: builder.context.clone(),
             limits,
             spec,
-            is_narrowed,
+
             narrowings,
             referee,
             generator,
@@ -282,7 +283,11 @@ impl Parts {
     }
 
     /// Its scripts and programs, without the spec.
-    fn own_validators(&self, subject: &Subject, is_plain: bool) -> Vec<Arc<dyn Validator>> {
+    pub(super) fn own_validators(
+        &self,
+        subject: &Subject,
+        is_plain: bool,
+    ) -> Vec<Arc<dyn Validator>> {
         let scripts =
             self.scripts.iter().map(|(_, script)| -> Arc<dyn Validator> { script.clone() });
         let programs = self.validators.iter().map(|(validator, built)| -> Arc<dyn Validator> {
@@ -304,94 +309,10 @@ impl Parts {
         let all = self.own_validators(subject, true).into_iter();
         all.reduce(|format, extra| Arc::new(BothValidators { format, extra }))
     }
-
-    pub(super) fn fill_inputs(&self, subject: &mut Subject, is_plain: bool) {
-        if let Some(spec) = &self.spec {
-            subject.generator = Some(spec.clone());
-            subject.validator = Some(spec.clone());
-        }
-        let (format, samples) = (subject.validator.clone(), sample_inputs(subject));
-        for extra in self.own_validators(subject, is_plain) {
-            let format: Arc<dyn Validator> = match subject.validator.take() {
-                Some(format) => Arc::new(BothValidators { format, extra: extra.clone() }),
-                None => extra.clone(),
-            };
-            subject.validator = Some(format.clone());
-            subject.generator = subject.generator.take().map(|inner| -> Arc<dyn Generator> {
-                let (samples, stand_in) = (samples.clone(), Default::default());
-                Arc::new(Approved { inner, validator: extra, format, samples, stand_in })
-            });
-        }
-        let has_others = self.generator.is_some() || !self.families.is_empty();
-        let own = self.generator.as_ref().map(|built| built.generator(&format, is_plain));
-        let general = own.or(subject.generator.clone());
-        // Other generators know nothing of the subtask, so they only add the draws that fit it.
-        let narrowed = subject.generator.take().zip(subject.validator.clone());
-        let narrowed = narrowed.filter(|_| self.is_narrowed && has_others);
-        subject.generator = general.map(|general| -> Arc<dyn Generator> {
-            let mut inner =
-                self.with_families(Some(general.clone()), &format, is_plain).unwrap_or(general);
-            if let Some((own, rules)) = narrowed {
-                let strands =
-                    [(own, 2), (inner, 1)].map(|(generator, weight)| Strand { generator, weight });
-                inner = Arc::new(Blend::new(&strands, rules));
-            }
-            inner
-        });
-    }
-
-    /// `None` if the problem declares none. They stand in for a `general` generator that it lacks.
-    pub(super) fn with_families(
-        &self,
-        general: Option<Arc<dyn Generator>>,
-        format: &Option<Arc<dyn Validator>>,
-        is_plain: bool,
-    ) -> Option<Arc<dyn Generator>> {
-        self.families.first()?;
-        let more = self
-            .families
-            .iter()
-            .map(|(info, built)| (info.clone(), built.generator(format, is_plain)));
-        let more = Vec::from_iter(more);
-        let any = || Arc::new(AnyOf(more.iter().map(|(_, family)| family.clone()).collect())) as _;
-        Some(Arc::new(WithFamilies { inner: general.unwrap_or_else(any), more }))
-    }
 }
 
-impl Built {
-    /// What a program prints is put into the layout of `format`.
-    fn generator(&self, format: &Option<Arc<dyn Validator>>, is_plain: bool) -> Arc<dyn Generator> {
-        let inner = match self {
-            Self::Spec(spec) => return spec.clone(),
-            Self::Program(program) if is_plain => Arc::new(program.plain()),
-            Self::Program(program) => program.clone(),
-        };
-        format.clone().map_or(inner.clone(), |format| Arc::new(Tidied { inner, format }))
-    }
-}
-
-fn sample_inputs(subject: &Subject) -> Vec<Vec<u8>> {
+pub(super) fn sample_inputs(subject: &Subject) -> Vec<Vec<u8>> {
     subject.samples().map(|sample| sample.input.to_vec()).collect()
-}
-
-/// `None` if it has no promise of its own.
-fn narrowing(
-    spec: Option<&Spec>,
-    Subtask { name, require, .. }: &Subtask,
-) -> Option<Result<(String, Arc<Spec>), Fault>> {
-    let (promise, title) = (require.as_deref()?.trim(), format!("the subtask {name}"));
-    let Some(spec) = spec else {
-        let advice = "`hardcase infer` writes one from the tests";
-        return Some(Err(Fault::new(format!(
-            "{title} requires `{promise}`, and there is no input.spec to give the names; {advice}"
-        ))));
-    };
-    Some(spec.narrowed(&title, promise).map(|own| (name.clone(), Arc::new(own))).map_err(
-        |mistake| {
-            let formula = Loaded { name: format!("hardcase.toml, {title}"), bytes: promise.into() };
-            formula.fault(mistake.flaw, Some(mistake.hint))
-        },
-    ))
 }
 
 /// The bytes of each of its files.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hardcase_core::{Example, Fault, Observed, Outcome, Reply, Subject, Trial, with_unix_lines};
 
-use super::Assembly;
+use super::Task;
 use crate::search::{Budget, Entrant};
 
 /// A longer run is not repeated under other hash seeds.
@@ -36,14 +36,14 @@ fn under_other_seeds(
     Ok(passed)
 }
 
-impl Assembly {
+impl Task {
     /// With a plain run. Gives the output too, where there was nothing to compare it with.
     pub fn run_example(
         &self,
         entrant: &Entrant,
         example: &Example,
     ) -> Result<(Trial, Option<Vec<u8>>), Fault> {
-        let _task = self.rig.context.begin(&example.path, Budget::default());
+        let _activity = self.rig.context.begin(&example.path, Budget::default());
         let (subject, program) = (self.rig.plain.patient(), entrant.plain().answerer);
         let (input, known) = (with_unix_lines(&example.input), example.reference());
         if known.is_some()

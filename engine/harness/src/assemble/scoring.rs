@@ -6,7 +6,7 @@ use hardcase_core::{Fault, Subject};
 use hardcase_package::{Blueprint, TimeLimit};
 use hardcase_run::{Limits, Program};
 
-use super::{Assembly, Needs, Part};
+use super::{Needs, Part, Task};
 use crate::search::{Caveat, Uncovered};
 use crate::suite::{Scoring, Stage};
 
@@ -29,7 +29,7 @@ pub(super) fn doubt(blueprint: &Blueprint) -> Option<Caveat> {
     Some(Uncovered::GuessedSubtask.because(message))
 }
 
-impl Assembly {
+impl Task {
     /// `None` if the problem says nothing of subtasks, scores or verdicts beyond its programs' roles.
     /// Unless it `searches`, a stage can only validate and judge.
     pub fn scoring(&self, searches: bool) -> Result<Option<Arc<Scoring>>, Fault> {

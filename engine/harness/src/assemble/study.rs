@@ -9,8 +9,10 @@ use hardcase_package::{Blueprint, discover};
 use hardcase_spec::Spec;
 
 use super::parts::Parts;
+
 use crate::context::Context;
-use crate::parts::{Mutator, UsualAnswer};
+use crate::inputs::Mutator;
+use crate::parts::UsualAnswer;
 
 /// Longer tests cost a validator more time than they teach.
 const LONGEST_TEST: usize = 1 << 20;
@@ -19,9 +21,10 @@ const MOST_TEST_BYTES: usize = 3 << 20;
 /// A spec with its text, or why none was learned.
 pub(super) type Attempt = Result<(String, Arc<Spec>), Fault>;
 
-/// Its lines, without the comments between them.
+/// Its lines, without their comments.
 pub(super) fn rules_of(attempt: &Attempt) -> Option<Vec<&str>> {
-    Some(attempt.as_ref().ok()?.0.lines().filter(|line| !line.starts_with('#')).collect())
+    let lines = attempt.as_ref().ok()?.0.lines().filter(|line| !line.starts_with('#'));
+    Some(lines.filter_map(|line| line.split("  # from ").next()).collect())
 }
 
 /// They stand in for tests, where there are none.
@@ -109,11 +112,13 @@ pub(super) fn infer(
     parts: &Parts,
     tests: &[Vec<u8>],
     rules: Option<&dyn Validator>,
+    names: &[Vec<String>],
 ) -> Attempt {
     let text = remembered(context, parts, "spec", tests, || {
         let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input, Patience::Much));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
-        Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _))?.text)
+
+        Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _), names)?.text)
     })?;
     parsed(text)
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use hardcase_core::{Answerer, Batch, Fault, Reply, Subject, Verdict};
 
-use super::Assembly;
-use crate::parts::{Jury, OnlyAnswered, Wary};
+use super::Task;
+use crate::parts::{Jury, OnlyAnswered, SkipOnOracleCrash};
 use crate::search::{Entrant, Rig};
 
-impl Assembly {
+impl Task {
     /// The solution as the one on trial, with the problem as it is without it.
     pub fn solution_on_trial(&self) -> Result<(Entrant, Rig), Fault> {
         let subject = &self.rig.subject;
@@ -72,7 +72,8 @@ pub(super) fn seat(subject: &mut Subject, jury: Jury) {
 /// The format is a guess, so a trusted program that fails may be refusing the input.
 pub(super) fn beware(subject: &mut Subject) {
     for trusted in [&mut subject.oracle, &mut subject.solver] {
-        *trusted = trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(Wary(inner)) });
+        *trusted =
+            trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(SkipOnOracleCrash(inner)) });
     }
     if subject.require_reference().is_ok() && subject.judge.needs_a_reference() {
         subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));

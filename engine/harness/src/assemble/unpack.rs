@@ -37,7 +37,7 @@ pub fn read(
     };
     blueprint.admit(&context.host.added_endings()?)?;
     let Some(plan) = &blueprint.plan else { return Ok(blueprint) };
-    let _task = context.begin(&blueprint.name, Budget::default());
+    let _activity = context.begin(&blueprint.name, Budget::default());
     let folder = Workshop::new(context, &blueprint, &plan.files, needs_all_tests)?.folder()?;
     let mut blueprint = blueprint.settled(&folder.join("data"))?;
     let complaints = fs::read_to_string(folder.join(COMPLAINTS)).unwrap_or_default();

@@ -6,7 +6,7 @@ use hardcase_core::{Award, Fault, Judgement, Recipe, Size, Source, Strictness, V
 use hardcase_disk::Loaded;
 use hardcase_package::discover;
 
-use super::Assembly;
+use super::Task;
 
 const MOST_TESTS: usize = 8;
 /// Longer ones are tried only if there is no other.
@@ -237,7 +237,7 @@ impl Damage {
     }
 }
 
-impl Assembly {
+impl Task {
     /// Of its checker and its validators, on the shortest of the tests in `folder`.
     pub fn weaknesses(&self, folder: &Path) -> Result<Vec<Weakness>, Fault> {
         let has_checker =

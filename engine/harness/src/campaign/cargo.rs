@@ -13,7 +13,7 @@ use super::{Slice, Target};
 use crate::cargo_fuzz::{CargoFuzz, Failure};
 use crate::context::Context;
 use crate::search::Budget;
-use crate::store::{Exhibit, Kept, Store};
+use crate::store::{Exhibit, Store, StoredFinding};
 
 /// A corpus that outgrows this is minimised at once, rather than at the end.
 const MOST_FILES: usize = 5_000;
@@ -45,7 +45,7 @@ pub fn cargo_targets(
         })
     };
     let chosen = named.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-    let _task = context.begin("building the fuzz targets", Budget::default());
+    let _activity = context.begin("building the fuzz targets", Budget::default());
     chosen.is_empty().then(|| cargo.build(None)).transpose()?;
     chosen.iter().try_for_each(|name| cargo.build(Some(name)))?;
     let targets = if chosen.is_empty() { all } else { chosen }.into_iter().map(|name| {
@@ -63,7 +63,7 @@ pub fn cargo_targets(
 }
 
 impl Fuzzer {
-    fn keep(&self, failure: Failure) -> Result<Kept, Fault> {
+    fn keep(&self, failure: Failure) -> Result<StoredFinding, Fault> {
         let mut exhibit = Exhibit::bare(&self.name, "the solver".to_owned(), failure.finding);
         let cause = exhibit.cause();
         // It is stored first, so that a kill while it is being shrunk does not lose it.

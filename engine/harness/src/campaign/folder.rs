@@ -11,9 +11,9 @@ use hardcase_run::Probe;
 use serde::{Deserialize, Serialize};
 
 use super::{Slice, Target};
-use crate::assemble::Assembly;
+use crate::assemble::Task;
 use crate::search::{Budget, Entrant, Found, Guided, Rig, Scheduled, Search};
-use crate::store::{Exhibit, Kept, Store, load, safe_name, to_json};
+use crate::store::{Exhibit, Store, StoredFinding, load, safe_name, to_json};
 use crate::suite::Contender;
 
 /// A right program that has failed this often is known to be wrong, and makes way for the others.
@@ -43,14 +43,14 @@ struct StoredChoices {
 }
 
 pub fn folder_target(
-    assembly: &Assembly,
+    task: &Task,
     store: &Store,
     reproduce: Reproduce,
 ) -> Result<Box<dyn Target>, Fault> {
-    let subject = &assembly.rig.subject;
+    let subject = &task.rig.subject;
     subject.require_generator()?;
     subject.require_reference()?;
-    let contenders = assembly
+    let contenders = task
         .contenders(&[])?
         .into_iter()
         .filter(|contender| !matches!(contender.role(), Role::Slow | Role::Partial));
@@ -65,7 +65,7 @@ pub fn folder_target(
         )));
     }
     let corpus = store.folder(format!("choices/{}", safe_name(&subject.name)))?;
-    let rig = Rig { context: assembly.rig.context.aside(), ..assembly.rig.clone() };
+    let rig = Rig { context: task.rig.context.aside(), ..task.rig.clone() };
     Ok(Box::new(Folder { rig, store: store.clone(), reproduce, runners, corpus }))
 }
 
@@ -92,7 +92,11 @@ impl Folder {
         Ok(())
     }
 
-    fn keep(&self, Runner { contender, failures }: &Runner, found: Found) -> Result<Kept, Fault> {
+    fn keep(
+        &self,
+        Runner { contender, failures }: &Runner,
+        found: Found,
+    ) -> Result<StoredFinding, Fault> {
         failures.fetch_add(1, Relaxed);
         let exhibit =
             Exhibit::new(&self.rig.subject, contender.entrant.name(), found, String::new());

@@ -12,7 +12,7 @@ use hardcase_core::{Fault, derive_seed, lock};
 
 use crate::context::{Context, Event};
 use crate::search::{Budget, Shard};
-use crate::store::{Kept, Ledger, Store};
+use crate::store::{Ledger, Store, StoredFinding};
 
 /// Long enough to outweigh starting, and short enough that a kill loses few counts.
 const SLICE: std::ops::RangeInclusive<u64> = 1..=60;
@@ -34,7 +34,7 @@ pub struct Slice {
     pub cases: u64,
     /// Each growth of coverage: when, and to how many edges.
     pub coverage: Vec<(Duration, u64)>,
-    pub findings: Vec<Kept>,
+    pub findings: Vec<StoredFinding>,
 }
 
 /// Whose turn it is. The target that has been charged least goes next.
@@ -58,7 +58,7 @@ struct Campaign<'a> {
 struct Books {
     accounts: Vec<Account>,
     ledger: Ledger,
-    findings: Vec<Kept>,
+    findings: Vec<StoredFinding>,
     /// Why the campaign cannot go on.
     fault: Option<Fault>,
 }
@@ -71,13 +71,13 @@ pub fn run(
     shard: Shard,
     time: Duration,
     seed: u64,
-) -> Result<(Ledger, Vec<Kept>), Fault> {
+) -> Result<(Ledger, Vec<StoredFinding>), Fault> {
     // With fewer targets than shards, all take every target, and differ in their seeds.
     if targets.len() as u64 >= shard.count {
         targets =
             targets.into_iter().skip(shard.index as usize).step_by(shard.count as usize).collect();
     }
-    let _task = context.begin("fuzz", Budget::of_time(time));
+    let _activity = context.begin("fuzz", Budget::of_time(time));
     // A third of the time gives each target a turn, and leaves the rest for those that grow.
     let slice =
         (time.as_secs() / 3).saturating_mul(context.jobs as u64) / targets.len().max(1) as u64;

@@ -33,11 +33,11 @@ pub(super) fn try_programs(
     package.write_folder(&draft, is_no_test).map_err(cannot_write(&draft))?;
     let warnings = rig.context.map(&package.programs, |program| {
         let (name, mut warnings) = (&program.name, Vec::new());
-        let rehearsal = Rehearsal { rig, tests, format, program, draft: &draft };
-        if program.has_i64 && rehearsal.run("i64", None)?.exit == Ok(0) {
+        let check = ExportCheck { rig, tests, format, program, draft: &draft };
+        if program.has_i64 && check.run("i64", None)?.exit == Ok(0) {
             warnings.push(format!("{name} uses %I64, which a judge misreads; write %ll"));
         }
-        if let Some(trouble) = rehearsal.trouble()? {
+        if let Some(trouble) = check.trouble()? {
             let trouble = format!("{name} fails as it lies in the package: {trouble}");
             program.duty.is_to_answer().then_some(()).ok_or_else(|| Fault::new(&trouble))?;
             warnings.push(trouble);
@@ -70,7 +70,7 @@ pub(super) fn build(rig: &Rig, Build { code, standard, links }: &Build) -> Resul
     }
 }
 
-struct Rehearsal<'a> {
+struct ExportCheck<'a> {
     rig: &'a Rig,
     tests: &'a [SuiteTest],
     format: Format,
@@ -78,7 +78,7 @@ struct Rehearsal<'a> {
     draft: &'a Path,
 }
 
-impl Rehearsal<'_> {
+impl ExportCheck<'_> {
     fn trouble(&self) -> Result<Option<String>, Fault> {
         let (tests, checker) = (self.tests, &self.rig.subject.checker);
         let sample = tests.iter().min_by_key(|test| (!test.is_sample, test.input.len()));

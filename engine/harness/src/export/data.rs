@@ -8,10 +8,10 @@ use hardcase_core::{Example, ExampleKind, Fault, Flaw, Strictness, fingerprint};
 use hardcase_disk::{Loaded, folder_of};
 use hardcase_package::discover;
 
-use crate::assemble::Assembly;
+use crate::assemble::Task;
 use crate::search::{Budget, Uncovered};
 
-impl Assembly {
+impl Task {
     /// Takes the tests that a judge uses among the stored ones, so that a suite holds them all.
     pub fn adopt_data(&mut self) -> Result<(), Fault> {
         self.read_data()?.into_iter().for_each(|test| self.adopt(test));
@@ -23,7 +23,7 @@ impl Assembly {
     pub fn adopt_valid_data(&mut self) -> Result<Vec<String>, Fault> {
         let (context, mut tests) = (self.rig.context.clone(), self.read_data()?);
         tests.sort_by_key(|test| test.input.len());
-        let _task = context.begin(&self.blueprint.name, Budget::default());
+        let _activity = context.begin(&self.blueprint.name, Budget::default());
         let verdicts = context.map(&tests, |test| self.exact_layout(&test.input))?;
         let (mut count, mut refusals) = (0, Vec::new());
         for (test, verdict) in tests.into_iter().zip(verdicts) {

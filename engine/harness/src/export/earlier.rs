@@ -6,10 +6,10 @@ use std::path::Path;
 use hardcase_disk::sha256;
 use hardcase_package::{KILLER, Shelved, shelved};
 
-use crate::assemble::Assembly;
+use crate::assemble::Task;
 use crate::suite::Test;
 
-impl Assembly {
+impl Task {
     /// A warning, if `tests` lack a killer of the suite in `folder`.
     pub(super) fn lost_killers(&self, folder: &Path, tests: &[Test]) -> Option<String> {
         let (_, earlier) =

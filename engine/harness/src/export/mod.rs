@@ -11,7 +11,7 @@ use hardcase_package::{
     Blueprint, Destination, Entry, Export, Format, Grade, Role, SuiteTest, TimeLimit,
 };
 
-use crate::assemble::Assembly;
+use crate::assemble::Task;
 use crate::search::Budget;
 use crate::suite::{Arena, Built, Contender, Row, Standing, Test};
 
@@ -34,7 +34,7 @@ pub struct Exported {
     pub programs: Vec<String>,
 }
 
-impl Assembly {
+impl Task {
     pub fn export(
         &self,
         arena: &Arena,
@@ -69,7 +69,7 @@ impl Assembly {
         if !exported.built.failures.is_empty() {
             return Ok(exported);
         }
-        let _task = context.begin("exporting", Budget::default());
+        let _activity = context.begin("exporting", Budget::default());
         let (mut entries, limit) = (Vec::new(), subject.time_limit.as_secs_f64());
         if let Some((time, name)) = &exported.built.slowest_right
             && let (time, (margin, _)) = (time.as_secs_f64(), Format::MARGINS)

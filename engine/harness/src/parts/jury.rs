@@ -210,9 +210,9 @@ impl Judge for Jury {
 
 /// For a guessed format. An input that the trusted program cannot answer may be illegal, so
 /// nobody is judged on it.
-pub struct Wary(pub Arc<dyn Answerer>);
+pub struct SkipOnOracleCrash(pub Arc<dyn Answerer>);
 
-impl Answerer for Wary {
+impl Answerer for SkipOnOracleCrash {
     fn name(&self) -> String {
         self.0.name()
     }
@@ -233,7 +233,7 @@ impl Answerer for Wary {
     }
 }
 
-/// Goes with [`Wary`] references.
+/// Goes with [`SkipOnOracleCrash`] references.
 pub struct OnlyAnswered(pub Arc<dyn Judge>);
 
 impl Judge for OnlyAnswered {

@@ -1,37 +1,23 @@
 //! A user's programs as the parts of a [`Subject`](hardcase_core::Subject).
 
-mod backwards;
-mod brink;
-mod c_recorder;
-mod calls;
+mod both_validators;
 mod checker;
-mod combined;
-mod copies;
-mod generator;
 mod interactor;
 mod jury;
-mod learned;
-mod mutator;
+mod learned_format;
 mod oracle;
 mod refereed;
 mod ruling;
 mod tokens;
 mod validator;
 
-pub(crate) use backwards::Backwards;
-pub(crate) use brink::Brink;
-pub(crate) use calls::Calls;
+pub(crate) use both_validators::BothValidators;
 pub(crate) use checker::{AllCheckers, CheckerAlone, CheckerProgram, NO_ANSWER};
-pub(crate) use combined::{AnyOf, Approved, BothValidators, Tidied, WithFamilies};
-pub(crate) use copies::Copies;
-pub(crate) use generator::GeneratorProgram;
-pub use generator::reads_its_input;
 use hardcase_core::{Fault, Verdict};
 use hardcase_run::Program;
 pub(crate) use interactor::{InteractorProgram, UsualAnswer};
-pub(crate) use jury::{Jury, OnlyAnswered, Wary};
-pub(crate) use learned::{Blend, LearnedFormat, Strand};
-pub(crate) use mutator::{Gridded, Mutator};
+pub(crate) use jury::{Jury, OnlyAnswered, SkipOnOracleCrash};
+pub(crate) use learned_format::LearnedFormat;
 pub(crate) use oracle::OracleProgram;
 pub(crate) use refereed::Refereed;
 pub(crate) use tokens::TokenChecker;

@@ -8,8 +8,8 @@ use hardcase_core::{
     Verdict, quote,
 };
 
-use super::workers::Suspect;
-use super::{Entrant, Found, Origin, Rig};
+use super::workers::Unconfirmed;
+use super::{Entrant, Found, Origin, Rig, Start};
 use crate::context::Event;
 
 /// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
@@ -30,7 +30,7 @@ const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say w
 pub(super) fn settle(
     rig: &Rig,
     entrant: &Entrant,
-    suspect: &Suspect,
+    suspect: &Unconfirmed,
     most_runs: u64,
     deadline: Option<Instant>,
 ) -> Result<Option<Found>, Fault> {
@@ -39,7 +39,7 @@ pub(super) fn settle(
     let mut seeded = entrant.under_each_hash_seed();
     seeded.truncate(if is_cheap && seeded.len() > 1 { usize::MAX } else { 0 });
     let fails = |entrant: &Entrant, Finding { input, expected, .. }: &Finding| {
-        let trial = rig.plain.trial(&*entrant.plain().answerer, input, expected.clone());
+        let trial = rig.trial(entrant, input, expected.clone(), Start::Fresh);
         trial.ok().map(|trial| trial.verdict().is_some())
     };
     let failing = seeded.iter().position(|entrant| fails(entrant, &suspect.finding) == Some(true));
@@ -83,7 +83,7 @@ enum Habit<'a> {
 impl Inquiry<'_> {
     fn settle(
         &self,
-        Suspect { index, finding, origin, .. }: &Suspect,
+        Unconfirmed { index, finding, origin, .. }: &Unconfirmed,
     ) -> Result<Option<Found>, Fault> {
         let (first_seen_on, provenance) = match origin {
             Origin::Stored(name) => (Some(name.clone()), None),

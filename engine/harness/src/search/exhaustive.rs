@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use hardcase_core::{Fault, Odometer, Recipe, fingerprint, lock};
+use hardcase_core::{Fault, Odometer, fingerprint, lock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draw, Origin, Shard, Strategy, Turn};
@@ -36,10 +36,7 @@ impl Strategy for Exhaustive {
         // It looks one ahead, so as to know of the end when the last input is taken.
         while seen.len() as u64 <= turn.index + self.shard.count && self.length().is_none() {
             let number = seen.len() as u64;
-            match odometer
-                .turn(|source| generator.generate(source, Recipe::default()))
-                .transpose()?
-            {
+            match odometer.turn(|source| generator.enumerate(source)).transpose()? {
                 None => _ = self.length.set(number),
                 Some(Some(made)) if seen.insert(fingerprint(&made.input)) => {
                     waiting.extend(

@@ -15,6 +15,7 @@ mod scheduled;
 mod shortfalls;
 mod strategy;
 mod tally;
+mod verdict;
 mod workers;
 
 use std::sync::Arc;
@@ -31,10 +32,11 @@ use hardcase_spec::Spec;
 pub use scheduled::Scheduled;
 pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
 pub use tally::Tally;
+pub use verdict::Start;
 
 use crate::context::Context;
 use shortfalls::Shortfalls;
-use workers::Suspect;
+use workers::Unconfirmed;
 
 /// A problem that is ready to be searched.
 #[derive(Clone)]
@@ -228,7 +230,7 @@ impl Search<'_> {
         &self,
         strategy: &mut dyn Strategy,
         entrant: &Entrant,
-        mut suspect: Suspect,
+        mut suspect: Unconfirmed,
         started: Instant,
     ) -> Result<(Option<Found>, Tally), Fault> {
         let (rig, entrants) = (self.rig.all_plain(), [entrant.plain()]);
@@ -256,7 +258,7 @@ impl Search<'_> {
 
     fn settle(
         &self,
-        suspects: &[(&Entrant, Option<Suspect>)],
+        suspects: &[(&Entrant, Option<Unconfirmed>)],
         started: Instant,
     ) -> Result<Vec<Option<Found>>, Fault> {
         let time = self.budget.time.filter(|_| self.budget.bounds_shrinking);
@@ -270,7 +272,7 @@ impl Search<'_> {
         let time = time
             .map(|time| time.saturating_sub(self.rig.subject.time_limit.saturating_mul(2 * turns)));
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        let _task = self.rig.context.begin("shrinking", Budget::default());
+        let _activity = self.rig.context.begin("shrinking", Budget::default());
         self.rig.context.map_all(suspects, |(entrant, suspect)| {
             let Some(suspect) = suspect else { return Ok(None) };
             let most_runs = (self.shrink_runs)(suspect.finding.verdict);

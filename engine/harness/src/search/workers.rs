@@ -11,7 +11,7 @@ use crate::context::Event;
 
 /// A failure, as first seen.
 #[derive(Clone, Debug)]
-pub(super) struct Suspect {
+pub(super) struct Unconfirmed {
     pub(super) index: u64,
     /// Of an entrant's failures, the one of least rank and then of least index is kept.
     rank: u64,
@@ -29,7 +29,7 @@ struct Board<'a> {
     end: AtomicU64,
     /// For each entrant, the rank of its suspect.
     ranks: Vec<AtomicU64>,
-    suspects: Mutex<Vec<Option<Suspect>>>,
+    suspects: Mutex<Vec<Option<Unconfirmed>>>,
     fault: Mutex<Option<(u64, Fault)>>,
     tried: Mutex<Vec<(u64, Tried)>>,
 }
@@ -41,9 +41,9 @@ impl Search<'_> {
         strategy: &mut dyn Strategy,
         from: u64,
         started: Instant,
-    ) -> Result<(Report, Vec<Option<Suspect>>), Fault> {
+    ) -> Result<(Report, Vec<Option<Unconfirmed>>), Fault> {
         let (context, shard) = (&self.rig.context, self.shard);
-        let _task = context.begin(self.title, self.budget);
+        let _activity = context.begin(self.title, self.budget);
         let board = Board {
             search: self,
             deadline: self.budget.time.and_then(|time| started.checked_add(time)),
@@ -181,7 +181,7 @@ impl Board<'_> {
         let (mut suspects, rank) = (lock(&self.suspects), index + draw.deference);
         if suspects[entrant].as_ref().is_none_or(|best| (rank, index) < (best.rank, best.index)) {
             let (finding, origin) = (finding.clone(), draw.origin.clone());
-            suspects[entrant] = Some(Suspect { index, rank, finding, origin });
+            suspects[entrant] = Some(Unconfirmed { index, rank, finding, origin });
             self.ranks[entrant].store(rank, Relaxed);
         }
         let last = self.ranks.iter().map(|rank| rank.load(Relaxed)).max();

@@ -8,7 +8,7 @@ use hardcase_disk::{Loaded, cannot_write, clear_litter, entries, folder_of, sha2
 use super::{Exhibit, Store, Versioned, load, to_json};
 
 #[derive(Clone, Debug)]
-pub struct Kept {
+pub struct StoredFinding {
     /// Of its input.
     pub path: PathBuf,
     pub exhibit: Exhibit,
@@ -24,7 +24,7 @@ fn agree(one: Option<&str>, other: Option<&str>) -> bool {
     one.zip(other).is_none_or(|(one, other)| one == other)
 }
 
-impl Kept {
+impl StoredFinding {
     /// From either of its files.
     pub fn load(path: &Path) -> Result<Self, Fault> {
         let (mut exhibit, path) =
@@ -140,8 +140,8 @@ impl Store {
         self.root.join("findings").join(format!("{name}.in"))
     }
 
-    pub fn findings(&self) -> Result<Vec<Kept>, Fault> {
-        self.records().map(|path| Kept::load(&path)).collect()
+    pub fn findings(&self) -> Result<Vec<StoredFinding>, Fault> {
+        self.records().map(|path| StoredFinding::load(&path)).collect()
     }
 
     fn records(&self) -> impl Iterator<Item = PathBuf> {
@@ -167,16 +167,16 @@ impl Store {
     }
 
     /// Those that can be read, and whose names could be of this problem and program.
-    fn named_for(&self, problem: &str, program: &str) -> impl Iterator<Item = Kept> {
+    fn named_for(&self, problem: &str, program: &str) -> impl Iterator<Item = StoredFinding> {
         let start = format!("{}-{}-", safe_name(problem), safe_name(program));
         let named = self.records().filter(move |path| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&start))
         });
-        named.flat_map(|path| Kept::load(&path))
+        named.flat_map(|path| StoredFinding::load(&path))
     }
 
     /// Those of one program on one problem, the shortest first.
-    pub(crate) fn findings_of(&self, subject: &Subject, program: &str) -> Vec<Kept> {
+    pub(crate) fn findings_of(&self, subject: &Subject, program: &str) -> Vec<StoredFinding> {
         let path = subject.path.as_deref().map(|path| self.relative(path));
         let mut own = Vec::from_iter(self.named_for(&subject.name, program));
         own.retain(|kept| kept.exhibit.is_about(&subject.name, path.as_deref(), program));
@@ -186,23 +186,24 @@ impl Store {
 
     /// The finding whose input lies at `path`: by the record beside it, or else by what it holds,
     /// among those of `program`.
-    pub fn finding_at(&self, path: &Path, program: &str) -> Option<Kept> {
+    pub fn finding_at(&self, path: &Path, program: &str) -> Option<StoredFinding> {
         let input = Loaded::raw(path).ok()?.bytes;
-        let stored = self.records().flat_map(|path| Kept::load(&path));
-        let mut all =
-            Kept::load(path).into_iter().chain(stored.filter(|kept| kept.exhibit.is_of(program)));
+        let stored = self.records().flat_map(|path| StoredFinding::load(&path));
+        let mut all = StoredFinding::load(path)
+            .into_iter()
+            .chain(stored.filter(|kept| kept.exhibit.is_of(program)));
         all.find(|kept| kept.exhibit.finding.input == input)
     }
 
     /// Replaces its record, whatever that says now.
-    pub(crate) fn rewrite(&self, kept: &Kept) -> Result<(), Fault> {
+    pub(crate) fn rewrite(&self, kept: &StoredFinding) -> Result<(), Fault> {
         let record = serde_json::to_string_pretty(&Versioned::from(&kept.exhibit))
             .expect("it is plain data");
         self.write(&kept.path.with_extension("json"), (record + "\n").as_bytes())
     }
 
     /// In place of an older record of the same finding, and of no other.
-    pub fn keep(&self, exhibit: &Exhibit) -> Result<Kept, Fault> {
+    pub fn keep(&self, exhibit: &Exhibit) -> Result<StoredFinding, Fault> {
         let exhibit = self.as_recorded(exhibit.clone());
         let older = self
             .named_for(&exhibit.problem, &exhibit.program)
@@ -212,19 +213,19 @@ impl Store {
         self.put(self.entry(&name, exhibit))
     }
 
-    fn entry(&self, name: &str, exhibit: Exhibit) -> Kept {
+    fn entry(&self, name: &str, exhibit: Exhibit) -> StoredFinding {
         let path = self.path_of(name);
         let exhibit = Exhibit { saved: Some(path.display().to_string()), ..exhibit };
-        Kept { path, exhibit, is_lossy: false }
+        StoredFinding { path, exhibit, is_lossy: false }
     }
 
     /// Stores a finding, unless one of that name has a simpler input. Gives whichever is kept.
-    pub(crate) fn keep_as(&self, name: &str, exhibit: Exhibit) -> Result<Kept, Fault> {
+    pub(crate) fn keep_as(&self, name: &str, exhibit: Exhibit) -> Result<StoredFinding, Fault> {
         let lock = std::fs::File::open(self.folder("findings")?)
             .map_err(|error| self.unwritable(error))?;
         // Some network file systems have no locks, and the worst outcome is a longer input.
         let _ = lock.lock();
-        let rank = |kept: &Kept| {
+        let rank = |kept: &StoredFinding| {
             (
                 kept.exhibit.fixed,
                 kept.exhibit.finding.input.len(),
@@ -232,11 +233,12 @@ impl Store {
                 to_json(&kept.exhibit),
             )
         };
-        let rivals = Kept::load(&self.path_of(name)).into_iter().chain([self.entry(name, exhibit)]);
+        let rivals =
+            StoredFinding::load(&self.path_of(name)).into_iter().chain([self.entry(name, exhibit)]);
         self.put(rivals.min_by_key(rank).expect("there is the new one"))
     }
 
-    fn put(&self, kept: Kept) -> Result<Kept, Fault> {
+    fn put(&self, kept: StoredFinding) -> Result<StoredFinding, Fault> {
         let (path, finding) = (kept.path.clone(), &kept.exhibit.finding);
         // JSON holds only text.
         if let Some(known) =

@@ -12,7 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use exhibit::{Conditions, Exhibit, History};
-pub use findings::{Kept, safe_name};
+pub use findings::{StoredFinding, safe_name};
 use hardcase_core::Fault;
 use hardcase_disk::{Loaded, cannot_read, clear_litter, entries, sha256, write_whole};
 pub use picture::Picture;
@@ -141,7 +141,7 @@ impl Store {
         }
         for kept in other.findings()? {
             let Exhibit { problem, problem_path, program, .. } = &kept.exhibit;
-            let is_taken = Kept::load(&self.path_of(&kept.name())).is_ok_and(|ours| {
+            let is_taken = StoredFinding::load(&self.path_of(&kept.name())).is_ok_and(|ours| {
                 !ours.exhibit.is_about(problem, problem_path.as_deref(), program)
             });
             let name = if is_taken { kept.exhibit.own_name() } else { kept.name() };

@@ -59,7 +59,7 @@ impl Arena<'_> {
                 folder.display()
             )));
         }
-        let _task = context.begin(&self.rig.subject.name, Budget::default());
+        let _activity = context.begin(&self.rig.subject.name, Budget::default());
         context.say("checking the tests");
         let data = self.scoring.as_ref().and_then(|scoring| scoring.blueprint.data.as_deref());
         let is_own =
@@ -97,10 +97,10 @@ impl Arena<'_> {
                     .map_or(Vec::new(), |&place| tests[place].subtasks.clone());
             }
         }
-        let rows = match self.paper(&tests, is_own.then_some(places)) {
+        let rows = match self.scheme(&tests, is_own.then_some(places)) {
             // Which tests are run depends on the earlier ones, so it is the programs that run at once.
-            Some(paper) => context.map_all(&self.contenders, |contender| {
-                context.unless_cancelled(self.graded_row(contender, &tests, &paper))
+            Some(scheme) => context.map_all(&self.contenders, |contender| {
+                context.unless_cancelled(self.graded_row(contender, &tests, &scheme))
             })?,
             None => self
                 .contenders
@@ -217,10 +217,8 @@ impl Arena<'_> {
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
         let (mutants, order) = (self.mutant_entrants(), by_length(tests));
         self.rig.context.say(&format!("running {} mutants", mutants.len()));
-        let killers = self
-            .rig
-            .context
-            .map(&mutants, |mutant| self.first_killer(&*mutant.answerer, tests, &order))?;
+        let killers =
+            self.rig.context.map(&mutants, |mutant| self.first_killer(mutant, tests, &order))?;
         let alive = Vec::from_iter((0..mutants.len()).filter(|&mutant| killers[mutant].is_none()));
         let found =
             self.kill_mutants(alive.iter().map(|&mutant| mutants[mutant].clone()).collect())?;

@@ -58,7 +58,7 @@ impl Arena<'_> {
             return self.build_by_subtask(scoring, most_tests, earlier_killers);
         }
         let (context, subject) = (&self.rig.context, &self.rig.subject);
-        let _task = context.begin(&subject.name, Budget::default());
+        let _activity = context.begin(&subject.name, Budget::default());
         context.say("making inputs");
         let mut pool = self.pool()?;
         let (mut picks, mut left_out) = (choose(&pool, most_tests), Vec::new());
@@ -83,7 +83,7 @@ impl Arena<'_> {
 
         context.say("running the programs that should fail");
         let mut killers = context.map(&quarries, |quarry| {
-            self.first_killer(&*quarry.entrant.answerer, &tests, &quarry.order(&tests))
+            self.first_killer(quarry.entrant, &tests, &quarry.order(&tests))
         })?;
         let mut found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
         left_out.extend(self.screen(&mut found, |test| test)?);
@@ -134,7 +134,7 @@ impl Arena<'_> {
                 let is_cheap =
                     |test: &Test| test.group == KILLER || test.input.len() <= LONGEST_FOR_A_MUTANT;
                 order.retain(|&place| quarry.contender.is_some() || is_cheap(&tests[place]));
-                self.first_killer(&*quarry.entrant.answerer, &tests, &order)
+                self.first_killer(quarry.entrant, &tests, &order)
             })?;
             found.extend(
                 (0..)
@@ -172,9 +172,9 @@ impl Arena<'_> {
     ) -> Result<(), Fault> {
         let alive = Vec::from_iter((0..quarries.len()).filter(|&quarry| killers[quarry].is_none()));
         let kills = self.rig.context.map(&found, |test| {
-            let results = alive.iter().map(|&quarry| {
-                Ok(self.failure(&*quarries[quarry].entrant.answerer, test)?.map(|_| quarry))
-            });
+            let results = alive
+                .iter()
+                .map(|&quarry| Ok(self.failure(quarries[quarry].entrant, test)?.map(|_| quarry)));
             results.filter_map(Result::transpose).collect::<Result<Vec<_>, Fault>>()
         })?;
         let mut found: Vec<_> = found.into_iter().zip(kills).collect();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use hardcase_core::{Field, ShortfallKind, Trace, grouped, quote};
 
-use super::merit::{Merit, merits, tokens};
+use super::merit::{TestValue, merits, tokens};
 use super::{Purpose, Reason, Test};
 
 /// Families are sure of this many eighths of the tests. The rest is for what no family has.
@@ -106,7 +106,7 @@ pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
         ];
         let standing = |place: usize| {
             let (test, worth) =
-                (&pool[place].test, merits[place].iter().map(Merit::worth).sum::<usize>());
+                (&pool[place].test, merits[place].iter().map(TestValue::worth).sum::<usize>());
             let rank = match test.why.first().map(|reason| reason.purpose) {
                 _ if test.must_stay() => return Some((Rank::Stays, 0)),
                 _ if chosen.len() >= most => return None,
@@ -127,7 +127,7 @@ pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
         let is_unasked = candidate.test.why.is_empty();
         let mut reasons = Vec::from_iter(new.iter().filter_map(|merit| merit.reason(is_unasked)));
         reasons.dedup();
-        let is_variety = is_unasked && new.iter().any(|merit| matches!(merit, Merit::Kind(_)));
+        let is_variety = is_unasked && new.iter().any(|merit| matches!(merit, TestValue::Kind(_)));
         reasons.extend(is_variety.then(|| Purpose::Variety.because(candidate.phrase())));
         chosen.push(Pick { place, reasons });
     }

@@ -24,7 +24,7 @@ pub(super) fn own_name(path: &str) -> String {
 impl Arena<'_> {
     /// The problem's stored tests. Those of a package keep their names and their groups.
     pub(crate) fn as_stored(&self) -> Result<Built, Fault> {
-        let _task = self.rig.context.begin(&self.rig.subject.name, Budget::default());
+        let _activity = self.rig.context.begin(&self.rig.subject.name, Budget::default());
         let mut tests = Vec::from_iter(self.stored()?.into_iter().map(|candidate| candidate.test));
         for test in &mut tests {
             test.name = own_name(test.origin.rsplit('/').next().unwrap_or_default());
@@ -35,7 +35,7 @@ impl Arena<'_> {
     /// The tests in `folder`, and any sample that they lack.
     pub(crate) fn as_shelved(&self, folder: &Path) -> Result<Built, Fault> {
         let (context, subject) = (&self.rig.context, &self.rig.subject);
-        let _task = context.begin(&subject.name, Budget::default());
+        let _activity = context.begin(&subject.name, Budget::default());
         let (files, (_, listed)) = (suite_tests(folder)?, shelved(folder)?.unwrap_or_default());
         let is_there = |test: &&Shelved| files.iter().any(|own| own_name(&own.name) == test.name);
         if files.is_empty() {

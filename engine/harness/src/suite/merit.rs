@@ -11,7 +11,7 @@ use super::{Purpose, Reason};
 const LOOP: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Merit {
+pub(super) enum TestValue {
     Least(String),
     Greatest(String),
     Branch(u16),
@@ -20,7 +20,7 @@ pub(super) enum Merit {
     Kind(String),
 }
 
-impl Merit {
+impl TestValue {
     /// A limit counts for more than any number of kinds.
     pub(super) fn worth(&self) -> usize {
         match self {
@@ -51,15 +51,15 @@ impl Merit {
 }
 
 /// For each candidate, the merits in which no other is clearly better.
-pub(super) fn merits(pool: &[Candidate]) -> Vec<BTreeSet<Merit>> {
+pub(super) fn merits(pool: &[Candidate]) -> Vec<BTreeSet<TestValue>> {
     let (measured, mut best) = (Vec::from_iter(pool.iter().map(measures)), BTreeMap::new());
     for (merit, amount) in measured.iter().flatten() {
         best.entry(merit)
             .and_modify(|most: &mut i128| *most = (*most).max(*amount))
             .or_insert(*amount);
     }
-    let is_best = |(merit, amount): &&(Merit, i128)| match merit {
-        Merit::Loop(_) => amount * 5 >= best[merit] * 4,
+    let is_best = |(merit, amount): &&(TestValue, i128)| match merit {
+        TestValue::Loop(_) => amount * 5 >= best[merit] * 4,
         _ => *amount == best[merit],
     };
     measured
@@ -68,7 +68,7 @@ pub(super) fn merits(pool: &[Candidate]) -> Vec<BTreeSet<Merit>> {
         .collect()
 }
 
-fn measures(Candidate { test, fields, label, trace, .. }: &Candidate) -> Vec<(Merit, i128)> {
+fn measures(Candidate { test, fields, label, trace, .. }: &Candidate) -> Vec<(TestValue, i128)> {
     let answer = &test.answer.answer;
     let numbers =
         || tokens(answer).filter_map(|token| str::from_utf8(token).ok()?.parse::<i128>().ok());
@@ -78,16 +78,18 @@ fn measures(Candidate { test, fields, label, trace, .. }: &Candidate) -> Vec<(Me
         fields.iter().map(|field| (&*field.name, field.least, field.greatest)).chain(of_answer);
     let mut all = Vec::from_iter(ranges.flat_map(|(name, least, greatest)| {
         [
-            (Merit::Least(name.to_owned()), least.saturating_neg()),
-            (Merit::Greatest(name.to_owned()), greatest),
+            (TestValue::Least(name.to_owned()), least.saturating_neg()),
+            (TestValue::Greatest(name.to_owned()), greatest),
         ]
     }));
-    all.extend(kinds(&test.input, answer, *label).into_iter().map(|kind| (Merit::Kind(kind), 0)));
+    all.extend(
+        kinds(&test.input, answer, *label).into_iter().map(|kind| (TestValue::Kind(kind), 0)),
+    );
     for &(edge, count) in &trace.edges {
-        all.push((Merit::Branch(edge), 0));
-        all.extend((count >= LOOP).then_some((Merit::Loop(edge), count.into())));
+        all.push((TestValue::Branch(edge), 0));
+        all.extend((count >= LOOP).then_some((TestValue::Loop(edge), count.into())));
     }
-    all.extend(trace.widths.iter().map(|&(place, bits)| (Merit::Width(place), bits.into())));
+    all.extend(trace.widths.iter().map(|&(place, bits)| (TestValue::Width(place), bits.into())));
     all
 }
 

@@ -22,7 +22,7 @@ use std::time::Duration;
 pub use audit::{Audited, Survivor, TestReport};
 pub use build::Built;
 pub use gaps::Gap;
-use hardcase_core::{Answerer, Basis, Fault, Finding, Reference};
+use hardcase_core::{Basis, Fault, Finding, Reference};
 use hardcase_package::{Family, Role, Submission, SuiteTest};
 pub use margins::Margins;
 pub use mutants::{Mutant, make_mutants};
@@ -31,7 +31,7 @@ pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
 pub use vetting::RightFailure;
 
-use crate::search::{Entrant, Rig, only_silence};
+use crate::search::{Entrant, Rig, Start, only_silence};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -159,14 +159,17 @@ impl Arena<'_> {
         }
     }
 
-    fn failure(&self, program: &dyn Answerer, test: &Test) -> Result<Option<Finding>, Fault> {
-        Ok(self.rig.subject.trial(program, &test.input, Some(test.answer.clone()))?.into_finding())
+    fn failure(&self, program: &Entrant, test: &Test) -> Result<Option<Finding>, Fault> {
+        Ok(self
+            .rig
+            .trial(program, &test.input, Some(test.answer.clone()), Start::Warm)?
+            .into_finding())
     }
 
     /// The place in `tests` of the first that `program` fails, trying them in the given order.
     fn first_killer(
         &self,
-        program: &dyn Answerer,
+        program: &Entrant,
         tests: &[Test],
         order: &[usize],
     ) -> Result<Option<usize>, Fault> {

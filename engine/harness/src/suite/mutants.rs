@@ -75,7 +75,7 @@ pub fn make_mutants(
     most: usize,
     seed: u64,
 ) -> Result<Vec<Arc<Mutant>>, Fault> {
-    let _task = context.begin("building mutants", Budget::default());
+    let _activity = context.begin("building mutants", Budget::default());
     let right = contenders.iter().filter(|contender| contender.role() == Role::Right && most > 0);
     let programs = right.filter_map(|right| right.entrant.program.as_deref());
     let originals: Vec<_> = programs

@@ -15,6 +15,7 @@ use super::{Arena, Purpose, Reason, Test};
 
 /// A family's file of many cases gives way to one case if it is longer than this.
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
+const SEEDS_TO_FIND_CASES: u64 = 4;
 /// Optional inputs are only made while the pool is smaller than this.
 const MOST_BYTES: usize = 400 << 20;
 
@@ -176,12 +177,15 @@ impl Arena<'_> {
                 });
             }
         };
-        let make = |fill| {
-            generator
-                .require(&mut Source::random(0, Size::Small), general(fill))
-                .map(|made| made.input)
+        let make = |seed, fill| {
+            let made = generator.require(&mut Source::random(seed, Size::Small), general(fill));
+            made.map(|made| made.input)
         };
-        let packs_cases = generator.is_repeatable() && make(Fill::One)? != make(Fill::Full)?;
+        // Some sources know no cases, and another seed may lead to one that does.
+        let mut packs_cases = false;
+        for seed in (0..SEEDS_TO_FIND_CASES).filter(|_| generator.is_repeatable()) {
+            packs_cases = packs_cases || make(seed, Fill::One)? != make(seed, Fill::Full)?;
+        }
         for (index, family) in generator.families().iter().enumerate() {
             let recipe = Recipe { method: Method::Family(index), fill: Fill::Full };
             let why = match &*family.defeats {
@@ -255,11 +259,7 @@ impl Arena<'_> {
             Generated { input, shortfall, .. } =
                 make(Recipe { fill: Fill::One, ..order.recipe }).map_err(blame)?;
         }
-        let fields = match self.rig.is_learned && self.families.is_empty() {
-            // A learned generator has asked the validator, which may be slow.
-            true => self.rig.subject.fields(&input),
-            false => self.rig.subject.fair_fields(&input).map_err(blame)?,
-        };
+        let fields = self.rig.subject.fair_fields(&input).map_err(blame)?;
         if let Some(shortfall) = &shortfall {
             self.rig.note_shortfall(order.size, order.recipe, shortfall);
         }

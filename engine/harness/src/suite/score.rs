@@ -28,7 +28,7 @@ pub struct SubtaskStanding {
 }
 
 /// How the tests of one suite count.
-pub(crate) struct Paper<'a> {
+pub(crate) struct ScoringScheme<'a> {
     scoring: &'a Scoring,
     grading: Option<Group>,
     /// Of each name in `grading`. Several may be one test, and an invalid one is none.
@@ -37,23 +37,23 @@ pub(crate) struct Paper<'a> {
     is_own: bool,
 }
 
-struct Sitting<'a> {
-    paper: &'a Paper<'a>,
+struct GradedRun<'a> {
+    scheme: &'a ScoringScheme<'a>,
     runner: Runner<'a>,
     tests: &'a [Test],
     cells: Vec<Option<Cell>>,
 }
 
-impl Sitting<'_> {
+impl GradedRun<'_> {
     fn cell(&mut self, place: usize) -> Result<Cell, Fault> {
         let cell = self.cells[place].map_or_else(|| self.runner.cell(&self.tests[place]), Ok)?;
         Ok(*self.cells[place].insert(cell))
     }
 }
 
-impl Examiner for Sitting<'_> {
+impl Examiner for GradedRun<'_> {
     fn mark(&mut self, test: &str) -> Result<Mark, Fault> {
-        let Some(&place) = self.paper.places.get(test) else {
+        let Some(&place) = self.scheme.places.get(test) else {
             return Err(Fault::new(format!("{test} cannot be run, so there is no score")));
         };
         self.cell(place).map(|cell| cell.mark).map_err(|fault| fault.after(format!("{test}: ")))
@@ -61,7 +61,7 @@ impl Examiner for Sitting<'_> {
 
     fn ask_grader(&self, flags: &[String], input: &str) -> Result<String, Fault> {
         let none = || Fault::new("a group has custom grading, and there is no program in graders/");
-        let grader = self.paper.scoring.grader.as_ref().ok_or_else(none)?;
+        let grader = self.scheme.scoring.grader.as_ref().ok_or_else(none)?;
         let grader = grader.sibling(grader.executable().clone().plain().with_arguments(flags));
         let output = grader.run(Request::reading(input.as_bytes()))?.into_output();
         let output = output.map_err(|failure| blame("grader", &grader, failure))?;
@@ -72,16 +72,16 @@ impl Examiner for Sitting<'_> {
 impl Arena<'_> {
     /// `own` has the places of a package's own tests, by name. Other tests count for the subtasks
     /// that they have been sorted into, the shortest first.
-    pub(crate) fn paper(
+    pub(crate) fn scheme(
         &self,
         tests: &[Test],
         own: Option<HashMap<String, usize>>,
-    ) -> Option<Paper<'_>> {
+    ) -> Option<ScoringScheme<'_>> {
         let scoring = self.scoring.as_deref()?;
         let grading = scoring.blueprint.grading.as_ref();
         if let Some(places) = own {
             let is_wanted = grading.is_some() || !scoring.blueprint.expectations.is_empty();
-            return is_wanted.then(|| Paper {
+            return is_wanted.then(|| ScoringScheme {
                 scoring,
                 grading: grading.cloned(),
                 places,
@@ -104,7 +104,12 @@ impl Arena<'_> {
             .then(|| members.map(|test| test.name.clone()).collect())
         };
         let places = (0..).zip(tests).map(|(place, test)| (test.name.clone(), place)).collect();
-        Some(Paper { scoring, grading: Some(grading?.filled(&tests_of)), places, is_own: false })
+        Some(ScoringScheme {
+            scoring,
+            grading: Some(grading?.filled(&tests_of)),
+            places,
+            is_own: false,
+        })
     }
 
     /// It runs the tests that a judge would, and those that its role or an expectation is about.
@@ -112,38 +117,38 @@ impl Arena<'_> {
         &self,
         contender: &Contender,
         tests: &[Test],
-        paper: &Paper,
+        scheme: &ScoringScheme,
     ) -> Result<Row, Fault> {
         let (runner, cells) = (self.runner(contender), vec![None; tests.len()]);
         self.rig.context.say(&format!("running {}", contender.entrant.name()));
-        let mut sitting = Sitting { paper, runner, tests, cells };
+        let mut graded = GradedRun { scheme, runner, tests, cells };
         let grades =
-            paper.grading.as_ref().map(|grading| grading.grade(&mut sitting)).transpose()?;
-        let (grades, blueprint) = (grades.unwrap_or_default(), &paper.scoring.blueprint);
+            scheme.grading.as_ref().map(|grading| grading.grade(&mut graded)).transpose()?;
+        let (grades, blueprint) = (grades.unwrap_or_default(), &scheme.scoring.blueprint);
         let path = &contender.submission.code.path;
         let expected =
-            blueprint.expectations.iter().filter(|own| paper.is_own && own.program == *path);
+            blueprint.expectations.iter().filter(|own| scheme.is_own && own.program == *path);
         let expected = Vec::from_iter(expected);
         let mut verdicts = Vec::new();
-        for (name, &place) in &paper.places {
+        for (name, &place) in &scheme.places {
             if expected.iter().any(|expectation| expectation.minds(name)) {
-                verdicts.push((&**name, sitting.cell(place)?.mark.verdict));
+                verdicts.push((&**name, graded.cell(place)?.mark.verdict));
             }
         }
         verdicts.sort_by_key(|&(name, _)| name);
         for place in by_length(tests) {
-            if sitting.cells.iter().flatten().any(|cell| cell.mark.verdict.is_some()) {
+            if graded.cells.iter().flatten().any(|cell| cell.mark.verdict.is_some()) {
                 break;
             }
-            sitting.cell(place)?;
+            graded.cell(place)?;
         }
         let standing = grades.last().map(|whole| Standing {
             score: whole.score,
-            best: paper.grading.as_ref().and_then(Group::best),
+            best: scheme.grading.as_ref().and_then(Group::best),
             verdict: whole.verdict,
             subtasks: self.subtask_standings(contender, &grades),
         });
-        let mut row = Row { standing, ..Row::new(contender, sitting.cells) };
+        let mut row = Row { standing, ..Row::new(contender, graded.cells) };
         row.surprises.extend(expected.iter().filter_map(|own| own.breach(&verdicts, &grades)));
         row.is_judged_by_role = row.role != Role::Partial || expected.is_empty();
         self.note_surprises(&mut row, contender, blueprint.data.is_some());

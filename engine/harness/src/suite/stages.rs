@@ -85,7 +85,7 @@ impl Arena<'_> {
         earlier: &[Vec<u8>],
     ) -> Result<Built, Fault> {
         let context = &self.rig.context;
-        let _task = context.begin(&self.rig.subject.name, Budget::default());
+        let _activity = context.begin(&self.rig.subject.name, Budget::default());
         let widest = scoring.blueprint.widest_subtask().map(|subtask| &subtask.name);
         let mut stages = Vec::from_iter(scoring.stages.iter().enumerate());
         stages.sort_by_key(|(_, stage)| Some(&stage.subtask.name) != widest);
@@ -181,10 +181,10 @@ impl Arena<'_> {
             .retain(|&place| subtask.is_none_or(|subtask| tests[place].subtasks.contains(subtask)));
         let kill = Purpose::KillsProgram.because(format!("kills {name}"));
         let is_dead = order.iter().any(|&place| tests[place].why.contains(&kill))
-            || self.first_killer(&*contender.entrant.answerer, tests, &order)?.is_some();
+            || self.first_killer(&contender.entrant, tests, &order)?.is_some();
         // A checker may accept every output, and give fewer points for some.
-        let loses_points = |paper| {
-            let row = self.graded_row(contender, tests, &paper)?;
+        let loses_points = |scheme| {
+            let row = self.graded_row(contender, tests, &scheme)?;
             let place = self.stages().iter().position(|own| Some(&own.subtask.name) == subtask);
             Ok::<_, Fault>(match place.zip(row.standing.as_ref()) {
                 Some((place, standing)) => {
@@ -193,7 +193,7 @@ impl Arena<'_> {
                 None => !row.survives(),
             })
         };
-        let is_dead = is_dead || self.paper(tests, None).map_or(Ok(false), loses_points)?;
+        let is_dead = is_dead || self.scheme(tests, None).map_or(Ok(false), loses_points)?;
         Ok((!is_dead).then(|| {
             subtask.map_or(name.clone(), |subtask| format!("{name}, in the subtask {subtask}"))
         }))

@@ -7,9 +7,9 @@ use hardcase_disk::{entries, sha256};
 use hardcase_package::{Maker, TestFiles, is_built, load_test, rules_of_suite, suite_tests};
 
 use super::gaps::merged;
-use crate::assemble::{Assembly, contents};
+use crate::assemble::{Task, contents};
 
-impl Assembly {
+impl Task {
     /// A hash of all that says which inputs there are.
     pub fn rules_hash(&self) -> String {
         let blueprint = &self.blueprint;

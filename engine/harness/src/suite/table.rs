@@ -1,7 +1,7 @@
 //! A program's verdict on each test.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use hardcase_core::{Basis, Fault, Mark, Outcome, Trial, Verdict};
@@ -9,7 +9,7 @@ use hardcase_package::Role;
 
 use super::score::is_all;
 use super::{Arena, Contender, Entrant, Standing, Test, by_length};
-use crate::search::Rig;
+use crate::search::{Rig, Start};
 
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
@@ -91,8 +91,11 @@ impl Row {
 pub(super) struct Runner<'a> {
     /// For the whole problem, and then for each stage.
     seats: Vec<(&'a Rig, Entrant)>,
-    /// Whether it should pass somewhere, and so is blamed only on a plain run, judged plainly.
+    role: Role,
+    /// Whether it should pass these tests, so that each failure is news.
     is_trusted: bool,
+    /// Whether a failure of it has been confirmed.
+    has_failed: AtomicBool,
     is_scored: bool,
 }
 
@@ -108,17 +111,18 @@ impl Runner<'_> {
     /// A failure is not confirmed.
     pub(super) fn first_trial(&self, test: &Test) -> Result<Trial, Fault> {
         let (rig, entrant) = self.seat(test);
-        rig.subject.trial(&*entrant.answerer, &test.input, Some(test.answer.clone()))
+        rig.trial(entrant, &test.input, Some(test.answer.clone()), Start::Warm)
     }
 
+    /// One confirmed failure shows that a wrong program is caught. A slow one would only be as slow again.
     pub(super) fn trial(&self, test: &Test) -> Result<Trial, Fault> {
-        let (trial, (rig, entrant)) = (self.first_trial(test)?, self.seat(test));
-        match self.is_trusted && trial.verdict().is_some() {
-            true => {
-                rig.plain.trial(&*entrant.plain().answerer, &test.input, Some(test.answer.clone()))
-            }
-            false => Ok(trial),
+        if !self.is_trusted && (self.role == Role::Slow || self.has_failed.load(Relaxed)) {
+            return self.first_trial(test);
         }
+        let (rig, entrant) = self.seat(test);
+        let trial = rig.confirmed(entrant, &test.input, Some(test.answer.clone()))?;
+        self.has_failed.fetch_or(trial.verdict().is_some(), Relaxed);
+        Ok(trial)
     }
 
     pub(super) fn cell(&self, test: &Test) -> Result<Cell, Fault> {
@@ -139,7 +143,9 @@ impl Arena<'_> {
         let stages = self.stages().iter().map(|stage| (&stage.rig, stage.seat(entrant)));
         Runner {
             seats: [(self.rig, entrant.clone())].into_iter().chain(stages).collect(),
+            role: contender.role(),
             is_trusted: contender.role() == Role::Right,
+            has_failed: AtomicBool::new(false),
             is_scored: self
                 .scoring
                 .as_ref()
@@ -167,8 +173,8 @@ impl Arena<'_> {
 
     /// Of a suite that was built.
     pub(crate) fn scored_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
-        match self.paper(tests, None) {
-            Some(paper) => self.graded_row(contender, tests, &paper),
+        match self.scheme(tests, None) {
+            Some(scheme) => self.graded_row(contender, tests, &scheme),
             None => self.row(contender, tests),
         }
     }

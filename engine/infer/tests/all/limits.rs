@@ -6,7 +6,7 @@ use hardcase_infer::{MOST_BYTES_STUDIED, MOST_QUESTIONS, MOST_TESTS, infer};
 use crate::{accepts, draw, inferred, parse};
 
 fn refusal(tests: &[&[u8]]) -> String {
-    infer(tests, None).unwrap_err().message
+    infer(tests, None, &[]).unwrap_err().message
 }
 
 #[test]

@@ -21,10 +21,12 @@ fn draw(spec: &Spec, seed: u64, size: Size) -> Vec<u8> {
 }
 
 fn inferred(tests: &[impl AsRef<[u8]>], validator: Option<Accepts>) -> Inferred {
-    infer(&Vec::from_iter(tests.iter().map(AsRef::as_ref)), validator).unwrap()
+    infer(&Vec::from_iter(tests.iter().map(AsRef::as_ref)), validator, &[]).unwrap()
 }
 
-/// Without the comments that have a line to themselves.
+/// Without the comments that have a line to themselves, or that say what a line rests on.
 fn body(inferred: &Inferred) -> String {
-    Vec::from_iter(inferred.text.lines().filter(|line| !line.starts_with('#'))).join("\n")
+    let lines = inferred.text.lines().filter(|line| !line.starts_with('#'));
+    let lines = lines.flat_map(|line| line.split("  # from ").take(1));
+    Vec::from_iter(lines.flat_map(|line| line.split("; from ").take(1))).join("\n")
 }

@@ -54,7 +54,7 @@ fn the_inferred_spec_accepts_the_files() {
         let files = Vec::from_iter((0..4).map(|file| draw(&truth, 4 * seed + file, Size::Small)));
         let files = Vec::from_iter(files.iter().map(Vec::as_slice));
         let validator = |input: &[u8]| accepts(&truth, input);
-        let inferred = infer(&files, (seed % 4 == 0).then_some(&validator));
+        let inferred = infer(&files, (seed % 4 == 0).then_some(&validator), &[]);
         let inferred = inferred.unwrap_or_else(|fault| panic!("seed {seed}: {fault}\n{text}"));
         for file in files {
             assert!(accepts(&inferred.spec, file), "seed {seed}:\n{text}\n{}", inferred.text);
@@ -97,7 +97,7 @@ fn any_text_is_accepted_or_refused() {
         let mut source = Source::uniform(seed, Size::Small);
         let test = String::from_iter((0..source.even(0..=24)).map(|_| source.pick(&pieces)));
         if let Ok(inferred) =
-            infer(&[test.as_bytes()], (seed % 8 == 0).then_some(&|input| input.len() < 99))
+            infer(&[test.as_bytes()], (seed % 8 == 0).then_some(&|input| input.len() < 99), &[])
         {
             let mended = String::from_iter(
                 test.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ") + "\n"),

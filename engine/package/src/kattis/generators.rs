@@ -20,7 +20,7 @@ const MOST_COUNT: i64 = 1000;
 
 /// What a directory hands down.
 #[derive(Clone, Default)]
-struct Heritage {
+struct InheritedConfig {
     solution: Option<String>,
     salt: String,
 }
@@ -49,7 +49,7 @@ pub(super) fn add_plan(blueprint: &mut Blueprint, folder: &Path) -> Result<(), F
         includes: Vec::new(),
     };
     let in_file = |fault: Fault| fault.after(format!("in {}, ", path.display()));
-    planner.directory("", &root, Heritage::default()).map_err(in_file)?;
+    planner.directory("", &root, InheritedConfig::default()).map_err(in_file)?;
     for (directory, key) in std::mem::take(&mut planner.includes) {
         planner.include(&directory, &key).map_err(in_file)?;
     }
@@ -98,7 +98,7 @@ fn children(rule: &Value) -> Vec<(&String, &Value)> {
     maps.iter().filter_map(Value::as_object).flat_map(Map::iter).collect()
 }
 
-impl Heritage {
+impl InheritedConfig {
     fn under(self, rule: &Value) -> Self {
         let solution = rule.get("solution").map(|own| own.as_str().unwrap_or_default().to_owned());
         Self {
@@ -123,8 +123,13 @@ impl Planner<'_> {
     }
 
     /// `path` is empty, or ends in `/`.
-    fn directory(&mut self, path: &str, rule: &Value, heritage: Heritage) -> Result<(), Fault> {
-        let heritage = heritage.under(rule);
+    fn directory(
+        &mut self,
+        path: &str,
+        rule: &Value,
+        inherited: InheritedConfig,
+    ) -> Result<(), Fault> {
+        let inherited = inherited.under(rule);
         for name in
             ["test_group.yaml", "testdata.yaml"].into_iter().filter(|&name| rule[name].is_object())
         {
@@ -146,9 +151,9 @@ impl Planner<'_> {
                     number.into_iter().chain((!key.is_empty()).then(|| key.to_owned())).chain(turn);
                 let own = format!("{path}{}", Vec::from_iter(pieces).join("-"));
                 if is_directory(child) {
-                    self.directory(&format!("{own}/"), child, heritage.clone())?;
+                    self.directory(&format!("{own}/"), child, inherited.clone())?;
                 } else {
-                    self.test(&own, child, heritage.clone().under(child), count)?;
+                    self.test(&own, child, inherited.clone().under(child), count)?;
                 }
                 self.known.push((key.to_owned(), own));
             }
@@ -184,11 +189,11 @@ impl Planner<'_> {
         &mut self,
         stem: &str,
         rule: &Value,
-        heritage: Heritage,
+        inherited: InheritedConfig,
         count: i64,
     ) -> Result<(), Fault> {
         let command = rule.as_str().or(rule["generate"].as_str());
-        let call = command.map(|command| self.call(command, &heritage, count)).transpose()?;
+        let call = command.map(|command| self.call(command, &inherited, count)).transpose()?;
         let copied = rule["copy"]
             .as_str()
             .map(|name| within(&self.folder.join("generators"), name))
@@ -207,7 +212,7 @@ impl Planner<'_> {
                     ("in", Some(call)) => Origin::Call(call.clone()),
                     ("in", None) => return Ok(()),
                     ("ans", _)
-                        if let Some(origin) = self.answer(stem, &heritage, call.as_ref())? =>
+                        if let Some(origin) = self.answer(stem, &inherited, call.as_ref())? =>
                     {
                         origin
                     }
@@ -227,7 +232,7 @@ impl Planner<'_> {
     fn answer(
         &self,
         stem: &str,
-        heritage: &Heritage,
+        inherited: &InheritedConfig,
         call: Option<&Call>,
     ) -> Result<Option<Origin>, Fault> {
         if stem.starts_with("invalid_input") {
@@ -239,7 +244,7 @@ impl Planner<'_> {
         let written_by = call
             .filter(|_| may_write)
             .map(|call| Call { file: "testcase.ans".into(), ..call.clone() });
-        let by = match heritage.solution.as_deref().map(|own| own.trim_start_matches('/')) {
+        let by = match inherited.solution.as_deref().map(|own| own.trim_start_matches('/')) {
             _ if self.blueprint.interactor.is_some() => return Ok(Some(Origin::Text(Vec::new()))),
             None | Some("") => self.blueprint.solutions.first().cloned(),
             Some(name) => Some(self.blueprint.submission(&within(self.folder, name)?)?),
@@ -247,10 +252,10 @@ impl Planner<'_> {
         Ok(by.map(|by| Origin::Answer { by, written_by }))
     }
 
-    fn call(&self, command: &str, heritage: &Heritage, count: i64) -> Result<Call, Fault> {
+    fn call(&self, command: &str, inherited: &InheritedConfig, count: i64) -> Result<Call, Fault> {
         let command = self.blueprint.staging.put_constants(command.into());
         let command = String::from_utf8_lossy(&command);
-        let seed = heritage.seed(&command, count).to_string();
+        let seed = inherited.seed(&command, count).to_string();
         let words = shlex::split(&command.replace("{count}", &count.to_string()))
             .ok_or_else(|| Fault::new(format!("`{command}` has a quote that never ends")))?;
         let mut words = words.into_iter().map(|word| word.replace("{name}", "testcase"));

@@ -28,7 +28,7 @@ const TESTLIB_CHECKER: &str = concat!(include_str!("checker.sh"), include_str!("
 const TESTLIB_INTERACTOR: &str = concat!(include_str!("interactor.sh"), include_str!("verdict.sh"));
 
 /// A program that validates inputs or checks outputs.
-enum Juror {
+enum JudgeProgram {
     /// Python that follows the Kattis convention.
     Python(String),
     /// Likewise Rust.
@@ -49,9 +49,9 @@ impl Draft<'_> {
     pub(super) fn add_validators(&mut self) -> Result<(), Fault> {
         let blueprint = self.export.blueprint;
         let mut jurors = Vec::from_iter(
-            blueprint.rules.iter().map(|own| Juror::Rust(from_rules(own, "validate"))),
+            blueprint.rules.iter().map(|own| JudgeProgram::Rust(from_rules(own, "validate"))),
         );
-        jurors.extend(self.export.spec_validator.clone().map(Juror::Python));
+        jurors.extend(self.export.spec_validator.clone().map(JudgeProgram::Python));
         let (scripts, programs): (Vec<_>, Vec<_>) =
             blueprint.validators.iter().partition(|validator| validator.code.is_checktestdata());
         let scripts = scripts.into_iter().map(|validator| &validator.code);
@@ -69,7 +69,7 @@ impl Draft<'_> {
             if code.is_executable() {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
             } else {
-                jurors.push(Juror::Own { code: code.clone(), prelude, call });
+                jurors.push(JudgeProgram::Own { code: code.clone(), prelude, call });
             }
         }
         // DOMjudge refuses a package with a second input validator.
@@ -97,14 +97,14 @@ impl Draft<'_> {
                 CheckerStyle::Kattis => DIRECTLY,
                 CheckerStyle::Cms => concat!(include_str!("cms.sh"), include_str!("verdict.sh")),
             };
-            jurors.push(Juror::Own { code, prelude: prelude.unwrap_or_default(), call });
+            jurors.push(JudgeProgram::Own { code, prelude: prelude.unwrap_or_default(), call });
         }
         if self.needs_stock_checker() {
             let code = stock::checker(Some(*blueprint.comparison.usual())).staged();
-            jurors.push(Juror::Own { code, prelude: String::new(), call: TESTLIB_CHECKER });
+            jurors.push(JudgeProgram::Own { code, prelude: String::new(), call: TESTLIB_CHECKER });
         }
         let rules = blueprint.rules.as_ref().filter(|rules| rules.has_checker && jurors.is_empty());
-        jurors.extend(rules.map(|rules| Juror::Rust(from_rules(rules, "check"))));
+        jurors.extend(rules.map(|rules| JudgeProgram::Rust(from_rules(rules, "check"))));
         let folder =
             if self.is_legacy() { "output_validators/checker" } else { "output_validator" };
         let duty = if blueprint.interactor.is_some() { Duty::Interact } else { Duty::Check };
@@ -115,7 +115,7 @@ impl Draft<'_> {
 
     pub(super) fn add_grader(&mut self) -> Result<(), Fault> {
         let grader = self.export.blueprint.grader.as_ref().filter(|_| self.keeps_its_grading());
-        let jurors = grader.map(|code| Juror::Own {
+        let jurors = grader.map(|code| JudgeProgram::Own {
             code: code.clone(),
             prelude: String::new(),
             call: DIRECTLY,
@@ -163,13 +163,13 @@ impl Draft<'_> {
         Scripted { run, ..whole }
     }
 
-    fn exact_validator(&mut self) -> Juror {
+    fn exact_validator(&mut self) -> JudgeProgram {
         self.package.warn(format!(
             "{} has no validator's source, so the package's accepts exactly the exported inputs",
             self.export.blueprint.name
         ));
         let hashes = self.export.tests.iter().map(|test| sha256(&test.input));
-        Juror::Python(with_checked(include_str!("input_validator.py"), hashes))
+        JudgeProgram::Python(with_checked(include_str!("input_validator.py"), hashes))
     }
 
     fn add_unchanged(&mut self, code: &Code) -> Result<(), Fault> {
@@ -193,14 +193,14 @@ impl Draft<'_> {
     /// Each in a numbered folder, or joined as one program that accepts what they all accept.
     fn add_jurors(
         &mut self,
-        all: &[Juror],
+        all: &[JudgeProgram],
         is_joined: bool,
         stem: &str,
         duty: Duty,
     ) -> Result<(), Fault> {
         for (number, jurors) in (1..).zip(all.chunks(if is_joined { usize::MAX } else { 1 })) {
             let folder = if number == 1 { stem.to_owned() } else { format!("{stem}{number}") };
-            if let [Juror::Python(text)] = jurors {
+            if let [JudgeProgram::Python(text)] = jurors {
                 self.package.add(format!("{folder}/main.py"), text.as_str());
                 continue;
             }
@@ -219,15 +219,20 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn scripted(&mut self, juror: &Juror, folder: &str, duty: Duty) -> Result<Scripted, Fault> {
+    fn scripted(
+        &mut self,
+        juror: &JudgeProgram,
+        folder: &str,
+        duty: Duty,
+    ) -> Result<Scripted, Fault> {
         let made = |language: Language, text: &String| {
             let files = Files::from([(language.main_file.to_owned(), text.clone().into())]);
             Ok(Scripted::of(language, "2024", files).called("", DIRECTLY))
         };
         let (code, prelude, call) = match juror {
-            Juror::Python(text) => return made(Language::PYTHON, text),
-            Juror::Rust(text) => return made(Language::RUST, text),
-            Juror::Own { code, prelude, call } => (code, prelude, call),
+            JudgeProgram::Python(text) => return made(Language::PYTHON, text),
+            JudgeProgram::Rust(text) => return made(Language::RUST, text),
+            JudgeProgram::Own { code, prelude, call } => (code, prelude, call),
         };
         let scripted = match self.export.carry(code)? {
             Carried::Sources(sources) => {

@@ -1,7 +1,7 @@
 //! The hard inputs that every spec gets, where they mean something for it.
 
 use super::graph::TreeShape;
-use super::killers::{Killer, killers};
+use super::killers::{CATERPILLAR, Killer, PATH, STAR, killers};
 use super::order::Order;
 use super::plan::Plan;
 use crate::program::{Content, Expr, Form, Program, Slot, Step};
@@ -45,8 +45,8 @@ impl Values {
     /// What they are for the field in `slot`.
     pub fn of(self, slot: Slot, plan: &Plan) -> Self {
         let Self::Opposed(starts_high) = self else { return self };
-        match plan.cast.contents().filter(|&other| other <= slot).count() % 2 == 1 {
-            _ if plan.cast.contents().all(|other| other != slot) => Self::Spread,
+        match plan.field_roles.contents().filter(|&other| other <= slot).count() % 2 == 1 {
+            _ if plan.field_roles.contents().all(|other| other != slot) => Self::Spread,
             is_odd if is_odd == starts_high => Self::Largest,
             _ => Self::Smallest,
         }
@@ -104,9 +104,9 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
     if has_edges {
-        add("path", tree(TreeShape::Path), "deep recursion, and walking up to the root");
-        add("star", tree(TreeShape::Star), "work for each pair of a vertex's neighbours");
-        add("caterpillar", tree(TreeShape::Caterpillar), "shortcuts for paths and for stars alone");
+        add("path", tree(TreeShape::Path), PATH);
+        add("star", tree(TreeShape::Star), STAR);
+        add("caterpillar", tree(TreeShape::Caterpillar), CATERPILLAR);
     }
     if has_keys {
         add("colliding-keys", values(CollidingInGcc), "GCC's unordered_map and unordered_set");
@@ -118,12 +118,12 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
     if !has_ranges && plan.leanings.iter().any(|field| field.starts && field.in_row) {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
-    if plan.cast.contents().count() > 1 {
+    if plan.field_roles.contents().count() > 1 {
         let defeats = "early exits that count on a match, and limits that meet only one at a time";
         add("low-against-high", values(Values::Opposed(false)), defeats);
         add("high-against-low", values(Values::Opposed(true)), defeats);
     }
-    for (name, killer, defeats) in killers(&plan.cast) {
+    for (name, killer, defeats) in killers(&plan.field_roles) {
         add(&name, Style { killer: Some(killer), ..plain }, defeats);
     }
     all

@@ -6,11 +6,15 @@ use hardcase_killers::points::{self, Point};
 use hardcase_killers::strings::{self, COLLIDING_LENGTH, Probe};
 use hardcase_killers::{arrays, grids, keys, numbers, trees};
 
-use super::cast::{Cast, Shape};
+use super::field_roles::{FieldRoles, Shape};
 use crate::program::Slot;
 
 /// Below this, a number is too small for its arithmetic to be costly.
 pub const LARGE: i128 = 100_000;
+/// What these three shapes defeat.
+pub const PATH: &str = "deep recursion, and walking up to the root";
+pub const STAR: &str = "work for each pair of a vertex's neighbours";
+pub const CATERPILLAR: &str = "shortcuts for paths and for stars alone";
 /// Below this, a list is too short for its order to matter.
 const LONG: i128 = 1_000;
 
@@ -46,19 +50,19 @@ pub struct Word {
 
 type Entry = (String, Killer, &'static str);
 
-pub fn killers(cast: &Cast) -> Vec<Entry> {
+pub fn killers(field_roles: &FieldRoles) -> Vec<Entry> {
     let mut all = Vec::new();
     let mut add = |name: &str, killer, defeats| all.push((name.to_owned(), killer, defeats));
-    let kinds: [fn(&Cast, Add); 8] =
+    let kinds: [fn(&FieldRoles, Add); 8] =
         [of_graphs, of_trees, of_grids, of_words, of_points, of_numbers, of_arrays, of_clusters];
-    kinds.into_iter().for_each(|kind| kind(cast, &mut add));
+    kinds.into_iter().for_each(|kind| kind(field_roles, &mut add));
     all
 }
 
 type Add<'a> = &'a mut dyn FnMut(&str, Killer, &'static str);
 
-fn of_graphs(cast: &Cast, add: Add) {
-    let graphs = || cast.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own);
+fn of_graphs(field_roles: &FieldRoles, add: Add) {
+    let graphs = || field_roles.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own);
     let mut network = |name, make, defeats| add(name, Killer::Network(make), defeats);
     let weighted = graphs().find_map(|own| Some((own, own.weight?)));
     if let Some((own, weight)) = weighted {
@@ -73,10 +77,10 @@ fn of_graphs(cast: &Cast, add: Add) {
             "SPFA with small labels first or large ones last",
         );
         network("narrow-grid", graphs::narrow_grid, "SPFA, in any order of the edges");
-        if own.rules.directed && cast.least[weight] < -100 {
+        if own.rules.directed && field_roles.least[weight] < -100 {
             network("negative-detours", graphs::negative_detours, "Dijkstra with negative arcs");
         }
-        if cast.greatest[own.ends[0]] <= 20_000 {
+        if field_roles.greatest[own.ends[0]] <= 20_000 {
             network(
                 "many-augmentations",
                 graphs::many_augmentations,
@@ -92,14 +96,14 @@ fn of_graphs(cast: &Cast, add: Add) {
             "relaxing on a tie, marking late, and trying a dead end twice",
         );
     }
-    if cast.networks().any(|(_, own)| own.weight.is_some() || !own.is_tree) {
+    if field_roles.networks().any(|(_, own)| own.weight.is_some() || !own.is_tree) {
         network(
             "heaviest-path",
             graphs::heaviest_path,
             "a small infinity, deep recursion, and Bellman-Ford's early exit",
         );
     }
-    if cast.networks().next().is_some() {
+    if field_roles.networks().next().is_some() {
         network(
             "growing-unions",
             graphs::growing_unions,
@@ -107,15 +111,23 @@ fn of_graphs(cast: &Cast, add: Add) {
         );
     }
     if graphs().any(|own| own.weight.is_none())
-        || cast.rows.iter().any(|row| matches!(row.shape, Shape::Pairs(_)))
+        || field_roles.rows.iter().any(|row| matches!(row.shape, Shape::Pairs(_)))
     {
         add("alternating-band", Killer::Matching, "Kuhn's matching");
     }
 }
 
-fn of_trees(cast: &Cast, add: Add) {
-    let has_parents = cast.rows.iter().any(|row| matches!(row.shape, Shape::Parents(_)));
-    if has_parents || cast.networks().any(|(_, own)| own.is_tree) {
+fn of_trees(field_roles: &FieldRoles, add: Add) {
+    // A declared graph has these as the shapes of its spanning tree.
+    if field_roles.networks().next().is_some()
+        && field_roles.networks().all(|(_, own)| !own.is_declared)
+    {
+        add("path", Killer::Tree(|vertex, _| vertex - 1), PATH);
+        add("star", Killer::Tree(|_, _| 0), STAR);
+        add("caterpillar", Killer::Tree(|vertex, _| (vertex - 1) & !1), CATERPILLAR);
+    }
+    let has_parents = field_roles.rows.iter().any(|row| matches!(row.shape, Shape::Parents(_)));
+    if has_parents || field_roles.networks().any(|(_, own)| own.is_tree) {
         add(
             "root-n-chains",
             Killer::Tree(trees::root_n_chains),
@@ -137,14 +149,14 @@ fn of_trees(cast: &Cast, add: Add) {
     }
 }
 
-fn of_grids(cast: &Cast, add: Add) {
-    let is_large = |slots: [Slot; 2]| slots.iter().all(|&slot| cast.greatest[slot] >= 8);
-    let mut of_text = cast
+fn of_grids(field_roles: &FieldRoles, add: Add) {
+    let is_large = |slots: [Slot; 2]| slots.iter().all(|&slot| field_roles.greatest[slot] >= 8);
+    let mut of_text = field_roles
         .texts
         .iter()
         .filter(|text| text.is_grid)
         .filter_map(|text| Some([text.slot, text.home?.length]));
-    let mut of_numbers = cast
+    let mut of_numbers = field_roles
         .rows
         .iter()
         .filter(|row| row.numbers.len() == 1)
@@ -164,16 +176,18 @@ fn of_grids(cast: &Cast, add: Add) {
     }
 }
 
-fn of_words(cast: &Cast, add: Add) {
-    let Some(haystack) =
-        cast.haystack(false).filter(|text| !text.is_grid || cast.greatest[text.slot] > 5_000)
+fn of_words(field_roles: &FieldRoles, add: Add) {
+    let Some(haystack) = field_roles
+        .haystack(false)
+        .filter(|text| !text.is_grid || field_roles.greatest[text.slot] > 5_000)
     else {
         return;
     };
-    let length = cast.greatest[haystack.slot];
-    let is_ambiguous = cast.haystack(true).is_some_and(|other| other.count != haystack.count);
-    let has_partner = cast.texts.len() > 1 || haystack.home.is_some();
-    let has_queries = cast.rows.iter().any(|row| row.labels.len() > 1);
+    let length = field_roles.greatest[haystack.slot];
+    let is_ambiguous =
+        field_roles.haystack(true).is_some_and(|other| other.count != haystack.count);
+    let has_partner = field_roles.texts.len() > 1 || haystack.home.is_some();
+    let has_queries = field_roles.rows.iter().any(|row| row.labels.len() > 1);
     let plain = Word {
         text: |length, _| strings::periodic(length, 1),
         needle: |length| length / 2,
@@ -203,7 +217,7 @@ fn of_words(cast: &Cast, add: Add) {
         word("thue-morse", own, true, "a hash modulo 2^64");
     }
     if length >= COLLIDING_LENGTH as i128
-        && (has_queries || haystack.home.is_some() || cast.texts.len() == 1)
+        && (has_queries || haystack.home.is_some() || field_roles.texts.len() == 1)
     {
         let text = |length, number| {
             if length == COLLIDING_LENGTH {
@@ -253,12 +267,12 @@ fn of_words(cast: &Cast, add: Add) {
     );
 }
 
-fn has_points(cast: &Cast) -> bool {
-    cast.rows.iter().any(|row| matches!(row.shape, Shape::Points([x, _]) if cast.greatest[x] >= 50 && cast.greatest[row.home.length] >= 3))
+fn has_points(field_roles: &FieldRoles) -> bool {
+    field_roles.rows.iter().any(|row| matches!(row.shape, Shape::Points([x, _]) if field_roles.greatest[x] >= 50 && field_roles.greatest[row.home.length] >= 3))
 }
 
-fn of_points(cast: &Cast, add: Add) {
-    if has_points(cast) {
+fn of_points(field_roles: &FieldRoles, add: Add) {
+    if has_points(field_roles) {
         add(
             "convex-position",
             Killer::Points(points::convex_position),
@@ -284,19 +298,22 @@ fn of_points(cast: &Cast, add: Add) {
 }
 
 /// The greatest value in a list of at least `length`.
-fn greatest_value(cast: &Cast, length: i128) -> i128 {
-    let long = cast.rows.iter().filter(|row| cast.greatest[row.home.length] >= length);
-    long.flat_map(|row| cast.values(row)).map(|&slot| cast.greatest[slot]).max().unwrap_or(0)
+fn greatest_value(field_roles: &FieldRoles, length: i128) -> i128 {
+    let long =
+        field_roles.rows.iter().filter(|row| field_roles.greatest[row.home.length] >= length);
+    long.flat_map(|row| field_roles.values(row))
+        .map(|&slot| field_roles.greatest[slot])
+        .max()
+        .unwrap_or(0)
 }
 
-fn of_numbers(cast: &Cast, add: Add) {
-    let is_listed = greatest_value(cast, 20) >= LARGE;
-    let is_alone = greatest_value(cast, 1) >= LARGE
-        || cast
-            .scalars
-            .iter()
-            .any(|&slot| cast.greatest[slot] >= LARGE && !cast.labels.contains(&slot));
-    if !is_alone || cast.networks().any(|(_, own)| !own.is_tree) {
+fn of_numbers(field_roles: &FieldRoles, add: Add) {
+    let is_listed = greatest_value(field_roles, 20) >= LARGE;
+    let is_alone = greatest_value(field_roles, 1) >= LARGE
+        || field_roles.scalars.iter().any(|&slot| {
+            field_roles.greatest[slot] >= LARGE && !field_roles.labels.contains(&slot)
+        });
+    if !is_alone || field_roles.networks().any(|(_, own)| !own.is_tree) {
         return;
     }
     add("large-primes", Killer::Numbers(numbers::large_primes), "trial division");
@@ -349,9 +366,9 @@ fn of_numbers(cast: &Cast, add: Add) {
     }
 }
 
-fn of_arrays(cast: &Cast, add: Add) {
-    let greatest = greatest_value(cast, LONG);
-    if greatest >= 100_000_000 && !has_points(cast) {
+fn of_arrays(field_roles: &FieldRoles, add: Add) {
+    let greatest = greatest_value(field_roles, LONG);
+    if greatest >= 100_000_000 && !has_points(field_roles) {
         add(
             "colliding-keys-reserved",
             Killer::Keys(keys::for_reserved),
@@ -373,7 +390,7 @@ fn of_arrays(cast: &Cast, add: Add) {
             "an unordered_map of prefix sums",
         );
     }
-    if greatest >= LONG && !has_points(cast) {
+    if greatest >= LONG && !has_points(field_roles) {
         add(
             "against-middle-pivot",
             Killer::Ranks(arrays::against_middle_pivot),
@@ -400,8 +417,9 @@ fn of_arrays(cast: &Cast, add: Add) {
 }
 
 /// Of vertices, and of points.
-fn of_clusters(cast: &Cast, add: Add) {
-    let graphs = || cast.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own.rules);
+fn of_clusters(field_roles: &FieldRoles, add: Add) {
+    let graphs =
+        || field_roles.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own.rules);
     if graphs().any(|rules| rules.directed || !rules.acyclic) {
         let defeats = "work for each triangle, and pruning by the best total so far";
         add("complete-graph", Killer::Cliques(usize::MAX), defeats);
@@ -409,7 +427,7 @@ fn of_clusters(cast: &Cast, add: Add) {
     if graphs().any(|rules| !rules.connected) {
         add("small-cliques", Killer::Cliques(4), "a search through all the components together");
     }
-    if has_points(cast) {
+    if has_points(field_roles) {
         add(
             "lattice",
             Killer::Lattice,

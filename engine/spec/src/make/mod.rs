@@ -1,9 +1,9 @@
 //! Makes an input as a spec describes it.
 
-mod cast;
 mod draft;
 mod estimate;
 mod families;
+mod field_roles;
 mod gap;
 mod graph;
 mod killers;

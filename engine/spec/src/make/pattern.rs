@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use hardcase_core::Source;
 
-use super::cast::Cast;
+use super::field_roles::FieldRoles;
 use crate::program::Slot;
 
 const STRETCHES: usize = 3;
@@ -110,8 +110,8 @@ impl Term {
 }
 
 impl Pattern {
-    pub fn random(cast: &Cast, random: &mut Source) -> Self {
-        let slots = cast.greatest.len();
+    pub fn random(field_roles: &FieldRoles, random: &mut Source) -> Self {
+        let slots = field_roles.greatest.len();
         let stretch = |place, random: &mut Source| Stretch {
             weight: usize::from(place == 0 || random.chance(1, 2)),
             lanes: random.pick(&[1, 1, 2]),
@@ -129,19 +129,19 @@ impl Pattern {
     }
 
     #[must_use]
-    pub fn mutated(mut self, cast: &Cast, random: &mut Source) -> Self {
+    pub fn mutated(mut self, field_roles: &FieldRoles, random: &mut Source) -> Self {
         for _ in 0..random.pick(&[1, 1, 1, 2, 2, 3]) {
-            let (list, fields) = &cast.lists[random.even(0..=cast.lists.len() - 1)];
+            let (list, fields) = &field_roles.lists[random.even(0..=field_roles.lists.len() - 1)];
             let (place, field) = (random.even(0..=STRETCHES - 1), random.pick(fields));
             let stretch = &mut self.layouts[*list][place];
             let lane = random.even(0..=stretch.lanes - 1);
             let term = &mut self.terms[field][place][lane];
             match random.even(0..=11) {
-                0 if !cast.sizes.is_empty() => {
-                    self.quarters[random.pick(&cast.sizes)] = random.pick(&[1, 2, 4, 8])
+                0 if !field_roles.sizes.is_empty() => {
+                    self.quarters[random.pick(&field_roles.sizes)] = random.pick(&[1, 2, 4, 8])
                 }
-                1 if !cast.scalars.is_empty() => {
-                    self.terms[random.pick(&cast.scalars)][0][0] = Term::random(random)
+                1 if !field_roles.scalars.is_empty() => {
+                    self.terms[random.pick(&field_roles.scalars)][0][0] = Term::random(random)
                 }
                 2 => stretch.weight = random.even(usize::from(place == 0)..=2),
                 3 => stretch.lanes = LANES + 1 - stretch.lanes,

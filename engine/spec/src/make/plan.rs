@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cast::Cast;
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
+use super::field_roles::FieldRoles;
 use super::leaning::Leaning;
 use super::pace::{Goal, Pace};
 use super::pieces::Collage;
@@ -66,7 +66,7 @@ pub struct Plan {
     pub loops: Vec<LoopPlan>,
     /// The weight of a file with one case of the greatest size.
     pub largest_case: i128,
-    pub cast: Cast,
+    pub field_roles: FieldRoles,
 }
 
 impl Plan {
@@ -101,7 +101,7 @@ impl Plan {
         plan.find_cases(program);
         plan.find_leanings(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
-        plan.cast = Cast::new(program, &plan);
+        plan.field_roles = FieldRoles::new(program, &plan);
         plan
     }
 

@@ -6,7 +6,7 @@ use hardcase_killers::graphs::{Edge, Room, alternating_band, cliques};
 use hardcase_killers::{arrays, points};
 use rustc_hash::FxHashMap;
 
-use super::cast::{Home, Network, Row, Shape};
+use super::field_roles::{Home, Network, Row, Shape};
 use super::killers::{Killer, LARGE};
 use super::{MOST_VALUES, Maker, network};
 use crate::program::{Content, Expr, Field, Form, Loop, Slot, Step};
@@ -46,7 +46,7 @@ impl<'p> Maker<'p> {
         }
         let value = match self.script.columns.get(&field.slot) {
             Some((home, column)) => column.get(self.pass_of(*home)).copied(),
-            None if self.plan.cast.sizes.contains(&field.slot) => {
+            None if self.plan.field_roles.sizes.contains(&field.slot) => {
                 return (lo, self.scripted_count(field.slot, hi, source).clamp(lo, hi));
             }
             None => self.scripted_scalar(field.slot, (lo, hi), source),
@@ -64,7 +64,7 @@ impl<'p> Maker<'p> {
         if let Some(count) = self.vertices_in_cliques(slot, most) {
             return count;
         }
-        let mut networks = self.plan.cast.networks();
+        let mut networks = self.plan.field_roles.networks();
         let own = networks.find(|(row, own)| {
             row.home.count == slot && own.bounds[1].is_decided_by(slot.saturating_sub(1))
         });
@@ -88,10 +88,13 @@ impl<'p> Maker<'p> {
 
     /// If `slot` counts a graph's vertices: as many as the edges can join into whole cliques.
     fn vertices_in_cliques(&self, slot: Slot, most: i128) -> Option<i128> {
-        let (Killer::Cliques(size), cast) = (self.killer()?, &self.plan.cast) else { return None };
-        let (row, _) =
-            cast.networks().find(|(_, own)| !own.is_tree && own.bounds[1].slots() == [slot])?;
-        let edges = self.scaled(0, cast.greatest[row.home.length]).clamp(1, MOST_VALUES);
+        let (Killer::Cliques(size), field_roles) = (self.killer()?, &self.plan.field_roles) else {
+            return None;
+        };
+        let (row, _) = field_roles
+            .networks()
+            .find(|(_, own)| !own.is_tree && own.bounds[1].slots() == [slot])?;
+        let edges = self.scaled(0, field_roles.greatest[row.home.length]).clamp(1, MOST_VALUES);
         let most = self.scaled(0, most).max(2);
         let size = (((8 * edges + 1).isqrt() + 1) / 2).min(most).min(size as i128);
         Some(size * (most / size).min(edges / (size * (size - 1) / 2)))
@@ -103,12 +106,12 @@ impl<'p> Maker<'p> {
         (lo, hi): (i128, i128),
         source: &mut Source,
     ) -> Option<i128> {
-        let cast = &self.plan.cast;
-        let turn = cast.scalars.iter().position(|&own| own == slot)?;
+        let field_roles = &self.plan.field_roles;
+        let turn = field_roles.scalars.iter().position(|&own| own == slot)?;
         if let Some(scale) = self.scale {
             return Some(scale.pattern.scalar(slot, (lo, hi), source));
         }
-        match (self.killer()?, cast.labels.iter().position(|&own| own == slot)) {
+        match (self.killer()?, field_roles.labels.iter().position(|&own| own == slot)) {
             (
                 Killer::Network(_) | Killer::Cliques(_) | Killer::Tree(_) | Killer::Matching,
                 Some(place),
@@ -136,7 +139,7 @@ impl<'p> Maker<'p> {
             return None;
         }
         let mut given = None;
-        for row in self.plan.cast.rows.iter().filter(|row| row.home.index == repeat.index) {
+        for row in self.plan.field_roles.rows.iter().filter(|row| row.home.index == repeat.index) {
             row.numbers.iter().for_each(|slot| drop(self.script.columns.remove(slot)));
             let mut columns = self.columns(repeat, row, passes, source).unwrap_or_default();
             match (&repeat.content, &columns[..]) {
@@ -165,7 +168,7 @@ impl<'p> Maker<'p> {
 
     /// As the loop starts. A bound that depends on the row is taken at its widest.
     pub(super) fn range_ahead(&mut self, repeat: &Loop, slot: Slot) -> (i128, i128) {
-        let mut range = (self.plan.cast.least[slot], self.plan.cast.greatest[slot]);
+        let mut range = (self.plan.field_roles.least[slot], self.plan.field_roles.greatest[slot]);
         repeat.body.visit(&mut |step| {
             if let Step::Field(Field { slot: own, form: Form::Number { lo, hi, places }, .. }) =
                 step
@@ -286,7 +289,7 @@ impl<'p> Maker<'p> {
                 offset(slots, widened(ranges), self)
             }
             _ => {
-                let values = self.plan.cast.values(row).iter().enumerate();
+                let values = self.plan.field_roles.values(row).iter().enumerate();
                 let column = |(turn, &slot): (usize, &Slot)| {
                     let range = self.range_ahead(repeat, slot);
                     Some((slot, self.column(killer, row, (turn, passes), range, source)?))
@@ -350,10 +353,10 @@ impl<'p> Maker<'p> {
     fn room_of(&mut self, own: &Network, edges: usize) -> Option<((i128, i128), Room)> {
         let (lo, hi) =
             self.state.bounds(&own.bounds[0], &own.bounds[1], 0).ok().filter(|(lo, hi)| lo < hi)?;
-        let cast = &self.plan.cast;
-        let weights = own
-            .weight
-            .map_or([1, 1], |slot| [cast.least[slot], cast.greatest[slot].max(cast.least[slot])]);
+        let field_roles = &self.plan.field_roles;
+        let weights = own.weight.map_or([1, 1], |slot| {
+            [field_roles.least[slot], field_roles.greatest[slot].max(field_roles.least[slot])]
+        });
         let [lightest, heaviest] =
             weights.map(|bound| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let vertices = hi.saturating_sub(lo).min(2 * edges as i128 + 1_024) as usize + 1;
@@ -405,7 +408,7 @@ fn wanted_edges(
         Killer::Cliques(size) if !own.is_tree => {
             Some(cliques(room, size.min(room.vertices), source))
         }
-        Killer::Tree(parent) if own.is_tree => {
+        Killer::Tree(parent) if own.is_tree || !own.is_declared => {
             Some((1..room.vertices).map(|to| edge(parent(to, room.vertices), to)).collect())
         }
         Killer::Matching if !own.is_tree => Some(
@@ -424,8 +427,15 @@ fn edge_columns(
     edges: &[Edge],
     label: impl Fn(usize) -> i128,
 ) -> Vec<(Slot, Vec<i128>)> {
-    let from = (own.ends[0], edges.iter().map(|edge| label(edge.from)).collect());
-    let to = (own.ends[1], edges.iter().map(|edge| label(edge.to)).collect());
+    let ends = |edge: &Edge| {
+        let mut ends = [label(edge.from), label(edge.to)];
+        if own.lesser.is_some_and(|lesser| ends[lesser] > ends[1 - lesser]) {
+            ends.reverse();
+        }
+        ends
+    };
+    let [from, to] =
+        [0, 1].map(|end| (own.ends[end], edges.iter().map(|edge| ends(edge)[end]).collect()));
     [from, to]
         .into_iter()
         .chain(weight.map(|slot| (slot, edges.iter().map(|edge| edge.weight.into()).collect())))

@@ -3,7 +3,7 @@
 use hardcase_core::Source;
 
 use super::Maker;
-use super::cast::Row;
+use super::field_roles::Row;
 use super::killers::{Killer, Word};
 use crate::program::{Loop, Slot};
 
@@ -18,14 +18,14 @@ enum Part {
 impl<'p> Maker<'p> {
     /// The most that a needle's length, or a number of texts, should be.
     pub(super) fn word_count(&self, word: Word, is_swapped: bool, slot: Slot) -> Option<i128> {
-        let cast = &self.plan.cast;
-        let haystack = cast.haystack(is_swapped)?;
-        if cast.texts.iter().any(|text| text.home.is_some_and(|home| home.count == slot)) {
+        let field_roles = &self.plan.field_roles;
+        let haystack = field_roles.haystack(is_swapped)?;
+        if field_roles.texts.iter().any(|text| text.home.is_some_and(|home| home.count == slot)) {
             return Some(word.rows);
         }
-        let is_needle = cast.texts.iter().any(|text| text.count == slot)
+        let is_needle = field_roles.texts.iter().any(|text| text.count == slot)
             && (slot != haystack.count || haystack.home.is_some());
-        let length = self.scaled(0, cast.greatest[haystack.slot]).min(u32::MAX.into());
+        let length = self.scaled(0, field_roles.greatest[haystack.slot]).min(u32::MAX.into());
         is_needle.then(|| (word.needle)(length as usize) as i128)
     }
 
@@ -36,7 +36,7 @@ impl<'p> Maker<'p> {
         length: usize,
         source: &mut Source,
     ) -> Option<Vec<u8>> {
-        let cast = &self.plan.cast;
+        let field_roles = &self.plan.field_roles;
         if let Some(scale) = self.scale.filter(|_| !self.spread) {
             let (_, letters) = scale
                 .pattern
@@ -45,10 +45,10 @@ impl<'p> Maker<'p> {
             return Some(letters.into_iter().map(|letter| members[letter as usize]).collect());
         }
         let killer = self.killer()?;
-        let own = cast.texts.iter().find(|text| text.slot == slot)?;
+        let own = field_roles.texts.iter().find(|text| text.slot == slot)?;
         match killer {
             Killer::Word(word, is_swapped) => {
-                let is_haystack = cast.haystack(is_swapped)?.slot == slot;
+                let is_haystack = field_roles.haystack(is_swapped)?.slot == slot;
                 let number =
                     own.home.map_or(0, |home| self.pass_of(home)) + usize::from(!is_haystack);
                 if is_haystack {

@@ -48,7 +48,7 @@ shared_enums! {
         Cases,
     }
     /// A way to choose that keeps some promise.
-    Manner {
+    Constraint {
         Free, NotZero, NotTop,
         NotNext,
         NotAboveNext, BelowNext, NotAboveSecond, BelowSecond,
@@ -63,7 +63,7 @@ shared_enums! {
         Parent, Rising, Increasing, Falling, Decreasing, Convex, Concave,
         Odd, Double, Prime, PowerOfTwo,
         /// From 1 to so many, for a read that leaves its limits to an `ensure`.
-        Billion, Lakh, Hundred,
+        Billion, UpTo1e5, Hundred,
         Index, Constant, Least, Most,
         /// A token that is parsed by hand as a count.
         Tally,
@@ -78,7 +78,7 @@ shared_enums! {
 pub struct Rule {
     pub key: i64,
     pub role: Role,
-    pub manner: Manner,
+    pub constraint: Constraint,
     /// A place in the vocabulary.
     pub word: usize,
     /// The key of the site that gives its limit or its length, or 0.
@@ -116,8 +116,8 @@ impl Order<'_> {
         words.extend([self.milliseconds, self.probed, self.probe, self.unknown as i64]);
         words.extend([self.closes.into(), self.rules.len() as i64]);
         for rule in self.rules {
-            let Rule { key, role, manner, word, other } = *rule;
-            words.extend([key, role as i64, manner as i64, word as i64, other]);
+            let Rule { key, role, constraint, word, other } = *rule;
+            words.extend([key, role as i64, constraint as i64, word as i64, other]);
         }
         words.push(self.replayed.len() as i64);
         words.extend(self.replayed);

@@ -103,8 +103,20 @@ fn span_of(list: &List) -> Range<usize> {
     list.bounds[0]..list.bounds[list.bounds.len() - 1]
 }
 
+/// `u: 1..n-1, v: u+1..n` are two of the same things, so both get the limits 1 and `n`.
+fn widen_ordered_pairs(numbers: &mut [Number]) {
+    for place in 1..numbers.len() {
+        let [.., first, second] = &mut numbers[..=place] else { continue };
+        let gap = second.lo.saturating_sub(first.value);
+        if (0..=1).contains(&gap) && [first.hi, first.hi.saturating_add(gap)].contains(&second.hi) {
+            (second.lo, first.hi) = (first.lo, second.hi);
+        }
+    }
+}
+
 impl Sample {
-    fn new(text: &[u8], Outline { numbers, lists: all, .. }: Outline) -> Option<Self> {
+    fn new(text: &[u8], Outline { mut numbers, lists: all, .. }: Outline) -> Option<Self> {
+        widen_ordered_pairs(&mut numbers);
         let mut lists = Vec::from_iter(all.iter().filter(|list| list.bounds.len() > 1));
         lists.sort_by_key(|list| (span_of(list).start, usize::MAX - span_of(list).end));
         lists.dedup_by(|inner, outer| span_of(inner).start < span_of(outer).end);
@@ -215,6 +227,11 @@ mod tests {
             ),
             ("n: 1..99\nrepeat n { s: /[a-z]{1,9}/ }", "2\nab\ncd\n", "4\nab\ncd\nabb\ncdb\n"),
             ("n: 1..99\na[n]: 5..7\nk: 1..3", "2\n5 7\n1\n", "4\n5 7 5 7\n1\n"),
+            (
+                "n: 2..99, m: 1..99\nrepeat m { u: 1..n-1, v: u+1..n }",
+                "4 1\n2 3\n",
+                "8 2\n2 3\n6 7\n",
+            ),
             ("n: 1..99\na[n]: permutation", "2\n2 1\n", "4\n2 1 4 3\n"),
         ] {
             assert_eq!(copied(spec, sample, Size::Tiny).as_deref(), Some(twice), "{spec}");

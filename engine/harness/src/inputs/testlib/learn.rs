@@ -3,10 +3,10 @@
 
 use hardcase_core::{Fault, Size};
 
-use super::turned::Turned;
-use super::wire::{Kind, Manner, Mode, Order, Outcome, Report, Role, Rule, Site, Style};
+use super::instrumented::InstrumentedValidator;
+use super::wire::{Constraint, Kind, Mode, Order, Outcome, Report, Role, Rule, Site, Style};
 
-/// The search for manners stops after so many runs, or so many that ran out of time.
+/// The search for constraints stops after so many runs, or so many that ran out of time.
 const MOST_RUNS: usize = 2_500;
 const MOST_SLOW_RUNS: usize = 8;
 /// A number that may be larger than this is no size, even if it limits others.
@@ -31,7 +31,7 @@ pub const LENIENT: Order = Order {
 };
 
 pub struct Learner<'a> {
-    pub(super) turned: &'a Turned,
+    pub(super) instrumented: &'a InstrumentedValidator,
     /// In order of first use. Each has its rule at the same place.
     pub sites: Vec<Site>,
     pub rules: Vec<Rule>,
@@ -46,14 +46,15 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn study(turned: &'a Turned) -> Result<Self, Fault> {
+    pub fn study(instrumented: &'a InstrumentedValidator) -> Result<Self, Fault> {
         let (sites, rules, closes, repeated, must_halt, runs, slow_runs) = Default::default();
-        let mut this = Self { turned, sites, rules, closes, repeated, must_halt, runs, slow_runs };
+        let mut this =
+            Self { instrumented, sites, rules, closes, repeated, must_halt, runs, slow_runs };
         let endless = this.run(LENIENT, &[])?;
         if endless.outcome == Outcome::TooLarge
             && endless.sites.first().is_some_and(|site| site.visits > 12)
         {
-            this.closes = turned.run(&Order { closes: true, cases: 1, ..LENIENT })?.outcome
+            this.closes = instrumented.run(&Order { closes: true, cases: 1, ..LENIENT })?.outcome
                 == Outcome::Accepted;
         }
         // Manners may open the way to sites that had not been reached.
@@ -70,7 +71,7 @@ impl<'a> Learner<'a> {
 
     pub(super) fn run(&mut self, order: Order<'static>, rules: &[Rule]) -> Result<Report, Fault> {
         let mode = if self.must_halt { Mode::Halting } else { Mode::Lenient };
-        let report = self.turned.run(&Order { mode, rules, closes: self.closes, ..order })?;
+        let report = self.instrumented.run(&Order { mode, rules, closes: self.closes, ..order })?;
         if report.outcome == Outcome::Slow && report.flaws > 0 && !self.must_halt {
             self.must_halt = true;
             return self.run(order, rules);
@@ -103,7 +104,7 @@ impl<'a> Learner<'a> {
                     self.rules.push(Rule {
                         key: site.key,
                         role,
-                        manner: Manner::Free,
+                        constraint: Constraint::Free,
                         word: 0,
                         other: 0,
                     });

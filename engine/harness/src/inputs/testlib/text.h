@@ -1,4 +1,4 @@
-// Writing the input, and choosing text: from a pattern, or in the manner that its site has learnt.
+// Writing the input, and choosing text: from a pattern, or in the constraint that its site has learnt.
 namespace hardcase {
 // What the validator has been told of the text to come.
 static int promised;
@@ -59,7 +59,7 @@ static Word length_for(Site &site, Word lo, Word hi) {
 }
 
 static void add_letters(Site &site, const std::string &alphabet, Word length, std::string &text) {
-    if (site.rule.manner != Balanced || alphabet.size() < 2) {
+    if (site.rule.constraint != Balanced || alphabet.size() < 2) {
         while (length--) text += letter_from(site, alphabet);
         return;
     }
@@ -78,7 +78,7 @@ static std::string letters(char from, char to) {
 }
 
 static std::string alphabet_of(const Site &site) {
-    switch (site.rule.manner) {
+    switch (site.rule.constraint) {
     case Signed: case Natural: case Digits: return letters('0', '9');
     case Upper: return letters('A', 'Z');
     case Binary: return "01";
@@ -90,17 +90,17 @@ static std::string alphabet_of(const Site &site) {
 
 static std::string free_text(Site &site) {
     std::string text, alphabet = alphabet_of(site);
-    Word manner = site.rule.manner;
-    if (manner == Spelt) return alphabet;
-    if (manner == Tally) return std::to_string(stretch(site, 1, INT_MAX, order.cap));
-    if (manner == Billion || manner == Lakh) {
-        Wide most = manner == Lakh ? 100000 : 1000000000;
+    Word constraint = site.rule.constraint;
+    if (constraint == Spelt) return alphabet;
+    if (constraint == Tally) return std::to_string(stretch(site, 1, INT_MAX, order.cap));
+    if (constraint == Billion || constraint == UpTo1e5) {
+        Wide most = constraint == UpTo1e5 ? 100000 : 1000000000;
         return std::to_string(Word(draw(site, 1, most, [&] { return biased(site, 1, most); })));
     }
-    if (manner == Words) return words[draw(site, 2, words.size() - 1, [&] { return between(2, words.size() - 1); })];
+    if (constraint == Words) return words[draw(site, 2, words.size() - 1, [&] { return between(2, words.size() - 1); })];
     add_letters(site, alphabet, length_for(site, 1, INT_MAX), text);
-    if ((manner == Signed || manner == Natural) && text.size() > 1 && text[0] == '0') text[0] = '1';
-    if (manner == Signed && text != "0" && letter_from(site, "+-") == '-') text.insert(0, "-");
+    if ((constraint == Signed || constraint == Natural) && text.size() > 1 && text[0] == '0') text[0] = '1';
+    if (constraint == Signed && text != "0" && letter_from(site, "+-") == '-') text.insert(0, "-");
     return text;
 }
 
@@ -160,8 +160,8 @@ struct Pattern {
         for (const char *bar = at; (bar = find(bar, end, '|')) < end; bar++) bars++;
         if (bars) {
             auto choose = [&] {
-                bool is_fixed = (site.rule.manner == Least || site.rule.manner == Most) && holds_back(site);
-                return !is_fixed ? between(0, bars) : site.rule.manner == Most ? bars : 0;
+                bool is_fixed = (site.rule.constraint == Least || site.rule.constraint == Most) && holds_back(site);
+                return !is_fixed ? between(0, bars) : site.rule.constraint == Most ? bars : 0;
             };
             for (int skipped = draw(site, 0, bars, choose); skipped--;)
                 at = find(at, end, '|') + 1;
@@ -186,7 +186,7 @@ static std::string text_at(Site &site, const char *form, bool is_token) {
         is_repeated = tried;
         pattern.text = form ? "" : free_text(site);
         if (form) pattern.make(form, form + strlen(form));
-        if (site.rule.manner != Distinct || is_new(site, std::hash<std::string>()(pattern.text))) break;
+        if (site.rule.constraint != Distinct || is_new(site, std::hash<std::string>()(pattern.text))) break;
     }
     is_repeated = false;
     if (is_token && pattern.text.empty()) give_up(Refused);
@@ -200,13 +200,13 @@ static std::string text_at(Site &site, const char *form, bool is_token) {
 // The next character, which is then promised.
 static char peek(Site &site) {
     if (promised) return promised;
-    return promised = letter_from(site, in_token || site.rule.manner == Blank ? " \n" : alphabet_of(site));
+    return promised = letter_from(site, in_token || site.rule.constraint == Blank ? " \n" : alphabet_of(site));
 }
 
 // Whether a loop that runs until the end of a line or of the file is over.
 static bool is_over(Site &site, Word cap) {
-    if (site.rule.manner == Least || site.rule.manner == Most) return site.rule.manner == Least;
-    if (!site.left) site.left = 1 + stretch(site, site.rule.manner == NotZero, INT_MAX, cap);
+    if (site.rule.constraint == Least || site.rule.constraint == Most) return site.rule.constraint == Least;
+    if (!site.left) site.left = 1 + stretch(site, site.rule.constraint == NotZero, INT_MAX, cap);
     return !--site.left;
 }
 }  // namespace hardcase

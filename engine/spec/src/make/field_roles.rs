@@ -3,12 +3,12 @@
 use super::estimate::{text_length, unknown_text};
 use super::plan::{Plan, Role};
 use crate::program::{
-    Block, Content, Expr, Field, Form, GraphRules, Loop, Node, Passes, Program, Slot, Step,
+    Block, Content, Expr, Field, Fold, Form, GraphRules, Loop, Node, Passes, Program, Slot, Step,
 };
 use crate::state::State;
 
 #[derive(Debug, Default)]
-pub struct Cast {
+pub struct FieldRoles {
     /// By slot: the greatest that a number, a text's length or a loop's length can be.
     pub greatest: Vec<i128>,
     pub least: Vec<i128>,
@@ -64,6 +64,10 @@ pub struct Network {
     pub bounds: [Expr; 2],
     pub rules: GraphRules,
     pub is_tree: bool,
+    /// Whether the spec says `graph` or `tree`, and does not only have such rows.
+    pub is_declared: bool,
+    /// Which end is the lesser, if the rows say so.
+    pub lesser: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -77,24 +81,26 @@ pub struct Text {
 }
 
 struct Survey<'a, 'p> {
+    program: &'p Program,
     plan: &'a Plan,
     state: State<'p>,
-    cast: Cast,
+    field_roles: FieldRoles,
     has_graph: bool,
 }
 
-impl Cast {
+impl FieldRoles {
     pub fn new(program: &Program, plan: &Plan) -> Self {
         let zeros = vec![0; program.variables.len()];
-        let cast = Self { greatest: zeros.clone(), least: zeros, ..Self::default() };
-        let mut survey = Survey { plan, state: State::new(program, 0), cast, has_graph: false };
+        let field_roles = Self { greatest: zeros.clone(), least: zeros, ..Self::default() };
+        let mut survey =
+            Survey { program, plan, state: State::new(program, 0), field_roles, has_graph: false };
         program.body.visit(&mut |step| {
             survey.has_graph |=
                 matches!(step, Step::Loop(repeat) if matches!(repeat.content, Content::Edges(_)));
             survey.measure(step);
         });
         survey.block(&program.body, None, None);
-        survey.cast
+        survey.field_roles
     }
 
     pub fn networks(&self) -> impl Iterator<Item = (&Row, &Network)> {
@@ -132,7 +138,7 @@ impl Survey<'_, '_> {
             }
             Step::Field(Field { slot, form: Form::Pattern(pattern), .. }) => {
                 let length = text_length(&pattern.root, &mut self.state, true).unwrap_or(0);
-                (self.cast.greatest[*slot], self.state.values[*slot]) =
+                (self.field_roles.greatest[*slot], self.state.values[*slot]) =
                     (length, unknown_text(length));
                 return;
             }
@@ -148,7 +154,7 @@ impl Survey<'_, '_> {
             }
             _ => return,
         };
-        (self.cast.least[slot], self.cast.greatest[slot]) = (least, greatest);
+        (self.field_roles.least[slot], self.field_roles.greatest[slot]) = (least, greatest);
         // The start of a range leaves most room when it is low.
         let leaning = self.plan.leanings[slot];
         let is_low = leaning.in_row && (leaning.starts || leaning.subtracts) && !leaning.ends;
@@ -161,7 +167,7 @@ impl Survey<'_, '_> {
         for field in block.fields() {
             let slot = field.slot;
             match &field.form {
-                Form::Number { .. } if self.is_size(slot) => self.cast.sizes.push(slot),
+                Form::Number { .. } if self.is_size(slot) => self.field_roles.sizes.push(slot),
                 Form::Number { hi, places, .. } => {
                     numbers.push(field);
                     labels.extend(
@@ -175,14 +181,14 @@ impl Survey<'_, '_> {
                         !pattern.root.varies_in_length()
                             && count.is_none_or(|count| count < home.index)
                     });
-                    self.cast.texts.push(Text {
+                    self.field_roles.texts.push(Text {
                         slot,
                         count: count.unwrap_or(slot),
                         home,
                         is_grid,
                     });
-                    self.cast.lists.push((slot, vec![slot]));
-                    self.cast.sizes.extend(count.is_none().then_some(slot));
+                    self.field_roles.lists.push((slot, vec![slot]));
+                    self.field_roles.sizes.extend(count.is_none().then_some(slot));
                 }
                 _ => {}
             }
@@ -192,15 +198,15 @@ impl Survey<'_, '_> {
             Some((repeat, home)) if !numbers.is_empty() => {
                 let shape = self.shape(repeat, &numbers, &labels);
                 self.has_graph |= matches!(shape, Shape::Edges(_) | Shape::Parents(_));
-                self.cast.lists.push((home.index, slots(&numbers)));
-                self.cast
+                self.field_roles.lists.push((home.index, slots(&numbers)));
+                self.field_roles
                     .sizes
                     .extend(matches!(repeat.passes, Passes::Open { .. }).then_some(home.length));
                 let mut values = slots(&numbers);
                 values.retain(|&slot| {
                     numbers.len() == 1 || labels.iter().all(|label| label.slot != slot)
                 });
-                self.cast.rows.push(Row {
+                self.field_roles.rows.push(Row {
                     values,
                     home,
                     outer,
@@ -211,8 +217,8 @@ impl Survey<'_, '_> {
             }
             Some(_) => {}
             None => {
-                self.cast.scalars.extend(slots(&numbers));
-                self.cast.labels.extend(slots(&labels));
+                self.field_roles.scalars.extend(slots(&numbers));
+                self.field_roles.labels.extend(slots(&labels));
             }
         }
         for step in &block.steps {
@@ -231,18 +237,56 @@ impl Survey<'_, '_> {
         role >= Role::Size || role == Role::Bound && !self.plan.leanings[slot].in_row
     }
 
+    /// If two fields are an edge with its ends in order, and no range: the place of the lesser end,
+    /// the first and the last vertex, and the graph's rules.
+    fn ordered_edges(&self, ends: [&Field; 2]) -> Option<(usize, [Expr; 2], GraphRules)> {
+        let leanings = ends.map(|end| self.plan.leanings[end.slot]);
+        let lesser = (0..2).find(|&end| leanings[end].starts && leanings[1 - end].ends)?;
+        let [low, high] = [ends[lesser], ends[1 - lesser]].map(|end| end.form.formulas());
+        let (&[first, below], &[above, last]) = (&low[..], &high[..]) else { return None };
+        let &[vertices] = &last.slots()[..] else { return None };
+        let is_strict = [below, above].iter().any(|bound| {
+            bound.as_slot().is_none() && ends.iter().any(|end| bound.slots() == [end.slot])
+        });
+        let is_distinct = (0..self.program.tables.len()).any(|table| {
+            self.program.tables[table].fold == Fold::Distinct
+                && ends.iter().all(|end| self.program.is_column(end.slot, table))
+        });
+        // A range points into something.
+        let mut counts = self
+            .field_roles
+            .rows
+            .iter()
+            .map(|row| row.home.count)
+            .chain(self.field_roles.texts.iter().map(|text| text.count));
+        let points_at_nothing = counts.all(|count| count != vertices);
+        let signs =
+            [is_strict, is_distinct, points_at_nothing].into_iter().filter(|&sign| sign).count();
+        let rules = GraphRules { multi: !is_distinct, ..GraphRules::default() };
+        (signs >= 2 && !self.has_graph).then(|| (lesser, [first.clone(), last.clone()], rules))
+    }
+
     fn shape(&self, repeat: &Loop, numbers: &[&Field], labels: &[&Field]) -> Shape {
         let bounds = |field: &Field| {
             <[&Expr; 2]>::try_from(field.form.formulas()).map(|both| both.map(Expr::clone)).ok()
         };
         let leaning = |field: &Field| self.plan.leanings[field.slot];
+        let is_declared = matches!(repeat.content, Content::Edges(_));
         let network = |[from, to]: [&Field; 2], rules, is_tree| {
             let weight = numbers
                 .iter()
                 .map(|field| field.slot)
-                .find(|&slot| slot > to.slot && self.cast.greatest[slot] > 2);
+                .find(|&slot| slot > to.slot && self.field_roles.greatest[slot] > 2);
             bounds(from).map_or(Shape::Plain, |bounds| {
-                Shape::Edges(Network { ends: [from.slot, to.slot], weight, bounds, rules, is_tree })
+                Shape::Edges(Network {
+                    ends: [from.slot, to.slot],
+                    weight,
+                    bounds,
+                    rules,
+                    is_tree,
+                    is_declared,
+                    lesser: None,
+                })
             })
         };
         match (&repeat.content, labels, numbers) {
@@ -256,10 +300,20 @@ impl Survey<'_, '_> {
             {
                 Shape::Parents(parent.slot)
             }
+            (_, &[from, to, ..], _)
+                if let Some((lesser, bounds, rules)) = self.ordered_edges([from, to]) =>
+            {
+                match network([from, to], rules, false) {
+                    Shape::Edges(edges) => {
+                        Shape::Edges(Network { lesser: Some(lesser), bounds, ..edges })
+                    }
+                    other => other,
+                }
+            }
             (_, &[start, end, ..], _) if leaning(start).starts && leaning(end).ends => {
                 Shape::Range([start.slot, end.slot])
             }
-            (_, &[from, to, ..], _) if !self.has_graph && self.cast.texts.is_empty() => {
+            (_, &[from, to, ..], _) if !self.has_graph && self.field_roles.texts.is_empty() => {
                 match bounds(from) == bounds(to) {
                     true => network(
                         [from, to],

@@ -1,16 +1,16 @@
-//! Searches for the manners under which a validator's assertions hold.
+//! Searches for the constraints under which a validator's assertions hold.
 
 use hardcase_core::Fault;
 
 use super::learn::{LENIENT, Learner};
-use super::wire::{Kind, Manner, Order, Outcome, Role, Rule, Style};
+use super::wire::{Constraint, Kind, Order, Outcome, Role, Rule, Style};
 
 /// What a run costs that did not reach the end, against about 2 for a broken promise.
 const BREAKDOWN: f64 = 100.0;
-/// What a manner must gain, or luck would choose it.
+/// What a constraint must gain, or luck would choose it.
 const MARGIN: f64 = 0.5;
 
-/// The runs that manners are scored on, as style and cap. Extreme values break the most promises.
+/// The runs that constraints are scored on, as style and cap. Extreme values break the most promises.
 /// The last is so small that chance may pass it, and also that nothing may.
 const EXAMS: [(Style, i64); 6] = [
     (Style::Even, 24),
@@ -24,9 +24,9 @@ const EXAMS: [(Style, i64); 6] = [
 /// The kinds of sweep over the sites, each for when those before it gain nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sweep {
-    /// One of the commonest manners must mend some assertion for good.
+    /// One of the commonest constraints must mend some assertion for good.
     Common,
-    /// The same for any manner.
+    /// The same for any constraint.
     Single,
     /// The same, but for all sites that look alike at once.
     Twins,
@@ -98,7 +98,7 @@ impl Learner<'_> {
         let mut candidates = self.candidates(group[0]);
         if sweep == Sweep::Common && matches!(self.sites[group[0]].kind, Kind::Integer | Kind::Real)
         {
-            candidates.retain(|rule| is_common(rule.manner));
+            candidates.retain(|rule| is_common(rule.constraint));
         }
         for candidate in candidates {
             if best.will_do() || self.is_spent() {
@@ -129,11 +129,13 @@ impl Learner<'_> {
         for place in 0..self.rules.len() {
             let now = self.rules[place];
             let is_number = matches!(self.sites[place].kind, Kind::Integer | Kind::Real);
-            if now.manner == Manner::Free || !(is_number || now.manner == Manner::Tally) {
+            if now.constraint == Constraint::Free
+                || !(is_number || now.constraint == Constraint::Tally)
+            {
                 continue;
             }
             for wider in self.candidates(place).into_iter().take_while(|&rule| rule != now) {
-                if self.is_slow() || (self.is_spent() && wider.manner != Manner::Free) {
+                if self.is_slow() || (self.is_spent() && wider.constraint != Constraint::Free) {
                     break;
                 }
                 let rules = self.with_rule(&self.rules, &[place], wider);
@@ -176,11 +178,12 @@ impl Learner<'_> {
 
     /// The rules to try for a site, the least narrow first.
     fn candidates(&self, place: usize) -> Vec<Rule> {
-        use Manner::*;
+        use Constraint::*;
         let (site, now) = (&self.sites[place], self.rules[place]);
-        let rule = |manner, word, other| Rule { manner, word, other, ..now };
-        let plain =
-            |manners: &[Manner]| Vec::from_iter(manners.iter().map(|&manner| rule(manner, 0, 0)));
+        let rule = |constraint, word, other| Rule { constraint, word, other, ..now };
+        let plain = |constraints: &[Constraint]| {
+            Vec::from_iter(constraints.iter().map(|&constraint| rule(constraint, 0, 0)))
+        };
         let numbers = (0..place).rev().filter(|&other| self.sites[other].kind == Kind::Integer);
         let near = |&(rank, other): &(usize, usize)| {
             rank < 2 || self.rules[other].role != Role::Value || self.sites[other].visits == 1
@@ -200,21 +203,23 @@ impl Learner<'_> {
             rule(Binary, 0, 0),
             rule(Balanced, 0, 0),
         ]);
-        let words = 2..self.turned.vocabulary.len();
+        let words = 2..self.instrumented.vocabulary.len();
         match site.kind {
             Kind::Integer | Kind::Real => {
                 let is_unbounded = site.hi == i64::from(i32::MAX) || site.hi == i64::MAX;
                 // A count could hide flaws by making less.
                 let is_listed = site.visits > 1 && now.role == Role::Value;
                 let mut all = plain(&[Free, NotZero, NotTop]);
-                all.extend(plain(if is_unbounded { &[Billion, Lakh, Hundred] } else { &[] }));
+                all.extend(plain(if is_unbounded { &[Billion, UpTo1e5, Hundred] } else { &[] }));
                 let is_a_kind = is_listed && site.hi.abs_diff(site.lo) < 7;
                 all.extend(plain(if is_a_kind { &[Least, Most] } else { &[] }));
                 all.extend(plain(&[NotNext, NotAboveNext, BelowNext]));
                 all.extend(plain(&[NotAboveSecond, BelowSecond]));
                 let limits = [AtMostOther, BelowOther, AtLeastOther];
                 all.extend(
-                    others.clone().flat_map(|other| limits.map(|manner| rule(manner, 0, other))),
+                    others
+                        .clone()
+                        .flat_map(|other| limits.map(|constraint| rule(constraint, 0, other))),
                 );
                 if is_listed {
                     all.extend(plain(&[
@@ -223,7 +228,7 @@ impl Learner<'_> {
                     ]));
                     all.extend(plain(&[Parent, Falling, Decreasing, Convex, Concave]));
                 }
-                all.extend(plain(&[Odd, Double, Prime, PowerOfTwo, Lakh, Hundred]));
+                all.extend(plain(&[Odd, Double, Prime, PowerOfTwo, UpTo1e5, Hundred]));
                 all.extend(plain(if site.visits > 1 { &[Index] } else { &[] }));
                 all.extend(plain(if is_listed { &[Constant, Least, Most] } else { &[] }));
                 all
@@ -234,7 +239,7 @@ impl Learner<'_> {
             Kind::Unpatterned => {
                 let of_free_length = alphabets.len();
                 let mut all = of_any_length(alphabets);
-                all.splice(of_free_length..of_free_length, plain(&[Billion, Lakh, Tally]));
+                all.splice(of_free_length..of_free_length, plain(&[Billion, UpTo1e5, Tally]));
                 all.push(rule(Distinct, 0, 0));
                 all.extend((!words.is_empty()).then(|| rule(Words, 0, 0)));
                 all.extend(words.flat_map(|word| [rule(Letters, word, 0), rule(Spelt, word, 0)]));
@@ -257,7 +262,8 @@ impl Learner<'_> {
         let mut score = Score::default();
         // No probe has shown that such a token is not a count.
         let guesses_a_value = self.sites.iter().zip(rules).any(|(site, rule)| {
-            site.kind == Kind::Unpatterned && matches!(rule.manner, Manner::Billion | Manner::Lakh)
+            site.kind == Kind::Unpatterned
+                && matches!(rule.constraint, Constraint::Billion | Constraint::UpTo1e5)
         });
         for (seed, (style, cap)) in (1..).zip(EXAMS) {
             let order = Order { seed, style, cap, cases: 3, unknown: Role::Value, ..LENIENT };
@@ -281,10 +287,10 @@ impl Learner<'_> {
     }
 }
 
-fn is_common(manner: Manner) -> bool {
-    use Manner::*;
+fn is_common(constraint: Constraint) -> bool {
+    use Constraint::*;
     matches!(
-        manner,
+        constraint,
         NotZero | NotTop | NotNext | NotAboveNext | BelowNext | NotAboveSecond | BelowSecond
-    ) || matches!(manner, Billion | Pairs | Simple | Distinct | Rising | Increasing | Tree)
+    ) || matches!(constraint, Billion | Pairs | Simple | Distinct | Rising | Increasing | Tree)
 }

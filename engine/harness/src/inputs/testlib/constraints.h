@@ -51,13 +51,13 @@ static Wide parent_of(const Site &site, Wide child) {
     return parents[way];
 }
 
-// Chooses both ends. A spanning tree comes first, if the manner asks for one.
-static Wide edge(Site &site, Manner manner, Wide lo, Wide hi) {
+// Chooses both ends. A spanning tree comes first, if the constraint asks for one.
+static Wide edge(Site &site, Constraint constraint, Wide lo, Wide hi) {
     Wide count = hi - lo + 1, from = 0, to = 0;
-    bool spans = manner == Tree || manner == TreeDown || manner == TreeUp;
+    bool spans = constraint == Tree || constraint == TreeDown || constraint == TreeUp;
     if (spans && site.edges + 1 < count) {
         to = ++site.edges, from = parent_of(site, to);
-        if (manner == Tree) from = shuffled(site, from, count), to = shuffled(site, to, count);
+        if (constraint == Tree) from = shuffled(site, from, count), to = shuffled(site, to, count);
         is_new(site, std::min(from, to), std::max(from, to));
     } else {
         for (int tried = 0; tried < 200; tried++) {
@@ -67,8 +67,8 @@ static Wide edge(Site &site, Manner manner, Wide lo, Wide hi) {
             if (from != to && is_new(site, from, to)) break;
         }
     }
-    bool is_directed = manner == TreeDown || manner == Forward;
-    if (manner == TreeUp || (!is_directed && roll() & 1)) std::swap(from, to);
+    bool is_directed = constraint == TreeDown || constraint == Forward;
+    if (constraint == TreeUp || (!is_directed && roll() & 1)) std::swap(from, to);
     wish(1, lo + to, lo + to);
     return lo + from;
 }
@@ -97,7 +97,7 @@ static Word last_of(Word key) {
     return 1;
 }
 
-// A manner that allows one value only, such as a push and never a pop, is mixed with free choices.
+// A constraint that allows one value only, such as a push and never a pop, is mixed with free choices.
 static bool holds_back(const Site &site) {
     if (is_learning() || order.style != Biased || salted) return true;
     if (order.size == Max) return site.index < 50 || (roll() & 3) <= character(site) % 3;
@@ -110,14 +110,14 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
         bool counts = site.rule.role > Bound || (site.rule.role == Bound && site.seen.visits == 1);
         return counts ? some_count(from, to) : biased(site, from, to);
     };
-    Manner manner = Manner(site.rule.manner);
-    static const Manner shapes[] = {Rising, Rising, Falling, Constant};
+    Constraint constraint = Constraint(site.rule.constraint);
+    static const Constraint shapes[] = {Rising, Rising, Falling, Constant};
     Bits shape = character(site) >> 32 & 31;
-    if (manner >= Constant && !holds_back(site)) return any(lo, hi);
-    if (manner == Free && site.rule.role == Value && order.style == Biased && !salted && shape < 4 && site.index)
-        manner = shapes[shape];
+    if (constraint >= Constant && !holds_back(site)) return any(lo, hi);
+    if (constraint == Free && site.rule.role == Value && order.style == Biased && !salted && shape < 4 && site.index)
+        constraint = shapes[shape];
     Wide last = site.seen.last, value;
-    switch (manner) {
+    switch (constraint) {
     case NotZero: return (value = any(lo, hi)) ? value : hi > 0 ? 1 : -1;
     case NotTop: return any(lo, hi - 1);
     case NotNext: return value = any(lo, hi), wish(1, value + 1, value - 1), value;
@@ -134,7 +134,7 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
         for (int tried = 0; tried < 200 && !is_new(site, recent[(recent_count - 1) & 7], value); tried++)
             value = between(lo, hi);
         return value;
-    case Simple: case Forward: case Tree: case TreeDown: case TreeUp: return edge(site, manner, lo, hi);
+    case Simple: case Forward: case Tree: case TreeDown: case TreeUp: return edge(site, constraint, lo, hi);
     case Parent: return lo + parent_of(site, site.index + 1);
     case Rising: return rising(site, last, lo, hi, 0);
     case Increasing: return rising(site, last, lo, hi, 1);
@@ -144,7 +144,7 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
         Wide away = site.index - Wide(character(site) % longest), span = Wide(longest) * longest;
         luck = character(site);
         value = away * away * any_magnitude((hi - lo) / span) + (away < 0 ? -away : away) * ((hi - lo) < span);
-        return manner == Convex ? lo + value : hi - value;
+        return constraint == Convex ? lo + value : hi - value;
     }
     case Odd: return (value = any(lo, hi) | 1) > hi ? value - 2 : value;
     case Double: return (value = any(lo, hi) & ~Wide(1)) < lo ? value + 2 : value;
@@ -154,7 +154,7 @@ static Wide in_manner(Site &site, Wide lo, Wide hi) {
         return value;
     case PowerOfTwo: return Wide(1) << (63 - __builtin_clzll(Bits(any(1, hi)) | 1));
     case Billion: return any(1, 1000000000);
-    case Lakh: return any(1, 100000);
+    case UpTo1e5: return any(1, 100000);
     case Hundred: return any(1, 100);
     case Index: return lo + site.index;
     case Constant: return site.index ? last : any(lo, hi);

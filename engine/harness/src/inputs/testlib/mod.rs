@@ -1,11 +1,11 @@
 //! A testlib validator, run backwards as a generator: each read makes a choice and prints it, and
 //! a failed assertion discards the last choices. docs/testlib.md has the whole picture.
 
+mod constraints;
+mod instrumented;
 mod learn;
-mod manners;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
-mod turned;
 mod wire;
 
 use std::sync::{Arc, OnceLock};
@@ -15,9 +15,9 @@ use hardcase_core::{
     Source, derive_seed,
 };
 use hardcase_run::Executable;
+use instrumented::{InstrumentedValidator, Sources};
 use learn::Learner;
-use turned::{Sources, Turned};
-use wire::{Kind, Manner, Mode, Order, Outcome, Report, Role, Rule, Site, Style};
+use wire::{Constraint, Kind, Mode, Order, Outcome, Report, Role, Rule, Site, Style};
 
 use crate::Context;
 
@@ -52,15 +52,15 @@ const FAMILIES: [(Style, &str, &str); 5] = [
     (Style::Star, "star", "work for each pair of a vertex's neighbours"),
 ];
 
-pub struct Backwards {
-    turned: Turned,
+pub struct TestlibGenerator {
+    instrumented: InstrumentedValidator,
     learnt: Arc<Learnt>,
 }
 
 struct Learnt {
     sites: Vec<Site>,
     rules: Vec<Rule>,
-    /// The same without the manners of values, which may be narrower than the promises are.
+    /// The same without the constraints of values, which may be narrower than the promises are.
     loose_rules: Vec<Rule>,
     closes: bool,
     /// The largest inputs with few cases and with many. They are sought when first needed.
@@ -73,8 +73,8 @@ struct Reach {
     cases: i64,
 }
 
-impl Backwards {
-    /// `None` if it is not C++ that uses testlib, or, with a warning, if it cannot be turned round.
+impl TestlibGenerator {
+    /// `None` if it is not C++ that uses testlib, or, with a warning, if it cannot be run backwards.
     pub fn new(
         context: &Context,
         validator: &Executable,
@@ -89,24 +89,25 @@ impl Backwards {
                 .warn(&format!("{} cannot be run backwards as a generator: {why}", validator.name));
             Ok(None)
         };
-        let turned = match Turned::build(validator, arguments, &sources, samples) {
-            Ok(turned) => turned,
-            Err(fault) => {
-                let error = fault.message.lines().find_map(|line| line.split_once("error: "));
-                return give_up(error.map_or(&fault.message, |(_, words)| words));
-            }
-        };
-        let Learner { sites, rules, closes, .. } = Learner::study(&turned)?;
+        let instrumented =
+            match InstrumentedValidator::build(validator, arguments, &sources, samples) {
+                Ok(instrumented) => instrumented,
+                Err(fault) => {
+                    let error = fault.message.lines().find_map(|line| line.split_once("error: "));
+                    return give_up(error.map_or(&fault.message, |(_, words)| words));
+                }
+            };
+        let Learner { sites, rules, closes, .. } = Learner::study(&instrumented)?;
         if sites.is_empty() {
             return give_up("it reads no value through `inf`");
         }
         let loosen = |(site, &rule): (&Site, &Rule)| match site.kind {
-            Kind::Integer | Kind::Real => Rule { manner: Manner::Free, ..rule },
+            Kind::Integer | Kind::Real => Rule { constraint: Constraint::Free, ..rule },
             _ => rule,
         };
         let loose_rules = sites.iter().zip(&rules).map(loosen).collect();
         let learnt = Learnt { sites, rules, loose_rules, closes, reaches: Default::default() };
-        let this = Self { turned, learnt: Arc::new(learnt) };
+        let this = Self { instrumented, learnt: Arc::new(learnt) };
         for (seed, size) in (1..).zip([Size::Small, Size::Tiny, Size::Small, Size::Medium]) {
             if this.search(this.order(seed, size, Style::Biased))?.is_some() {
                 return Ok(Some(this));
@@ -115,23 +116,10 @@ impl Backwards {
         give_up("it refused all that was tried")
     }
 
-    /// The named reads of integers, in order of first use: name, least and greatest. A bound that
-    /// depends on an earlier value is the one seen when every count was at its greatest.
-    pub fn names_and_bounds(&self) -> Vec<(String, String, String)> {
-        let Reach { cap, cases } = self.reach(false).unwrap_or(Reach { cap: 1, cases: 1 });
-        let widest =
-            self.turned.run(&Order { cap, cases, ..self.order(1, Size::Max, Style::Biggest) });
-        let named = self
-            .learnt
-            .sites
-            .iter()
-            .filter(|site| site.kind == Kind::Integer && !site.name.is_empty());
-        let describe = |site: &Site| {
-            let wide =
-                widest.as_ref().ok().and_then(|report| report.site(site.key)).unwrap_or(site);
-            (site.name.clone(), site.lo.min(wide.lo).to_string(), site.hi.max(wide.hi).to_string())
-        };
-        named.map(describe).collect()
+    /// What each read of a value is called, in the order of first use.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let values = self.learnt.sites.iter().filter(|site| site.kind != Kind::Ending);
+        values.map(|site| &*site.name)
     }
 
     fn order(&self, seed: u64, size: Size, style: Style) -> Order<'_> {
@@ -159,7 +147,7 @@ impl Backwards {
     fn search<'a>(&'a self, mut order: Order<'a>) -> Result<Option<Report>, Fault> {
         let mut was_slow = false;
         for start in 0..STARTS {
-            let report = self.turned.run(&order)?;
+            let report = self.instrumented.run(&order)?;
             match report.outcome {
                 Outcome::Accepted => return Ok(Some(report)),
                 Outcome::Slow if was_slow => break,
@@ -189,7 +177,7 @@ impl Backwards {
         let works = |Reach { cap, cases }| {
             let order =
                 Order { cap, cases, tries: 100, ..self.order(1, Size::Max, Style::Biggest) };
-            self.turned.run(&order).map(|report| report.is_valid() && !report.was_cut)
+            self.instrumented.run(&order).map(|report| report.is_valid() && !report.was_cut)
         };
         let mut reach = Reach { cap: UNCAPPED, cases: UNCAPPED };
         if !works(reach)? {
@@ -235,15 +223,15 @@ impl Backwards {
     }
 
     fn has_tree(&self) -> bool {
-        use Manner::{Parent, Tree, TreeDown, TreeUp};
+        use Constraint::{Parent, Tree, TreeDown, TreeUp};
         self.learnt
             .rules
             .iter()
-            .any(|rule| matches!(rule.manner, Tree | TreeDown | TreeUp | Parent))
+            .any(|rule| matches!(rule.constraint, Tree | TreeDown | TreeUp | Parent))
     }
 }
 
-impl Generator for Backwards {
+impl Generator for TestlibGenerator {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
         let size = source.size();
         let style = match recipe.method {
@@ -271,7 +259,7 @@ impl Generator for Backwards {
                     replayed: &values,
                     ..self.order(0, size, style)
                 };
-                Some(self.turned.run(&order)?).filter(Report::is_valid)
+                Some(self.instrumented.run(&order)?).filter(Report::is_valid)
             }
         };
         Ok(report.map(|report| {

@@ -1,10 +1,9 @@
-//! Inputs on the brink of another answer, which is where an off-by-one shows.
+//! Inputs on the boundary between two answers, which is where an off-by-one shows.
 
 use std::sync::Arc;
 
 use hardcase_core::{
-    Answerer, FamilyInfo, Fault, Generated, Generator, Method, Number, Outlined, Patience, Recipe,
-    Reply, Size, Source, Validator, any_move, spell_scaled,
+    Answerer, Number, Outlined, Patience, Reply, Source, Validator, any_move, spell_scaled,
 };
 
 /// One small input in this many is moved. Each move costs a run for every bit of the number.
@@ -13,8 +12,7 @@ const ONE_IN: u32 = 5;
 const MOVES: usize = 8;
 
 /// Moves one number of a small input to just before or just after a jump of the answer.
-pub struct Brink {
-    pub inner: Arc<dyn Generator>,
+pub struct BoundarySearch {
     pub format: Arc<dyn Validator>,
     pub solver: Arc<dyn Answerer>,
     /// A setter's samples lie near such jumps far more often than draws do.
@@ -28,7 +26,16 @@ struct Point {
     answer: Vec<u8>,
 }
 
-impl Brink {
+impl BoundarySearch {
+    /// Now and then, an input to take the place of a small `drawn` one.
+    pub fn near(&self, source: &mut Source, drawn: &[u8]) -> Option<Vec<u8>> {
+        if !source.chance(1, ONE_IN) {
+            return None;
+        }
+        let sample = self.samples.get(source.even(0..=2 * self.samples.len()));
+        self.moved(source, sample.map_or(drawn, Vec::as_slice))
+    }
+
     fn answer(&self, input: &[u8]) -> Option<Vec<u8>> {
         let reply = (self.format.passes(input, Patience::Little))
             .then(|| self.solver.answer(input, Patience::Little).ok())??;
@@ -80,32 +87,4 @@ fn gap(one: &[u8], other: &[u8]) -> f64 {
         _ => f64::INFINITY,
     };
     if one.len() == other.len() { one.iter().zip(&other).map(apart).sum() } else { f64::INFINITY }
-}
-
-impl Generator for Brink {
-    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
-        let Some(made) = self.inner.generate(source, recipe)? else { return Ok(None) };
-        // Edited choices are the shrinker's, which would pay for a bisection with each try.
-        let is_due = source.is_random()
-            && (source.size(), recipe.method) == (Size::Small, Method::General)
-            && source.chance(1, ONE_IN);
-        if !is_due {
-            return Ok(Some(made));
-        }
-        let start = self.samples.get(source.even(0..=2 * self.samples.len()));
-        let moved = self.moved(source, start.unwrap_or(&made.input));
-        Ok(Some(moved.map_or(made, Generated::new)))
-    }
-
-    fn families(&self) -> Vec<FamilyInfo> {
-        self.inner.families()
-    }
-
-    fn is_program(&self) -> bool {
-        true
-    }
-
-    fn knows_sizes(&self) -> bool {
-        self.inner.knows_sizes()
-    }
 }

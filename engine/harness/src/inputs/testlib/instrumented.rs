@@ -16,7 +16,7 @@ const STREAM: [&str; 6] = [
     ENUMS,
     include_str!("tries.h"),
     include_str!("numbers.h"),
-    include_str!("manners.h"),
+    include_str!("constraints.h"),
     include_str!("text.h"),
     include_str!("stream.h"),
 ];
@@ -103,12 +103,12 @@ fn alphabet(letters: impl Iterator<Item = char>) -> String {
     if letters.is_empty() { "a".to_owned() } else { letters.into_iter().collect() }
 }
 
-pub struct Turned {
+pub struct InstrumentedValidator {
     program: Program,
     pub vocabulary: Vec<String>,
 }
 
-impl Turned {
+impl InstrumentedValidator {
     pub fn build(
         validator: &Executable,
         arguments: &[String],

@@ -21,7 +21,7 @@ struct Order {
     Word seed, mode, style, size, cap, cases, budget, tries, milliseconds, probed, probe, unknown;
     Word closes;
 };
-struct Rule { Word key, role, manner, word, other; };
+struct Rule { Word key, role, constraint, word, other; };
 
 // A place in the validator that reads.
 struct Site {

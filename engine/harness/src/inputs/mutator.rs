@@ -88,12 +88,12 @@ impl Generator for Mutator {
 
 /// Another generator's inputs with all their values near a few multiples of one unit. Sums,
 /// differences and distances then tie, or miss by one, across fields whose limits differ.
-pub struct Gridded {
+pub struct SnapToGrid {
     pub inner: Arc<dyn Generator>,
     pub format: Arc<dyn Validator>,
 }
 
-impl Generator for Gridded {
+impl Generator for SnapToGrid {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
         let Some(Generated { input, .. }) = self.inner.generate(source, recipe)? else {
             return Ok(None);

@@ -7,11 +7,11 @@ use hardcase_core::{Cancel, Generated, Generator, Method, Recipe, Size, Source};
 use hardcase_run::{BuildOptions, Host, HostOptions, System};
 use tempfile::TempDir;
 
-use super::Backwards;
+use super::TestlibGenerator;
 use crate::{Context, Event};
 
 struct Turn {
-    backwards: Option<Backwards>,
+    generator: Option<TestlibGenerator>,
     warnings: Vec<String>,
     _folder: TempDir,
 }
@@ -39,14 +39,14 @@ fn turn(include: &str, code: &str) -> Turn {
         }
     };
     let context = Context { host, sink: Arc::new(sink), jobs: 1 };
-    let backwards = Backwards::new(&context, &validator, &[], &[]).unwrap();
-    Turn { backwards, warnings: warnings.lock().unwrap().clone(), _folder: folder }
+    let generator = TestlibGenerator::new(&context, &validator, &[], &[]).unwrap();
+    Turn { generator, warnings: warnings.lock().unwrap().clone(), _folder: folder }
 }
 
 impl Turn {
     fn make(&self, source: &mut Source, method: Method) -> Generated {
         let recipe = Recipe { method, ..Recipe::default() };
-        self.backwards.as_ref().unwrap().require(source, recipe).unwrap()
+        self.generator.as_ref().unwrap().require(source, recipe).unwrap()
     }
 
     /// Each is also made again from its choices.
@@ -134,17 +134,14 @@ fn cases_of_permutations_and_trees_come_in_every_size() {
         );
     }
     turn.texts(Size::Max, 3).iter().for_each(|text| drop(degrees(text)));
-    let backwards = turn.backwards.as_ref().unwrap();
-    let names = Vec::from_iter(backwards.families().into_iter().map(|family| family.name));
+    let generator = turn.generator.as_ref().unwrap();
+    let names = Vec::from_iter(generator.families().into_iter().map(|family| family.name));
     assert_eq!(names, ["one-biggest-case", "all-smallest", "all-largest", "path", "star"]);
     for (place, highest) in [(3, 2), (4, 2999)] {
         let (text, shortfall) = turn.family(place);
         let [tree] = &degrees(&text)[..] else { panic!("not one case") };
         assert_eq!((tree.len(), tree.iter().max(), shortfall), (3000, Some(&highest), None));
     }
-    let bounds = |name: &str, lo: &str, hi: &str| (name.to_owned(), lo.to_owned(), hi.to_owned());
-    let expected = [bounds("t", "1", "1000"), bounds("n", "2", "3000"), bounds("p", "1", "3000")];
-    assert_eq!(backwards.names_and_bounds()[..3], expected);
 }
 
 const TEXT: &str = r#"
@@ -194,12 +191,12 @@ fn text_keeps_to_patterns_and_to_checks_by_hand() {
 #[test]
 fn only_a_testlib_validator_that_cannot_be_turned_gets_a_warning() {
     let other = turn("<cstdio>", "");
-    assert!(other.backwards.is_none() && other.warnings.is_empty());
+    assert!(other.generator.is_none() && other.warnings.is_empty());
     for (code, why) in [
         ("int main() { inf.readSomethingNew(); }", "readSomethingNew"),
         ("int main() { inf.readInt(1, 9); return 3; }", "refused all"),
     ] {
-        let Turn { backwards, warnings, .. } = turn("\"testlib.h\"", code);
-        assert!(backwards.is_none() && warnings.concat().contains(why), "{warnings:?}");
+        let Turn { generator, warnings, .. } = turn("\"testlib.h\"", code);
+        assert!(generator.is_none() && warnings.concat().contains(why), "{warnings:?}");
     }
 }

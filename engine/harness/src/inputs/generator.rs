@@ -7,8 +7,9 @@ use std::time::Duration;
 use hardcase_core::{Choices, Fault, Generated, Generator, Language, Recipe, Source};
 use hardcase_run::{BuildOptions, Executable, Limits, Program, Request, Run};
 
-use super::{blame, c_recorder};
+use super::c_recorder;
 use crate::Context;
+use crate::parts::blame;
 
 const RECORD_DRAWS: &str = include_str!("record_draws.py");
 const SEED: &str = "{seed}";
