@@ -1,5 +1,5 @@
 //! A testlib validator, run backwards as a generator: each read makes a choice and prints it, and
-//! a failed assertion discards the last choices. docs/testlib.md has the whole picture.
+//! a failed assertion discards the last choices. See docs/internals/input-formats.md.
 
 mod learn;
 mod manners;
