@@ -39,7 +39,6 @@ use hardcase_harness::suite::{Arena, make_mutants};
 use hardcase_harness::{Context, Needs, Part, Task};
 use hardcase_package::{Blueprint, check_output};
 use hardcase_run::Host;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::args::{Args, Choice, Command, Jobs, Opponents, Overrides};
 use crate::ui::Console;
@@ -151,13 +150,8 @@ impl App {
         }
     }
 
-    /// Ctrl-C asks for an orderly stop. A second one ends the process, and the janitor cleans up.
     fn catch_interrupts(&self) {
-        let cancel = self.context.cancel();
-        let _ = signal_hook::flag::register_conditional_default(SIGINT, cancel.flag());
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            let _ = signal_hook::flag::register(signal, cancel.flag());
-        }
+        hardcase_run::catch_interrupts(self.context.cancel());
     }
 
     fn built_in(&self, name: &str) -> Option<&BuiltIn> {

@@ -119,7 +119,7 @@ fn on_trial(task: &Task) -> Result<(Vec<Entrant>, Rig)> {
     rig.subject.require_generator()?;
     // A package's only accepted program can still crash, or pass a limit.
     let is_alone = rig.subject.oracle.is_none() && entrants.len() < 2;
-    if is_alone && rig.subject.judge.needs_a_reference() && task.blueprint.timed.is_empty() {
+    if is_alone && rig.subject.protocol.needs_a_reference() && task.blueprint.timed.is_empty() {
         return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
     }
     Ok((entrants, rig))

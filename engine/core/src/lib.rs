@@ -55,7 +55,9 @@ pub use text::{
     Field, Flaw, Int, List, Number, Outline, Reader, Strictness, Writer, printable, quote,
     spell_scaled, spell_short,
 };
-pub use trial::{Basis, Batch, Finding, Judge, Mark, Observed, Outcome, Reference, Trace, Trial};
+pub use trial::{
+    Basis, Batch, Finding, Mark, Observed, Outcome, Protocol, Reference, Trace, Trial,
+};
 pub use verified::assert_verified;
 pub use watchdog::lock;
 pub use witness::{FatalCall, Script};

@@ -66,7 +66,7 @@ impl Subject {
             solver: Some(parts.clone()),
             oracle: Some(Arc::new(Oracle::<P>(PhantomData))),
             checker: parts,
-            judge: Arc::new(Batch),
+            protocol: Arc::new(Batch),
         }
     }
 }

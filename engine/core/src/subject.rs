@@ -12,7 +12,7 @@ use crate::problem::Fill;
 use crate::rules::Figure;
 use crate::source::Source;
 use crate::text::{Field, Flaw, NO_LIMIT, Outline, Strictness};
-use crate::trial::{Judge, Observed};
+use crate::trial::{Observed, Protocol};
 
 /// What kind of input to make. The source has the size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -320,7 +320,7 @@ pub struct Subject {
     pub solver: Option<Arc<dyn Answerer>>,
     pub oracle: Option<Arc<dyn Answerer>>,
     pub checker: Arc<dyn Checker>,
-    pub judge: Arc<dyn Judge>,
+    pub protocol: Arc<dyn Protocol>,
 }
 
 impl Subject {
@@ -388,7 +388,8 @@ impl Subject {
 
     /// Something must be able to say what the right answer is.
     pub fn require_reference(&self) -> Result<(), Fault> {
-        let any = self.oracle.is_some() || self.solver.is_some() || !self.judge.needs_a_reference();
+        let any =
+            self.oracle.is_some() || self.solver.is_some() || !self.protocol.needs_a_reference();
         any.then_some(()).ok_or_else(|| self.lacks("oracle or solution", "--oracle or --solution"))
     }
 

@@ -183,7 +183,7 @@ impl Trial {
 }
 
 /// A way of running a program on an input, and of deciding how it did.
-pub trait Judge: Send + Sync {
+pub trait Protocol: Send + Sync {
     /// `input` is valid, and `known` is an answer to it that need not be worked out.
     fn try_program(
         &self,
@@ -202,7 +202,7 @@ pub trait Judge: Send + Sync {
 /// The program reads the whole input, and its output is held to the best reference there is.
 pub struct Batch;
 
-impl Judge for Batch {
+impl Protocol for Batch {
     fn try_program(
         &self,
         subject: &Subject,
@@ -270,7 +270,7 @@ impl Subject {
         if known.is_some() {
             return Ok(known);
         }
-        if !self.judge.needs_a_reference() {
+        if !self.protocol.needs_a_reference() {
             return Ok(Some(Reference { answer: Vec::new(), basis: Basis::Interactor }));
         }
         let solver = self
@@ -301,7 +301,7 @@ impl Subject {
         input: &[u8],
         known: Option<Reference>,
     ) -> Result<Trial, Fault> {
-        self.judge.try_program(self, program, input, known)
+        self.protocol.try_program(self, program, input, known)
     }
 
     /// What a run's reply is worth.

@@ -1,14 +1,16 @@
 //! Small things that all who use files need.
 
 mod loaded;
+mod os;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 pub use loaded::Loaded;
+pub use os::{is_executable, is_same_file, permissions, stamp, symlink};
 use sha2::{Digest, Sha256};
 use tempfile::Builder;
 
@@ -119,9 +121,9 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
         return std::fs::write(path, bytes);
     }
-    let usual = || PermissionsExt::from_mode(0o666);
+
     let (mut draft, _lock) =
-        claim(|builder| builder.permissions(usual()).tempfile_in(folder_of(path)))?;
+        claim(|builder| builder.permissions(permissions(0o666)).tempfile_in(folder_of(path)))?;
     draft.write_all(bytes)?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
@@ -143,8 +145,4 @@ pub fn sha256(bytes: &[u8]) -> String {
 /// Whether it is a folder that says for itself how it is built or run.
 pub fn has_scripts(program: &Path) -> bool {
     ["build", "run"].iter().any(|script| program.join(script).is_file())
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }

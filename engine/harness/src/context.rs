@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hardcase_core::{Cancel, Fault};
-use hardcase_run::Host;
+use hardcase_run::{Host, Start};
 
 use crate::search::Budget;
 
@@ -104,13 +104,13 @@ impl Context {
         items: &[T],
         work: impl Fn(&T) -> Result<R, Fault> + Sync,
     ) -> Result<Vec<R>, Fault> {
-        let next = AtomicUsize::new(0);
+        let (next, start) = (AtomicUsize::new(0), Start::current());
         let job = || {
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let results = claimed.take_while(|&index| index < items.len()).map(|index| {
                 (index, work(&items[index]).inspect_err(|_| next.store(items.len(), Relaxed)))
             });
-            results.collect::<Vec<_>>()
+            start.during(|| results.collect::<Vec<_>>())
         };
         let mut results = std::thread::scope(|scope| {
             let others: Vec<_> =

@@ -8,6 +8,7 @@ pub mod checks;
 mod context;
 mod export;
 mod inputs;
+mod judge;
 mod parts;
 pub mod search;
 pub mod store;

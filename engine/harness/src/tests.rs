@@ -4,9 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hardcase_core::{Answerer, Batch, Cancel, Fault, Patience, Reply, Schedule, Subject, Verdict};
+use hardcase_core::{
+    Answerer, Batch, Cancel, Fault, Generated, Generator, Patience, Recipe, Reply, Schedule,
+    Source, Strictness, Subject, Validator, Validity, Verdict,
+};
 use hardcase_package::{Code, Role, Submission};
-use hardcase_run::Host;
+use hardcase_run::{Host, Start};
 use hardcase_spec::Spec;
 
 use crate::parts::TokenChecker;
@@ -30,6 +33,21 @@ impl<F: Fn(&[i64]) -> i64 + Send + Sync> Answerer for Answers<F> {
             label: None,
             warnings: Vec::new(),
         })
+    }
+}
+
+/// One spec in warm runs, and another in fresh ones.
+struct ByStart([Arc<Spec>; 2]);
+
+impl Generator for ByStart {
+    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
+        Generator::generate(&*self.0[Start::current() as usize], source, recipe)
+    }
+}
+
+impl Validator for ByStart {
+    fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
+        Validator::validate(&*self.0[Start::current() as usize], input, strictness)
     }
 }
 
@@ -68,12 +86,12 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
         solver: None,
         oracle: Some(entrant(sum).answerer),
         checker: Arc::new(TokenChecker::new(Default::default(), context.clone())),
-        judge: Arc::new(Batch),
+        protocol: Arc::new(Batch),
     };
     (
         Rig {
             context,
-            plain: subject.clone(),
+
             subject,
             spec: Some(spec),
             is_learned: false,
@@ -141,10 +159,10 @@ fn shards_of_an_enumeration_add_up_and_say_whether_they_finished() {
 #[test]
 fn a_failure_that_only_warm_parts_show_is_searched_for_again() {
     let (mut rig, warnings) = rig(1);
-    let generator = Spec::parse("", b"n: 1..5\na[n]: 1..99\nrequire a[1] > 1").unwrap();
-    rig.plain.generator = Some(Arc::new(generator));
-    rig.plain.validator =
-        Some(Arc::new(Spec::parse("", b"n: 1..5\na[n]: 1..99\nrequire a[1] > 1").unwrap()));
+    let strict = Spec::parse("", b"n: 1..5\na[n]: 1..99\nrequire a[1] > 1").unwrap();
+    let parts = Arc::new(ByStart([rig.spec.clone().unwrap(), Arc::new(strict)]));
+    rig.subject.generator = Some(parts.clone());
+    rig.subject.validator = Some(parts);
     let report = search(&rig, &[entrant(|values| sum(values) + i64::from(values[0] == 1))], 50);
     assert_eq!((inputs(&report), report.tally.cases), (vec![None], 50));
     assert!(warnings.lock().unwrap()[0].contains("not in a plain run"));
@@ -183,7 +201,7 @@ fn cancelling_keeps_what_was_found_and_time_bounds_shrinking() {
 fn resumed_choices_are_tried_first_and_shrunk_through() {
     let (mut rig, entrants) =
         (rig(2).0, [entrant(|values| sum(values) + i64::from(values.contains(&77)))]);
-    (rig.subject.validator, rig.plain.validator) = (None, None);
+    rig.subject.validator = None;
     let resumed = vec![(hardcase_core::Size::Small, vec![0, 3, 0, 5, 77, 6])];
     let report =
         rig.search("", &entrants).run(&mut Guided::resuming(scheduled(&rig), 1, resumed)).unwrap();

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Component, Path, PathBuf};
 
 use hardcase_core::Fault;
@@ -81,7 +81,7 @@ pub fn unzip(path: &Path, folder: &Path) -> Result<(), Fault> {
                 links.push((name, to, io::read_to_string(entry.take(4096))?));
             } else if !entry.is_dir() {
                 copy(entry, size, &mut File::create(&to)?)?;
-                fs::set_permissions(&to, PermissionsExt::from_mode(0o644 | mode & 0o111))?;
+                fs::set_permissions(&to, hardcase_disk::permissions(0o644 | mode & 0o111))?;
             }
         }
         let root = folder.canonicalize()?;

@@ -43,7 +43,7 @@ pub(crate) struct Runtime {
 
 /// What a toolchain makes of a source.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Start {
+pub(crate) struct Launch {
     pub(crate) words: Vec<OsString>,
     pub(crate) fork_server: Option<ForkServer>,
     pub(crate) resident: Option<Resident>,
@@ -52,7 +52,7 @@ pub(crate) struct Start {
     pub(crate) runtime: Option<Runtime>,
 }
 
-impl Start {
+impl Launch {
     pub(crate) fn is_warm(&self) -> bool {
         self.fork_server.is_some() || self.resident.is_some()
     }
@@ -73,7 +73,7 @@ pub struct Executable {
     pub(crate) options: BuildOptions,
     /// What was built in place of the file's own text.
     pub(crate) edited: Option<Vec<u8>>,
-    pub(crate) start: Start,
+    pub(crate) start: Launch,
     /// Where a Python program's own modules are, if not beside it.
     pub(crate) modules: Option<PathBuf>,
     /// Python code whose `start` is called before each run.
@@ -211,7 +211,7 @@ impl Executable {
             .into_iter()
             .chain(runtime.idle.iter().map(OsString::from));
         Some(Self {
-            start: Start { runtime: Some(runtime), ..Start::plain(words) },
+            start: Launch { runtime: Some(runtime), ..Launch::plain(words) },
             ..self.clone()
         })
     }

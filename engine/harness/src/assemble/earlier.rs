@@ -3,11 +3,11 @@
 use hardcase_core::{Basis, Fault, Outcome, Verdict};
 use hardcase_disk::sha256;
 use hardcase_package::{Comparison, Maker, Spacing};
-use hardcase_run::BuildOptions;
+use hardcase_run::{BuildOptions, Start};
 
 use super::Task;
 use super::parts::contents;
-use crate::search::{Entrant, Found, Start};
+use crate::search::{Entrant, Found};
 use crate::store::{Conditions, Exhibit, Store};
 
 /// How often a program must pass where it used to pass only sometimes.
@@ -57,7 +57,8 @@ impl Task {
     ) -> Result<Vec<Retried>, Fault> {
         let mut all = Vec::new();
         for kept in store.findings_of(&self.rig.subject, &entrant.name()) {
-            let Some(fate) = self.fate(entrant, &kept.exhibit, now)? else { continue };
+            let fate = Start::Fresh.during(|| self.fate(entrant, &kept.exhibit, now))?;
+            let Some(fate) = fate else { continue };
             let (is_fixed, fails) = (matches!(fate, Fate::Fixed), matches!(fate, Fate::Fails(_)));
             all.push(Retried {
                 exhibit: Exhibit { program: entrant.name(), ..kept.exhibit.clone() },
@@ -83,16 +84,16 @@ impl Task {
         earlier: &Exhibit,
         now: &Conditions,
     ) -> Result<Option<Fate>, Fault> {
-        let (plain, finding, then) =
-            (&self.rig.plain, &earlier.finding, earlier.conditions.as_ref());
-        let is_legal = match plain.validator {
-            Some(_) => matches!(plain.unfair(&finding.input), Ok(None)),
+        let (subject, finding, then) =
+            (&self.rig.subject, &earlier.finding, earlier.conditions.as_ref());
+        let is_legal = match subject.validator {
+            Some(_) => matches!(subject.unfair(&finding.input), Ok(None)),
             None => then.is_some_and(|then| then.generator == now.generator),
         };
         if !is_legal {
             return Ok(None);
         }
-        let stored = plain.examples.iter().find(|test| *test.input == finding.input);
+        let stored = subject.examples.iter().find(|test| *test.input == finding.input);
         let known = stored.and_then(|test| test.reference());
         let (ways, mut basis) = (entrant.under_each_hash_seed(), Basis::Nothing);
         let runs = match finding.verdict {
@@ -104,7 +105,8 @@ impl Task {
             // Whatever is wrong with the problem, the search will say it better.
             match self
                 .rig
-                .trial(seeded, &finding.input, known.clone(), Start::Fresh)
+                .judge()
+                .trial(&*seeded.answerer, &finding.input, known.clone(), Start::Fresh)
                 .map(|trial| trial.outcome)
             {
                 Ok(Outcome::Passed { basis: own, .. }) => basis = own,

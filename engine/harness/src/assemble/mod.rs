@@ -24,10 +24,11 @@ use hardcase_disk::Loaded;
 use hardcase_package::{
     Blueprint, Code, Comparison, Leftover, Role, SelfTest, Submission, TimeLimit,
 };
-use hardcase_run::{BuildOptions, Limits, Program, Referee, Request};
+use hardcase_run::{BuildOptions, Limits, Program, Referee, Request, Start};
 use hardcase_spec::Spec;
 
 use crate::context::Context;
+use crate::judge::unsound_references;
 use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
 use crate::suite::Contender;
@@ -36,7 +37,7 @@ pub use earlier::{Fate, Retried};
 use learn::Learned;
 use parts::Parts;
 pub(crate) use parts::contents;
-use sources::{Description, copies_of_samples};
+use sources::describe;
 use timing::slowest_right_run;
 use trust::{beware, seat};
 pub use unpack::read;
@@ -91,8 +92,7 @@ pub struct Task {
     learned: Option<Learned>,
     /// Its validators, without its spec.
     own_validator: Option<Arc<dyn Validator>>,
-    /// Started warm, and plainly.
-    juries: Option<(Jury, Jury)>,
+    jury: Option<Jury>,
     /// The subject's solver, if that is a program.
     solution: Option<Arc<Program>>,
     builder: Builder,
@@ -113,18 +113,18 @@ impl Task {
         let builder = Builder::new(context, needs.starts_plainly);
         let _activity = context.begin(&blueprint.name, Budget::default());
         let parts = Parts::build(&builder, &blueprint, needs)?;
-        let mut plain = Subject {
+        let mut subject = Subject {
             name: blueprint.name.clone(),
             path: blueprint.real_path(),
             memory_limit: blueprint.memory_limit,
             examples: blueprint.examples.clone(),
             ..built_in.unwrap_or_else(|| empty_subject(context))
         };
-        let mut subject = plain.clone();
+
         let (mut description, learned) =
-            describe(&builder, &parts, &mut blueprint, [&mut subject, &mut plain], needs)?;
+            describe(&builder, &parts, &mut blueprint, &mut subject, needs)?;
         // Generated inputs may be timed for the limit, which the solution needs.
-        subject.generator = parts.inputs(&description, &subject, false);
+        subject.generator = parts.inputs(&description, &subject);
         let mut sources = sources::names(&blueprint, &parts, learned.as_ref());
         if needs.parts.contains(&Part::Generator) {
             sources.extend(scoring::source(&blueprint));
@@ -144,13 +144,12 @@ impl Task {
             }
             TimeLimit::Derived { .. } => hardcase_package::USUAL_TIME_LIMIT,
         };
-        (plain.time_limit, plain.examples) = (subject.time_limit, subject.examples.clone());
-        let (solution, jury) = parts.fill_answers(&mut subject, &blueprint, false);
-        let juries = jury.zip(parts.fill_answers(&mut plain, &blueprint, true).1);
-        let juries = juries.filter(|_| needs.parts == Part::ALL);
-        if let Some((jury, plain_jury)) = &juries {
+        let (solution, mut jury) = parts.fill_answers(&mut subject, &blueprint);
+        if needs.parts != Part::ALL {
+            jury = None;
+        }
+        if let Some(jury) = &jury {
             seat(&mut subject, jury.clone());
-            seat(&mut plain, plain_jury.clone());
         }
         if let Some(solution) = &solution
             && learned.is_some()
@@ -158,12 +157,12 @@ impl Task {
             && !solution.executable().starts_slowly()
         {
             description.solver = Some(solution.clone());
-            subject.generator = parts.inputs(&description, &subject, false);
+            subject.generator = parts.inputs(&description, &subject);
         }
-        plain.generator = parts.inputs(&description, &subject, true);
+
         let guessed = learned.as_ref().filter(|learned| learned.doubt.is_some());
         if guessed.is_some() {
-            [&mut subject, &mut plain].into_iter().for_each(beware);
+            beware(&mut subject);
         }
 
         let left_out =
@@ -176,23 +175,22 @@ impl Task {
         let doubt = guessed.and_then(|learned| learned.doubt.clone());
         caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
         caveats.extend(scoring::doubt(&blueprint));
-        let own_validator = parts.own_validator(&plain);
+        let own_validator = parts.own_validator(&subject);
         let format = parts.spec.clone().or_else(|| learned.as_ref()?.spec());
         let is_learned = learned.is_some();
         let mut rig = Rig {
             context: context.clone(),
             subject,
-            plain,
             spec: format,
             is_learned,
-            solution: solution.clone().filter(|_| juries.is_none()),
+            solution: if jury.is_none() { solution.clone() } else { None },
             unsound: Vec::new(),
             shortfalls: Arc::default(),
         };
         if blueprint.interactor.is_none()
             && [Part::Oracle, Part::Checker].iter().all(|part| needs.parts.contains(part))
         {
-            rig.check_references();
+            rig.unsound = unsound_references(context, &rig.subject);
         }
         let may_guess = needs.may_guess;
         let Parts { spec, narrowings, referee, .. } = parts;
@@ -203,7 +201,7 @@ impl Task {
             sources,
             learned,
             own_validator,
-            juries,
+            jury,
             solution,
             builder,
             may_guess,
@@ -317,12 +315,17 @@ impl Task {
         let none = || {
             Fault::new("nothing can answer a test of the checker; give it an .ans file").on(input)
         };
-        Ok(self.rig.plain.patient().reference(input)?.ok_or_else(none)?.answer)
+        let reference = Start::Fresh.during(|| self.rig.subject.patient().reference(input))?;
+        Ok(reference.ok_or_else(none)?.answer)
     }
 
     /// What the validators and the checkers get wrong of the problem's own tests of them.
     pub fn failed_self_tests(&self) -> Result<Vec<String>, Fault> {
-        let (subject, mut failures) = (&self.rig.plain, Vec::new());
+        Start::Fresh.during(|| self.run_self_tests())
+    }
+
+    fn run_self_tests(&self) -> Result<Vec<String>, Fault> {
+        let (subject, mut failures) = (&self.rig.subject, Vec::new());
         let read = |path| Loaded::raw(path).map(|file| file.bytes);
         for test in &self.blueprint.self_tests {
             let (path, holds, expectation) = match (test, &subject.validator) {
@@ -354,66 +357,6 @@ impl Task {
     }
 }
 
-/// Gives the warm and the plain subject their validators, and learns the format if none is written.
-fn describe(
-    builder: &Builder,
-    parts: &Parts,
-    blueprint: &mut Blueprint,
-    [subject, plain]: [&mut Subject; 2],
-    needs: Needs,
-) -> Result<(Description, Option<Learned>), Fault> {
-    let mut description = Description {
-        written: parts.spec.clone().map(|spec| spec as _).or(subject.generator.clone()),
-        layout: parts.spec.clone().map(|spec| spec as _).or(subject.validator.clone()),
-        is_narrowed: blueprint.narrowed().is_some_and(|subtask| subtask.require.is_some()),
-        ..Description::default()
-    };
-    parts.add_validators(subject, false);
-    parts.add_validators(plain, true);
-    if blueprint.folder.is_some() {
-        tidy_examples(subject)?;
-    }
-    let generates = needs.parts.contains(&Part::Generator);
-    let is_wanted =
-        needs.parts.contains(&Part::Validator) && (generates || description.is_narrowed);
-    // A guess may make illegal inputs, and a generator that is named as the problem is all that is wanted.
-    let may_learn = match (&parts.generator, &subject.validator) {
-        (Some(_), validator) => validator.is_some() && blueprint.folder.is_some(),
-        (None, validator) => validator.is_some() || needs.may_guess,
-    };
-    let mut learned = None;
-    if description.written.is_none() && is_wanted && may_learn {
-        if !description.is_narrowed && blueprint.subtask.is_some() {
-            keep_valid_examples(subject)?;
-        }
-        learned = Learned::new(builder, parts, blueprint, subject, needs.given)?;
-    }
-    let mut narrowed = None;
-    if let Some(subtask) =
-        blueprint.narrowed().filter(|_| description.written.is_none() && is_wanted)
-    {
-        narrowed = sources::narrowed(learned.as_ref().and_then(Learned::spec).as_deref(), subtask)?;
-    }
-    if let Some(learned) = &mut learned {
-        learned.narrowed = narrowed;
-        learned.add_format(subject);
-        learned.add_format(plain);
-    }
-    if blueprint.subtask.is_some() {
-        keep_valid_examples(subject)?;
-        blueprint.examples.clone_from(&subject.examples);
-    }
-    if generates {
-        description.derived =
-            learned.as_ref().map(|learned| learned.sources(subject)).unwrap_or_default();
-        // A guess stays near the samples' sizes.
-        if parts.spec.is_some() || learned.as_ref().is_some_and(|learned| learned.doubt.is_none()) {
-            description.derived.extend(copies_of_samples(subject));
-        }
-    }
-    Ok((description, learned))
-}
-
 fn limits_of(subject: &Subject) -> Limits {
     Limits { time: subject.time_limit, memory: subject.memory_limit }
 }
@@ -421,7 +364,7 @@ fn limits_of(subject: &Subject) -> Limits {
 fn empty_subject(context: &Context) -> Subject {
     let (name, time_limit, memory_limit, examples, generator, validator, solver, oracle) =
         Default::default();
-    let (checker, judge) =
+    let (checker, protocol) =
         (Arc::new(TokenChecker::new(Comparison::default(), context.clone())), Arc::new(Batch));
     Subject {
         name,
@@ -434,31 +377,8 @@ fn empty_subject(context: &Context) -> Subject {
         solver,
         oracle,
         checker,
-        judge,
+        protocol,
     }
-}
-
-/// Stored inputs reach programs as a judge would give them, however they were saved.
-fn tidy_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
-    let Some(validator) = validator else { return Ok(()) };
-    for example in examples {
-        if validator.validate(&example.input, Strictness::Strict)?.is_err()
-            && let Some(tidy) = validator.tidy(&example.input)
-        {
-            example.input = tidy.into();
-        }
-    }
-    Ok(())
-}
-
-/// A subtask has only some of the problem's tests.
-fn keep_valid_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
-    let Some(validator) = validator else { return Ok(()) };
-    for example in std::mem::take(examples) {
-        let is_valid = validator.validate(&example.input, Strictness::Lenient)?.is_ok();
-        examples.extend(is_valid.then_some(example));
-    }
-    Ok(())
 }
 
 /// With the files and the arguments that the problem gives to each program that answers it.

@@ -1,4 +1,4 @@
-//! A problem's programs, built once, and the subjects that are made of them.
+//! A problem's programs, built once, and the subject that is made of them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -220,10 +220,9 @@ impl Parts {
         &self,
         subject: &mut Subject,
         blueprint: &Blueprint,
-        is_plain: bool,
     ) -> (Option<Arc<Program>>, Option<Jury>) {
-        let program = |built, limits| {
-            let program = Program::new(started(built, is_plain), limits);
+        let program = |built: &Executable, limits| {
+            let program = Program::new(built.clone(), limits);
             super::answering(program.before(self.referee.clone()), blueprint)
         };
         let members = Vec::from_iter(
@@ -240,7 +239,7 @@ impl Parts {
         let mut checkers = Vec::from_iter(self.checkers.iter().map(|(checker, built)| {
             checker.arguments.map(|more| -> Arc<dyn Checker> {
                 Arc::new(CheckerProgram::new(
-                    started(built, is_plain),
+                    built.clone(),
                     checker.convention.clone(),
                     more,
                     self.limits,
@@ -252,7 +251,7 @@ impl Parts {
         if checkers.is_empty() && self.referee.is_some() {
             let (context, is_package) = (self.context.clone(), blueprint.data.is_some());
             let witnesses = if is_package { members.clone() } else { Vec::new() };
-            subject.judge = Arc::new(Refereed { context, witnesses, limit_is_estimated });
+            subject.protocol = Arc::new(Refereed { context, witnesses, limit_is_estimated });
             subject.checker = Arc::new(AllCheckers(Vec::new()));
         } else if checkers.is_empty() && subject.checker.compares_tokens() {
             checkers.push(blueprint.comparison.map(
@@ -269,13 +268,13 @@ impl Parts {
             subject.checker = Arc::new(AllCheckers(checkers));
         }
         if !self.checkers.is_empty() && subject.require_reference().is_err() {
-            subject.judge = Arc::new(CheckerAlone);
+            subject.protocol = Arc::new(CheckerAlone);
         }
         let jury = is_jury.then(|| Jury {
             context: self.context.clone(),
             members,
             checker: subject.checker.clone(),
-            quorum: if is_plain { usize::MAX } else { 1 },
+            quorum: 1,
             is_on_trial: false,
             limit_is_estimated,
         });
@@ -283,18 +282,13 @@ impl Parts {
     }
 
     /// Its scripts and programs, without the spec.
-    pub(super) fn own_validators(
-        &self,
-        subject: &Subject,
-        is_plain: bool,
-    ) -> Vec<Arc<dyn Validator>> {
+    pub(super) fn own_validators(&self, subject: &Subject) -> Vec<Arc<dyn Validator>> {
         let scripts =
             self.scripts.iter().map(|(_, script)| -> Arc<dyn Validator> { script.clone() });
         let programs = self.validators.iter().map(|(validator, built)| -> Arc<dyn Validator> {
             let InputValidator { arguments, accepts_with_0, .. } = validator;
-            let built = started(built, is_plain);
             Arc::new(ValidatorProgram::new(
-                &built,
+                built,
                 arguments,
                 *accepts_with_0,
                 sample_inputs(subject),
@@ -304,9 +298,9 @@ impl Parts {
         scripts.chain(programs).collect()
     }
 
-    /// The same as one, started plainly.
+    /// The same as one.
     pub(super) fn own_validator(&self, subject: &Subject) -> Option<Arc<dyn Validator>> {
-        let all = self.own_validators(subject, true).into_iter();
+        let all = self.own_validators(subject).into_iter();
         all.reduce(|format, extra| Arc::new(BothValidators { format, extra }))
     }
 }
@@ -324,10 +318,6 @@ pub(crate) fn contents(code: &Code) -> Result<Vec<Vec<u8>>, Fault> {
         }
         None => Ok(vec![Loaded::raw(&code.path)?.bytes]),
     }
-}
-
-fn started(executable: &Executable, is_plain: bool) -> Executable {
-    if is_plain { executable.clone().plain() } else { executable.clone() }
 }
 
 fn spec(path: &Path) -> Result<Arc<Spec>, Fault> {

@@ -66,10 +66,10 @@ impl Task {
             let mut others = whole.subtasks.iter().flat_map(|other| &other.group);
             let judges_apart = others.any(|other| Some(&other.checker_arguments) != arguments);
             // The whole problem brings the stored tests.
-            let rig = own.rig.with(|subject| Subject {
+            let rig = own.rig.with(Subject {
                 examples: Vec::new(),
-                generator: subject.generator.filter(|_| searches),
-                ..subject
+                generator: if searches { own.rig.subject.generator.clone() } else { None },
+                ..own.rig.subject.clone()
             });
             Ok(Stage { subtask: subtask.clone(), rig, referee: own.referee, judges_apart })
         });

@@ -3,13 +3,15 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Answerer, Fault, Generator, Subject, Validator};
+use hardcase_core::{Answerer, Fault, Generator, Strictness, Subject, Validator};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Maker, Subtask};
 use hardcase_spec::Spec;
 
+use super::builder::Builder;
 use super::learn::Learned;
 use super::parts::{Built, Parts, sample_inputs};
+use super::{Needs, Part};
 use crate::inputs::{BoundarySearch, Copies, Inputs, Trust, WeightedSource};
 use crate::parts::BothValidators;
 
@@ -22,8 +24,7 @@ pub(super) struct Description {
     pub written: Option<Arc<dyn Generator>>,
     /// The same as a validator.
     pub layout: Option<Arc<dyn Validator>>,
-    /// What was learned or copied. Warm and plain runs share these, as the plain validator has the
-    /// last word on any finding.
+    /// What was learned or copied.
     pub derived: Vec<WeightedSource>,
     /// Whether the inputs must keep a subtask's promise, which the problem's generators do not know.
     pub is_narrowed: bool,
@@ -31,34 +32,110 @@ pub(super) struct Description {
     pub solver: Option<Arc<dyn Answerer>>,
 }
 
+/// Gives `subject` its validators, and learns the format if none is written.
+pub(super) fn describe(
+    builder: &Builder,
+    parts: &Parts,
+    blueprint: &mut Blueprint,
+    subject: &mut Subject,
+    needs: Needs,
+) -> Result<(Description, Option<Learned>), Fault> {
+    let mut description = Description {
+        written: parts.spec.clone().map(|spec| spec as _).or(subject.generator.clone()),
+        layout: parts.spec.clone().map(|spec| spec as _).or(subject.validator.clone()),
+        is_narrowed: blueprint.narrowed().is_some_and(|subtask| subtask.require.is_some()),
+        ..Description::default()
+    };
+    parts.add_validators(subject);
+    if blueprint.folder.is_some() {
+        tidy_examples(subject)?;
+    }
+    let generates = needs.parts.contains(&Part::Generator);
+    let is_wanted =
+        needs.parts.contains(&Part::Validator) && (generates || description.is_narrowed);
+    // A guess may make illegal inputs, and a generator that is named as the problem is all that is wanted.
+    let may_learn = match (&parts.generator, &subject.validator) {
+        (Some(_), validator) => validator.is_some() && blueprint.folder.is_some(),
+        (None, validator) => validator.is_some() || needs.may_guess,
+    };
+    let mut learned = None;
+    if description.written.is_none() && is_wanted && may_learn {
+        if !description.is_narrowed && blueprint.subtask.is_some() {
+            keep_valid_examples(subject)?;
+        }
+        learned = Learned::new(builder, parts, blueprint, subject, needs.given)?;
+    }
+    let mut narrowing = None;
+    if let Some(subtask) =
+        blueprint.narrowed().filter(|_| description.written.is_none() && is_wanted)
+    {
+        narrowing = narrowed(learned.as_ref().and_then(Learned::spec).as_deref(), subtask)?;
+    }
+    if let Some(learned) = &mut learned {
+        learned.narrowed = narrowing;
+        learned.add_format(subject);
+    }
+    if blueprint.subtask.is_some() {
+        keep_valid_examples(subject)?;
+        blueprint.examples.clone_from(&subject.examples);
+    }
+    if generates {
+        description.derived =
+            learned.as_ref().map(|learned| learned.sources(subject)).unwrap_or_default();
+        // A guess stays near the samples' sizes.
+        if parts.spec.is_some() || learned.as_ref().is_some_and(|learned| learned.doubt.is_none()) {
+            description.derived.extend(copies_of_samples(subject));
+        }
+    }
+    Ok((description, learned))
+}
+
+/// Stored inputs reach programs as a judge would give them, however they were saved.
+fn tidy_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
+    let Some(validator) = validator else { return Ok(()) };
+    for example in examples {
+        if validator.validate(&example.input, Strictness::Strict)?.is_err()
+            && let Some(tidy) = validator.tidy(&example.input)
+        {
+            example.input = tidy.into();
+        }
+    }
+    Ok(())
+}
+
+/// A subtask has only some of the problem's tests.
+fn keep_valid_examples(Subject { examples, validator, .. }: &mut Subject) -> Result<(), Fault> {
+    let Some(validator) = validator else { return Ok(()) };
+    for example in std::mem::take(examples) {
+        let is_valid = validator.validate(&example.input, Strictness::Lenient)?.is_ok();
+        examples.extend(is_valid.then_some(example));
+    }
+    Ok(())
+}
+
 impl Parts {
     /// Gives `subject` all the validators. What it has, or else the spec, reads the format.
-    pub(super) fn add_validators(&self, subject: &mut Subject, is_plain: bool) {
+    pub(super) fn add_validators(&self, subject: &mut Subject) {
         let format = self.spec.clone().map(|spec| spec as _).or(subject.validator.take());
-        let all = format.into_iter().chain(self.own_validators(subject, is_plain));
+        let all = format.into_iter().chain(self.own_validators(subject));
         subject.validator = all.reduce(|format, extra| Arc::new(BothValidators { format, extra }));
     }
 
-    /// `warm` has the validator that judges the draws.
+    /// `subject` has the validator that judges the draws.
     pub(super) fn inputs(
         &self,
         description: &Description,
-        warm: &Subject,
-        is_plain: bool,
+        subject: &Subject,
     ) -> Option<Arc<dyn Generator>> {
         let Description { written, layout, derived, is_narrowed, solver } = description;
         let own = |built: &Built, weight| {
             let trust = if *is_narrowed { Trust::WellFormed } else { Trust::Valid };
             match built {
                 Built::Spec(spec) => WeightedSource::new(spec.clone(), weight, trust),
-                Built::Program(program) => {
-                    let program =
-                        if is_plain { Arc::new(program.plain()) } else { program.clone() };
-                    WeightedSource {
-                        layout: layout.clone(),
-                        ..WeightedSource::new(program, weight, trust)
-                    }
-                }
+                Built::Program(program) => WeightedSource {
+                    layout: layout.clone(),
+                    ..WeightedSource::new(program.clone(), weight, trust)
+                },
             }
         };
         let families = self.families.iter();
@@ -74,19 +151,19 @@ impl Parts {
         // The problem's own generator knows it best, so it makes half of the draws.
         let others = sources.iter().map(|source| source.weight).sum::<usize>();
         sources.extend(self.generator.iter().map(|built| own(built, others.max(1))));
-        let samples = sample_inputs(warm);
-        let boundary = solver.clone().zip(warm.validator.clone());
+        let samples = sample_inputs(subject);
+        let boundary = solver.clone().zip(subject.validator.clone());
         let boundary = boundary.map(|(solver, format)| BoundarySearch {
             format,
             solver,
             samples: samples.clone(),
         });
-        Some(Arc::new(Inputs::new(sources, warm.validator.clone(), samples, boundary)?))
+        Some(Arc::new(Inputs::new(sources, subject.validator.clone(), samples, boundary)?))
     }
 }
 
 /// A family for each of the first samples that can be copied.
-pub(super) fn copies_of_samples(subject: &Subject) -> Vec<WeightedSource> {
+fn copies_of_samples(subject: &Subject) -> Vec<WeightedSource> {
     let copies = (1..).zip(subject.samples().take(MOST_COPIED)).filter_map(|(number, sample)| {
         Copies::new(format!("copies-of-sample-{number}"), &sample.input, subject.validator.clone()?)
     });

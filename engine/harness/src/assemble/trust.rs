@@ -15,17 +15,16 @@ impl Task {
         let solver =
             subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
         let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
-        let alone = self.rig.with(|subject| {
-            let judge =
-                if subject.judge.needs_a_reference() { Arc::new(Batch) } else { subject.judge };
-            Subject { solver: None, judge, ..subject }
-        });
+        let mut alone = Subject { solver: None, ..subject.clone() };
+        if alone.protocol.needs_a_reference() {
+            alone.protocol = Arc::new(Batch);
+        }
         Ok((entrant, self.wary_of_a_guess(alone)))
     }
 
     /// A package's accepted programs as the ones on trial, each before the vote of them all.
     pub fn jury_on_trial(&self) -> Result<(Vec<Entrant>, Rig), Fault> {
-        let Some((jury, plain_jury)) = self.juries.clone() else {
+        let Some(jury) = self.jury.clone() else {
             return self.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig));
         };
         let mut entrants = Vec::new();
@@ -46,26 +45,25 @@ impl Task {
             }
         }
         entrants.first().ok_or_else(|| self.rig.subject.lacks("working solution", "--solution"))?;
-        let mut rig = self.rig.clone();
-        seat(&mut rig.subject, Jury { quorum: 2, is_on_trial: true, ..jury });
-        seat(&mut rig.plain, Jury { is_on_trial: true, ..plain_jury });
-        Ok((entrants, self.wary_of_a_guess(rig)))
+        let mut subject = self.rig.subject.clone();
+        seat(&mut subject, Jury { quorum: 2, is_on_trial: true, ..jury });
+        Ok((entrants, self.wary_of_a_guess(subject)))
     }
 
-    fn wary_of_a_guess(&self, mut rig: Rig) -> Rig {
+    fn wary_of_a_guess(&self, mut subject: Subject) -> Rig {
         if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
-            [&mut rig.subject, &mut rig.plain].into_iter().for_each(beware);
+            beware(&mut subject);
         }
-        rig
+        self.rig.with(subject)
     }
 }
 
 /// An interactor that has the last word needs no vote.
 pub(super) fn seat(subject: &mut Subject, jury: Jury) {
-    if subject.judge.needs_a_reference() {
+    if subject.protocol.needs_a_reference() {
         let jury = Arc::new(jury);
         subject.solver = Some(jury.clone());
-        subject.judge = jury;
+        subject.protocol = jury;
     }
 }
 
@@ -75,7 +73,7 @@ pub(super) fn beware(subject: &mut Subject) {
         *trusted =
             trusted.take().map(|inner| -> Arc<dyn Answerer> { Arc::new(SkipOnOracleCrash(inner)) });
     }
-    if subject.require_reference().is_ok() && subject.judge.needs_a_reference() {
-        subject.judge = Arc::new(OnlyAnswered(subject.judge.clone()));
+    if subject.require_reference().is_ok() && subject.protocol.needs_a_reference() {
+        subject.protocol = Arc::new(OnlyAnswered(subject.protocol.clone()));
     }
 }

@@ -2,11 +2,13 @@
 //! made lies in the cache, so someone's package is never written to.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
+
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{BuiltIn, Fault};
-use hardcase_disk::{cannot_write, entries, files_below, folder_of, sha256, write_file};
+use hardcase_disk::{
+    cannot_write, entries, files_below, folder_of, sha256, stamp, symlink, write_file,
+};
 use hardcase_package::{Blueprint, Call, Code, Leftover, Origin, Planned, is_zip, unzip};
 use hardcase_run::{Executable, Limits, Program, Request};
 
@@ -44,14 +46,6 @@ pub fn read(
     let leftover = |line: &str| Leftover::new(PathBuf::new(), line.to_owned());
     blueprint.leftovers.extend(complaints.lines().map(leftover));
     Ok(blueprint)
-}
-
-/// It changes whenever the file does.
-fn stamp(path: &Path) -> String {
-    let facts = path
-        .metadata()
-        .map(|file| (file.dev(), file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
-    format!("{:?}", facts.ok())
 }
 
 fn unzipped(context: &Context, zip: &Path) -> Result<PathBuf, Fault> {

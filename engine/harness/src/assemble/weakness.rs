@@ -6,6 +6,8 @@ use hardcase_core::{Award, Fault, Judgement, Recipe, Size, Source, Strictness, V
 use hardcase_disk::Loaded;
 use hardcase_package::discover;
 
+use hardcase_run::Start;
+
 use super::Task;
 
 const MOST_TESTS: usize = 8;
@@ -245,17 +247,19 @@ impl Task {
         if !has_checker && self.own_validator.is_none() {
             return Ok(Vec::new());
         }
-        let tests = self.short_tests(folder)?;
-        let mut all = if has_checker { self.of_checker(&tests)? } else { Vec::new() };
-        if let Some(validator) = &self.own_validator {
-            all.extend(self.of_validator(&**validator, &tests)?);
-        }
-        Ok(all)
+        Start::Fresh.during(|| {
+            let tests = self.short_tests(folder)?;
+            let mut all = if has_checker { self.of_checker(&tests)? } else { Vec::new() };
+            if let Some(validator) = &self.own_validator {
+                all.extend(self.of_validator(&**validator, &tests)?);
+            }
+            Ok(all)
+        })
     }
 
     /// Valid ones, the shortest first. An answer is empty where none is known.
     fn short_tests(&self, folder: &Path) -> Result<Vec<Pair>, Fault> {
-        let subject = &self.rig.plain;
+        let subject = &self.rig.subject;
         let length = |path: &Path| path.metadata().map_or(0, |file| file.len());
         let (mut files, _) = discover(folder)?;
         files.sort_by_cached_key(|test| length(&test.input));
@@ -288,7 +292,7 @@ impl Task {
     }
 
     fn of_checker(&self, tests: &[Pair]) -> Result<Vec<Weakness>, Fault> {
-        let (context, subject) = (&self.rig.context, &self.rig.plain);
+        let (context, subject) = (&self.rig.context, &self.rig.subject);
         let rule = |(input, answer): &Pair, output: &[u8]| {
             let marked = subject.checker.mark(input, output, answer);
             context.cancel().check()?;

@@ -1,18 +1,18 @@
 //! Runs cargo to its end, and follows what libFuzzer says on the way.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::process::CommandExt;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Cancel, Fault};
-use rustix::process::{Pid, Signal, kill_process_group};
-
-use hardcase_run::Janitor;
+use hardcase_run::{Group, Janitor};
 
 /// Of a run's stderr. Any report is at its end.
 const TAIL_KEPT: usize = 256 << 10;
+/// Between Ctrl-C and killing what has not stopped.
+const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Default)]
 pub(super) struct Log {
@@ -75,21 +75,25 @@ pub(super) fn finish(
     cancel: &Cancel,
     scratch: &Path,
 ) -> Result<Log, Fault> {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).process_group(0);
-    let mut child = command.spawn().map_err(cannot_run_cargo)?;
-    janitor.tell(child.id(), Some(scratch));
-    let stderr = child.stderr.take().expect("it is piped");
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut group = Group::spawn(command).map_err(cannot_run_cargo)?;
+    janitor.tell(group.leader.id(), Some(scratch));
+    let stderr = group.leader.stderr.take().expect("it is piped");
     let reader = std::thread::spawn(|| Log::follow(stderr));
-    let mut signals =
-        [Some(Signal::INT)].into_iter().chain([None; 100]).chain([Some(Signal::KILL)]);
+    let mut interrupted = None::<Instant>;
     while !reader.is_finished() {
-        if let Some(signal) = cancel.is_cancelled().then(|| signals.next()).flatten().flatten() {
-            let _ = kill_process_group(Pid::from_child(&child), signal);
+        match interrupted {
+            None if cancel.is_cancelled() => {
+                group.interrupt();
+                interrupted = Some(Instant::now());
+            }
+            Some(since) if since.elapsed() > GRACE => group.kill(),
+            _ => {}
         }
         std::thread::sleep(Duration::from_millis(20));
     }
-    janitor.tell(child.id(), None);
-    let ended_well = child.wait().map_err(cannot_run_cargo)?.success();
+    janitor.tell(group.leader.id(), None);
+    let ended_well = group.leader.wait().map_err(cannot_run_cargo)?.success();
     Ok(Log {
         ended_well,
         was_interrupted: cancel.is_cancelled(),

@@ -84,7 +84,7 @@ impl Task {
     fn adopt(&mut self, test: Example) {
         let shared = |text: Cow<[u8]>| Cow::Borrowed(&*text.into_owned().leak());
         let test = Example { input: shared(test.input), answer: test.answer.map(shared), ..test };
-        self.rig.plain.examples.push(test.clone());
+
         self.rig.subject.examples.push(test);
     }
 }

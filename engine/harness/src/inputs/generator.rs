@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use hardcase_core::{Choices, Fault, Generated, Generator, Language, Recipe, Source};
-use hardcase_run::{BuildOptions, Executable, Limits, Program, Request, Run};
+use hardcase_run::{BuildOptions, Executable, Limits, Program, Request, Run, Start};
 
 use super::c_recorder;
 use crate::Context;
@@ -111,16 +111,7 @@ impl GeneratorProgram {
                 .map(|copy| Program::new(copy, Limits::TRUSTED))
                 .find(|copy| self.is_faithful(copy))
         };
-        self.recorder.get_or_init(build).as_ref()
-    }
-
-    /// The same generator, started afresh for each run.
-    #[must_use]
-    pub fn plain(&self) -> Self {
-        let made = self.recorder.get().map(|recorder| recorder.as_ref().map(Program::plain));
-        let recorder = made.map_or_else(OnceLock::new, OnceLock::from);
-        let (program, template) = (self.program.plain(), self.template.clone());
-        Self { program, template, recorder, warning: None, ..*self }
+        self.recorder.get_or_init(|| Start::Warm.during(build)).as_ref()
     }
 
     /// A seed taken from an address or the clock varies less between warm runs, or not at all.

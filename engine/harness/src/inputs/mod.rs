@@ -20,6 +20,7 @@ use hardcase_core::{
     FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe, ShortfallKind, Size, Source,
     Strictness, Validator,
 };
+use hardcase_run::Start;
 pub(crate) use mutator::{Mutator, SnapToGrid};
 pub(crate) use testlib::TestlibGenerator;
 
@@ -145,7 +146,11 @@ impl Inputs {
 
     fn draw(&self, random: &mut Source, recipe: Recipe) -> Result<Attempt, Fault> {
         let (source, method) = self.choose(random, recipe.method);
-        let mut made = match source.generator.generate(random, Recipe { method, ..recipe }) {
+        // Whether a draw is refused goes by how long the validator takes, so that is always warm.
+        // A fresh run of it has the last word on any finding.
+        let start = if source.trust == Trust::Guessed { Start::Warm } else { Start::current() };
+        let recipe_of_source = Recipe { method, ..recipe };
+        let mut made = match start.during(|| source.generator.generate(random, recipe_of_source)) {
             Ok(Some(made)) => made,
             Err(fault) if source.trust != Trust::Guessed => return Err(fault),
             Ok(None) | Err(_) => return Ok(Attempt::Nothing),
@@ -170,10 +175,10 @@ impl Inputs {
             (Some(validator), Trust::WellFormed) => {
                 validator.validate(&made.input, Strictness::Strict)?.is_ok()
             }
-            (Some(validator), Trust::Guessed) => validator.passes(
-                &made.input,
-                if size > Size::Small { Patience::Much } else { Patience::Little },
-            ),
+            (Some(validator), Trust::Guessed) => {
+                let patience = if size > Size::Small { Patience::Much } else { Patience::Little };
+                Start::Warm.during(|| validator.passes(&made.input, patience))
+            }
         };
         Ok(if is_valid { Attempt::Valid(made) } else { Attempt::Refused(made.input) })
     }
@@ -221,7 +226,8 @@ impl Inputs {
                 "the validator refused {LONGEST_HUNT} generated inputs in a row: {why}"
             )));
         };
-        let made = random.bulk(|random| mutator.generate(random, general))?;
+        let made =
+            Start::Warm.during(|| random.bulk(|random| mutator.generate(random, general)))?;
         Ok(made.map(|made| self.standing_in(made, ShortfallKind::OtherShape, "a mutated", refused)))
     }
 
@@ -288,7 +294,7 @@ impl Generator for Inputs {
         let is_small =
             random.is_random() && (random.size(), recipe.method) == (Size::Small, Method::General);
         if let (Some(boundary), Some(drawn), true) = (&self.boundary, &made, is_small)
-            && let Some(moved) = boundary.near(random, &drawn.input)
+            && let Some(moved) = Start::Warm.during(|| boundary.near(random, &drawn.input))
         {
             return Ok(Some(Generated::new(moved)));
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    Answerer, Award, Basis, Batch, Checker, Fault, Judge, Judgement, Outcome, Reference, Reply,
+    Answerer, Award, Basis, Batch, Checker, Fault, Judgement, Outcome, Protocol, Reference, Reply,
     Subject, Trial, quote,
 };
 use hardcase_package::{CheckerStyle, Convention, PerTest};
@@ -44,7 +44,7 @@ pub const NO_ANSWER: &[u8] = b"?no-answer?\n";
 /// The judge of a problem that has a checker, and nothing to answer its inputs.
 pub struct CheckerAlone;
 
-impl Judge for CheckerAlone {
+impl Protocol for CheckerAlone {
     fn try_program(
         &self,
         subject: &Subject,

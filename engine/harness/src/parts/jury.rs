@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{
-    Answerer, Basis, Batch, Checker, Fault, Judge, Judgement, Observed, Outcome, Patience,
+    Answerer, Basis, Batch, Checker, Fault, Judgement, Observed, Outcome, Patience, Protocol,
     Reference, Reply, Subject, Trial, Verdict,
 };
-use hardcase_run::Program;
+use hardcase_run::{Program, Start};
 
 use crate::context::Context;
 
@@ -20,7 +20,8 @@ pub struct Jury {
     /// The quickest first.
     pub members: Vec<Arc<Program>>,
     pub checker: Arc<dyn Checker>,
-    /// An answer with this many votes stands, and no more members are asked.
+    /// An answer with this many votes stands, and no more members are asked. Fresh runs, which have
+    /// the last word, need a majority.
     pub quorum: usize,
     /// Whether the members are the ones on trial. A tie then has a loser too.
     pub is_on_trial: bool,
@@ -104,6 +105,7 @@ impl Jury {
 
     /// `None` if too few answer, or if they are evenly split.
     fn ruling(&self, input: &[u8], quorum: usize) -> Result<Option<Party>, Fault> {
+        let quorum = if Start::current() == Start::Fresh { usize::MAX } else { quorum };
         let (parties, broken) = self.vote(input, quorum)?;
         let mut parties = parties.into_iter();
         let (first, second) = (parties.next(), parties.next());
@@ -144,7 +146,7 @@ impl Answerer for Jury {
 }
 
 /// One member's word is enough for a pass. A failure takes a vote.
-impl Judge for Jury {
+impl Protocol for Jury {
     fn try_program(
         &self,
         subject: &Subject,
@@ -234,9 +236,9 @@ impl Answerer for SkipOnOracleCrash {
 }
 
 /// Goes with [`SkipOnOracleCrash`] references.
-pub struct OnlyAnswered(pub Arc<dyn Judge>);
+pub struct OnlyAnswered(pub Arc<dyn Protocol>);
 
-impl Judge for OnlyAnswered {
+impl Protocol for OnlyAnswered {
     fn try_program(
         &self,
         subject: &Subject,

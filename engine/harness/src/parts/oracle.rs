@@ -1,11 +1,11 @@
 //! A user's oracle, whose reach is learned from the inputs that it is too slow for.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use hardcase_core::{Answerer, Fault, Patience, Reply, Verdict, lock};
 use hardcase_package::Reach;
-use hardcase_run::{Played, Program, Request};
+use hardcase_run::{Played, Program, Request, Start};
 
 /// For one input of thousands, beyond the time to start and to read it.
 const LITTLE_TIME: Duration = Duration::from_millis(250);
@@ -86,21 +86,26 @@ impl Knowledge {
 pub struct OracleProgram {
     program: Program,
     stated: Reach,
-    knowledge: Mutex<Knowledge>,
+    /// Of warm runs and of fresh ones, which take longer to start.
+    knowledge: [Mutex<Knowledge>; 2],
 }
 
 impl OracleProgram {
     /// It is never run past the `stated` reach.
     pub fn new(program: Program, stated: Reach) -> Self {
         let answered = Reach { bytes: 0, value: 0 };
-        let knowledge = Knowledge {
+        let nothing = || Knowledge {
             overrun: Reach { bytes: u64::MAX, value: u64::MAX },
             answered,
             too_slow: Vec::new(),
             overruns: 0,
             quickest: None,
         };
-        Self { program, stated, knowledge: knowledge.into() }
+        Self { program, stated, knowledge: [nothing().into(), nothing().into()] }
+    }
+
+    fn knowledge(&self) -> MutexGuard<'_, Knowledge> {
+        lock(&self.knowledge[Start::current() as usize])
     }
 }
 
@@ -112,7 +117,7 @@ impl Answerer for OracleProgram {
     fn answer(&self, input: &[u8], patience: Patience) -> Result<Reply, Fault> {
         let size = reach_of(input);
         let (allowed, quickest) = {
-            let knowledge = lock(&self.knowledge);
+            let knowledge = self.knowledge();
             (covers(self.stated, size) && knowledge.allows(size), knowledge.quickest)
         };
         let time = match patience {
@@ -127,17 +132,17 @@ impl Answerer for OracleProgram {
             self.program.play(Request { time, ..Request::reading(input) }, None)?;
         match reply {
             Reply::Failed { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. } => {
-                lock(&self.knowledge).note_overrun(size);
+                self.knowledge().note_overrun(size);
                 return Ok(Reply::OutOfReach);
             }
-            Reply::Answered { .. } => lock(&self.knowledge).note_answer(size, observed.cpu),
+            Reply::Answered { .. } => self.knowledge().note_answer(size, observed.cpu),
             _ => {}
         }
         Ok(reply)
     }
 
     fn reach(&self) -> Option<String> {
-        let knowledge = lock(&self.knowledge);
+        let knowledge = self.knowledge();
         let Reach { bytes, value } =
             if knowledge.overruns > 0 { knowledge.answered } else { self.stated };
         let bytes = (bytes < u64::MAX).then(|| format!("inputs of up to {bytes} bytes"));

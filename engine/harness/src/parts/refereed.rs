@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    Answerer, Award, Basis, Fault, Finding, Judge, Observed, Outcome, Reference, Reply, Subject,
+    Answerer, Award, Basis, Fault, Finding, Observed, Outcome, Protocol, Reference, Reply, Subject,
     Trial, Verdict,
 };
 use hardcase_run::Program;
@@ -50,7 +50,7 @@ impl Refereed {
     }
 }
 
-impl Judge for Refereed {
+impl Protocol for Refereed {
     fn try_program(
         &self,
         subject: &Subject,

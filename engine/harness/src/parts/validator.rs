@@ -11,7 +11,7 @@ use hardcase_core::{
     simplify_blindly, tidy_white_space,
 };
 use hardcase_package::PerTest;
-use hardcase_run::{Exception, Executable, Limits, Program, Request, Run};
+use hardcase_run::{Exception, Executable, Limits, Program, Request, Run, Start};
 
 use super::blame;
 
@@ -35,7 +35,8 @@ pub struct ValidatorProgram {
     /// Inputs that ought to be valid.
     samples: Vec<Vec<u8>>,
     /// By hash. Several parts ask about each input, and small inputs come up again and again.
-    rulings: Mutex<HashMap<u64, Option<String>>>,
+    /// A warm run's ruling does not stand in for a fresh one's.
+    rulings: Mutex<HashMap<(u64, Start), Option<String>>>,
     hasher: RandomState,
     /// The draws that it broke down on, and the longest that it was given for each.
     breakdowns: Mutex<HashMap<u64, Duration>>,
@@ -58,14 +59,14 @@ impl ValidatorProgram {
     }
 
     fn ask(&self, input: &[u8], time: Option<Duration>) -> Result<Validity, Fault> {
-        let hash = self.hasher.hash_one(input);
-        let known = lock(&self.rulings).get(&hash).cloned();
+        let key = (self.hasher.hash_one(input), Start::current());
+        let known = lock(&self.rulings).get(&key).cloned();
         let refusal = known.map_or_else(|| self.refusal(input, time), Ok)?;
         let mut rulings = lock(&self.rulings);
         if rulings.len() == MOST_REMEMBERED {
             rulings.clear();
         }
-        rulings.insert(hash, refusal.clone());
+        rulings.insert(key, refusal.clone());
         Ok(refusal.map_or(Ok(Vec::new()), |why| Err(Flaw::new(input, 0..0, why))))
     }
 
@@ -157,7 +158,8 @@ impl Validator for ValidatorProgram {
     }
 
     fn objection(&self, input: &[u8]) -> Option<String> {
-        lock(&self.rulings).get(&self.hasher.hash_one(input))?.clone()
+        let (rulings, hash) = (lock(&self.rulings), self.hasher.hash_one(input));
+        [Start::Warm, Start::Fresh].iter().find_map(|&start| rulings.get(&(hash, start)))?.clone()
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {

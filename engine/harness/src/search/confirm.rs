@@ -8,8 +8,10 @@ use hardcase_core::{
     Verdict, quote,
 };
 
+use hardcase_run::Start;
+
 use super::workers::Unconfirmed;
-use super::{Entrant, Found, Origin, Rig, Start};
+use super::{Entrant, Found, Origin, Rig};
 use crate::context::Event;
 
 /// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
@@ -34,12 +36,14 @@ pub(super) fn settle(
     most_runs: u64,
     deadline: Option<Instant>,
 ) -> Result<Option<Found>, Fault> {
-    rig.require_sound_reference(&entrant.name(), &suspect.finding)?;
+    rig.judge().require_sound_reference(&entrant.name(), &suspect.finding)?;
     let is_cheap = matches!(suspect.finding.verdict, Verdict::WrongAnswer | Verdict::Crash);
     let mut seeded = entrant.under_each_hash_seed();
-    seeded.truncate(if is_cheap && seeded.len() > 1 { usize::MAX } else { 0 });
+    if !is_cheap || seeded.len() == 1 {
+        seeded.clear();
+    }
     let fails = |entrant: &Entrant, Finding { input, expected, .. }: &Finding| {
-        let trial = rig.trial(entrant, input, expected.clone(), Start::Fresh);
+        let trial = rig.judge().trial(&*entrant.answerer, input, expected.clone(), Start::Fresh);
         trial.ok().map(|trial| trial.verdict().is_some())
     };
     let failing = seeded.iter().position(|entrant| fails(entrant, &suspect.finding) == Some(true));
@@ -47,7 +51,7 @@ pub(super) fn settle(
     let inquiry = Inquiry { rig, entrant, plain: entrant.plain(), most_runs, deadline };
     let Some(mut found) = inquiry.settle(suspect)? else { return Ok(None) };
     let finding = &found.shrunk.finding;
-    rig.require_sound_reference(&entrant.name(), finding)?;
+    rig.judge().require_sound_reference(&entrant.name(), finding)?;
     if let Some(failing) = failing
         && finding.verdict != Verdict::Unstable
         && finding.input.len() <= LONGEST_FOR_ALL_SEEDS
@@ -109,15 +113,17 @@ impl Inquiry<'_> {
     /// an input that has failed under the real limits.
     fn improve(&self, found: &mut Found, provenance: Option<&Provenance>) -> Result<bool, Fault> {
         let original = found.shrunk.finding.clone();
-        if !self.is_made_plainly(&original.input, provenance)? || !self.grounds_hold(&original)? {
+        let grounds_hold = |finding| Start::Fresh.during(|| self.grounds_hold(finding));
+        let is_made = Start::Fresh.during(|| self.is_made_again(&original.input, provenance))?;
+        if !is_made || !grounds_hold(&original)? {
             return Ok(false);
         }
         let is_cheap = matches!(original.verdict, Verdict::WrongAnswer | Verdict::Crash);
-        let entrant = match is_cheap.then(|| self.habit(found)).transpose()? {
-            Some(Habit::Passes) => return Ok(false),
-            Some(Habit::Varies) => return Ok(true),
-            Some(Habit::Fails(entrant)) => entrant,
-            None => self.entrant,
+        let habit = if is_cheap { self.habit(found)? } else { Habit::Fails(self.entrant) };
+        let entrant = match habit {
+            Habit::Passes => return Ok(false),
+            Habit::Varies => return Ok(true),
+            Habit::Fails(entrant) => entrant,
         };
         let Shrunk { finding: smaller, runs, .. } = self.shrink(entrant, found, provenance);
         let is_other = smaller.input != original.input;
@@ -126,51 +132,53 @@ impl Inquiry<'_> {
             found.shrunk.finding = smaller.clone();
         }
         let fails_alike = |finding: &Finding| {
-            let again = self.rerun(&self.rig.plain, &self.plain, finding)?;
+            let again = self.rerun(finding, Start::Fresh)?;
             Ok::<_, Fault>(again.filter(|again| again.verdict == finding.verdict))
         };
         if is_other
-            && self.grounds_hold(&smaller)?
+            && grounds_hold(&smaller)?
             && let Some(again) = fails_alike(&smaller)?
         {
             found.shrunk.finding = again;
             return Ok(true);
         }
         found.shrunk.finding = original.clone();
-        let note = "the smaller inputs that were tried do not fail in this way";
-        found.notes.extend(is_other.then(|| note.to_owned()));
-        // A wrong answer or a crash was seen plainly above.
-        let again = if is_cheap { Some(original) } else { fails_alike(&original)? };
-        Ok(again.map(|again| found.shrunk.finding = again).is_some())
+        if is_other {
+            found.notes.push("the smaller inputs that were tried do not fail in this way".into());
+        }
+        // A wrong answer or a crash was seen in fresh runs above.
+        if !is_cheap {
+            let Some(again) = fails_alike(&original)? else { return Ok(false) };
+            found.shrunk.finding = again;
+        }
+        Ok(true)
     }
 
-    fn rerun(
-        &self,
-        subject: &Subject,
-        entrant: &Entrant,
-        finding: &Finding,
-    ) -> Result<Option<Finding>, Fault> {
-        Ok(subject
-            .trial(&*entrant.answerer, &finding.input, finding.expected.clone())?
-            .into_finding())
+    fn rerun(&self, finding: &Finding, start: Start) -> Result<Option<Finding>, Fault> {
+        let (program, known) = (&*self.entrant.answerer, finding.expected.clone());
+        Ok(self.rig.judge().trial(program, &finding.input, known, start)?.into_finding())
     }
 
     fn habit(
         &self,
         Found { shrunk: Shrunk { finding, .. }, notes, .. }: &mut Found,
     ) -> Result<Habit<'_>, Fault> {
-        let reruns = [self.entrant, self.entrant, &self.plain, &self.plain]
-            .map(|entrant| self.rerun(&self.rig.plain, entrant, finding));
-        let reruns = reruns.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let rerun = || {
+            let starts = [Start::Warm, Start::Warm, Start::Fresh, Start::Fresh].into_iter();
+            starts.map(|start| self.rerun(finding, start)).collect::<Result<Vec<_>, _>>()
+        };
+        let reruns = rerun()?;
         let is_forked =
             self.entrant.program.as_ref().is_some_and(|program| program.uses_fork_server());
-        let fails_warm =
-            || self.rerun(&self.rig.subject, self.entrant, finding).map(|again| again.is_some());
         match reruns[..] {
             [Some(_), Some(_), None, None] if is_forked => return Ok(Habit::Passes),
             [None, None, Some(_), Some(_)] if is_forked => return Ok(Habit::Fails(&self.plain)),
-            // Only the warm checker refuses it.
-            [None, None, None, None] if fails_warm()? && fails_warm()? => return Ok(Habit::Passes),
+            // Only the warm checker refuses it, unless that pattern was chance.
+            [Some(_), Some(_), None, None]
+                if matches!(rerun()?[..], [Some(_), Some(_), None, None]) =>
+            {
+                return Ok(Habit::Passes);
+            }
             _ => {}
         }
         let passes = reruns.iter().filter(|rerun| rerun.is_none()).count();
@@ -192,28 +200,29 @@ impl Inquiry<'_> {
         Ok(Habit::Fails(self.entrant))
     }
 
-    /// Whether plain runs of the validator, and of whatever gave the expected answer, bear it out.
+    /// Whether the validator, and whatever gave the expected answer, bear it out once more.
     fn grounds_hold(&self, Finding { input, expected, .. }: &Finding) -> Result<bool, Fault> {
-        let plain = &self.rig.plain;
-        if let Some(validator) = &plain.validator
+        let subject = &self.rig.subject;
+        if let Some(validator) = &subject.validator
             && validator.validate(input, Strictness::Lenient)?.is_err()
         {
             return Ok(false);
         }
         let trusted = expected.as_ref().and_then(|expected| match expected.basis {
-            Basis::Oracle => plain.oracle.clone().zip(Some(expected)),
-            Basis::Solver => plain.solver.clone().zip(Some(expected)),
+            Basis::Oracle => subject.oracle.clone().zip(Some(expected)),
+            Basis::Solver => subject.solver.clone().zip(Some(expected)),
             _ => None,
         });
         let Some((trusted, expected)) = trusted.filter(|(part, _)| part.is_program()) else {
             return Ok(true);
         };
         let alone =
-            Subject { oracle: Some(trusted.clone()), solver: None, ..plain.clone() }.patient();
+            Subject { oracle: Some(trusted.clone()), solver: None, ..subject.clone() }.patient();
         let agree = |one: &Reference, other: &Reference| {
             Ok::<_, Fault>(
                 one.answer == other.answer
-                    || plain.checker.check(input, &one.answer, &other.answer)? == Judgement::Right,
+                    || subject.checker.check(input, &one.answer, &other.answer)?
+                        == Judgement::Right,
             )
         };
         let Some(again) = alone.reference(input)? else { return Ok(false) };
@@ -233,13 +242,8 @@ impl Inquiry<'_> {
         Ok(false)
     }
 
-    /// Whether a plain run of the generator makes this input too.
-    fn is_made_plainly(
-        &self,
-        input: &[u8],
-        provenance: Option<&Provenance>,
-    ) -> Result<bool, Fault> {
-        let generator = self.rig.plain.generator.as_ref();
+    fn is_made_again(&self, input: &[u8], provenance: Option<&Provenance>) -> Result<bool, Fault> {
+        let generator = self.rig.subject.generator.as_ref();
         let generator = generator.filter(|maker| maker.is_program() && maker.is_repeatable());
         let Some((generator, provenance)) = generator.zip(provenance) else { return Ok(true) };
         let make = || {

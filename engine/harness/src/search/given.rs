@@ -1,6 +1,6 @@
 //! One input that the user knows to fail.
 
-use hardcase_core::{Fault, Reference, Subject};
+use hardcase_core::{Fault, Reference};
 
 use super::{Budget, Draw, Entrant, Found, Origin, Rig, Search, Strategy, Turn};
 
@@ -53,10 +53,7 @@ impl Rig {
         // If the oracle is slow on this input, it will be slow on the first candidates too.
         let (rig, known) = match self.subject.reference(input)? {
             Some(known) => (self.clone(), Some(known)),
-            None => (
-                self.with(|subject: Subject| subject.patient()),
-                self.subject.patient().reference(input)?,
-            ),
+            None => (self.with(self.subject.patient()), self.subject.patient().reference(input)?),
         };
         // A warm start could hide the failure.
         for entrant in [entrant.clone()].into_iter().chain(entrant.plain().under_each_hash_seed()) {

@@ -10,12 +10,12 @@ mod exhaustive;
 mod given;
 mod guided;
 mod patterns;
-mod references;
+
 mod scheduled;
 mod shortfalls;
 mod strategy;
 mod tally;
-mod verdict;
+
 mod workers;
 
 use std::sync::Arc;
@@ -26,15 +26,15 @@ pub(crate) use caveat::{lax_checker, only_silence};
 pub use costliest::{Cost, Costliest, Leader, Means};
 pub use exhaustive::Exhaustive;
 pub use guided::Guided;
-use hardcase_core::{Answerer, Basis, Fault, Schedule, Shrunk, Subject, Verdict};
-use hardcase_run::{Probe, Program};
+use hardcase_core::{Answerer, Fault, Schedule, Shrunk, Subject, Verdict};
+use hardcase_run::{Probe, Program, Start};
 use hardcase_spec::Spec;
 pub use scheduled::Scheduled;
 pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
 pub use tally::Tally;
-pub use verdict::Start;
 
 use crate::context::Context;
+use crate::judge::{Judge, Unsound};
 use shortfalls::Shortfalls;
 use workers::Unconfirmed;
 
@@ -43,16 +43,14 @@ use workers::Unconfirmed;
 pub struct Rig {
     pub context: Context,
     pub subject: Subject,
-    /// The same, with no warm starts. Nothing is blamed on less.
-    pub plain: Subject,
+
     /// The input's format, as it was written or learned.
     pub(crate) spec: Option<Arc<Spec>>,
     /// Whether its inputs are only known to pass a validator, which may not check every promise.
     pub(crate) is_learned: bool,
     /// The program that gives the solver's answers, unless several vote on them.
     pub(crate) solution: Option<Arc<Program>>,
-    /// The references that give a wrong answer to a sample, each with what to say of that.
-    pub(crate) unsound: Vec<(Basis, String)>,
+    pub(crate) unsound: Vec<Unsound>,
     pub(crate) shortfalls: Arc<Shortfalls>,
 }
 
@@ -144,13 +142,12 @@ impl Rig {
         Search { title, rig: self, entrants, budget, shard, shrink_runs: |_| u64::MAX }
     }
 
-    pub(crate) fn with(&self, change: impl Fn(Subject) -> Subject) -> Self {
-        let [subject, plain] = [&self.subject, &self.plain].map(|subject| change(subject.clone()));
-        Self { subject, plain, ..self.clone() }
+    pub fn judge(&self) -> Judge<'_> {
+        Judge { subject: &self.subject, unsound: &self.unsound }
     }
 
-    fn all_plain(&self) -> Self {
-        Self { subject: self.plain.clone(), ..self.clone() }
+    pub(crate) fn with(&self, subject: Subject) -> Self {
+        Self { subject, ..self.clone() }
     }
 }
 
@@ -217,7 +214,8 @@ impl Search<'_> {
         report.found = self.settle(&suspects, started)?;
         for (place, (entrant, suspect)) in suspects.into_iter().enumerate() {
             if let (Some(suspect), None) = (suspect, &report.found[place]) {
-                let (found, tally) = self.try_plainly(strategy, entrant, suspect, started)?;
+                let (found, tally) = Start::Fresh
+                    .during(|| self.try_plainly(strategy, entrant, suspect, started))?;
                 report.found[place] = found;
                 report.tally = std::cmp::max_by_key(report.tally, tally, |tally| tally.cases);
             }
@@ -233,8 +231,8 @@ impl Search<'_> {
         mut suspect: Unconfirmed,
         started: Instant,
     ) -> Result<(Option<Found>, Tally), Fault> {
-        let (rig, entrants) = (self.rig.all_plain(), [entrant.plain()]);
-        let search = Search { rig: &rig, entrants: &entrants, ..*self };
+        let (rig, entrants) = (self.rig, [entrant.plain()]);
+        let search = Search { entrants: &entrants, ..*self };
         let (mut tally, mut from) = (Tally::default(), 0);
         strategy.restart();
         loop {

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{Fault, Finding, Outcome, lock};
 
+use hardcase_run::Start;
+
 use super::{Draw, Origin, Report, Search, Strategy, Tally, Tried, Turn};
 use crate::context::Event;
 
@@ -97,11 +99,13 @@ impl Board<'_> {
     fn play_round(&self, strategy: &dyn Strategy, mut total: Tally) -> Tally {
         let (context, round_end) =
             (&self.search.rig.context, strategy.round_end(self.next.load(Relaxed)));
+        let start = Start::current();
         std::thread::scope(|scope| {
             let (done, tallies) = mpsc::channel();
             for _ in 0..context.jobs.max(1) {
                 let (done, tally) = (done.clone(), total.continuation());
-                scope.spawn(move || done.send(self.work(strategy, round_end, tally)).is_ok());
+                let work = move || self.work(strategy, round_end, tally);
+                scope.spawn(move || done.send(start.during(work)).is_ok());
             }
             drop(done);
             loop {

@@ -147,7 +147,7 @@ impl Arena<'_> {
         let (input, answer) = (read(input)?, answer.as_deref().map(read).transpose()?);
         let mut report = TestReport {
             name: name.clone(),
-            lacks_answer_file: answer.is_none() && subject.judge.needs_a_reference(),
+            lacks_answer_file: answer.is_none() && subject.protocol.needs_a_reference(),
             subtasks: subtasks.clone(),
             ..TestReport::default()
         };
@@ -177,7 +177,7 @@ impl Arena<'_> {
         // Scores are measured against the answer files, and an interactor may need them. The rows
         // of the right programs then check those.
         let is_believed = answer.is_some()
-            && (is_scored || judged_in.is_some() || !subject.judge.needs_a_reference());
+            && (is_scored || judged_in.is_some() || !subject.protocol.needs_a_reference());
         let mut reference = (!is_believed)
             .then(|| subject.reference(&input))
             .transpose()
@@ -200,7 +200,7 @@ impl Arena<'_> {
         if answer.is_some() {
             // Nobody is held to a reference that fails a sample, where the test has an answer of its own.
             reference.take_if(|trusted| {
-                self.rig.unsound.iter().any(|(basis, _)| *basis == trusted.basis)
+                self.rig.unsound.iter().any(|unsound| unsound.basis == trusted.basis)
             });
         }
         let answer =

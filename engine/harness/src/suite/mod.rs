@@ -22,8 +22,9 @@ use std::time::Duration;
 pub use audit::{Audited, Survivor, TestReport};
 pub use build::Built;
 pub use gaps::Gap;
-use hardcase_core::{Basis, Fault, Finding, Reference};
+use hardcase_core::{Basis, Fault, Finding, Reference, Verdict};
 use hardcase_package::{Family, Role, Submission, SuiteTest};
+use hardcase_run::Start;
 pub use margins::Margins;
 pub use mutants::{Mutant, make_mutants};
 pub use score::{Standing, SubtaskStanding};
@@ -31,7 +32,7 @@ pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
 pub use vetting::RightFailure;
 
-use crate::search::{Entrant, Rig, Start, only_silence};
+use crate::search::{Entrant, Rig, only_silence};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -150,8 +151,8 @@ impl Arena<'_> {
         let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
         let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
         let mut programs = self.contenders.iter().flat_map(|own| &own.entrant.program);
-        let are_compared =
-            self.rig.subject.judge.needs_a_reference() && !programs.any(|own| own.has_a_referee());
+        let are_compared = self.rig.subject.protocol.needs_a_reference()
+            && !programs.any(|own| own.has_a_referee());
         if are_computed && are_compared && tests.iter().all(is_blank) {
             Err(only_silence())
         } else {
@@ -159,11 +160,16 @@ impl Arena<'_> {
         }
     }
 
+    /// A time limit is not confirmed, as that would cost all of it again.
     fn failure(&self, program: &Entrant, test: &Test) -> Result<Option<Finding>, Fault> {
-        Ok(self
-            .rig
-            .trial(program, &test.input, Some(test.answer.clone()), Start::Warm)?
-            .into_finding())
+        let (judge, known) = (self.rig.judge(), Some(test.answer.clone()));
+        let mut trial = judge.trial(&*program.answerer, &test.input, known.clone(), Start::Warm)?;
+        if program.program.is_some()
+            && trial.verdict().is_some_and(|verdict| verdict != Verdict::TimeLimit)
+        {
+            trial = judge.verdict(&*program.answerer, &test.input, known)?;
+        }
+        Ok(trial.into_finding())
     }
 
     /// The place in `tests` of the first that `program` fails, trying them in the given order.

@@ -1,15 +1,16 @@
 //! A program's verdict on each test.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use hardcase_core::{Basis, Fault, Mark, Outcome, Trial, Verdict};
 use hardcase_package::Role;
+use hardcase_run::Start;
 
 use super::score::is_all;
 use super::{Arena, Contender, Entrant, Standing, Test, by_length};
-use crate::search::{Rig, Start};
+use crate::search::Rig;
 
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
@@ -92,18 +93,10 @@ pub(super) struct Runner<'a> {
     /// For the whole problem, and then for each stage.
     seats: Vec<(&'a Rig, Entrant)>,
     role: Role,
-    /// Whether it should pass these tests, so that each failure is news.
-    is_trusted: bool,
-    /// Whether a failure of it has been confirmed.
-    has_failed: AtomicBool,
     is_scored: bool,
 }
 
 impl Runner<'_> {
-    pub(super) fn trusted(self) -> Self {
-        Self { is_trusted: true, ..self }
-    }
-
     fn seat(&self, test: &Test) -> &(&Rig, Entrant) {
         &self.seats[test.judged_in.map_or(0, |stage| stage + 1)]
     }
@@ -111,18 +104,17 @@ impl Runner<'_> {
     /// A failure is not confirmed.
     pub(super) fn first_trial(&self, test: &Test) -> Result<Trial, Fault> {
         let (rig, entrant) = self.seat(test);
-        rig.trial(entrant, &test.input, Some(test.answer.clone()), Start::Warm)
+        rig.judge().trial(&*entrant.answerer, &test.input, Some(test.answer.clone()), Start::Warm)
     }
 
-    /// One confirmed failure shows that a wrong program is caught. A slow one would only be as slow again.
     pub(super) fn trial(&self, test: &Test) -> Result<Trial, Fault> {
-        if !self.is_trusted && (self.role == Role::Slow || self.has_failed.load(Relaxed)) {
-            return self.first_trial(test);
+        let ((rig, entrant), known) = (self.seat(test), Some(test.answer.clone()));
+        // A slow program would spend the whole limit twice.
+        if self.role == Role::Slow {
+            rig.judge().verdict(&*entrant.answerer, &test.input, known)
+        } else {
+            rig.judge().confirmed(&*entrant.answerer, &test.input, known)
         }
-        let (rig, entrant) = self.seat(test);
-        let trial = rig.confirmed(entrant, &test.input, Some(test.answer.clone()))?;
-        self.has_failed.fetch_or(trial.verdict().is_some(), Relaxed);
-        Ok(trial)
     }
 
     pub(super) fn cell(&self, test: &Test) -> Result<Cell, Fault> {
@@ -144,8 +136,7 @@ impl Arena<'_> {
         Runner {
             seats: [(self.rig, entrant.clone())].into_iter().chain(stages).collect(),
             role: contender.role(),
-            is_trusted: contender.role() == Role::Right,
-            has_failed: AtomicBool::new(false),
+
             is_scored: self
                 .scoring
                 .as_ref()

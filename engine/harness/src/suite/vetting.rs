@@ -8,6 +8,7 @@ use hardcase_core::{
     Answerer, Basis, Fault, Finding, Judgement, Patience, Reference, Reply, counted,
 };
 use hardcase_package::Role;
+use hardcase_run::Start;
 
 use super::{Arena, Contender, Purpose, Test, by_length};
 use crate::search::Rig;
@@ -84,7 +85,7 @@ impl Arena<'_> {
             return Ok(None);
         }
         let is_right = |output: &[u8]| {
-            !subject.judge.needs_a_reference()
+            !subject.protocol.needs_a_reference()
                 || subject.checker.check(input, output, answer) == Ok(Judgement::Right)
         };
         if !is_right(answer) {
@@ -102,14 +103,15 @@ impl Arena<'_> {
 
     /// A jury's first member gave the answers, and may be the one that is wrong.
     pub(super) fn take_the_majoritys_answers(&self, tests: &mut [Test]) -> Result<(), Fault> {
-        let Rig { context, plain, solution, is_learned, .. } = self.rig;
+        let Rig { context, subject, solution, is_learned, .. } = self.rig;
         let is_jury = |own: &&Arc<dyn Answerer>| own.is_program() && solution.is_none();
-        let jury = plain.solver.as_ref().filter(is_jury);
-        let Some(jury) = jury.filter(|_| plain.judge.needs_a_reference() && !is_learned) else {
+        let jury = subject.solver.as_ref().filter(is_jury);
+        let Some(jury) = jury.filter(|_| subject.protocol.needs_a_reference() && !is_learned)
+        else {
             return Ok(());
         };
         let answers = context.map(tests, |test| match test.answer.basis {
-            Basis::Solver => match jury.answer(&test.input, Patience::Much)? {
+            Basis::Solver => match Start::Fresh.during(|| jury.answer(&test.input, Patience::Much))? {
                 Reply::Answered { output, .. } => Ok(Some(output)),
                 _ => Err(Fault::new(format!(
                     "the accepted programs have no majority on a test from {}; `hardcase verify` shows how they differ",
@@ -143,7 +145,7 @@ impl Arena<'_> {
     /// Holds the answer to the best reference there is, and says which that was.
     pub(super) fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
         let subject = &self.rig.subject;
-        if !subject.judge.needs_a_reference() {
+        if !subject.protocol.needs_a_reference() {
             return Ok(if test.answer.basis == Basis::Stored {
                 Basis::Stored
             } else {
@@ -190,7 +192,7 @@ impl Arena<'_> {
         let solution = self.rig.solution.as_ref().map(|own| own.executable().path());
         let own = contender.entrant.program.as_ref().map(|own| own.executable().path());
         test.input.len() > LONGEST_RUN_TWICE
-            && subject.judge.needs_a_reference()
+            && subject.protocol.needs_a_reference()
             && subject.checker.compares_tokens()
             && solution.is_some_and(|solution| Some(solution) == own)
     }
@@ -201,8 +203,7 @@ impl Arena<'_> {
         tests: &[Test],
     ) -> Result<(Vec<RightFailure>, Slowest), Fault> {
         self.rig.context.say("running the right programs");
-        let runners =
-            Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own).trusted())));
+        let runners = Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own))));
         let runs = runners.iter().flat_map(|(contender, runner)| {
             let claims = self.claims(contender).into_iter().flatten().zip(self.stages());
             let claimed = Vec::from_iter(

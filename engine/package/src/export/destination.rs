@@ -2,11 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Cancel, Fault};
-use hardcase_disk::{cannot_write, entries, folder_of};
+use hardcase_disk::{cannot_write, entries, folder_of, is_same_file};
 
 use super::checksums::foreign_files;
 use super::{Format, Package};
@@ -135,8 +135,8 @@ fn lock(folder: &Path) -> io::Result<Option<File>> {
         other => other?,
     }
     // Its last holder may have removed it just now.
-    let locked = file.metadata()?.ino();
-    Ok(folder.symlink_metadata().is_ok_and(|there| there.ino() == locked).then_some(file))
+    let locked = file.metadata()?;
+    Ok(folder.symlink_metadata().is_ok_and(|there| is_same_file(&there, &locked)).then_some(file))
 }
 
 /// Without symbolic links, even if its last part does not exist.

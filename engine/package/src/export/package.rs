@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::{PermissionsExt, symlink};
+
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
-use hardcase_disk::{folder_of, write_file};
+use hardcase_disk::{folder_of, permissions, symlink, write_file};
 use zip::write::SimpleFileOptions;
 
 use super::checksums::{self, CHECKSUMS};
@@ -151,7 +151,7 @@ impl Package {
         self.files.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, contents)| {
             let path = folder.join(name);
             write_file(&path, contents)?;
-            fs::set_permissions(&path, PermissionsExt::from_mode(mode_of(name)))
+            fs::set_permissions(&path, permissions(mode_of(name)))
         })?;
         self.links.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, file)| {
             let path = folder.join(name);

@@ -8,7 +8,7 @@ use hardcase_disk::cannot_read;
 use super::cache::unwritable;
 use super::inputs::Inputs;
 use super::tool::{Tool, call_with};
-use super::{BuildError, Start, Unit, java};
+use super::{BuildError, Launch, Unit, java};
 
 /// What else `go build` goes by.
 const GO_SETTINGS: [&str; 6] = ["env", "GOVERSION", "GOFLAGS", "GOARCH", "GOAMD64", "GOEXPERIMENT"];
@@ -40,7 +40,7 @@ fn compile(unit: &Unit, tool: &Tool, words: &[&str], folder: &Path) -> Result<In
     Ok(inputs)
 }
 
-pub(super) fn build_go(unit: &Unit) -> Result<Start, BuildError> {
+pub(super) fn build_go(unit: &Unit) -> Result<Launch, BuildError> {
     let tool = compiler(unit)?;
     let mut key = unit.key(&tool);
     key.add(tool.ask(&GO_SETTINGS.map(AsRef::as_ref))?);
@@ -49,10 +49,10 @@ pub(super) fn build_go(unit: &Unit) -> Result<Start, BuildError> {
         .host
         .cache
         .build(&key, unit.folder(), |folder| compile(unit, &tool, &words, folder))?;
-    Ok(Start::plain([folder.join("program")]))
+    Ok(Launch::plain([folder.join("program")]))
 }
 
-pub(super) fn build_kotlin(unit: &Unit) -> Result<Start, BuildError> {
+pub(super) fn build_kotlin(unit: &Unit) -> Result<Launch, BuildError> {
     let tool = compiler(unit)?;
     let words = ["-nowarn", "-include-runtime", "-d", "program.jar"];
     let build = |folder: &Path| compile(unit, &tool, &words, folder);

@@ -9,7 +9,7 @@ use hardcase_disk::files_below;
 use super::cache::unwritable;
 use super::inputs::Inputs;
 use super::tool::{Said, Tool, call, call_with};
-use super::{BuildError, BuildOptions, Start, Unit};
+use super::{BuildError, BuildOptions, Launch, Unit};
 use crate::Host;
 use crate::executable::{Resident, Runtime};
 use crate::program::RESIDENT_JAVA;
@@ -18,7 +18,7 @@ use crate::program::RESIDENT_JAVA;
 const CLASS_PATH: &str = "class-path";
 const RUNTIME: Runtime = Runtime { options: runtime_options, idle: &["-version"] };
 
-pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
+pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
     let (tool, options, text) = (unit.tool()?, unit.options, String::from_utf8_lossy(unit.text));
     // javac looks for classes in the working folder, not beside the source.
     let here = std::env::current_dir().unwrap_or_default();
@@ -65,10 +65,10 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
     start(["-cp".into(), class_path, class.into()])
 }
 
-pub(super) fn start(words: impl IntoIterator<Item = OsString>) -> Result<Start, BuildError> {
+pub(super) fn start(words: impl IntoIterator<Item = OsString>) -> Result<Launch, BuildError> {
     let java = Tool::find("JAVA", &["java"])?.path;
-    let start = Start::plain([java.into()].into_iter().chain(words));
-    Ok(Start { runtime: Some(RUNTIME), resident: Some(Resident::Java), ..start })
+    let start = Launch::plain([java.into()].into_iter().chain(words));
+    Ok(Launch { runtime: Some(RUNTIME), resident: Some(Resident::Java), ..start })
 }
 
 /// The folder that holds the class which keeps a program resident.

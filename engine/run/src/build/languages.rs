@@ -9,7 +9,7 @@ use hardcase_disk::Loaded;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::tool::{Tool, call};
-use super::{BuildOptions, Host, Start};
+use super::{BuildOptions, Host, Launch};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -108,7 +108,7 @@ impl Entry {
         host: &Host,
         source: &Path,
         options: &BuildOptions,
-    ) -> Result<Start, Fault> {
+    ) -> Result<Launch, Fault> {
         if options.sanitize {
             return Err(Fault::new(
                 "--sanitize cannot change a command from languages.toml; set `tool` and `flags` there instead",
@@ -150,6 +150,6 @@ impl Entry {
             .map(drop)
         })?;
         let usual = ["{program}".to_owned()];
-        command(if self.run.is_empty() { &usual } else { &self.run }, &folder).map(Start::plain)
+        command(if self.run.is_empty() { &usual } else { &self.run }, &folder).map(Launch::plain)
     }
 }

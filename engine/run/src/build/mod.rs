@@ -25,7 +25,7 @@ pub(crate) use languages::Languages;
 pub(crate) use python::Pythons;
 use unit::Unit;
 
-use crate::executable::Start;
+use crate::executable::Launch;
 use crate::{Executable, Host};
 
 const LARGEST_SOURCE: u64 = 16 << 20;
@@ -90,7 +90,7 @@ impl Host {
                 self.cancel().check()?;
                 (None, built.map_err(|fault| fault.after(format!("cannot build {name}: ")))?)
             }
-            None if is_executable(path) => (None, Start::plain([absolute])),
+            None if is_executable(path) => (None, Launch::plain([absolute])),
             None => {
                 let [others @ .., last] = Language::ALL.map(|language| language.endings[0]);
                 let hint = "a spec's name ends in .spec, and it comes before any program; languages.toml can add a language";
@@ -143,7 +143,7 @@ impl Host {
         path: &Path,
         options: &BuildOptions,
         language: Option<Language>,
-        mut start: Start,
+        mut start: Launch,
     ) -> Executable {
         start.resident.take_if(|_| !self.os().has_fork_servers());
         start.minds_hash_seed =

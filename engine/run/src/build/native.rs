@@ -10,7 +10,7 @@ use hardcase_disk::write_file;
 use super::cache::{Key, unwritable};
 use super::inputs::Inputs;
 use super::tool::{Tool, call, call_with};
-use super::{BuildError, Host, Probe, Start, Unit, precompiled};
+use super::{BuildError, Host, Launch, Probe, Unit, precompiled};
 use crate::executable::{ForkServer, Resident};
 use crate::program::{FORK_SERVER_C, RESET_C};
 
@@ -38,7 +38,7 @@ pub(super) fn build_c(
     unit: &Unit,
     dialect: &str,
     standards: [&str; 2],
-) -> Result<Start, BuildError> {
+) -> Result<Launch, BuildError> {
     let (tool, options) = (unit.tool()?, unit.options);
     let mode = if options.probe == Probe::Blocks { "#define ONLY_COUNT\n" } else { "" };
     let probe = (options.probe != Probe::None)
@@ -133,7 +133,7 @@ fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) ->
 }
 
 /// With a fork server, where that can be built and loaded.
-pub(super) fn start(unit: &Unit, program: PathBuf) -> Start {
+pub(super) fn start(unit: &Unit, program: PathBuf) -> Launch {
     let host = unit.host;
     let library = || {
         let names = [Language::C.tools, &["g++"]].concat();
@@ -152,7 +152,7 @@ pub(super) fn start(unit: &Unit, program: PathBuf) -> Start {
         || unit.options.flags.iter().any(|flag| flag.contains("sanitize"));
     let native = Resident::Native { is_rust: !unit.language.is_c() };
     let resident = (library.is_some() && !is_sanitized).then_some(native);
-    Start { resident, fork_server: library.map(ForkServer::Preloaded), ..Start::plain([program]) }
+    Launch { resident, fork_server: library.map(ForkServer::Preloaded), ..Launch::plain([program]) }
 }
 
 /// Whether it is a 64-bit ELF file that names glibc's loader, as flags like `-static` prevent.

@@ -10,20 +10,20 @@ use std::sync::{Mutex, OnceLock};
 use hardcase_core::{Fault, Language, lock};
 
 use super::tool::Tool;
-use super::{BuildError, Start, Unit};
+use super::{BuildError, Launch, Unit};
 use crate::executable::ForkServer;
 
 const DIALECT: &str = include_str!("dialect.py");
 const CHECK: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
-pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
+pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
     let (script, pythons) = (unit.path.as_os_str(), &unit.host.pythons);
     let has_ending =
         |ending| unit.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     let start = |python: &Tool| -> Result<_, BuildError> {
         python.ask_runtime(&["-ESc".as_ref(), CHECK.as_ref(), script])?;
-        Ok(Start::plain([python.path.as_os_str(), script]))
+        Ok(Launch::plain([python.path.as_os_str(), script]))
     };
     if has_ending("py2") || !has_ending("py3") && asks_for(unit.text, 2) {
         return start(pythons.two().ok_or_else(|| lacks_python_2(""))?);
@@ -43,7 +43,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
         }
         Ok(start) => {
             let fork_server = unit.host.os().has_fork_servers().then_some(ForkServer::Python);
-            Ok(Start { fork_server, takes_hooks: true, ..start })
+            Ok(Launch { fork_server, takes_hooks: true, ..start })
         }
         Err(error) if is_surely_3 => Err(error),
         Err(error) => match (signs()?, pythons.two()) {
@@ -55,7 +55,7 @@ pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
 }
 
 /// Whether the order of its sets depends on `PYTHONHASHSEED`. In PyPy and Python 2 it does not.
-pub(super) fn minds_hash_seed(path: &Path, start: &Start) -> bool {
+pub(super) fn minds_hash_seed(path: &Path, start: &Launch) -> bool {
     let runs = |name: &str| {
         let file = Path::new(&start.words[0]).file_name().unwrap_or_default();
         file.as_encoded_bytes().starts_with(name.as_bytes())

@@ -8,14 +8,14 @@ use super::cache::unwritable;
 use super::inputs::Inputs;
 use super::native::start;
 use super::tool::{Tool, call, call_with};
-use super::{BuildError, BuildOptions, Start, Unit};
+use super::{BuildError, BuildOptions, Launch, Unit};
 
-pub(super) fn build(unit: &Unit) -> Result<Start, BuildError> {
+pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
     build_with_rustc(unit).or_else(|error| build_with_cargo(unit).unwrap_or(Err(error)))
 }
 
 /// For a `src/bin/NAME.rs` or `src/main.rs` that needs its package's crates. `None` for any other.
-fn build_with_cargo(unit: &Unit) -> Option<Result<Start, BuildError>> {
+fn build_with_cargo(unit: &Unit) -> Option<Result<Launch, BuildError>> {
     let source = unit.path.canonicalize().ok()?;
     let package = source.ancestors().take(4).find(|folder| folder.ends_with("src"))?.parent()?;
     let cargo = Tool::find("CARGO", &["cargo"])
@@ -58,7 +58,7 @@ fn build_with_cargo(unit: &Unit) -> Option<Result<Start, BuildError>> {
     Some(program.map(|folder| start(unit, folder.join("program"))).map_err(BuildError::from))
 }
 
-fn build_with_rustc(unit: &Unit) -> Result<Start, BuildError> {
+fn build_with_rustc(unit: &Unit) -> Result<Launch, BuildError> {
     let (tool, options) = (unit.tool()?, unit.options);
     let mut key = unit.key(&tool);
     key.add(tool.ask(&["-vV".as_ref()])?);

@@ -8,7 +8,7 @@ use hardcase_disk::folder_of;
 use super::cache::Key;
 use super::inputs::settings;
 use super::tool::Tool;
-use super::{BuildError, BuildOptions, Host, Start, copied, java, native, node, python, rust};
+use super::{BuildError, BuildOptions, Host, Launch, copied, java, native, node, python, rust};
 
 pub(super) struct Unit<'a> {
     pub(super) host: &'a Host,
@@ -21,14 +21,14 @@ pub(super) struct Unit<'a> {
 }
 
 impl Unit<'_> {
-    pub(super) fn build(&self) -> Result<Start, BuildError> {
+    pub(super) fn build(&self) -> Result<Launch, BuildError> {
         let own = self.host.languages()?.entry(self.path).map_or(&[][..], |own| &own.flags);
         let options =
             &BuildOptions { flags: [own, &self.options.flags].concat(), ..self.options.clone() };
         Unit { options, ..*self }.build_as_it_is()
     }
 
-    fn build_as_it_is(&self) -> Result<Start, BuildError> {
+    fn build_as_it_is(&self) -> Result<Launch, BuildError> {
         let start = match self.language.toolchain {
             Toolchain::Cc { dialect, standards } => native::build_c(self, dialect, standards),
             Toolchain::Rustc => rust::build(self),

@@ -4,6 +4,7 @@ pub(crate) mod allocator;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
+pub(crate) mod signals;
 pub(crate) mod sys;
 pub(crate) mod tree;
 

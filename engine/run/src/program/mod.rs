@@ -38,7 +38,7 @@ pub use transcript::Transcript;
 
 use crate::executable::ForkServer;
 use crate::host::LAUNCHER;
-use crate::{Executable, Probe};
+use crate::{Executable, Probe, Start};
 
 pub(crate) const FORK_SERVER_C: &str = include_str!("fork_server.c");
 const FORK_SERVER_PY: &str = include_str!("fork_server.py");
@@ -257,7 +257,7 @@ impl Program {
     /// A server that is ready for `request`, and the limits to hold the run to.
     fn engage(&self, request: Request, talks: bool) -> io::Result<(Server, Limits)> {
         let forks = self.uses_fork_server() && self.executable.start.fork_server.is_some();
-        let warm = forks && !request.starts_plainly;
+        let warm = forks && !request.starts_plainly && Start::current() == Start::Warm;
         let manner = if warm { Manner::Forking } else { Manner::Plain };
         let hash_seed = self.hash_seed_for(request.hash_seed);
         let idle = self.take_idle(manner, talks, hash_seed);

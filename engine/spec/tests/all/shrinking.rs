@@ -40,7 +40,7 @@ fn subject_of(spec: Arc<hardcase_spec::Spec>) -> Subject {
         time_limit: Duration::ZERO,
         memory_limit: 0,
         examples: Vec::new(),
-        judge: Arc::new(hardcase_core::Batch),
+        protocol: Arc::new(hardcase_core::Batch),
         generator: Some(spec.clone()),
         validator: Some(spec),
         solver: None,

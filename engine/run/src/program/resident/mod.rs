@@ -13,6 +13,7 @@ use hardcase_core::Fault;
 
 use super::server::{Manner, Server};
 use super::{Program, Request, Run, verdict};
+use crate::Start;
 use crate::build::resident_class;
 use crate::executable::{ForkServer, Resident};
 
@@ -70,6 +71,7 @@ impl Program {
         let is_fit = self.is_resident()
             && !uses_files
             && !request.starts_plainly
+            && Start::current() == Start::Warm
             && request.stdin.len() <= LONGEST_INPUT;
         let (record, started) = (&self.record, Instant::now());
         let Some(kind) = self
