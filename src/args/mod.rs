@@ -14,7 +14,7 @@ pub use contests::{Listen, Run};
 pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
 pub use searches::{Shrink, Stress, Verify};
-pub use suites::{Audit, Build, Export, Opponents, Slowest};
+pub use suites::{Audit, Build, Export, Slowest, SuiteTargets};
 pub use unattended::{Fuzz, Promote, Test};
 
 #[derive(Debug, Parser)]
@@ -133,18 +133,16 @@ impl Command {
             Self::Slowest(Slowest { program, .. }) | Self::Run(Run { program, .. }) => {
                 vec![program.clone()]
             }
-            Self::Audit(args) => {
-                args.opponents.against.iter().chain(&args.folder).cloned().collect()
-            }
+            Self::Audit(args) => args.targets.against.iter().chain(&args.folder).cloned().collect(),
             Self::Build(Build { suite, out, .. }) | Self::Export(Export { suite, out, .. }) => {
-                suite.opponents.against.iter().chain([out]).cloned().collect()
+                suite.targets.against.iter().chain([out]).cloned().collect()
             }
             _ => Vec::new(),
         }
     }
 
     /// The programs that it tries, with how they are built.
-    pub fn entrants(&self) -> Vec<(PathBuf, hardcase_run::BuildOptions)> {
+    pub fn submissions(&self) -> Vec<(PathBuf, hardcase_run::BuildOptions)> {
         let (programs, compile) = match self {
             Self::Stress(Stress { programs, compile, .. }) => (&programs[..], compile),
             Self::Shrink(Shrink { program, compile, .. })
@@ -166,9 +164,9 @@ impl Command {
             | Self::Stress(Stress { search, .. })
             | Self::Slowest(Slowest { search, .. }) => Some(&search.jobs),
             Self::Build(Build { suite, .. }) | Self::Export(Export { suite, .. }) => {
-                Some(&suite.opponents.jobs)
+                Some(&suite.targets.jobs)
             }
-            Self::Audit(args) => Some(&args.opponents.jobs),
+            Self::Audit(args) => Some(&args.targets.jobs),
             Self::Shrink(Shrink { jobs, .. })
             | Self::Fuzz(Fuzz { jobs, .. })
             | Self::Test(Test { jobs, .. }) => Some(jobs),

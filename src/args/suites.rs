@@ -32,7 +32,7 @@ pub struct Slowest {
 
 /// What a suite is held against.
 #[derive(Debug, clap::Args)]
-pub struct Opponents {
+pub struct SuiteTargets {
     /// A further program that the suite should kill
     #[arg(long, value_name = "PROGRAM")]
     pub against: Vec<PathBuf>,
@@ -59,7 +59,7 @@ pub struct Suite {
     #[arg(long)]
     pub mutants: bool,
     #[command(flatten)]
-    pub opponents: Opponents,
+    pub targets: SuiteTargets,
 }
 
 impl Suite {
@@ -69,7 +69,7 @@ impl Suite {
 
     /// Whether any flag asks for new tests.
     pub fn asks_for_tests(&self) -> bool {
-        self.most_tests.is_some() || self.mutants || !self.opponents.against.is_empty()
+        self.most_tests.is_some() || self.mutants || !self.targets.against.is_empty()
     }
 }
 
@@ -98,7 +98,7 @@ pub struct Audit {
     #[arg(long, hide = true)]
     mutants: bool,
     #[command(flatten)]
-    pub opponents: Opponents,
+    pub targets: SuiteTargets,
 }
 
 #[derive(Debug, clap::Args)]

@@ -28,12 +28,12 @@ struct Examined {
 pub fn run(app: &App, args: &Audit) -> Result<Status> {
     let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
     problem_set.refuse("a folder of tests", args.folder.is_some())?;
-    problem_set.refuse("--against", !args.opponents.against.is_empty())?;
+    problem_set.refuse("--against", !args.targets.against.is_empty())?;
     let round = problem_set.run(app, |typed| audit(app, args, typed))?;
     let pointer =
         if round.done().any(|one| one.has_a_jury) { pointer(args) } else { String::new() };
     if round.needs_a_table() {
-        return Ok(round.show_table(app, args.opponents.seed, json!({}), &pointer));
+        return Ok(round.show_table(app, args.targets.seed, json!({}), &pointer));
     }
     for one in round.done() {
         app.console.result(|| format!("{}{pointer}", one.page), || one.json());
@@ -45,16 +45,16 @@ fn audit(app: &App, args: &Audit, typed: &str) -> Result<Examined> {
     let task = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
     let folder = args.folder.clone().or_else(|| own_tests(&task.blueprint));
     let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;
-    let arena = app.arena(&task, &args.opponents, !args.no_mutants, false)?;
+    let suite_task = app.suite_task(&task, &args.targets, !args.no_mutants, false)?;
     let failed_self_tests = task.failed_self_tests()?;
     failed_self_tests.iter().for_each(|failure| app.console.warn(failure));
 
     let started = Instant::now();
-    let audited = arena.audit(&folder)?;
+    let audited = suite_task.audit(&folder)?;
     let weaknesses = task
         .weaknesses(&folder)
         .or_else(|fault| app.context.is_cancelled().then(Vec::new).ok_or(fault))?;
-    let view = AuditView::new(&arena, &audited, &weaknesses, started.elapsed().as_secs_f64());
+    let view = AuditView::new(&suite_task, &audited, &weaknesses, started.elapsed().as_secs_f64());
     let json = view.json();
     if app.context.is_cancelled() {
         app.console.warn("interrupted: only the programs that had finished are shown");

@@ -30,25 +30,25 @@ pub(super) struct Written {
 
 pub fn run(app: &App, args: &Build) -> Result<Status> {
     let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
-    problem_set.refuse("--against", !args.suite.opponents.against.is_empty())?;
+    problem_set.refuse("--against", !args.suite.targets.against.is_empty())?;
     let round = problem_set
         .run(app, |typed| build(app, args, typed, &problem_set.place_in(&args.out, typed, "")))?;
-    Ok(round.show(app, args.suite.opponents.seed, |one| one.page.clone()))
+    Ok(round.show(app, args.suite.targets.seed, |one| one.page.clone()))
 }
 
 fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
     let task = app.open_named(typed, &args.choice.overrides, Part::ALL)?;
-    task.rig.subject.require_reference()?;
+    task.harness.subject.require_reference()?;
     app.console.sources(&task.sources);
-    let arena = app.arena(&task, &args.suite.opponents, args.suite.mutants, true)?;
-    let (shelf, started) = (SuiteDir::open(out)?, Instant::now());
-    let mut built = arena.build(args.suite.most_tests(), &shelf.earlier_killers())?;
+    let suite_task = app.suite_task(&task, &args.suite.targets, args.suite.mutants, true)?;
+    let (suite_dir, started) = (SuiteDir::open(out)?, Instant::now());
+    let mut built = suite_task.build(args.suite.most_tests(), &suite_dir.earlier_killers())?;
     let (tests, written) =
         (Vec::from_iter(built.tests.drain(..).map(SuiteTest::from)), built.failures.is_empty());
     if written {
-        shelf.write(
+        suite_dir.write(
             &task.blueprint.name,
-            arena.seed,
+            suite_task.seed,
             task.rules_hash(),
             &tests,
             app.context.cancel(),
@@ -60,15 +60,17 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
     let seconds = started.elapsed().as_secs_f64();
 
     let page = {
-        let mut page =
-            table(&tests) + "\n" + &subtask_table(arena.stages(), &tests) + &troubles(&built, true);
-        if !arena.mutants.is_empty() {
+        let mut page = table(&tests)
+            + "\n"
+            + &subtask_table(suite_task.stages(), &tests)
+            + &troubles(&built, true);
+        if !suite_task.mutants.is_empty() {
             let _ = writeln!(
                 page,
                 "{} of {} {} killed; `audit` shows the rest",
-                arena.mutants.len() - built.surviving_mutants.len(),
-                arena.mutants.len(),
-                if arena.mutants.len() == 1 { "mutant is" } else { "mutants are" }
+                suite_task.mutants.len() - built.surviving_mutants.len(),
+                suite_task.mutants.len(),
+                if suite_task.mutants.len() == 1 { "mutant is" } else { "mutants are" }
             );
         }
         let out = plain(&out.display().to_string());
@@ -76,7 +78,7 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
             true => format!(
                 "{GOOD}wrote {}{GOOD:#} to {out} in {seconds:.1} s, seed {}\n",
                 counted(tests.len() as u64, "test"),
-                arena.seed
+                suite_task.seed
             ),
             false => "nothing was written\n".to_owned(),
         }
@@ -91,17 +93,17 @@ fn build(app: &App, args: &Build, typed: &str, out: &Path) -> Result<Written> {
             })
         };
         json!({
-            "seed": arena.seed,
+            "seed": suite_task.seed,
             "seconds": seconds,
             "written": written,
             "tests": Vec::from_iter(tests.iter().map(|test| &test.name)),
-            "subtasks": Vec::from_iter(arena.stages().iter().map(|Stage { subtask, .. }| {
+            "subtasks": Vec::from_iter(suite_task.stages().iter().map(|Stage { subtask, .. }| {
                 json!({ "name": subtask.name, "points": subtask.points, "tests": members(subtask, &tests) })
             })),
             "survivors": built.survivors,
             "failures": Vec::from_iter(built.failures.iter().map(failure)),
             "left_out": Vec::from_iter(built.left_out.iter().map(failure)),
-            "mutants": Vec::from_iter(arena.mutants.iter().map(|mutant| &mutant.id)),
+            "mutants": Vec::from_iter(suite_task.mutants.iter().map(|mutant| &mutant.id)),
             "surviving_mutants": built.surviving_mutants,
         })
     };

@@ -14,7 +14,7 @@ use crate::ui::{BAD, GOOD, plain};
 pub fn run(app: &App, args: &Check) -> Result<Status> {
     let needs = [Part::Validator, Part::Checker, Part::Solution, Part::Oracle];
     let needs = if args.answer.is_some() { &needs[..2] } else { &needs };
-    let subject = &app.open_batch(&args.choice, needs)?.rig.subject.patient();
+    let subject = &app.open_batch(&args.choice, needs)?.harness.subject.patient();
     let paths = [&args.input, &args.output].into_iter().chain(&args.answer);
     if paths.filter(|path| *path == Path::new("-")).count() > 1 {
         return Err(Fault::new("only one of the files can be standard input"));

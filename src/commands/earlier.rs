@@ -1,18 +1,18 @@
 //! What `stress` says of a program's earlier findings.
 
-use hardcase_harness::search::Found;
-use hardcase_harness::store::{Exhibit, History};
+use hardcase_harness::search::Confirmed;
+use hardcase_harness::store::{FindingRecord, History};
 use hardcase_harness::{Fate, Retried, Task};
 use serde_json::{Value, json};
 
 use crate::ui::{GOOD, NOTE, counted, plain, shell_line};
 
 /// The finding as it is now, if the program still fails one. It keeps the history of its search.
-pub fn still_failing(task: &Task, program: String, retried: &[Retried]) -> Option<Exhibit> {
-    let Retried { exhibit: earlier, fate: Fate::Fails(found) } = retried.last()? else {
+pub fn still_failing(task: &Task, program: String, retried: &[Retried]) -> Option<FindingRecord> {
+    let Retried { record: earlier, fate: Fate::Fails(found) } = retried.last()? else {
         return None;
     };
-    let mut found = Found::clone(found);
+    let mut found = Confirmed::clone(found);
     let note = if earlier.fixed {
         "this was fixed once, and fails again"
     } else {
@@ -22,12 +22,12 @@ pub fn still_failing(task: &Task, program: String, retried: &[Retried]) -> Optio
     let words =
         ["shrink", &earlier.problem, &program, earlier.saved.as_deref().unwrap_or_default()];
     let again = shell_line(words.map(str::to_owned));
-    let now = Exhibit::new(&task.rig.subject, program, found, again);
+    let now = FindingRecord::new(&task.harness.subject, program, found, again);
     let history = now
         .history
         .clone()
         .map(|now| History { notes: now.notes.clone(), ..earlier.history.clone().unwrap_or(now) });
-    Some(Exhibit { history, ..now })
+    Some(FindingRecord { history, ..now })
 }
 
 pub fn lines(program: &str, retried: &[Retried]) -> String {
@@ -37,7 +37,7 @@ pub fn lines(program: &str, retried: &[Retried]) -> String {
     let fixed =
         (fixed > 0).then(|| format!("{GOOD}fixed{GOOD:#}: {program} passes {}\n", findings(fixed)));
     let mut doubts = Vec::from_iter(retried.iter().filter_map(|own| match own.fate {
-        Fate::Unknown(why) if !own.exhibit.fixed => Some(why),
+        Fate::Unknown(why) if !own.record.fixed => Some(why),
         _ => None,
     }));
     doubts.sort_unstable();
@@ -51,11 +51,11 @@ pub fn lines(program: &str, retried: &[Retried]) -> String {
     fixed.into_iter().chain(doubts).collect()
 }
 
-pub fn json(Retried { exhibit, fate }: &Retried) -> Value {
+pub fn json(Retried { record, fate }: &Retried) -> Value {
     let result = match fate {
         Fate::Fixed => "fixed",
         Fate::Fails(_) => "fails",
         Fate::Unknown(_) => "unknown",
     };
-    json!({ "program": exhibit.program, "saved": exhibit.saved, "result": result })
+    json!({ "program": record.program, "saved": record.saved, "result": result })
 }

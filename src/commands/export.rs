@@ -17,13 +17,13 @@ const ALL_BUT_INPUTS: &[Part] =
 
 pub fn run(app: &App, args: &Export) -> Result<Status> {
     let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
-    problem_set.refuse("--against", !args.suite.opponents.against.is_empty())?;
+    problem_set.refuse("--against", !args.suite.targets.against.is_empty())?;
     let ending = if args.format.is_zip() { ".zip" } else { "" };
     let round = problem_set.run(app, |typed| {
         let suite = args.built.as_ref().map(|folder| problem_set.place_in(folder, typed, ""));
         export(app, args, typed, suite.as_deref(), &problem_set.place_in(&args.out, typed, ending))
     })?;
-    Ok(round.show(app, args.suite.opponents.seed, |one| one.page.clone()))
+    Ok(round.show(app, args.suite.targets.seed, |one| one.page.clone()))
 }
 
 fn export(
@@ -33,17 +33,17 @@ fn export(
     suite: Option<&Path>,
     out: &Path,
 ) -> Result<Written> {
-    let (overrides, opponents) = (&args.choice.overrides, &args.suite.opponents);
+    let (overrides, targets) = (&args.choice.overrides, &args.suite.targets);
     let blueprint = app.read(typed, overrides)?;
     let earlier = earlier_suites(app, &blueprint);
     let tests = match suite {
-        Some(folder) => Tests::Shelved(folder),
+        Some(folder) => Tests::Suite(folder),
         None if has_secret_tests(&blueprint) && !args.suite.asks_for_tests() => Tests::Stored,
         None => Tests::Built(args.suite.most_tests(), &earlier),
     };
     let builds = matches!(tests, Tests::Built(..));
     let read = blueprint.folder.iter().map(|_| Path::new(typed)).chain(suite).map(Path::to_owned);
-    let read = Vec::from_iter(read.chain(opponents.against.clone()));
+    let read = Vec::from_iter(read.chain(targets.against.clone()));
     let parts = if builds { Part::ALL } else { ALL_BUT_INPUTS };
     let mut task = app.assemble(typed, blueprint, overrides, parts, None)?;
     let destination = Destination::claim(out, args.force, &task.blueprint, &read)?;
@@ -54,9 +54,9 @@ fn export(
     if suite.is_none() {
         task.adopt_data()?;
     }
-    let arena = app.arena(&task, opponents, args.suite.mutants, builds)?;
+    let suite_task = app.suite_task(&task, targets, args.suite.mutants, builds)?;
     let Exported { built, tests, files, programs } =
-        task.export(&arena, tests, args.format, destination)?;
+        task.export(&suite_task, tests, args.format, destination)?;
 
     let listing = String::from_iter(programs.iter().map(|place| format!("  {}\n", plain(place))))
         + &troubles(&built, builds);
@@ -69,7 +69,7 @@ fn export(
             counted(tests as u64, "test")
         ),
     };
-    let json = json!({ "seed": opponents.seed, "written": !files.is_empty(), "files": files, "survivors": built.survivors });
+    let json = json!({ "seed": targets.seed, "written": !files.is_empty(), "files": files, "survivors": built.survivors });
     Ok(Written {
         page,
         json,

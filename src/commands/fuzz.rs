@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{App, Result, Status};
 use crate::args::{Fuzz, seed_or_fresh};
-use crate::ui::{BAD, GOOD, Table, counted, grouped, render_exhibit, shell_line};
+use crate::ui::{BAD, GOOD, Table, counted, grouped, render_record, shell_line};
 
 pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
     // A state that cannot be read is refused before the night, not after record.
@@ -37,7 +37,7 @@ pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
         let count = counted(findings.len() as u64, "finding");
         let page = table(&run, &totals)
             + &String::from_iter(
-                findings.iter().map(|kept| format!("\n{}", render_exhibit(&kept.exhibit))),
+                findings.iter().map(|kept| format!("\n{}", render_record(&kept.record))),
             );
         format!(
             "{page}\n{style}{count}{style:#} in {}, {seconds:.1} s, seed {seed}\n",
@@ -59,10 +59,10 @@ pub fn run(app: &App, args: &Fuzz) -> Result<Status> {
             "cases": cases,
             "seconds": seconds,
             "problems": Vec::from_iter(problems),
-            "findings": Vec::from_iter(findings.iter().map(|kept| Versioned::from(&kept.exhibit))),
+            "findings": Vec::from_iter(findings.iter().map(|kept| Versioned::from(&kept.record))),
         })
     });
-    Ok(app.status(findings.iter().any(|kept| kept.exhibit.meant_to_fail != Some(true))))
+    Ok(app.status(findings.iter().any(|kept| kept.record.meant_to_fail != Some(true))))
 }
 
 fn table(run: &Ledger, totals: &BTreeMap<String, Record>) -> String {

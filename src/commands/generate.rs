@@ -11,7 +11,7 @@ use crate::ui::text;
 
 pub fn run(app: &App, args: &Gen) -> Result<Status> {
     let task = app.open(&args.choice, &[Part::Generator, Part::Validator])?;
-    let subject = &task.rig.subject;
+    let subject = &task.harness.subject;
     app.console.sources(&task.sources);
     let generator = subject.require_generator()?;
     let (recipe, usual_size) = match &args.family {
@@ -32,8 +32,8 @@ pub fn run(app: &App, args: &Gen) -> Result<Status> {
     let blame = |fault| subject.blame_family(recipe, fault);
     let Generated { input, shortfall, .. } =
         generator.require(&mut source(args.seed, size), recipe).map_err(blame)?;
-    shortfall.inspect(|shortfall| task.rig.note_shortfall(size, recipe, shortfall));
-    task.rig.warn_of_shortfalls();
+    shortfall.inspect(|shortfall| task.harness.note_shortfall(size, recipe, shortfall));
+    task.harness.warn_of_shortfalls();
     // A family may be a program that nothing else has checked.
     if args.family.is_some() {
         subject.require_fair(&input).map_err(blame)?;

@@ -17,7 +17,7 @@ pub fn run(app: &App, Choice { problem, overrides }: &Choice) -> Result<Status> 
     }
     let (parts, starts_plainly) = (&[Part::Generator, Part::Validator], overrides.no_fork_server);
     let needs =
-        Needs { parts, starts_plainly, named: &[], entrants: &[], given: None, may_guess: true };
+        Needs { parts, starts_plainly, named: &[], submissions: &[], given: None, may_guess: true };
     let spec = Task::new(&app.context, blueprint, None, needs)?.infer()?;
     app.console.data(spec.as_bytes(), || json!({ "spec": spec }));
     Ok(Status::Clean)

@@ -24,7 +24,7 @@ pub fn run(app: &App, folders: &[PathBuf]) -> Result<Status> {
     let runs = app.store.ledgers()?;
     let (totals, missing) = (totals(&runs), missing_shards(&runs));
     missing.iter().for_each(|shard| app.console.warn(&format!("{shard} is missing")));
-    let open = app.store.findings()?.into_iter().filter(|kept| !kept.exhibit.fixed);
+    let open = app.store.findings()?.into_iter().filter(|kept| !kept.record.fixed);
     let found = Vec::from_iter(open.map(|kept| kept.path));
     let page = || {
         let mut table = Table::new(&["problem", "cases"]);

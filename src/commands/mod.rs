@@ -35,12 +35,12 @@ use std::sync::{Arc, mpsc};
 use hardcase_core::{BuiltIn, Cancel, Fault, Strictness, Subject};
 use hardcase_disk::{Loaded, clear_litter, folder_of};
 use hardcase_harness::store::Store;
-use hardcase_harness::suite::{Arena, make_mutants};
+use hardcase_harness::suite::{SuiteTask, make_mutants};
 use hardcase_harness::{Context, Needs, Part, Task};
 use hardcase_package::{Blueprint, check_output};
 use hardcase_run::Host;
 
-use crate::args::{Args, Choice, Command, Jobs, Opponents, Overrides};
+use crate::args::{Args, Choice, Command, Jobs, Overrides, SuiteTargets};
 use crate::ui::Console;
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -64,7 +64,7 @@ pub struct App {
     store: Store,
     /// The files that the command line names, beside the problem's parts.
     named: Vec<PathBuf>,
-    entrants: Vec<(PathBuf, hardcase_run::BuildOptions)>,
+    submissions: Vec<(PathBuf, hardcase_run::BuildOptions)>,
     /// What CI or a judge gets must not rest on a guessed format.
     may_guess: bool,
     /// Whether the command needs a package's secret tests, unless told to do without. `audit` always does.
@@ -91,7 +91,7 @@ impl App {
             context,
             store,
             named: args.command.named_files(),
-            entrants: args.command.entrants(),
+            submissions: args.command.submissions(),
             may_guess,
             uses_secret_tests: !matches!(
                 args.command,
@@ -201,7 +201,7 @@ impl App {
             parts,
             starts_plainly: overrides.no_fork_server,
             named: &named,
-            entrants: &self.entrants,
+            submissions: &self.submissions,
             given,
             may_guess: self.may_guess,
         };
@@ -223,25 +223,25 @@ impl App {
     }
 
     /// The programs that a suite is held against, which this either `builds` or audits.
-    fn arena<'a>(
+    fn suite_task<'a>(
         &self,
         task: &'a Task,
-        opponents: &Opponents,
+        targets: &SuiteTargets,
         with_mutants: bool,
         builds: bool,
-    ) -> Result<Arena<'a>> {
+    ) -> Result<SuiteTask<'a>> {
         let scoring = task.scoring(builds)?;
-        let (contenders, seed) = (task.contenders(&opponents.against)?, opponents.seed);
-        let most = if with_mutants { opponents.most_mutants } else { 0 };
-        let mutants = make_mutants(&self.context, &contenders, most, seed)?;
-        Ok(Arena {
-            rig: &task.rig,
+        let (labelled_programs, seed) = (task.labelled_programs(&targets.against)?, targets.seed);
+        let most = if with_mutants { targets.most_mutants } else { 0 };
+        let mutants = make_mutants(&self.context, &labelled_programs, most, seed)?;
+        Ok(SuiteTask {
+            harness: &task.harness,
             families: &task.blueprint.families,
             scoring,
-            contenders,
+            labelled_programs,
             mutants,
             seed,
-            search_time: opponents.time,
+            search_time: targets.time,
         })
     }
 

@@ -12,7 +12,7 @@ use crate::ui::{Console, plain};
 
 pub fn run(args: &Promote, console: &Console) -> Result<Status> {
     let kept = StoredFinding::load(&args.finding)?;
-    let built_in = Path::new("problems/data").join(safe_name(&kept.exhibit.problem));
+    let built_in = Path::new("problems/data").join(safe_name(&kept.record.problem));
     let folder: PathBuf = args.folder.clone().unwrap_or(built_in);
     if !folder.is_dir() {
         let missing =
@@ -25,7 +25,7 @@ pub fn run(args: &Promote, console: &Console) -> Result<Status> {
     }
     let files =
         Vec::from_iter(kept.promote(&folder)?.iter().map(|path| path.display().to_string()));
-    if files.len() == 1 && kept.exhibit.finding.expected.is_some() {
+    if files.len() == 1 && kept.record.finding.expected.is_some() {
         console.warn("the stored answer is not exactly that of this input, so it is left out");
     }
     console.result(

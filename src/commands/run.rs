@@ -27,8 +27,8 @@ pub fn run(app: &App, args: &Run) -> Result<Status> {
 /// The problem that a finding was judged under, if more than a spec or a generator, and the flags
 /// that had a say in that. Both are in the command that reproduces it.
 fn judged_under(app: &App, kept: &StoredFinding) -> Option<(Option<String>, Edits)> {
-    let Some(history) = &kept.exhibit.history else {
-        return Some((Some(app.built_in(&kept.exhibit.problem)?.name.clone()), Edits::default()));
+    let Some(history) = &kept.record.history else {
+        return Some((Some(app.built_in(&kept.record.problem)?.name.clone()), Edits::default()));
     };
     let (typed, overrides) =
         match Args::try_parse_from(shlex::split(&history.reproduce)?).ok()?.command {
@@ -93,9 +93,9 @@ fn run_at(app: &App, args: &Run, location: Location, tests: &mut Vec<Sampled>) -
     parts.extend(lacks_answers.then_some(Part::Oracle));
     let task =
         app.assemble(&typed.unwrap_or_default(), blueprint, &args.overrides, &parts, None)?;
-    let entrant = task.entrant(&args.program, &args.compile.options()?)?;
-    for example in task.rig.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
-        let (trial, output) = task.run_example(&entrant, example)?;
+    let submission = task.submission(&args.program, &args.compile.options()?)?;
+    for example in task.harness.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
+        let (trial, output) = task.run_example(&submission, example)?;
         tests.push(Sampled { name: example.path.clone(), trial, output });
     }
     Ok(())

@@ -4,21 +4,21 @@ use hardcase_core::{Basis, Schedule};
 use hardcase_harness::Task;
 use hardcase_harness::search::{Budget, Caveat, Report, Shard, Uncovered};
 
-fn has_secret_tests(Task { blueprint, rig, .. }: &Task) -> bool {
-    rig.subject.examples.len() > blueprint.examples.len()
+fn has_secret_tests(Task { blueprint, harness, .. }: &Task) -> bool {
+    harness.subject.examples.len() > blueprint.examples.len()
 }
 
 /// Unless the user has set a time, the search gets through them. The large ones wait for the first
 /// small inputs.
 pub fn make_room(task: &Task, budget: Budget, schedule: Schedule) -> Budget {
-    let least_cases = task.rig.subject.examples.len() as u64 + schedule.first_small_inputs();
+    let least_cases = task.harness.subject.examples.len() as u64 + schedule.first_small_inputs();
     let must_wait = has_secret_tests(task) && !budget.bounds_shrinking;
     if must_wait { Budget { least_cases, ..budget } } else { budget }
 }
 
 /// If some program has passed a search that did not get through them.
 pub fn unreached(task: &Task, report: &Report, shard: Shard) -> Option<Caveat> {
-    let answered = task.rig.subject.examples.iter().filter(|test| test.answer.is_some());
+    let answered = task.harness.subject.examples.iter().filter(|test| test.answer.is_some());
     let (all, run) = (answered.count() as u64, report.tally.resting_on(Basis::Stored));
     let is_short = has_secret_tests(task) && shard.count == 1 && run < all;
     let message = format!("only {run} of the {all} stored tests were run");

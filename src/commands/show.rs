@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hardcase_core::printable;
-use hardcase_harness::search::Rig;
+use hardcase_harness::search::Harness;
 use hardcase_harness::{Part, Task};
 use hardcase_package::{Subtask, TimeLimit};
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ pub fn run(app: &App, choice: &Choice) -> Result<Status> {
     Ok(Status::Clean)
 }
 
-fn page(Task { blueprint, rig: Rig { subject, .. }, sources, .. }: &Task) -> String {
+fn page(Task { blueprint, harness: Harness { subject, .. }, sources, .. }: &Task) -> String {
     let mut page =
         blueprint.statement.text().map(|text| printable(text) + "\n").unwrap_or_default();
     let heading = |title: &str| format!("{HEADING}## {}{HEADING:#}\n\n", plain(title));
@@ -78,7 +78,7 @@ fn page(Task { blueprint, rig: Rig { subject, .. }, sources, .. }: &Task) -> Str
     page
 }
 
-fn as_json(Task { blueprint, rig: Rig { subject, .. }, sources, .. }: &Task) -> Value {
+fn as_json(Task { blueprint, harness: Harness { subject, .. }, sources, .. }: &Task) -> Value {
     let generator = subject.generator.as_ref();
     let families = generator.map(|it| it.families()).unwrap_or_default().into_iter();
     let samples = subject.samples();

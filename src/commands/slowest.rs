@@ -20,7 +20,7 @@ pub fn run(app: &App, args: &Slowest) -> Result<Status> {
     let parts = [Part::Generator, Part::Validator, Part::Interactor, Part::TimeLimit];
     let task = app.open(&args.choice, &parts)?;
     app.console.sources(&task.sources);
-    let program = task.entrant(&args.program, &args.compile.options()?)?;
+    let program = task.submission(&args.program, &args.compile.options()?)?;
     let program = program.with_probe(Probe::Blocks).unwrap_or_else(|fault| {
         app.console.warn(&format!("blocks cannot be counted, so the cost is CPU time: {fault}"));
         program
@@ -32,7 +32,7 @@ pub fn run(app: &App, args: &Slowest) -> Result<Status> {
         _ => Means::All,
     };
     let strategy = Costliest::new(seed, args.search.size.unwrap_or(Size::Max), means);
-    let found = strategy.run(&task.rig, &program, args.search.budget(USUAL_TIME))?;
+    let found = strategy.run(&task.harness, &program, args.search.budget(USUAL_TIME))?;
     let seconds = started.elapsed().as_secs_f64();
     let saved = match &args.save {
         Some(path) => {

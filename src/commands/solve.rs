@@ -11,7 +11,7 @@ use crate::ui::text;
 
 pub fn run(app: &App, args: &Solve) -> Result<Status> {
     let part = if args.brute { Part::Oracle } else { Part::Solution };
-    let subject = &app.open_batch(&args.choice, &[Part::Validator, part])?.rig.subject;
+    let subject = &app.open_batch(&args.choice, &[Part::Validator, part])?.harness.subject;
     let answerer = if args.brute { subject.require_oracle()? } else { subject.require_solver()? };
     // A built-in answerer checks its input as it reads, which saves a pass over a large file.
     let checks_input =

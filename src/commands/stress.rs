@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Fault, Schedule, Size};
 use hardcase_harness::search::{
-    Caveat, Entrant, Guided, Report, Scheduled, Search, Tally, Uncovered,
+    Caveat, Guided, Report, Scheduled, Search, Submission, Tally, Uncovered,
 };
-use hardcase_harness::store::Exhibit;
+use hardcase_harness::store::FindingRecord;
 use hardcase_harness::{Fate, Part, Retried, Task};
-use hardcase_package::{Role, Submission};
+use hardcase_package::{ListedProgram, Role};
 use hardcase_run::Probe;
 use serde_json::{Value, json};
 
@@ -17,8 +17,8 @@ use super::contest::Outcome;
 use super::{App, Result, Status, earlier, secret};
 use crate::args::Stress;
 use crate::ui::{
-    GOOD, caveat_lines, caveats_in_brief, caveats_json, counted, exhibit_json, grouped, plain,
-    render_exhibit, shell_line, sources_line, tally_json,
+    GOOD, caveat_lines, caveats_in_brief, caveats_json, counted, grouped, plain, record_json,
+    render_record, shell_line, sources_line, tally_json,
 };
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
@@ -29,7 +29,7 @@ struct Stressed {
     seed: u64,
     seconds: f64,
     tally: Tally,
-    exhibits: Vec<Exhibit>,
+    records: Vec<FindingRecord>,
     passed: Vec<String>,
     earlier: Vec<Retried>,
     sources: Vec<String>,
@@ -47,7 +47,7 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
     let counts = round.done().map(|one| (&*one.name, one.tally.cases, one.seconds));
     args.shard.map(|shard| app.store.note_shard("stress", shard, counts)).transpose()?;
     let Some(one) = round.done().next().filter(|_| !round.needs_a_table()) else {
-        let findings = round.done().flat_map(|one| &one.exhibits).map(exhibit_json);
+        let findings = round.done().flat_map(|one| &one.records).map(record_json);
         return Ok(round.show_table(
             app,
             seed,
@@ -61,68 +61,71 @@ pub fn run(app: &App, args: &Stress) -> Result<Status> {
 
 fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> {
     let (task, all) = prepare(app, args, typed)?;
-    let (subject, started) = (&task.rig.subject, Instant::now());
+    let (subject, started) = (&task.harness.subject, Instant::now());
     let conditions = task.conditions(&args.compile.options()?);
     // Whoever asks for certain inputs gets only those.
     let retries =
         !args.choice.overrides.no_stored && args.search.size.is_none() && args.shard.is_none();
-    let (mut earlier, mut exhibits, mut entrants) = (Vec::new(), Vec::new(), Vec::new());
-    for entrant in &all {
+    let (mut earlier, mut records, mut submissions) = (Vec::new(), Vec::new(), Vec::new());
+    for submission in &all {
         let retried =
-            if retries { task.retry(&app.store, entrant, &conditions)? } else { Vec::new() };
-        app.console.announce(&earlier::lines(&entrant.name(), &retried));
-        match earlier::still_failing(&task, entrant.name(), &retried) {
-            Some(exhibit) => exhibits.push(exhibit),
-            None => entrants.push(entrant.clone()),
+            if retries { task.retry(&app.store, submission, &conditions)? } else { Vec::new() };
+        app.console.announce(&earlier::lines(&submission.name(), &retried));
+        match earlier::still_failing(&task, submission.name(), &retried) {
+            Some(record) => records.push(record),
+            None => submissions.push(submission.clone()),
         }
         earlier.extend(retried);
     }
-    let schedule = args.search.size.map_or(Entrant::schedule(&entrants), Schedule::only);
-    let report = match entrants.is_empty() {
-        true => Report::of_failures(exhibits.iter().map(|exhibit| &exhibit.finding.input[..])),
-        false => search(&task, args, &entrants, seed, schedule)?,
+    let schedule = args.search.size.map_or(Submission::schedule(&submissions), Schedule::only);
+    let report = match submissions.is_empty() {
+        true => Report::of_failures(records.iter().map(|record| &record.finding.input[..])),
+        false => search(&task, args, &submissions, seed, schedule)?,
     };
     let seconds = started.elapsed().as_secs_f64();
 
     let mut passed = Vec::new();
-    for (entrant, found) in entrants.iter().zip(report.found.clone()) {
+    for (submission, found) in submissions.iter().zip(report.found.clone()) {
         let Some(found) = found else {
-            passed.push(entrant.name());
+            passed.push(submission.name());
             continue;
         };
         // Where the other programs decided the inputs, this one needs their company.
         let needs_company =
-            args.guided || (schedule == Schedule::SLOW_START && !entrant.starts_slowly());
+            args.guided || (schedule == Schedule::SLOW_START && !submission.starts_slowly());
         let programs = match needs_company {
             // A built-in problem's own lie nowhere on disk.
             _ if args.programs.is_empty() && task.blueprint.folder.is_none() => Vec::new(),
-            true => entrants.iter().map(Entrant::name).collect(),
-            false => vec![entrant.name()],
+            true => submissions.iter().map(Submission::name).collect(),
+            false => vec![submission.name()],
         };
         let flags = args.search.flags(seed, found.index).into_iter();
         let flags = flags.chain(args.guided.then(|| "--guided".to_owned()));
         let again = command(args, ["stress", typed], programs.into_iter().chain(flags));
-        exhibits.push(Exhibit::new(subject, entrant.name(), found, again));
+        records.push(FindingRecord::new(subject, submission.name(), found, again));
     }
-    exhibits
-        .sort_by_key(|exhibit| all.iter().position(|entrant| entrant.name() == exhibit.program));
-    exhibits.iter_mut().for_each(|exhibit| exhibit.conditions = Some(conditions.clone()));
-    let status = app.save(&mut exhibits, args.save.as_deref());
+    records.sort_by_key(|record| {
+        all.iter().position(|submission| submission.name() == record.program)
+    });
+    records.iter_mut().for_each(|record| record.conditions = Some(conditions.clone()));
+    let status = app.save(&mut records, args.save.as_deref());
     // No seed makes such an input again, so the command starts from its file.
     let is_repeatable = subject.require_generator()?.is_repeatable();
-    for Exhibit { program, saved, history, .. } in exhibits.iter_mut().filter(|_| !is_repeatable) {
+    for FindingRecord { program, saved, history, .. } in
+        records.iter_mut().filter(|_| !is_repeatable)
+    {
         if let Some((saved, history)) = saved.clone().zip(history.as_mut()) {
             history.reproduce = command(args, ["shrink", typed], [program.clone(), saved]);
         }
     }
-    let mut caveats = task.caveats_of(&report, &entrants)?;
+    let mut caveats = task.caveats_of(&report, &submissions)?;
     caveats.extend(secret::unreached(&task, &report, args.shard.unwrap_or_default()));
     Ok(Stressed {
         name: subject.name.clone(),
         seed,
         seconds,
         tally: report.tally,
-        exhibits,
+        records,
         passed,
         earlier,
         sources: task.sources.clone(),
@@ -135,7 +138,7 @@ fn stress(app: &App, args: &Stress, typed: &str, seed: u64) -> Result<Stressed> 
 fn search(
     task: &Task,
     args: &Stress,
-    entrants: &[Entrant],
+    submissions: &[Submission],
     seed: u64,
     schedule: Schedule,
 ) -> Result<Report> {
@@ -143,9 +146,9 @@ fn search(
     let search = Search {
         budget: secret::make_room(task, budget, schedule),
         shard: args.shard.unwrap_or_default(),
-        ..task.rig.search("stress", entrants)
+        ..task.harness.search("stress", submissions)
     };
-    let mut scheduled = Scheduled::new(&task.rig.subject, seed, schedule)?;
+    let mut scheduled = Scheduled::new(&task.harness.subject, seed, schedule)?;
     match args.guided {
         true => search.run(&mut Guided::new(scheduled, seed, args.search.size)),
         false => search.run(&mut scheduled),
@@ -153,7 +156,7 @@ fn search(
 }
 
 /// Opens the problem, and builds the programs to try.
-fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Task, Vec<Entrant>)> {
+fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Task, Vec<Submission>)> {
     let (overrides, options) = (&args.choice.overrides, args.compile.options()?);
     let blueprint = app.read(typed, overrides)?;
     app.check_stress(typed, &blueprint, &args.programs)?;
@@ -163,33 +166,38 @@ fn prepare(app: &App, args: &Stress, typed: &str) -> Result<(Task, Vec<Entrant>)
         return Err(Fault::new(format!("{name} has no wrong programs of its own; name a PROGRAM")));
     }
     let mut task = app.assemble(typed, blueprint, overrides, Part::ALL, None)?;
-    task.rig.subject.require_generator()?;
-    let entrants = match &args.programs[..] {
+    task.harness.subject.require_generator()?;
+    let submissions = match &args.programs[..] {
         [] => own_wrong_programs(app, args, &mut task)?,
-        named => named.iter().map(|path| task.entrant(path, &options)).collect::<Result<_>>()?,
+        named => named.iter().map(|path| task.submission(path, &options)).collect::<Result<_>>()?,
     };
-    let probed = |entrant| if args.guided { with_probe(app, &entrant) } else { Ok(entrant) };
-    let entrants = entrants.into_iter().map(probed).collect::<Result<_>>()?;
+    let probed =
+        |submission| if args.guided { with_probe(app, &submission) } else { Ok(submission) };
+    let submissions = submissions.into_iter().map(probed).collect::<Result<_>>()?;
     task.adopt_valid_data()?;
-    Ok((task, entrants))
+    Ok((task, submissions))
 }
 
-fn is_wrong(listed: &Submission) -> bool {
+fn is_wrong(listed: &ListedProgram) -> bool {
     matches!(listed.role, Role::Wrong | Role::Partial | Role::Against)
 }
 
-fn own_wrong_programs(app: &App, args: &Stress, task: &mut Task) -> Result<Vec<Entrant>> {
+fn own_wrong_programs(app: &App, args: &Stress, task: &mut Task) -> Result<Vec<Submission>> {
     task.blueprint.submissions.retain(is_wrong);
     if task.blueprint.folder.is_none() {
         if !args.compile.flags().is_empty() {
             app.console.warn("a built-in problem's programs are built with the usual flags");
         }
-        return Ok(task.contenders(&[])?.into_iter().map(|wrong| wrong.entrant).collect());
+        return Ok(task
+            .labelled_programs(&[])?
+            .into_iter()
+            .map(|wrong| wrong.submission)
+            .collect());
     }
-    let (options, mut entrants) = (args.compile.options()?, Vec::new());
+    let (options, mut submissions) = (args.compile.options()?, Vec::new());
     for wrong in &task.blueprint.submissions {
-        match task.entrant(&wrong.code.path, &options) {
-            Ok(entrant) => entrants.push(entrant),
+        match task.submission(&wrong.code.path, &options) {
+            Ok(submission) => submissions.push(submission),
             Err(fault) if task.blueprint.forgives_submissions => {
                 app.context.cancel().check()?;
                 let left_out = format!("{} is left out", wrong.code.name);
@@ -201,16 +209,16 @@ fn own_wrong_programs(app: &App, args: &Stress, task: &mut Task) -> Result<Vec<E
         }
     }
     let none = || Fault::new(format!("no wrong program of {} can be built", task.blueprint.name));
-    Some(entrants).filter(|entrants| !entrants.is_empty()).ok_or_else(none)
+    Some(submissions).filter(|submissions| !submissions.is_empty()).ok_or_else(none)
 }
 
-fn with_probe(app: &App, entrant: &Entrant) -> Result<Entrant> {
-    let entrant = entrant.with_probe(Probe::Coverage)?;
-    if entrant.probed.is_none() {
+fn with_probe(app: &App, submission: &Submission) -> Result<Submission> {
+    let submission = submission.with_probe(Probe::Coverage)?;
+    if submission.probed.is_none() {
         app.console
-            .warn(&format!("only C and C++ can guide a search, so {} does not", entrant.name()));
+            .warn(&format!("only C and C++ can guide a search, so {} does not", submission.name()));
     }
-    Ok(entrant)
+    Ok(submission)
 }
 
 fn command(args: &Stress, start: [&str; 2], words: impl IntoIterator<Item = String>) -> String {
@@ -231,12 +239,12 @@ impl Outcome for Stressed {
     const COUNTS: &[&str] = &["programs", "exposed", "cases"];
 
     fn counts(&self) -> Vec<u64> {
-        let exposed = self.exhibits.len() as u64;
+        let exposed = self.records.len() as u64;
         vec![exposed + self.passed.len() as u64, exposed, self.tally.cases]
     }
 
     fn has_finding(&self) -> bool {
-        !self.exhibits.is_empty()
+        !self.records.is_empty()
     }
 
     fn caveats(&self) -> &[Caveat] {
@@ -245,12 +253,12 @@ impl Outcome for Stressed {
 
     fn details(&self) -> String {
         let mut page: String =
-            self.exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n").collect();
+            self.records.iter().map(|record| render_record(record) + "\n").collect();
         for name in &self.passed {
             let fixed = self
                 .earlier
                 .iter()
-                .filter(|own| matches!(own.fate, Fate::Fixed) && own.exhibit.program == *name);
+                .filter(|own| matches!(own.fate, Fate::Fixed) && own.record.program == *name);
             let fixed = Some(fixed.count() as u64).filter(|&count| count > 0);
             let fixed =
                 fixed.map(|count| format!(", with {} fixed", counted(count, "earlier finding")));
@@ -273,7 +281,7 @@ impl Outcome for Stressed {
         json["earlier"] = self.earlier.iter().map(earlier::json).collect();
         json["sources"] = json!(self.sources);
         json["caveats"] = caveats_json(&self.caveats);
-        json["findings"] = self.exhibits.iter().map(exhibit_json).collect();
+        json["findings"] = self.records.iter().map(record_json).collect();
         json
     }
 }

@@ -10,7 +10,7 @@ use crate::args::Validate;
 use crate::ui::{BAD, GOOD, Severity, flaw_json, plain};
 
 pub fn run(app: &App, args: &Validate) -> Result<Status> {
-    let subject = app.open(&args.choice, &[Part::Validator])?.rig.subject;
+    let subject = app.open(&args.choice, &[Part::Validator])?.harness.subject;
     let validator = subject.require_validator()?;
     let (mut lines, mut files, mut all_valid) = (String::new(), Vec::new(), true);
     for path in &args.files {

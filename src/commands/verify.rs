@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::{Basis, Fault, Schedule, Size};
 use hardcase_harness::search::{
-    Caveat, Entrant, Exhaustive, Report, Rig, Scheduled, Search, Tally, Uncovered,
+    Caveat, Exhaustive, Harness, Report, Scheduled, Search, Submission, Tally, Uncovered,
 };
-use hardcase_harness::store::Exhibit;
+use hardcase_harness::store::FindingRecord;
 use hardcase_harness::{Part, Task};
 use hardcase_package::{Blueprint, Code};
 use serde_json::{Value, json};
@@ -17,8 +17,8 @@ use super::contest::Outcome;
 use super::{App, Result, Status, secret};
 use crate::args::Verify;
 use crate::ui::{
-    BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, counted, exhibit_json, grouped,
-    plain, render_exhibit, shell_line, sources_line, tally_json,
+    BAD, GOOD, Table, caveat_lines, caveats_in_brief, caveats_json, counted, grouped, plain,
+    record_json, render_record, shell_line, sources_line, tally_json,
 };
 
 /// Shared among the problems.
@@ -31,7 +31,7 @@ struct Verified {
     report: Report,
     /// Stated when the run was exhaustive.
     domain: Option<String>,
-    exhibits: Vec<Exhibit>,
+    records: Vec<FindingRecord>,
     sources: Vec<String>,
     caveats: Vec<Caveat>,
 }
@@ -43,7 +43,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
     let round = problem_set.run(app, |typed| {
         let (task, started) = (open(app, args, typed)?, Instant::now());
         let mut one = verify(&task, typed, args, seed, problem_set.len() as u32)?;
-        app.save(&mut one.exhibits, None);
+        app.save(&mut one.records, None);
         seconds += started.elapsed().as_secs_f64();
         Ok(one)
     })?;
@@ -53,7 +53,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
         .map(|one| (&*one.name, one.report.tally.cases, one.report.elapsed.as_secs_f64()));
     args.shard.map(|shard| app.store.note_shard("verify", shard, counts)).transpose()?;
     let cases: u64 = verified.iter().map(|one| one.report.tally.cases).sum();
-    let exhibits = || verified.iter().flat_map(|one| &one.exhibits);
+    let records = || verified.iter().flat_map(|one| &one.records);
     let caveats = Vec::from_iter(verified.iter().flat_map(|one| one.named_caveats()));
     let sources = Vec::from_iter(verified.iter().flat_map(|one| &one.sources));
     let is_finished =
@@ -66,7 +66,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
         "problems": Vec::from_iter(verified.iter().map(|one| one.json())),
         "sources": sources,
         "caveats": caveats_json(&caveats),
-        "findings": Vec::from_iter(exhibits().map(exhibit_json)),
+        "findings": Vec::from_iter(records().map(record_json)),
     });
     if round.needs_a_table() {
         return Ok(round.show_table(app, seed, json, ""));
@@ -76,7 +76,7 @@ pub fn run(app: &App, args: &Verify) -> Result<Status> {
         let mut page = if args.exhaustive { exhaustive_table(&verified) } else { table(&verified) };
         page.extend(verified.iter().map(|one| one.sources_line(problem_set.len() > 1)));
         page += &caveat_lines(&caveats);
-        page.extend(exhibits().map(|exhibit| format!("\n{}", render_exhibit(exhibit))));
+        page.extend(records().map(|record| format!("\n{}", render_record(record))));
         let _ = match verified.iter().filter(|one| one.has_finding()).count() {
             0 => write!(page, "\n{GOOD}no disagreement{GOOD:#}"),
             failed => write!(page, "\n{BAD}{failed} of {} failed{BAD:#}", verified.len()),
@@ -111,22 +111,27 @@ pub fn has_a_jury(blueprint: &Blueprint) -> bool {
     blueprint.folder.is_some() && blueprint.oracle.is_none() && blueprint.right().count() > 1
 }
 
-fn on_trial(task: &Task) -> Result<(Vec<Entrant>, Rig)> {
-    let (entrants, rig) = match has_a_jury(&task.blueprint) {
+fn on_trial(task: &Task) -> Result<(Vec<Submission>, Harness)> {
+    let (submissions, harness) = match has_a_jury(&task.blueprint) {
         true => task.jury_on_trial()?,
-        false => task.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig))?,
+        false => {
+            task.solution_on_trial().map(|(submission, harness)| (vec![submission], harness))?
+        }
     };
-    rig.subject.require_generator()?;
+    harness.subject.require_generator()?;
     // A package's only accepted program can still crash, or pass a limit.
-    let is_alone = rig.subject.oracle.is_none() && entrants.len() < 2;
-    if is_alone && rig.subject.protocol.needs_a_reference() && task.blueprint.timed.is_empty() {
-        return Err(rig.subject.lacks("oracle, and no second right program that runs", "--oracle"));
+    let is_alone = harness.subject.oracle.is_none() && submissions.len() < 2;
+    if is_alone && harness.subject.protocol.needs_a_reference() && task.blueprint.timed.is_empty() {
+        return Err(harness
+            .subject
+            .lacks("oracle, and no second right program that runs", "--oracle"));
     }
-    Ok((entrants, rig))
+    Ok((submissions, harness))
 }
 
-fn absentees(Task { blueprint, .. }: &Task, entrants: &[Entrant]) -> Option<Caveat> {
-    let is_absent = |code: &&Code| entrants.iter().all(|entrant| entrant.name() != code.name);
+fn absentees(Task { blueprint, .. }: &Task, submissions: &[Submission]) -> Option<Caveat> {
+    let is_absent =
+        |code: &&Code| submissions.iter().all(|submission| submission.name() != code.name);
     let names =
         Vec::from_iter(blueprint.solutions.iter().filter(is_absent).map(|code| &*code.name));
     let message = format!("these right programs do not run here: {}", names.join(", "));
@@ -134,19 +139,20 @@ fn absentees(Task { blueprint, .. }: &Task, entrants: &[Entrant]) -> Option<Cave
 }
 
 fn verify(task: &Task, typed: &str, args: &Verify, seed: u64, sharers: u32) -> Result<Verified> {
-    let (entrants, rig) = on_trial(task)?;
-    let (subject, name) = (&rig.subject, rig.subject.name.clone());
+    let (submissions, harness) = on_trial(task)?;
+    let (subject, name) = (&harness.subject, harness.subject.name.clone());
     let generator = subject.require_generator()?;
     let no_domain = || Fault::new(format!("the inputs of {name} cannot be enumerated"));
     let domain =
         args.exhaustive.then(|| generator.tiny_domain().ok_or_else(no_domain)).transpose()?;
-    let suited = if entrants.len() > 1 { Entrant::schedule(&entrants) } else { task.schedule() };
+    let suited =
+        if submissions.len() > 1 { Submission::schedule(&submissions) } else { task.schedule() };
     let schedule = args.search.size.map_or(suited, Schedule::only);
     let usual = if args.exhaustive { USUAL_TIME_TO_ENUMERATE * sharers } else { USUAL_TIME };
     let mut budget = secret::make_room(task, args.search.budget(usual), schedule);
     budget.time = budget.time.map(|time| time / sharers);
     let shard = args.shard.unwrap_or_default();
-    let mut search = Search { budget, shard, ..rig.search(&name, &entrants) };
+    let mut search = Search { budget, shard, ..harness.search(&name, &submissions) };
     let mut report = if args.exhaustive {
         search.run(&mut Exhaustive::new(shard))?
     } else {
@@ -158,23 +164,24 @@ fn verify(task: &Task, typed: &str, args: &Verify, seed: u64, sharers: u32) -> R
         search.run(&mut scheduled)?
     };
     // No juror is its own reference, though the first is also the solution.
-    let alone = if entrants.len() == 1 { &entrants[..] } else { &[] };
+    let alone = if submissions.len() == 1 { &submissions[..] } else { &[] };
     let mut caveats = task.caveats_of(&report, alone)?;
     caveats.extend(
-        secret::unreached(task, &report, shard).into_iter().chain(absentees(task, &entrants)),
+        secret::unreached(task, &report, shard).into_iter().chain(absentees(task, &submissions)),
     );
-    let exhibits = entrants.iter().zip(report.found.drain(..)).filter_map(|(entrant, found)| {
-        let found = found?;
-        let inputs = match args.exhaustive {
-            true => vec!["--exhaustive".to_owned()],
-            false => args.search.flags(seed, found.index),
-        };
-        let words = ["verify".to_owned(), typed.to_owned()].into_iter().chain(inputs);
-        let again = shell_line(words.chain(args.overrides.flags()));
-        Some(Exhibit::new(subject, entrant.name(), found, again))
-    });
-    let (exhibits, sources) = (exhibits.collect(), task.sources.clone());
-    Ok(Verified { name, report, domain, exhibits, sources, caveats })
+    let records =
+        submissions.iter().zip(report.found.drain(..)).filter_map(|(submission, found)| {
+            let found = found?;
+            let inputs = match args.exhaustive {
+                true => vec!["--exhaustive".to_owned()],
+                false => args.search.flags(seed, found.index),
+            };
+            let words = ["verify".to_owned(), typed.to_owned()].into_iter().chain(inputs);
+            let again = shell_line(words.chain(args.overrides.flags()));
+            Some(FindingRecord::new(subject, submission.name(), found, again))
+        });
+    let (records, sources) = (records.collect(), task.sources.clone());
+    Ok(Verified { name, report, domain, records, sources, caveats })
 }
 
 fn rate(report: &Report) -> f64 {
@@ -238,11 +245,11 @@ impl Outcome for Verified {
 
     fn counts(&self) -> Vec<u64> {
         let tally = &self.report.tally;
-        vec![tally.cases, tally.distinct(), tally.of_size(Size::Max), self.exhibits.len() as u64]
+        vec![tally.cases, tally.distinct(), tally.of_size(Size::Max), self.records.len() as u64]
     }
 
     fn has_finding(&self) -> bool {
-        !self.exhibits.is_empty()
+        !self.records.is_empty()
     }
 
     fn caveats(&self) -> &[Caveat] {
@@ -250,17 +257,17 @@ impl Outcome for Verified {
     }
 
     fn details(&self) -> String {
-        let findings = self.exhibits.iter().map(|exhibit| render_exhibit(exhibit) + "\n");
+        let findings = self.records.iter().map(|record| render_record(record) + "\n");
         String::from_iter(findings)
             + &caveat_lines(&self.named_caveats())
             + &self.sources_line(true)
     }
 
     fn json(&self) -> Value {
-        let Self { name, report, domain, exhibits, sources, caveats } = self;
+        let Self { name, report, domain, records, sources, caveats } = self;
         let mut json = tally_json(&report.tally);
         json["name"] = name.clone().into();
-        json["passed"] = exhibits.is_empty().into();
+        json["passed"] = records.is_empty().into();
         json["seconds"] = report.elapsed.as_secs_f64().into();
         json["cases_per_second"] = rate(report).into();
         json["sources"] = json!(sources);

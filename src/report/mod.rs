@@ -7,7 +7,7 @@ mod pictures;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hardcase_core::BuiltIn;
-use hardcase_harness::store::{Exhibit, Picture, Record, StoredFinding};
+use hardcase_harness::store::{FindingRecord, Picture, Record, StoredFinding};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
@@ -63,7 +63,7 @@ impl Page<'_> {
 
     fn problems(&self) -> Markup {
         let audited = self.audits.iter().filter_map(|audit| audit["problem"].as_str());
-        let named = self.findings.iter().map(|kept| &*kept.exhibit.problem).chain(audited);
+        let named = self.findings.iter().map(|kept| &*kept.record.problem).chain(audited);
         let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
         html! {
             table {
@@ -77,9 +77,9 @@ impl Page<'_> {
     }
 
     fn problem(&self, name: &str) -> Markup {
-        let own = self.findings.iter().filter(|kept| kept.exhibit.problem == name);
-        let failures = own.filter(|kept| kept.exhibit.meant_to_fail != Some(true));
-        let (fixed, open): (Vec<_>, Vec<_>) = failures.partition(|kept| kept.exhibit.fixed);
+        let own = self.findings.iter().filter(|kept| kept.record.problem == name);
+        let failures = own.filter(|kept| kept.record.meant_to_fail != Some(true));
+        let (fixed, open): (Vec<_>, Vec<_>) = failures.partition(|kept| kept.record.fixed);
         let failures = open.len();
         let record = self.totals.get(name);
         html! {
@@ -102,8 +102,8 @@ impl Page<'_> {
         }
     }
 
-    fn finding(&self, StoredFinding { exhibit, path, .. }: &StoredFinding) -> Markup {
-        let Exhibit { problem, program, finding, pictures, .. } = exhibit;
+    fn finding(&self, StoredFinding { record, path, .. }: &StoredFinding) -> Markup {
+        let FindingRecord { problem, program, finding, pictures, .. } = record;
         // A fuzz target gives only text, which can be drawn if its problem is built in.
         let pictures = pictures.clone().or_else(|| {
             let built_in = self.catalogue.iter().find(|built_in| built_in.name == *problem)?;
@@ -116,7 +116,7 @@ impl Page<'_> {
         html! {
             section {
                 h3 {
-                    @if exhibit.fixed { span.good { "fixed" } ", was " (finding.verdict.name()) }
+                    @if record.fixed { span.good { "fixed" } ", was " (finding.verdict.name()) }
                     @else { span.bad { (finding.verdict.name()) } }
                     ": " (plain(program)) ", on " (plain(problem))
                 }

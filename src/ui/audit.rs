@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hardcase_core::{Subject, Verdict};
 use hardcase_harness::Weakness;
-use hardcase_harness::suite::{Arena, Audited, Cell, Gap, Mutant, Row, Survivor, TestReport};
+use hardcase_harness::suite::{Audited, Cell, Gap, Mutant, Row, SuiteTask, Survivor, TestReport};
 use hardcase_package::Role;
 use serde_json::{Value, json};
 
@@ -73,16 +73,17 @@ impl<'a> AuditView<'a> {
     pub const COUNTS: [&'static str; 5] = ["tests", "programs", "survive", "mutants", "killed"];
 
     pub fn new(
-        arena: &'a Arena,
+        suite_task: &'a SuiteTask,
         audited: &'a Audited,
         weaknesses: &'a [Weakness],
         seconds: f64,
     ) -> Self {
-        let judged = audited.survivors.as_deref().map(|survivors| (&arena.mutants[..], survivors));
+        let judged =
+            audited.survivors.as_deref().map(|survivors| (&suite_task.mutants[..], survivors));
         let (mutants, survivors) = judged.unwrap_or_default();
-        let scores = Scores { stages: arena.stages(), audited };
+        let scores = Scores { stages: suite_task.stages(), audited };
         Self {
-            subject: &arena.rig.subject,
+            subject: &suite_task.harness.subject,
             audited,
             mutants,
             survivors,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hardcase_core::{Finding, Verdict, printable};
-use hardcase_harness::store::Exhibit;
+use hardcase_harness::store::FindingRecord;
 use serde_json::{Value, json};
 
 use super::{BAD, HEADING, NOTE, counted, grouped, plain};
@@ -11,8 +11,8 @@ use super::{BAD, HEADING, NOTE, counted, grouped, plain};
 const MOST_LINES: usize = 40;
 const WIDEST_LINE: usize = 160;
 
-pub fn render_exhibit(exhibit: &Exhibit) -> String {
-    let Exhibit { problem, program, finding, history, saved, drawing, .. } = exhibit;
+pub fn render_record(record: &FindingRecord) -> String {
+    let FindingRecord { problem, program, finding, history, saved, drawing, .. } = record;
     let (program, problem, verdict) = (plain(program), plain(problem), finding.verdict.name());
     let mut shown = format!("{BAD}{verdict}{BAD:#}{HEADING}: {program}, on {problem}{HEADING:#}\n");
 
@@ -83,8 +83,8 @@ pub fn dialogue(transcript: &[u8]) -> Vec<u8> {
 }
 
 /// Pictures and conditions are only for the store.
-pub fn exhibit_json(exhibit: &Exhibit) -> Value {
-    json!(Exhibit { pictures: None, conditions: None, problem_path: None, ..exhibit.clone() })
+pub fn record_json(record: &FindingRecord) -> Value {
+    json!(FindingRecord { pictures: None, conditions: None, problem_path: None, ..record.clone() })
 }
 
 fn first_differing_line(finding: &Finding) -> usize {

@@ -24,7 +24,7 @@ use serde_json::{Value, json};
 
 pub use audit::AuditView;
 pub use diagnostic::{Severity, flaw_json};
-pub use finding::{dialogue, excerpt, exhibit_json, render_exhibit};
+pub use finding::{dialogue, excerpt, record_json, render_record};
 pub use hardcase_core::{counted, grouped};
 use progress::Progress;
 pub use samples::{RunView, Sampled};

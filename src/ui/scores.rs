@@ -1,6 +1,6 @@
 //! The programs of an audit against its subtasks.
 
-use hardcase_harness::suite::{Audited, Row, Stage, SubtaskStanding};
+use hardcase_harness::suite::{Audited, Row, Stage, SubtaskScore};
 use serde_json::{Value, json};
 
 use super::Table;
@@ -10,7 +10,7 @@ pub struct Scores<'a> {
     pub audited: &'a Audited,
 }
 
-fn cell(own: &SubtaskStanding) -> String {
+fn cell(own: &SubtaskScore) -> String {
     let Some(grade) = &own.grade else { return "-".to_owned() };
     let is_surprise = own.should_be_solved.is_some_and(|should| should != own.is_solved);
     let words = match grade.verdict.filter(|_| grade.score == 0.0) {

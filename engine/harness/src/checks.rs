@@ -7,8 +7,8 @@ use hardcase_core::{Fault, Schedule, Verdict};
 use hardcase_package::Role;
 
 use crate::assemble::Task;
-use crate::search::{Budget, Entrant, Scheduled, Search, Uncovered};
-use crate::suite::{Arena, Built, Contender};
+use crate::search::{Budget, Scheduled, Search, Submission, Uncovered};
+use crate::suite::{Built, LabelledProgram, SuiteTask};
 
 /// Beyond the stored ones, where each input starts a process.
 const CASES_FOR_A_PROGRAM: u64 = 300;
@@ -36,7 +36,7 @@ impl Task {
         checks: &mut Vec<Check>,
     ) -> Result<(), Fault> {
         let (blueprint, mut started) = (&self.blueprint, Instant::now());
-        let _activity = self.rig.context.begin(&blueprint.name, Budget::default());
+        let _activity = self.harness.context.begin(&blueprint.name, Budget::default());
         let mut add = |name: &str, file: Option<&PathBuf>, failure| {
             let (problem, time) =
                 (blueprint.name.clone(), std::mem::replace(&mut started, Instant::now()).elapsed());
@@ -49,10 +49,10 @@ impl Task {
             });
         };
         // A built-in problem's programs would take minutes to compile.
-        let contenders = if self.is_in_process() && blueprint.folder.is_none() {
+        let labelled_programs = if self.is_in_process() && blueprint.folder.is_none() {
             Vec::new()
         } else {
-            self.contenders(&[])?
+            self.labelled_programs(&[])?
         };
         let failure = self.verify(seed, time)?;
         let is_sound = failure.is_none();
@@ -83,34 +83,35 @@ impl Task {
                 (!faults.is_empty()).then(|| first_few(&faults, "run `hardcase build` again"));
             add(&format!("the suite in {}", folder.display()), None, failure);
         }
-        if contenders.is_empty() || !is_sound {
+        if labelled_programs.is_empty() || !is_sound {
             return Ok(());
         }
         let search_time = time.unwrap_or(SEARCH_TIME);
         let scoring = self.scoring(true)?;
-        let arena = Arena {
-            rig: &self.rig,
+        let suite_task = SuiteTask {
+            harness: &self.harness,
             families: &blueprint.families,
             scoring,
-            contenders,
+            labelled_programs,
             mutants: Vec::new(),
             seed,
             search_time,
         };
-        let built = arena.build(MOST_TESTS, &[])?;
-        for contender in &arena.contenders {
-            let name = format!("{} is {}", contender.entrant.name(), contender.role().name());
-            add(&name, Some(&contender.submission.code.path), surprise(&arena, contender, &built)?);
+        let built = suite_task.build(MOST_TESTS, &[])?;
+        for labelled in &suite_task.labelled_programs {
+            let name = format!("{} is {}", labelled.submission.name(), labelled.role().name());
+            add(&name, Some(&labelled.listed.code.path), surprise(&suite_task, labelled, &built)?);
         }
         Ok(())
     }
 
     fn verify(&self, seed: u64, time: Option<Duration>) -> Result<Option<String>, Fault> {
-        let subject = &self.rig.subject;
-        let (entrant, rig) = match subject.oracle.clone().filter(|_| subject.solver.is_none()) {
-            Some(oracle) => (Entrant::in_process(oracle), self.rig.clone()),
-            None => self.solution_on_trial()?,
-        };
+        let subject = &self.harness.subject;
+        let (submission, harness) =
+            match subject.oracle.clone().filter(|_| subject.solver.is_none()) {
+                Some(oracle) => (Submission::in_process(oracle), self.harness.clone()),
+                None => self.solution_on_trial()?,
+            };
         if subject.generator.is_none() {
             // Building the suite replays what is stored.
             return Ok(None);
@@ -120,15 +121,16 @@ impl Task {
         let cases = subject.examples.len() as u64 + schedule.first_round().max(CASES_FOR_A_PROGRAM);
         let budget =
             Budget { cases: Some(cases), time, bounds_shrinking: true, ..Budget::default() };
-        let search = Search { budget, ..rig.search(&subject.name, std::slice::from_ref(&entrant)) };
+        let search =
+            Search { budget, ..harness.search(&subject.name, std::slice::from_ref(&submission)) };
         let mut report = search.run(&mut Scheduled::new(subject, seed, schedule)?)?;
         match report.found.pop().flatten() {
             Some(found) => Ok(Some(found.shrunk.finding.to_string())),
-            None => rig
+            None => harness
                 .context
                 .cancel()
                 .check()
-                .and(report.tally.require_evidence(&rig.subject))
+                .and(report.tally.require_evidence(&harness.subject))
                 .map(|()| None),
         }
     }
@@ -140,20 +142,25 @@ fn first_few(faults: &[String], remedy: &str) -> String {
     format!("{}{more}\n{remedy}", shown.join("\n"))
 }
 
-/// How `contender` does on the suite, if that is not as its role says.
-fn surprise(arena: &Arena, contender: &Contender, built: &Built) -> Result<Option<String>, Fault> {
-    let failure = built.failures.iter().find(|failure| failure.program == contender.entrant.name());
-    if contender.role() == Role::Right || failure.is_some() {
+/// How `labelled` does on the suite, if that is not as its role says.
+fn surprise(
+    suite_task: &SuiteTask,
+    labelled: &LabelledProgram,
+    built: &Built,
+) -> Result<Option<String>, Fault> {
+    let failure =
+        built.failures.iter().find(|failure| failure.program == labelled.submission.name());
+    if labelled.role() == Role::Right || failure.is_some() {
         return Ok(failure.map(|failure| failure.finding.to_string()));
     }
-    let row = arena.scored_row(contender, &built.tests)?;
-    if contender.role() == Role::Partial || row.standing.is_some() {
+    let row = suite_task.scored_row(labelled, &built.tests)?;
+    if labelled.role() == Role::Partial || row.standing.is_some() {
         let survives = (!row.keeps_to_its_role()).then(|| "gets every point".to_owned());
         return Ok(row.surprises.first().cloned().or(survives).map(|words| format!("it {words}")));
     }
     let is_expected = |verdict| {
-        contender.role() == Role::Against
-            || (verdict == Verdict::TimeLimit) == (contender.role() == Role::Slow)
+        labelled.role() == Role::Against
+            || (verdict == Verdict::TimeLimit) == (labelled.role() == Role::Slow)
     };
     let first = row.failures().next().map(|verdict| format!("its verdict is `{}`", verdict.name()));
     Ok((!row.failures().any(is_expected))

@@ -8,14 +8,16 @@ use hardcase_core::{
     Answerer, Batch, Cancel, Fault, Generated, Generator, Patience, Recipe, Reply, Schedule,
     Source, Strictness, Subject, Validator, Validity, Verdict,
 };
-use hardcase_package::{Code, Role, Submission};
+use hardcase_package::{Code, ListedProgram, Role};
 use hardcase_run::{Host, Start};
 use hardcase_spec::Spec;
 
 use crate::parts::TokenChecker;
-use crate::search::{Budget, Entrant, Exhaustive, Guided, Report, Rig, Scheduled, Search, Shard};
-use crate::store::{Exhibit, Store, StoredFinding};
-use crate::suite::{Arena, Contender};
+use crate::search::{
+    Budget, Exhaustive, Guided, Harness, Report, Scheduled, Search, Shard, Submission,
+};
+use crate::store::{FindingRecord, Store, StoredFinding};
+use crate::suite::{LabelledProgram, SuiteTask};
 use crate::{Context, Event};
 
 struct Answers<F>(F);
@@ -51,8 +53,8 @@ impl Validator for ByStart {
     }
 }
 
-fn entrant(answer: impl Fn(&[i64]) -> i64 + Send + Sync + 'static) -> Entrant {
-    Entrant::in_process(Arc::new(Answers(answer)))
+fn submission(answer: impl Fn(&[i64]) -> i64 + Send + Sync + 'static) -> Submission {
+    Submission::in_process(Arc::new(Answers(answer)))
 }
 
 fn sum(values: &[i64]) -> i64 {
@@ -65,7 +67,7 @@ fn stutters(values: &[i64]) -> i64 {
 }
 
 /// The sum of an array. Gives its warnings too.
-fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
+fn harness(jobs: usize) -> (Harness, Arc<Mutex<Vec<String>>>) {
     let warnings = Arc::new(Mutex::new(Vec::new()));
     let told = warnings.clone();
     let sink = move |event: Event| {
@@ -84,12 +86,12 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
         generator: Some(spec.clone()),
         validator: Some(spec.clone()),
         solver: None,
-        oracle: Some(entrant(sum).answerer),
+        oracle: Some(submission(sum).answerer),
         checker: Arc::new(TokenChecker::new(Default::default(), context.clone())),
         protocol: Arc::new(Batch),
     };
     (
-        Rig {
+        Harness {
             context,
 
             subject,
@@ -103,13 +105,13 @@ fn rig(jobs: usize) -> (Rig, Arc<Mutex<Vec<String>>>) {
     )
 }
 
-fn scheduled(rig: &Rig) -> Scheduled {
-    Scheduled::new(&rig.subject, 1, Schedule::PROGRAM).unwrap()
+fn scheduled(harness: &Harness) -> Scheduled {
+    Scheduled::new(&harness.subject, 1, Schedule::PROGRAM).unwrap()
 }
 
-fn search(rig: &Rig, entrants: &[Entrant], cases: u64) -> Report {
+fn search(harness: &Harness, submissions: &[Submission], cases: u64) -> Report {
     let budget = Budget { cases: Some(cases), ..Budget::default() };
-    Search { budget, ..rig.search("", entrants) }.run(&mut scheduled(rig)).unwrap()
+    Search { budget, ..harness.search("", submissions) }.run(&mut scheduled(harness)).unwrap()
 }
 
 fn inputs(report: &Report) -> Vec<Option<&str>> {
@@ -118,9 +120,10 @@ fn inputs(report: &Report) -> Vec<Option<&str>> {
 }
 
 #[test]
-fn each_entrant_gets_its_own_smallest_failure_at_any_jobs() {
-    let entrants = [entrant(stutters), entrant(sum), entrant(|values| sum(values).min(150))];
-    let [one, many] = [1, 5].map(|jobs| search(&rig(jobs).0, &entrants, 900));
+fn each_submission_gets_its_own_smallest_failure_at_any_jobs() {
+    let submissions =
+        [submission(stutters), submission(sum), submission(|values| sum(values).min(150))];
+    let [one, many] = [1, 5].map(|jobs| search(&harness(jobs).0, &submissions, 900));
     assert_eq!(inputs(&one), [Some("2\n1 1\n"), None, Some("2\n52 99\n")]);
     assert_eq!(format!("{:?}", one.found), format!("{:?}", many.found));
     assert_eq!((one.tally.cases, many.tally.cases), (900, 900));
@@ -128,9 +131,12 @@ fn each_entrant_gets_its_own_smallest_failure_at_any_jobs() {
 
 #[test]
 fn an_early_full_size_failure_is_reported_only_if_no_small_one_comes() {
-    let (rig, entrants) = (rig(2).0, [entrant(|values| sum(values) + i64::from(values.len() > 6))]);
+    let (harness, submissions) =
+        (harness(2).0, [submission(|values| sum(values) + i64::from(values.len() > 6))]);
     let first_seen = |cases| {
-        search(&rig, &entrants, cases).found[0].as_ref().map(|found| found.shrunk.original_bytes)
+        search(&harness, &submissions, cases).found[0]
+            .as_ref()
+            .map(|found| found.shrunk.original_bytes)
     };
     assert_eq!(first_seen(10), None);
     assert!(first_seen(11) > Some(1_000) && first_seen(900) < Some(50));
@@ -138,12 +144,12 @@ fn an_early_full_size_failure_is_reported_only_if_no_small_one_comes() {
 
 #[test]
 fn shards_of_an_enumeration_add_up_and_say_whether_they_finished() {
-    let (rig, entrants) = (rig(3).0, [entrant(sum)]);
+    let (harness, submissions) = (harness(3).0, [submission(sum)]);
     let run = |shard, cases| {
         let search = Search {
             shard,
             budget: Budget { cases, ..Budget::default() },
-            ..rig.search("", &entrants)
+            ..harness.search("", &submissions)
         };
         let report = search.run(&mut Exhaustive::new(shard)).unwrap();
         (report.tally.cases, report.finished)
@@ -158,39 +164,41 @@ fn shards_of_an_enumeration_add_up_and_say_whether_they_finished() {
 
 #[test]
 fn a_failure_that_only_warm_parts_show_is_searched_for_again() {
-    let (mut rig, warnings) = rig(1);
+    let (mut harness, warnings) = harness(1);
     let strict = Spec::parse("", b"n: 1..5\na[n]: 1..99\nrequire a[1] > 1").unwrap();
-    let parts = Arc::new(ByStart([rig.spec.clone().unwrap(), Arc::new(strict)]));
-    rig.subject.generator = Some(parts.clone());
-    rig.subject.validator = Some(parts);
-    let report = search(&rig, &[entrant(|values| sum(values) + i64::from(values[0] == 1))], 50);
+    let parts = Arc::new(ByStart([harness.spec.clone().unwrap(), Arc::new(strict)]));
+    harness.subject.generator = Some(parts.clone());
+    harness.subject.validator = Some(parts);
+    let report =
+        search(&harness, &[submission(|values| sum(values) + i64::from(values[0] == 1))], 50);
     assert_eq!((inputs(&report), report.tally.cases), (vec![None], 50));
     assert!(warnings.lock().unwrap()[0].contains("not in a plain run"));
 }
 
 #[test]
-fn an_entrant_that_changes_its_mind_is_called_unstable() {
+fn an_submission_that_changes_its_mind_is_called_unstable() {
     let calls = AtomicU64::new(0);
-    let moody = entrant(move |values| sum(values) + (calls.fetch_add(1, Relaxed) % 2) as i64);
-    let found = search(&rig(1).0, &[moody], 9).found.remove(0).unwrap();
+    let moody = submission(move |values| sum(values) + (calls.fetch_add(1, Relaxed) % 2) as i64);
+    let found = search(&harness(1).0, &[moody], 9).found.remove(0).unwrap();
     assert_eq!(found.shrunk.finding.verdict, Verdict::Unstable);
 }
 
 #[test]
 fn cancelling_keeps_what_was_found_and_time_bounds_shrinking() {
-    let (rig, calls) = (rig(1).0, AtomicU64::new(0));
-    let cancel = rig.context.cancel().clone();
-    let impatient = entrant(move |values| {
+    let (harness, calls) = (harness(1).0, AtomicU64::new(0));
+    let cancel = harness.context.cancel().clone();
+    let impatient = submission(move |values| {
         (calls.fetch_add(1, Relaxed) == 60).then(|| cancel.cancel());
         sum(values)
     });
-    let report = search(&rig, &[entrant(|_| 0), impatient], u64::MAX);
+    let report = search(&harness, &[submission(|_| 0), impatient], u64::MAX);
     assert_eq!(report.tally.cases, 61);
     assert!(report.found[0].as_ref().unwrap().notes[0].starts_with("interrupted"));
 
-    let (rig, entrants) = (self::rig(1).0, [entrant(|_| 0)]);
-    let hurried = Search { budget: Budget::of_time(Duration::ZERO), ..rig.search("", &entrants) };
-    let found = hurried.run(&mut scheduled(&rig)).unwrap().found.remove(0).unwrap();
+    let (harness, submissions) = (self::harness(1).0, [submission(|_| 0)]);
+    let hurried =
+        Search { budget: Budget::of_time(Duration::ZERO), ..harness.search("", &submissions) };
+    let found = hurried.run(&mut scheduled(&harness)).unwrap().found.remove(0).unwrap();
     assert_eq!(
         (found.shrunk.runs, &*found.notes[0]),
         (0, "the time ran out: this is the best so far")
@@ -199,12 +207,14 @@ fn cancelling_keeps_what_was_found_and_time_bounds_shrinking() {
 
 #[test]
 fn resumed_choices_are_tried_first_and_shrunk_through() {
-    let (mut rig, entrants) =
-        (rig(2).0, [entrant(|values| sum(values) + i64::from(values.contains(&77)))]);
-    rig.subject.validator = None;
+    let (mut harness, submissions) =
+        (harness(2).0, [submission(|values| sum(values) + i64::from(values.contains(&77)))]);
+    harness.subject.validator = None;
     let resumed = vec![(hardcase_core::Size::Small, vec![0, 3, 0, 5, 77, 6])];
-    let report =
-        rig.search("", &entrants).run(&mut Guided::resuming(scheduled(&rig), 1, resumed)).unwrap();
+    let report = harness
+        .search("", &submissions)
+        .run(&mut Guided::resuming(scheduled(&harness), 1, resumed))
+        .unwrap();
     assert_eq!(
         (report.found[0].as_ref().unwrap().index, inputs(&report)),
         (0, vec![Some("1\n77\n")])
@@ -213,28 +223,29 @@ fn resumed_choices_are_tried_first_and_shrunk_through() {
 
 #[test]
 fn a_suite_kills_what_it_can_and_names_the_rest() {
-    let rig = rig(2).0;
-    let contender = |role, entrant| Contender {
-        submission: Submission { role, code: Code::at("p".as_ref()) },
-        entrant,
+    let harness = harness(2).0;
+    let labelled = |role, submission| LabelledProgram {
+        listed: ListedProgram { role, code: Code::at("p".as_ref()) },
+        submission,
     };
-    let rare = entrant(|values| sum(values) + i64::from(values == [3, 1, 2]));
-    let arena = |contenders| Arena {
+    let rare = submission(|values| sum(values) + i64::from(values == [3, 1, 2]));
+    let suite_task = |labelled_programs| SuiteTask {
         families: &[],
         scoring: None,
-        rig: &rig,
-        contenders,
+        harness: &harness,
+        labelled_programs,
         mutants: Vec::new(),
         seed: 0,
         search_time: Duration::from_secs(60),
     };
-    let built = arena(vec![contender(Role::Right, entrant(sum)), contender(Role::Wrong, rare)])
-        .build(5, &[])
-        .unwrap();
+    let built =
+        suite_task(vec![labelled(Role::Right, submission(sum)), labelled(Role::Wrong, rare)])
+            .build(5, &[])
+            .unwrap();
     assert_eq!((built.tests.len(), built.survivors.len(), built.failures.len()), (5, 0, 0));
     assert!(built.tests.iter().any(|test| test.input == b"3\n3 1 2\n"));
     assert_eq!(
-        arena(vec![contender(Role::Right, entrant(stutters))])
+        suite_task(vec![labelled(Role::Right, submission(stutters))])
             .build(40, &[])
             .unwrap()
             .failures
@@ -245,12 +256,13 @@ fn a_suite_kills_what_it_can_and_names_the_rest() {
 
 #[test]
 fn a_stored_finding_comes_back_byte_for_byte() {
-    let (rig, folder) = (rig(1).0, tempfile::tempdir().unwrap());
-    let found = search(&rig, &[entrant(stutters)], 99).found.remove(0).unwrap();
-    let mut exhibit = Exhibit::new(&rig.subject, "a.py".to_owned(), found, "again".to_owned());
-    exhibit.finding.input.push(0xFF);
-    exhibit.finding.expected.as_mut().unwrap().answer.push(0xFE);
-    let kept = Store { root: folder.path().to_owned() }.keep(&exhibit).unwrap();
-    let loaded = StoredFinding::load(&kept.path).unwrap().exhibit;
-    assert_eq!((loaded.finding, &*loaded.history.unwrap().reproduce), (exhibit.finding, "again"));
+    let (harness, folder) = (harness(1).0, tempfile::tempdir().unwrap());
+    let found = search(&harness, &[submission(stutters)], 99).found.remove(0).unwrap();
+    let mut record =
+        FindingRecord::new(&harness.subject, "a.py".to_owned(), found, "again".to_owned());
+    record.finding.input.push(0xFF);
+    record.finding.expected.as_mut().unwrap().answer.push(0xFE);
+    let kept = Store { root: folder.path().to_owned() }.keep(&record).unwrap();
+    let loaded = StoredFinding::load(&kept.path).unwrap().record;
+    assert_eq!((loaded.finding, &*loaded.history.unwrap().reproduce), (record.finding, "again"));
 }

@@ -58,7 +58,7 @@ pub struct Blueprint {
     pub oracle: Option<Code>,
     pub oracle_reach: Reach,
     /// By role. The solution is among them.
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<ListedProgram>,
     /// Whether a submission that cannot be built is left out. Someone else's package may well need
     /// a toolchain that is not here.
     pub forgives_submissions: bool,
@@ -271,7 +271,7 @@ impl Default for Reach {
 }
 
 #[derive(Clone, Debug)]
-pub struct Submission {
+pub struct ListedProgram {
     pub role: Role,
     /// Its name is its path within the problem.
     pub code: Code,

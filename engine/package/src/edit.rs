@@ -6,8 +6,8 @@ use std::time::Duration;
 use hardcase_core::{ExampleKind, Fault, Streams};
 
 use crate::{
-    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, Maker, OutputChecker,
-    PerTest, Role, Submission, TimeLimit,
+    Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, ListedProgram, Maker,
+    OutputChecker, PerTest, Role, TimeLimit,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -118,7 +118,7 @@ impl Blueprint {
         if !self.submissions.iter().any(|listed| listed.code.path == path) {
             let within = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
             let code = Code { name: within.unwrap_or(path).display().to_string(), ..code.clone() };
-            self.submissions.insert(0, Submission { role: Role::Right, code });
+            self.submissions.insert(0, ListedProgram { role: Role::Right, code });
         }
         self.solutions = vec![code];
         Ok(())

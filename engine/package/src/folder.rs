@@ -12,9 +12,9 @@ use crate::listing::{existing, has_stem_among, is_checktestdata, is_note, self_t
 use crate::read::{Reader, is_package, name_of};
 use crate::samples::has_samples;
 use crate::settings::{Settings, load_toml};
-use crate::shelf::MANIFEST;
+use crate::suite_dir::MANIFEST;
 use crate::{
-    Blueprint, Code, Edits, InputValidator, Leftover, Maker, PerTest, Role, Submission, contest,
+    Blueprint, Code, Edits, InputValidator, Leftover, ListedProgram, Maker, PerTest, Role, contest,
 };
 
 pub const READER: Reader = Reader {
@@ -181,7 +181,7 @@ impl Blueprint {
                 let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
                 if self.submissions.iter().all(|listed| listed.code.path != path) {
                     self.submissions
-                        .push(Submission { role, code: Code { name, ..Code::at(&path) } });
+                        .push(ListedProgram { role, code: Code { name, ..Code::at(&path) } });
                 }
                 taken.push(path);
             }

@@ -7,7 +7,7 @@ use hardcase_core::{Fault, Language};
 use hardcase_disk::{entries, folder_of, is_executable};
 
 use crate::read::{READERS, is_package};
-use crate::shelf::MANIFEST;
+use crate::suite_dir::MANIFEST;
 
 /// Of what people write and hardcase does not run: other languages, headers, specs, settings and
 /// statements.

@@ -30,12 +30,12 @@ mod read;
 mod round_trip;
 mod samples;
 mod settings;
-mod shelf;
 mod sidecar;
 mod staging;
 mod statement;
 mod subtask;
 pub mod suggest;
+mod suite_dir;
 #[cfg(test)]
 mod tests;
 pub mod units;
@@ -59,9 +59,10 @@ pub use locate::{Location, locate};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
 pub use read::{catalogue_name, in_catalogue, read, read_for};
-pub use shelf::{
-    KILLER, Shelved, SuiteDir, SuiteTest, is_built, load_test, rules_of_suite, shelved, suite_tests,
-};
 pub use staging::Staging;
 pub use statement::{Statement, TextKind, Version};
 pub use subtask::{Subtask, TestGroup};
+pub use suite_dir::{
+    KILLER, ManifestEntry, SuiteDir, SuiteTest, is_built, load_test, manifest_of, rules_of_suite,
+    suite_tests,
+};

@@ -7,8 +7,8 @@ use hardcase_core::{Example, ExampleKind, Fault, Language};
 use hardcase_disk::{by_number, entries, files_below, has_scripts, is_executable, list};
 
 use crate::guard::{has_ending_among, has_source_ending};
-use crate::shelf::{MANIFEST, is_built, load_test};
-use crate::{Blueprint, Leftover, Role, SelfTest, Submission, TestFiles, discover};
+use crate::suite_dir::{MANIFEST, is_built, load_test};
+use crate::{Blueprint, Leftover, ListedProgram, Role, SelfTest, TestFiles, discover};
 
 /// Of files that are for people, or only ever a part of another.
 const NOTES: &str = "md pdf png jpg jpeg svg html h hh hpp hxx pyc class o yaml zip";
@@ -78,7 +78,7 @@ impl Blueprint {
             match self.submission(&path) {
                 Ok(mut code) => {
                     code.name = format!("{}/{}", folder.display(), file.display());
-                    self.submissions.push(Submission { role, code });
+                    self.submissions.push(ListedProgram { role, code });
                 }
                 Err(fault) => self.leave_out(&path, &fault.message),
             }

@@ -9,7 +9,7 @@ use crate::export::sources::safe_name;
 use crate::grading::{Aggregation, Member, Rule};
 use crate::read::name_of;
 use crate::{
-    Arguments, Blueprint, Code, Group, InputValidator, Role, Submission, Subtask, TestGroup,
+    Arguments, Blueprint, Code, Group, InputValidator, ListedProgram, Role, Subtask, TestGroup,
     archive,
 };
 
@@ -127,7 +127,7 @@ impl Blueprint {
         let name = within.unwrap_or(&code.path).display().to_string();
         self.solutions.extend((role == Role::Right).then(|| code.clone()));
         self.timed.clone_from(&self.solutions);
-        self.submissions.push(Submission { role, code: Code { name, ..code } });
+        self.submissions.push(ListedProgram { role, code: Code { name, ..code } });
         self.submissions.sort_by_key(|submission| submission.role);
     }
 

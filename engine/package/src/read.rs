@@ -12,7 +12,7 @@ use crate::contest::{contest, is_problem};
 use crate::editors::Kept;
 use crate::folder::{self, PROGRAM_FOLDERS};
 use crate::{
-    Blueprint, Code, Maker, Staged, Statement, Submission, TimeLimit, cms, dmoj, hydro, kattis,
+    Blueprint, Code, ListedProgram, Maker, Staged, Statement, TimeLimit, cms, dmoj, hydro, kattis,
     library_checker, polygon, suggest,
 };
 
@@ -138,13 +138,13 @@ fn built_in(problem: &BuiltIn) -> Blueprint {
     }
 }
 
-fn built_in_submission(file: &File) -> Option<Submission> {
+fn built_in_submission(file: &File) -> Option<ListedProgram> {
     let path = Path::new(&file.path);
     let (_, role) = PROGRAM_FOLDERS.into_iter().find(|(folder, _)| path.starts_with(folder))?;
     let entry = PathBuf::from(Language::of(path).and(path.file_name())?);
     let files = BTreeMap::from([(entry.clone(), file.contents.to_vec())]);
     let code = Code { staged: Some(Staged { files: Arc::new(files), entry }), ..Code::at(path) };
-    Some(Submission { role, code })
+    Some(ListedProgram { role, code })
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

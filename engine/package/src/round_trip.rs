@@ -30,7 +30,7 @@ fn facts(blueprint: &Blueprint, tests: &[SuiteTest]) -> Facts {
     let group = |own: &Subtask| {
         (own.name.clone(), (own.points, inputs(&|test| test.subtasks.contains(&own.name))))
     };
-    let role = |own: &Submission| (own.role, fs::read(&own.code.path).unwrap());
+    let role = |own: &ListedProgram| (own.role, fs::read(&own.code.path).unwrap());
     Facts {
         limits: (blueprint.time_limit, blueprint.memory_limit),
         tolerance: blueprint.comparison.usual().absolute,

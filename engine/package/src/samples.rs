@@ -8,7 +8,7 @@ use hardcase_disk::entries;
 use crate::contest::is_marked;
 use crate::discover::tests_among;
 use crate::editors::owner_of;
-use crate::shelf::is_built;
+use crate::suite_dir::is_built;
 use crate::{Blueprint, TestFiles, discover};
 
 /// The first that holds a test has the samples.

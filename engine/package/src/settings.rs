@@ -9,7 +9,7 @@ use hardcase_disk::Loaded;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use crate::{
-    Blueprint, CheckerStyle, Credits, Edits, Group, Maker, Reach, Role, Submission, units,
+    Blueprint, CheckerStyle, Credits, Edits, Group, ListedProgram, Maker, Reach, Role, units,
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -129,10 +129,10 @@ impl Subtask {
             let missing = |_| refuse(format!("is solved by {shown}, which does not exist"));
             let real = path.canonicalize().map_err(missing)?;
             let is_same =
-                |own: &Submission| own.code.path.canonicalize().is_ok_and(|own| own == real);
+                |own: &ListedProgram| own.code.path.canonicalize().is_ok_and(|own| own == real);
             if !blueprint.submissions.iter().any(is_same) {
                 let code = crate::Code { name: shown, ..blueprint.submission(&path)? };
-                blueprint.submissions.push(Submission { role: Role::Partial, code });
+                blueprint.submissions.push(ListedProgram { role: Role::Partial, code });
             }
             let listed = blueprint.submissions.iter().filter(|own| is_same(own));
             solved_by.extend(listed.map(|own| own.code.path.clone()));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use hardcase_core::Fault;
 
-use crate::{Arguments, Blueprint, Comparison, PerTest, Role, Submission, suggest};
+use crate::{Arguments, Blueprint, Comparison, ListedProgram, PerTest, Role, suggest};
 
 #[derive(Clone, Debug, Default)]
 pub struct Subtask {
@@ -66,7 +66,7 @@ impl Blueprint {
     }
 
     /// For each subtask, whether `submission` should solve it. `None` if nobody has said.
-    pub fn claims_of(&self, submission: &Submission) -> Option<Vec<bool>> {
+    pub fn claims_of(&self, submission: &ListedProgram) -> Option<Vec<bool>> {
         let lists = |subtask: &Subtask| subtask.solved_by.contains(&submission.code.path);
         let is_declared = self.subtasks.first().is_some_and(|subtask| subtask.group.is_none());
         let is_pinned = submission.role == Role::Partial || self.subtasks.iter().any(lists);

@@ -68,11 +68,11 @@ impl Builder {
             .chain(blueprint.checkers.iter().map(|own| (Part::Checker, &own.code)));
         let parts =
             parts.filter(|(part, code)| needs.parts.contains(part) && !code.is_checktestdata());
-        let entrants = needs.entrants.iter().filter_map(|(path, options)| {
+        let submissions = needs.submissions.iter().filter_map(|(path, options)| {
             Some((blueprint.submission(path).ok()?, options.clone()))
         });
         let mut all = Vec::from_iter(
-            entrants.chain(parts.map(|(_, code)| (code.clone(), BuildOptions::default()))),
+            submissions.chain(parts.map(|(_, code)| (code.clone(), BuildOptions::default()))),
         );
         let mut seen = HashSet::new();
         all.retain(|(code, _)| seen.insert(code.path.clone()));

@@ -7,28 +7,28 @@ use hardcase_run::{BuildOptions, Start};
 
 use super::Task;
 use super::parts::contents;
-use crate::search::{Entrant, Found};
-use crate::store::{Conditions, Exhibit, Store};
+use crate::search::{Confirmed, Submission};
+use crate::store::{Conditions, FindingRecord, Store};
 
 /// How often a program must pass where it used to pass only sometimes.
 const RUNS_IF_UNSTABLE: usize = 20;
 
 pub enum Fate {
     Fixed,
-    Fails(Box<Found>),
+    Fails(Box<Confirmed>),
     /// Why the run says nothing.
     Unknown(&'static str),
 }
 
 pub struct Retried {
     /// As it was before this run.
-    pub exhibit: Exhibit,
+    pub record: FindingRecord,
     pub fate: Fate,
 }
 
 impl Task {
     pub fn conditions(&self, options: &BuildOptions) -> Conditions {
-        let (blueprint, subject) = (&self.blueprint, &self.rig.subject);
+        let (blueprint, subject) = (&self.blueprint, &self.harness.subject);
         let generator = match &blueprint.generator {
             Some(Maker::Program(code)) => contents(code).ok(),
             _ => None,
@@ -52,23 +52,23 @@ impl Task {
     pub fn retry(
         &self,
         store: &Store,
-        entrant: &Entrant,
+        submission: &Submission,
         now: &Conditions,
     ) -> Result<Vec<Retried>, Fault> {
         let mut all = Vec::new();
-        for kept in store.findings_of(&self.rig.subject, &entrant.name()) {
-            let fate = Start::Fresh.during(|| self.fate(entrant, &kept.exhibit, now))?;
+        for kept in store.findings_of(&self.harness.subject, &submission.name()) {
+            let fate = Start::Fresh.during(|| self.fate(submission, &kept.record, now))?;
             let Some(fate) = fate else { continue };
             let (is_fixed, fails) = (matches!(fate, Fate::Fixed), matches!(fate, Fate::Fails(_)));
             all.push(Retried {
-                exhibit: Exhibit { program: entrant.name(), ..kept.exhibit.clone() },
+                record: FindingRecord { program: submission.name(), ..kept.record.clone() },
                 fate,
             });
-            if (is_fixed || fails) && is_fixed != kept.exhibit.fixed {
+            if (is_fixed || fails) && is_fixed != kept.record.fixed {
                 let mut marked = kept;
-                marked.exhibit.fixed = is_fixed;
+                marked.record.fixed = is_fixed;
                 let stored = store.rewrite(&marked);
-                stored.unwrap_or_else(|fault| self.rig.context.warn(&fault.message));
+                stored.unwrap_or_else(|fault| self.harness.context.warn(&fault.message));
             }
             if fails {
                 break;
@@ -80,12 +80,12 @@ impl Task {
     /// `None` if its input may not be one of this problem's: a folder is often used for the next one.
     fn fate(
         &self,
-        entrant: &Entrant,
-        earlier: &Exhibit,
+        submission: &Submission,
+        earlier: &FindingRecord,
         now: &Conditions,
     ) -> Result<Option<Fate>, Fault> {
         let (subject, finding, then) =
-            (&self.rig.subject, &earlier.finding, earlier.conditions.as_ref());
+            (&self.harness.subject, &earlier.finding, earlier.conditions.as_ref());
         let is_legal = match subject.validator {
             Some(_) => matches!(subject.unfair(&finding.input), Ok(None)),
             None => then.is_some_and(|then| then.generator == now.generator),
@@ -95,7 +95,7 @@ impl Task {
         }
         let stored = subject.examples.iter().find(|test| *test.input == finding.input);
         let known = stored.and_then(|test| test.reference());
-        let (ways, mut basis) = (entrant.under_each_hash_seed(), Basis::Nothing);
+        let (ways, mut basis) = (submission.under_each_hash_seed(), Basis::Nothing);
         let runs = match finding.verdict {
             Verdict::Unstable => RUNS_IF_UNSTABLE,
             Verdict::WrongAnswer | Verdict::Crash => ways.len(),
@@ -104,21 +104,21 @@ impl Task {
         for seeded in ways.iter().cycle().take(runs) {
             // Whatever is wrong with the problem, the search will say it better.
             match self
-                .rig
+                .harness
                 .judge()
                 .trial(&*seeded.answerer, &finding.input, known.clone(), Start::Fresh)
                 .map(|trial| trial.outcome)
             {
                 Ok(Outcome::Passed { basis: own, .. }) => basis = own,
                 Ok(Outcome::Failed(_)) => {
-                    let found = self.rig.confirm(entrant, &finding.input, known)?;
+                    let found = self.harness.confirm(submission, &finding.input, known)?;
                     return Ok(Some(
                         found.map_or(Fate::Unknown("it fails only now and then"), |found| {
                             Fate::Fails(found.into())
                         }),
                     ));
                 }
-                Err(_) => return self.rig.context.cancel().check().map(|()| None),
+                Err(_) => return self.harness.context.cancel().check().map(|()| None),
             }
         }
         let is_wrong = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Unstable);

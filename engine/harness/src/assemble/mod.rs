@@ -22,7 +22,7 @@ use hardcase_core::{
 };
 use hardcase_disk::Loaded;
 use hardcase_package::{
-    Blueprint, Code, Comparison, Leftover, Role, SelfTest, Submission, TimeLimit,
+    Blueprint, Code, Comparison, Leftover, ListedProgram, Role, SelfTest, TimeLimit,
 };
 use hardcase_run::{BuildOptions, Limits, Program, Referee, Request, Start};
 use hardcase_spec::Spec;
@@ -30,8 +30,8 @@ use hardcase_spec::Spec;
 use crate::context::Context;
 use crate::judge::unsound_references;
 use crate::parts::{Jury, TokenChecker};
-use crate::search::{Budget, Caveat, Entrant, Report, Rig, Uncovered, lax_checker};
-use crate::suite::Contender;
+use crate::search::{Budget, Caveat, Harness, Report, Submission, Uncovered, lax_checker};
+use crate::suite::LabelledProgram;
 use builder::Builder;
 pub use earlier::{Fate, Retried};
 use learn::Learned;
@@ -75,7 +75,7 @@ pub struct Needs<'a> {
     /// Files that the user has named for some other purpose, and so are no leftovers.
     pub named: &'a [PathBuf],
     /// Programs that will be asked for next, and so are built along with the parts.
-    pub entrants: &'a [(PathBuf, BuildOptions)],
+    pub submissions: &'a [(PathBuf, BuildOptions)],
     /// An input that the user has brought, which a format can be learned from too.
     pub given: Option<&'a [u8]>,
     /// Whether inputs that may be illegal will do, where nothing can validate them.
@@ -84,7 +84,7 @@ pub struct Needs<'a> {
 
 pub struct Task {
     pub blueprint: Blueprint,
-    pub rig: Rig,
+    pub harness: Harness,
     /// What no pass on this problem covers.
     pub caveats: Vec<Caveat>,
     /// Where its inputs come from, unless that is a spec or a generator of its own.
@@ -178,7 +178,7 @@ impl Task {
         let own_validator = parts.own_validator(&subject);
         let format = parts.spec.clone().or_else(|| learned.as_ref()?.spec());
         let is_learned = learned.is_some();
-        let mut rig = Rig {
+        let mut harness = Harness {
             context: context.clone(),
             subject,
             spec: format,
@@ -190,13 +190,13 @@ impl Task {
         if blueprint.interactor.is_none()
             && [Part::Oracle, Part::Checker].iter().all(|part| needs.parts.contains(part))
         {
-            rig.unsound = unsound_references(context, &rig.subject);
+            harness.unsound = unsound_references(context, &harness.subject);
         }
         let may_guess = needs.may_guess;
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {
             blueprint,
-            rig,
+            harness,
             caveats,
             sources,
             learned,
@@ -215,13 +215,15 @@ impl Task {
     pub fn infer(&self) -> Result<String, Fault> {
         match &self.learned {
             Some(learned) => learned.spec_text(),
-            None => Err(self.rig.subject.lacks("valid test to learn from", "a file in samples/")),
+            None => {
+                Err(self.harness.subject.lacks("valid test to learn from", "a file in samples/"))
+            }
         }
     }
 
     /// Builds a program that the user has named.
-    pub fn entrant(&self, path: &Path, options: &BuildOptions) -> Result<Entrant, Fault> {
-        let _activity = self.rig.context.begin("building", Budget::default());
+    pub fn submission(&self, path: &Path, options: &BuildOptions) -> Result<Submission, Fault> {
+        let _activity = self.harness.context.begin("building", Budget::default());
         Ok(self.enter(&self.blueprint.submission(path)?, options)?)
     }
 
@@ -229,17 +231,17 @@ impl Task {
         &self,
         code: &Code,
         options: &BuildOptions,
-    ) -> Result<Entrant, hardcase_run::BuildError> {
+    ) -> Result<Submission, hardcase_run::BuildError> {
         let program =
-            Program::new(self.builder.build_with(code, options)?, limits_of(&self.rig.subject));
-        Ok(Entrant::of(Arc::new(
+            Program::new(self.builder.build_with(code, options)?, limits_of(&self.harness.subject));
+        Ok(Submission::of(Arc::new(
             answering(program.before(self.referee.clone()), &self.blueprint).submitted(),
         )))
     }
 
     /// Whether an input is judged without starting any process.
     pub fn is_in_process(&self) -> bool {
-        let Subject { generator, solver, oracle, .. } = &self.rig.subject;
+        let Subject { generator, solver, oracle, .. } = &self.harness.subject;
         !generator.as_ref().is_some_and(|maker| maker.is_program())
             && ![solver, oracle].into_iter().flatten().any(|answerer| answerer.is_program())
     }
@@ -249,30 +251,33 @@ impl Task {
     }
 
     /// Builds the problem's submissions, and the programs to run it `against`.
-    pub fn contenders(&self, against: &[PathBuf]) -> Result<Vec<Contender>, Fault> {
-        let (context, mut submissions) = (&self.rig.context, self.blueprint.submissions.clone());
+    pub fn labelled_programs(&self, against: &[PathBuf]) -> Result<Vec<LabelledProgram>, Fault> {
+        let (context, mut submissions) =
+            (&self.harness.context, self.blueprint.submissions.clone());
         for path in against {
-            submissions
-                .push(Submission { role: Role::Against, code: self.blueprint.submission(path)? });
+            submissions.push(ListedProgram {
+                role: Role::Against,
+                code: self.blueprint.submission(path)?,
+            });
         }
         let _activity = context.begin(
             &format!("building {}", counted(submissions.len() as u64, "program")),
             Budget::default(),
         );
-        let contenders = context.map(&submissions, |submission| {
-            match self.enter(&submission.code, &BuildOptions::default()) {
-                Ok(entrant) => Ok(Some(Contender { submission: submission.clone(), entrant })),
+        let labelled_programs = context.map(&submissions, |listed| {
+            match self.enter(&listed.code, &BuildOptions::default()) {
+                Ok(submission) => Ok(Some(LabelledProgram { listed: listed.clone(), submission })),
                 Err(error)
-                    if !against.contains(&submission.code.path)
+                    if !against.contains(&listed.code.path)
                         && (self.blueprint.forgives_submissions || error.lacks_a_tool) =>
                 {
-                    context.warn(&format!("{} is left out: {}", submission.code.name, error.fault));
+                    context.warn(&format!("{} is left out: {}", listed.code.name, error.fault));
                     Ok(None)
                 }
                 Err(error) => Err(error.fault),
             }
         })?;
-        Ok(contenders.into_iter().flatten().collect())
+        Ok(labelled_programs.into_iter().flatten().collect())
     }
 
     pub(crate) fn main_class(&self, code: &Code) -> Result<String, Fault> {
@@ -280,16 +285,20 @@ impl Task {
     }
 
     /// What the passes of `report` do not cover. It is an error if that is everything.
-    pub fn caveats_of(&self, report: &Report, entrants: &[Entrant]) -> Result<Vec<Caveat>, Fault> {
-        let Rig { context, subject, .. } = &self.rig;
+    pub fn caveats_of(
+        &self,
+        report: &Report,
+        submissions: &[Submission],
+    ) -> Result<Vec<Caveat>, Fault> {
+        let Harness { context, subject, .. } = &self.harness;
         if report.found.iter().all(Option::is_some) {
             return Ok(Vec::new());
         }
         context.unless_cancelled(report.tally.require_evidence(subject))?;
         let mut caveats =
             [report.tally.caveats(subject, report.finished), self.caveats.clone()].concat();
-        let passed = entrants.iter().zip(&report.found).filter(|(_, found)| found.is_none());
-        for program in passed.filter_map(|(entrant, _)| entrant.program.as_ref()) {
+        let passed = submissions.iter().zip(&report.found).filter(|(_, found)| found.is_none());
+        for program in passed.filter_map(|(submission, _)| submission.program.as_ref()) {
             let name = &program.executable().name;
             warn_of_habits(context, subject, program);
             let count = self.own_basis(program).map_or(0, |basis| report.tally.resting_on(basis));
@@ -315,7 +324,7 @@ impl Task {
         let none = || {
             Fault::new("nothing can answer a test of the checker; give it an .ans file").on(input)
         };
-        let reference = Start::Fresh.during(|| self.rig.subject.patient().reference(input))?;
+        let reference = Start::Fresh.during(|| self.harness.subject.patient().reference(input))?;
         Ok(reference.ok_or_else(none)?.answer)
     }
 
@@ -325,12 +334,12 @@ impl Task {
     }
 
     fn run_self_tests(&self) -> Result<Vec<String>, Fault> {
-        let (subject, mut failures) = (&self.rig.subject, Vec::new());
+        let (subject, mut failures) = (&self.harness.subject, Vec::new());
         let read = |path| Loaded::raw(path).map(|file| file.bytes);
         for test in &self.blueprint.self_tests {
             let (path, holds, expectation) = match (test, &subject.validator) {
                 (SelfTest::InvalidInput(path), None) => {
-                    self.rig.context.warn(&format!(
+                    self.harness.context.warn(&format!(
                         "{} is not tried, as there is no validator",
                         path.display()
                     ));

@@ -5,17 +5,17 @@ use hardcase_run::Start;
 
 use super::Task;
 use crate::judge::Judge;
-use crate::search::{Budget, Entrant};
+use crate::search::{Budget, Submission};
 
 impl Task {
     /// With a fresh run. Gives the output too, where there was nothing to compare it with.
     pub fn run_example(
         &self,
-        entrant: &Entrant,
+        submission: &Submission,
         example: &Example,
     ) -> Result<(Trial, Option<Vec<u8>>), Fault> {
-        let _activity = self.rig.context.begin(&example.path, Budget::default());
-        let (subject, program) = (&self.rig.subject.patient(), &*entrant.answerer);
+        let _activity = self.harness.context.begin(&example.path, Budget::default());
+        let (subject, program) = (&self.harness.subject.patient(), &*submission.answerer);
         let (input, known) = (with_unix_lines(&example.input), example.reference());
         if known.is_none()
             && subject.require_reference().is_err()
@@ -30,9 +30,9 @@ impl Task {
             let output = if trial.verdict().is_none() { output } else { None };
             return Ok((trial, output));
         }
-        let judge = Judge { subject, ..self.rig.judge() };
+        let judge = Judge { subject, ..self.harness.judge() };
         let mut trial = judge.verdict(program, &input, known.clone())?;
-        if let (None, Some(program), Some(known)) = (trial.verdict(), &entrant.program, &known) {
+        if let (None, Some(program), Some(known)) = (trial.verdict(), &submission.program, &known) {
             trial = judge.under_other_seeds(program, &input, known, trial)?;
         }
         Ok((trial, None))

@@ -45,12 +45,12 @@ impl Task {
         }
         let grader = whole.grader.as_ref().map(|code| self.builder.build(code)).transpose()?;
         let stages = whole.subtasks.iter().map(|subtask| {
-            let time_limit = TimeLimit::Stated(self.rig.subject.time_limit);
+            let time_limit = TimeLimit::Stated(self.harness.subject.time_limit);
             let mut blueprint = Blueprint { time_limit, leftovers: Vec::new(), ..whole.clone() };
             blueprint.narrow(&subtask.name)?;
             let searches = searches && subtask.is_told_apart() && whole.grading.is_some();
             let needs = Needs {
-                entrants: &[],
+                submissions: &[],
                 parts: if searches {
                     Part::ALL
                 } else {
@@ -61,17 +61,17 @@ impl Task {
                 given: None,
                 may_guess: self.may_guess,
             };
-            let own = Self::new(&self.rig.context, blueprint, None, needs)?;
+            let own = Self::new(&self.harness.context, blueprint, None, needs)?;
             let arguments = subtask.group.as_ref().map(|group| &group.checker_arguments);
             let mut others = whole.subtasks.iter().flat_map(|other| &other.group);
             let judges_apart = others.any(|other| Some(&other.checker_arguments) != arguments);
             // The whole problem brings the stored tests.
-            let rig = own.rig.with(Subject {
+            let harness = own.harness.with(Subject {
                 examples: Vec::new(),
-                generator: if searches { own.rig.subject.generator.clone() } else { None },
-                ..own.rig.subject.clone()
+                generator: if searches { own.harness.subject.generator.clone() } else { None },
+                ..own.harness.subject.clone()
             });
-            Ok(Stage { subtask: subtask.clone(), rig, referee: own.referee, judges_apart })
+            Ok(Stage { subtask: subtask.clone(), harness, referee: own.referee, judges_apart })
         });
         Ok(Some(Arc::new(Scoring {
             stages: stages.collect::<Result<_, Fault>>()?,

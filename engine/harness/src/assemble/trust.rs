@@ -6,31 +6,34 @@ use hardcase_core::{Answerer, Batch, Fault, Reply, Subject, Verdict};
 
 use super::Task;
 use crate::parts::{Jury, OnlyAnswered, SkipOnOracleCrash};
-use crate::search::{Entrant, Rig};
+use crate::search::{Harness, Submission};
 
 impl Task {
     /// The solution as the one on trial, with the problem as it is without it.
-    pub fn solution_on_trial(&self) -> Result<(Entrant, Rig), Fault> {
-        let subject = &self.rig.subject;
+    pub fn solution_on_trial(&self) -> Result<(Submission, Harness), Fault> {
+        let subject = &self.harness.subject;
         let solver =
             subject.solver.clone().ok_or_else(|| subject.lacks("solution", "--solution"))?;
-        let entrant = self.solution.clone().map_or(Entrant::in_process(solver), Entrant::of);
+        let submission =
+            self.solution.clone().map_or(Submission::in_process(solver), Submission::of);
         let mut alone = Subject { solver: None, ..subject.clone() };
         if alone.protocol.needs_a_reference() {
             alone.protocol = Arc::new(Batch);
         }
-        Ok((entrant, self.wary_of_a_guess(alone)))
+        Ok((submission, self.wary_of_a_guess(alone)))
     }
 
     /// A package's accepted programs as the ones on trial, each before the vote of them all.
-    pub fn jury_on_trial(&self) -> Result<(Vec<Entrant>, Rig), Fault> {
+    pub fn jury_on_trial(&self) -> Result<(Vec<Submission>, Harness), Fault> {
         let Some(jury) = self.jury.clone() else {
-            return self.solution_on_trial().map(|(entrant, rig)| (vec![entrant], rig));
+            return self
+                .solution_on_trial()
+                .map(|(submission, harness)| (vec![submission], harness));
         };
-        let mut entrants = Vec::new();
+        let mut submissions = Vec::new();
         for member in &jury.members {
             let mut replies = self
-                .rig
+                .harness
                 .subject
                 .samples()
                 .map(|it| member.confront(&it.input, it.answer.as_deref()));
@@ -39,22 +42,24 @@ impl Task {
                 Some((Reply::Failed { verdict: Verdict::Crash, reason }, _)) => {
                     let name = member.name();
                     let words = format!("{name} is left out: it crashes on a sample: {reason}");
-                    self.rig.context.warn(&words);
+                    self.harness.context.warn(&words);
                 }
-                _ => entrants.push(Entrant::of(member.clone())),
+                _ => submissions.push(Submission::of(member.clone())),
             }
         }
-        entrants.first().ok_or_else(|| self.rig.subject.lacks("working solution", "--solution"))?;
-        let mut subject = self.rig.subject.clone();
+        submissions
+            .first()
+            .ok_or_else(|| self.harness.subject.lacks("working solution", "--solution"))?;
+        let mut subject = self.harness.subject.clone();
         seat(&mut subject, Jury { quorum: 2, is_on_trial: true, ..jury });
-        Ok((entrants, self.wary_of_a_guess(subject)))
+        Ok((submissions, self.wary_of_a_guess(subject)))
     }
 
-    fn wary_of_a_guess(&self, mut subject: Subject) -> Rig {
+    fn wary_of_a_guess(&self, mut subject: Subject) -> Harness {
         if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
             beware(&mut subject);
         }
-        self.rig.with(subject)
+        self.harness.with(subject)
     }
 }
 

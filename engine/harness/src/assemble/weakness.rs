@@ -259,7 +259,7 @@ impl Task {
 
     /// Valid ones, the shortest first. An answer is empty where none is known.
     fn short_tests(&self, folder: &Path) -> Result<Vec<Pair>, Fault> {
-        let subject = &self.rig.subject;
+        let subject = &self.harness.subject;
         let length = |path: &Path| path.metadata().map_or(0, |file| file.len());
         let (mut files, _) = discover(folder)?;
         files.sort_by_cached_key(|test| length(&test.input));
@@ -292,7 +292,7 @@ impl Task {
     }
 
     fn of_checker(&self, tests: &[Pair]) -> Result<Vec<Weakness>, Fault> {
-        let (context, subject) = (&self.rig.context, &self.rig.subject);
+        let (context, subject) = (&self.harness.context, &self.harness.subject);
         let rule = |(input, answer): &Pair, output: &[u8]| {
             let marked = subject.checker.mark(input, output, answer);
             context.cancel().check()?;
@@ -362,7 +362,7 @@ impl Task {
         validator: &dyn Validator,
         tests: &[Pair],
     ) -> Result<Vec<Weakness>, Fault> {
-        let context = &self.rig.context;
+        let context = &self.harness.context;
         // However it ends, a file that it does not accept is refused.
         let rule = |_, input: &str| {
             let takes =

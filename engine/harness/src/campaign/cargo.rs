@@ -13,7 +13,7 @@ use super::{Slice, Target};
 use crate::cargo_fuzz::{CargoFuzz, Failure};
 use crate::context::Context;
 use crate::search::Budget;
-use crate::store::{Exhibit, Store, StoredFinding};
+use crate::store::{FindingRecord, Store, StoredFinding};
 
 /// A corpus that outgrows this is minimised at once, rather than at the end.
 const MOST_FILES: usize = 5_000;
@@ -64,18 +64,18 @@ pub fn cargo_targets(
 
 impl Fuzzer {
     fn keep(&self, failure: Failure) -> Result<StoredFinding, Fault> {
-        let mut exhibit = Exhibit::bare(&self.name, "the solver".to_owned(), failure.finding);
-        let cause = exhibit.cause();
+        let mut record = FindingRecord::bare(&self.name, "the solver".to_owned(), failure.finding);
+        let cause = record.cause();
         // It is stored first, so that a kill while it is being shrunk does not lose it.
-        let kept = self.store.keep_as(&cause, exhibit.clone())?;
+        let kept = self.store.keep_as(&cause, record.clone())?;
         let times =
             *lock(&self.causes).entry(cause.clone()).and_modify(|times| *times += 1).or_insert(1);
         let Some(call) = failure.fatal_call.filter(|_| times <= MOST_SHRUNK) else {
             return Ok(kept);
         };
-        exhibit.finding.input =
-            self.cargo.shrink_fatal(&self.name, &call.input, exhibit.finding.verdict)?;
-        self.store.keep_as(&cause, exhibit)
+        record.finding.input =
+            self.cargo.shrink_fatal(&self.name, &call.input, record.finding.verdict)?;
+        self.store.keep_as(&cause, record)
     }
 }
 

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Slice, Target};
 use crate::assemble::Task;
-use crate::search::{Budget, Entrant, Found, Guided, Rig, Scheduled, Search};
-use crate::store::{Exhibit, Store, StoredFinding, load, safe_name, to_json};
-use crate::suite::Contender;
+use crate::search::{Budget, Confirmed, Guided, Harness, Scheduled, Search, Submission};
+use crate::store::{FindingRecord, Store, StoredFinding, load, safe_name, to_json};
+use crate::suite::LabelledProgram;
 
 /// A right program that has failed this often is known to be wrong, and makes way for the others.
 const MOST_FAILURES: u64 = 3;
@@ -23,7 +23,7 @@ const MOST_FAILURES: u64 = 3;
 type Reproduce = Box<dyn Fn(&Path, &Path) -> String + Sync>;
 
 struct Folder {
-    rig: Rig,
+    harness: Harness,
     store: Store,
     reproduce: Reproduce,
     runners: Vec<Runner>,
@@ -31,7 +31,7 @@ struct Folder {
 }
 
 struct Runner {
-    contender: Contender,
+    labelled: LabelledProgram,
     failures: AtomicU64,
 }
 
@@ -47,17 +47,18 @@ pub fn folder_target(
     store: &Store,
     reproduce: Reproduce,
 ) -> Result<Box<dyn Target>, Fault> {
-    let subject = &task.rig.subject;
+    let subject = &task.harness.subject;
     subject.require_generator()?;
     subject.require_reference()?;
-    let contenders = task
-        .contenders(&[])?
+    let labelled_programs = task
+        .labelled_programs(&[])?
         .into_iter()
-        .filter(|contender| !matches!(contender.role(), Role::Slow | Role::Partial));
-    let runners = Vec::from_iter(contenders.map(|Contender { submission, entrant }| {
-        let entrant = entrant.with_probe(Probe::Coverage).unwrap_or(entrant);
-        Runner { contender: Contender { submission, entrant }, failures: 0.into() }
-    }));
+        .filter(|labelled| !matches!(labelled.role(), Role::Slow | Role::Partial));
+    let runners =
+        Vec::from_iter(labelled_programs.map(|LabelledProgram { listed, submission }| {
+            let submission = submission.with_probe(Probe::Coverage).unwrap_or(submission);
+            Runner { labelled: LabelledProgram { listed, submission }, failures: 0.into() }
+        }));
     if runners.is_empty() {
         let name = &subject.name;
         return Err(Fault::new(format!(
@@ -65,14 +66,14 @@ pub fn folder_target(
         )));
     }
     let corpus = store.folder(format!("choices/{}", safe_name(&subject.name)))?;
-    let rig = Rig { context: task.rig.context.aside(), ..task.rig.clone() };
-    Ok(Box::new(Folder { rig, store: store.clone(), reproduce, runners, corpus }))
+    let harness = Harness { context: task.harness.context.aside(), ..task.harness.clone() };
+    Ok(Box::new(Folder { harness, store: store.clone(), reproduce, runners, corpus }))
 }
 
 impl Runner {
     fn is_open(&self) -> bool {
         self.failures.load(Relaxed)
-            < if self.contender.role() == Role::Right { MOST_FAILURES } else { 1 }
+            < if self.labelled.role() == Role::Right { MOST_FAILURES } else { 1 }
     }
 }
 
@@ -94,26 +95,30 @@ impl Folder {
 
     fn keep(
         &self,
-        Runner { contender, failures }: &Runner,
-        found: Found,
+        Runner { labelled, failures }: &Runner,
+        found: Confirmed,
     ) -> Result<StoredFinding, Fault> {
         failures.fetch_add(1, Relaxed);
-        let exhibit =
-            Exhibit::new(&self.rig.subject, contender.entrant.name(), found, String::new());
-        let mut exhibit = self.store.as_recorded(exhibit);
-        let cause = exhibit.cause();
-        if let Some(history) = &mut exhibit.history {
+        let record = FindingRecord::new(
+            &self.harness.subject,
+            labelled.submission.name(),
+            found,
+            String::new(),
+        );
+        let mut record = self.store.as_recorded(record);
+        let cause = record.cause();
+        if let Some(history) = &mut record.history {
             history.reproduce =
-                (self.reproduce)(&contender.submission.code.path, &self.store.path_of(&cause));
+                (self.reproduce)(&labelled.listed.code.path, &self.store.path_of(&cause));
         }
-        exhibit.meant_to_fail = Some(contender.role() != Role::Right);
-        self.store.keep_as(&cause, exhibit)
+        record.meant_to_fail = Some(labelled.role() != Role::Right);
+        self.store.keep_as(&cause, record)
     }
 }
 
 impl Target for Folder {
     fn name(&self) -> &str {
-        &self.rig.subject.name
+        &self.harness.subject.name
     }
 
     fn run(&self, time: Duration, seed: u64) -> Result<Option<Slice>, Fault> {
@@ -121,19 +126,22 @@ impl Target for Folder {
         if open.is_empty() {
             return Ok(None);
         }
-        let entrants = Vec::from_iter(open.iter().map(|runner| runner.contender.entrant.clone()));
+        let submissions =
+            Vec::from_iter(open.iter().map(|runner| runner.labelled.submission.clone()));
         let files = entries(&self.corpus);
         // Another job may have just removed one.
         let stored = files.iter().filter_map(|path| load::<StoredChoices>(path).ok());
         let resumed =
             stored.filter_map(|stored| Some((Size::named(&stored.size)?, stored.choices)));
-        let plain = Scheduled::new(&self.rig.subject, seed, Entrant::schedule(&entrants))?;
+        let plain =
+            Scheduled::new(&self.harness.subject, seed, Submission::schedule(&submissions))?;
         let mut guided = Guided::resuming(plain, seed, resumed.collect());
         // A slice is too short to bound the shrinking of what may be the night's only finding.
         let budget = Budget { bounds_shrinking: false, ..Budget::of_time(time) };
-        let report = Search { budget, ..self.rig.search("fuzz", &entrants) }.run(&mut guided)?;
+        let report =
+            Search { budget, ..self.harness.search("fuzz", &submissions) }.run(&mut guided)?;
         if report.found.iter().all(Option::is_none) {
-            report.tally.require_evidence(&self.rig.subject)?;
+            report.tally.require_evidence(&self.harness.subject)?;
         }
         self.keep_corpus(&guided, &files)?;
         let found = open

@@ -9,7 +9,7 @@ use hardcase_disk::cannot_write;
 use hardcase_package::{Build, Duty, Format, Package, Placed, SuiteTest};
 use hardcase_run::{BuildOptions, Limits, Program, Request, Run};
 
-use crate::search::Rig;
+use crate::search::Harness;
 
 /// What the formats expect a judge to give a compiler or a validator.
 const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
@@ -17,7 +17,7 @@ const SCRIPT: &str = include_str!("check.sh");
 
 /// A validator or checker that fails is a fault. Gives a warning for any other trouble.
 pub(super) fn try_programs(
-    rig: &Rig,
+    harness: &Harness,
     tests: &[SuiteTest],
     format: Format,
     package: &Package,
@@ -31,9 +31,9 @@ pub(super) fn try_programs(
             && !(path.starts_with("testdata/") && (path.ends_with(".in") || path.ends_with(".out")))
     };
     package.write_folder(&draft, is_no_test).map_err(cannot_write(&draft))?;
-    let warnings = rig.context.map(&package.programs, |program| {
+    let warnings = harness.context.map(&package.programs, |program| {
         let (name, mut warnings) = (&program.name, Vec::new());
-        let check = ExportCheck { rig, tests, format, program, draft: &draft };
+        let check = ExportCheck { harness, tests, format, program, draft: &draft };
         if program.has_i64 && check.run("i64", None)?.exit == Ok(0) {
             warnings.push(format!("{name} uses %I64, which a judge misreads; write %ll"));
         }
@@ -48,7 +48,10 @@ pub(super) fn try_programs(
 }
 
 /// With the system's compiler as it is.
-pub(super) fn build(rig: &Rig, Build { code, standard, links }: &Build) -> Result<Vec<u8>, Fault> {
+pub(super) fn build(
+    harness: &Harness,
+    Build { code, standard, links }: &Build,
+) -> Result<Vec<u8>, Fault> {
     let staged = code.staged.iter().flat_map(|staged| staged.files.iter());
     let files = Vec::from_iter(staged.filter_map(|(name, text)| Some((name.to_str()?, &text[..]))));
     let command = match Language::of(&code.path) == Some(Language::CPP) {
@@ -56,7 +59,7 @@ pub(super) fn build(rig: &Rig, Build { code, standard, links }: &Build) -> Resul
         false => "\"${CC:-cc}\" main.c -lm".to_owned(),
     };
     let flags = if *links { "-O2 -static -s -o built" } else { "-fsyntax-only" };
-    let shell = rig.context.host.build(Path::new("/bin/sh"), &BuildOptions::default())?;
+    let shell = harness.context.host.build(Path::new("/bin/sh"), &BuildOptions::default())?;
     let shell = shell.named(&code.name).with_arguments(["-c", &format!("{command} -w {flags}")]);
     let run = Program::new(shell, LIMITS).run(Request {
         files: &files,
@@ -71,7 +74,7 @@ pub(super) fn build(rig: &Rig, Build { code, standard, links }: &Build) -> Resul
 }
 
 struct ExportCheck<'a> {
-    rig: &'a Rig,
+    harness: &'a Harness,
     tests: &'a [SuiteTest],
     format: Format,
     program: &'a Placed,
@@ -80,7 +83,7 @@ struct ExportCheck<'a> {
 
 impl ExportCheck<'_> {
     fn trouble(&self) -> Result<Option<String>, Fault> {
-        let (tests, checker) = (self.tests, &self.rig.subject.checker);
+        let (tests, checker) = (self.tests, &self.harness.subject.checker);
         let sample = tests.iter().min_by_key(|test| (!test.is_sample, test.input.len()));
         let (job, test) = match self.program.duty {
             Duty::Validate => ("validate", sample),
@@ -128,7 +131,7 @@ impl ExportCheck<'_> {
             Language::ALL.map(|language| language.search_paths.join(" ")).join(" ")
         );
         let shell = self
-            .rig
+            .harness
             .context
             .host
             .build(Path::new("/bin/sh"), &BuildOptions::default())?

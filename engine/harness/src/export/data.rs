@@ -21,7 +21,7 @@ impl Task {
     /// The same for a search, which goes on without those that are invalid: a spec may well be
     /// narrower than the jury's limits. Gives why each of those is.
     pub fn adopt_valid_data(&mut self) -> Result<Vec<String>, Fault> {
-        let (context, mut tests) = (self.rig.context.clone(), self.read_data()?);
+        let (context, mut tests) = (self.harness.context.clone(), self.read_data()?);
         tests.sort_by_key(|test| test.input.len());
         let _activity = context.begin(&self.blueprint.name, Budget::default());
         let verdicts = context.map(&tests, |test| self.exact_layout(&test.input))?;
@@ -73,7 +73,7 @@ impl Task {
 
     /// Of a valid input, if it differs.
     fn exact_layout(&self, input: &[u8]) -> Result<Result<Option<Vec<u8>>, Flaw>, Fault> {
-        let Some(validator) = &self.rig.subject.validator else { return Ok(Ok(None)) };
+        let Some(validator) = &self.harness.subject.validator else { return Ok(Ok(None)) };
         if validator.validate(input, Strictness::Strict)?.is_ok() {
             return Ok(Ok(None));
         }
@@ -85,6 +85,6 @@ impl Task {
         let shared = |text: Cow<[u8]>| Cow::Borrowed(&*text.into_owned().leak());
         let test = Example { input: shared(test.input), answer: test.answer.map(shared), ..test };
 
-        self.rig.subject.examples.push(test);
+        self.harness.subject.examples.push(test);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hardcase_disk::sha256;
-use hardcase_package::{KILLER, Shelved, shelved};
+use hardcase_package::{KILLER, ManifestEntry, manifest_of};
 
 use crate::assemble::Task;
 use crate::suite::Test;
@@ -13,13 +13,13 @@ impl Task {
     /// A warning, if `tests` lack a killer of the suite in `folder`.
     pub(super) fn lost_killers(&self, folder: &Path, tests: &[Test]) -> Option<String> {
         let (_, earlier) =
-            shelved(folder).ok()?.filter(|(problem, _)| *problem == self.blueprint.name)?;
+            manifest_of(folder).ok()?.filter(|(problem, _)| *problem == self.blueprint.name)?;
         let hashes = HashSet::<_>::from_iter(tests.iter().map(|test| sha256(&test.input)));
         let reasons = HashSet::<_>::from_iter(
             tests.iter().flat_map(|test| &test.why).map(|reason| &reason.words),
         );
         let lost = earlier.iter().filter(|test| !hashes.contains(&test.sha256)).filter_map(
-            |Shelved { name, group, why, .. }| {
+            |ManifestEntry { name, group, why, .. }| {
                 let mut kills = why.iter().filter(|words| words.starts_with("kills "));
                 let kill = kills.find(|words| group == KILLER || !reasons.contains(words))?;
                 Some(format!("{name} ({kill})"))

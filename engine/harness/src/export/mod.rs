@@ -13,7 +13,7 @@ use hardcase_package::{
 
 use crate::assemble::Task;
 use crate::search::Budget;
-use crate::suite::{Arena, Built, Contender, Row, Standing, Test};
+use crate::suite::{Built, LabelledProgram, Row, Score, SuiteTask, Test};
 
 /// Where a package's tests come from.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub enum Tests<'a> {
     /// A new suite of at most so many. Earlier ones lie in these folders.
     Built(usize, &'a [PathBuf]),
     Stored,
-    Shelved(&'a Path),
+    Suite(&'a Path),
 }
 
 pub struct Exported {
@@ -37,22 +37,22 @@ pub struct Exported {
 impl Task {
     pub fn export(
         &self,
-        arena: &Arena,
+        suite_task: &SuiteTask,
         tests: Tests,
         format: Format,
         destination: Destination,
     ) -> Result<Exported, Fault> {
-        let (context, subject) = (&self.rig.context, &self.rig.subject);
-        if arena.contenders.iter().all(|contender| contender.role() != Role::Right) {
+        let (context, subject) = (&self.harness.context, &self.harness.subject);
+        if suite_task.labelled_programs.iter().all(|labelled| labelled.role() != Role::Right) {
             return Err(Fault::new(
                 "a package needs a program that is accepted; give one with --solution",
             ));
         }
         let mut built = match tests {
-            Tests::Built(most, _) => arena.build(most, &[])?,
-            Tests::Stored => arena.as_stored()?,
-            Tests::Shelved(folder) => {
-                let built = arena.as_shelved(folder)?;
+            Tests::Built(most, _) => suite_task.build(most, &[])?,
+            Tests::Stored => suite_task.as_stored()?,
+            Tests::Suite(folder) => {
+                let built = suite_task.as_built(folder)?;
                 self.warn_if_stale(folder)?;
                 built
             }
@@ -77,26 +77,26 @@ impl Task {
         {
             context.warn(&format!("{name} needs {time:.2} s, and the time limit of {limit} s should be {margin} times that, as a margin; `audit` proposes a limit"));
         }
-        for contender in &arena.contenders {
-            let row = (contender.role() != Role::Right)
-                .then(|| arena.whole_row(contender, &tests))
+        for labelled in &suite_task.labelled_programs {
+            let row = (labelled.role() != Role::Right)
+                .then(|| suite_task.whole_row(labelled, &tests))
                 .transpose()?;
             if let Some(row) = &row {
-                self.mind_the_slow_margin(arena, contender, row, &tests)?;
+                self.mind_the_slow_margin(suite_task, labelled, row, &tests)?;
             }
             if row
                 .as_ref()
                 .is_none_or(|row| (!row.survives() || row.is_as_expected()) && !self.sleeps(row))
             {
                 let standing = row.as_ref().and_then(|row| row.standing.as_ref());
-                let grade = standing.map(|&Standing { verdict, score, .. }| Grade {
+                let grade = standing.map(|&Score { verdict, score, .. }| Grade {
                     name: String::new(),
                     verdict,
                     score,
                 });
                 let cells = row.into_iter().flat_map(|row| row.cells);
                 let verdicts = cells.map(|cell| Some(cell?.mark.verdict)).collect();
-                entries.push(Entry { submission: contender.submission.clone(), verdicts, grade });
+                entries.push(Entry { submission: labelled.listed.clone(), verdicts, grade });
             }
         }
         let tests = Vec::from_iter(tests.into_iter().map(SuiteTest::from));
@@ -119,12 +119,12 @@ impl Task {
             checker: &*subject.checker,
             answer: &|input| self.answer(input),
             main_class: &|code| self.main_class(code),
-            build: &|build| check::build(&self.rig, build),
+            build: &|build| check::build(&self.harness, build),
         };
         let package = format.lay_out(&export)?;
         context.say("trying the package's programs");
         let troubles =
-            check::try_programs(&self.rig, &tests, format, &package, &destination.scratch())?;
+            check::try_programs(&self.harness, &tests, format, &package, &destination.scratch())?;
         package.warnings.iter().chain(&troubles).for_each(|warning| context.warn(warning));
         destination.write(&package, format, context.cancel())?;
         exported.files.extend(package.paths().map(str::to_owned));
@@ -138,17 +138,17 @@ impl Task {
 
     fn mind_the_slow_margin(
         &self,
-        arena: &Arena,
-        contender: &Contender,
+        suite_task: &SuiteTask,
+        labelled: &LabelledProgram,
         row: &Row,
         tests: &[Test],
     ) -> Result<(), Fault> {
         let (mut row, (_, margin), limit) =
-            (row.clone(), Format::MARGINS, self.rig.subject.time_limit.as_secs_f64());
-        arena.run_past_the_limit(contender, &mut row, tests, margin)?;
+            (row.clone(), Format::MARGINS, self.harness.subject.time_limit.as_secs_f64());
+        suite_task.run_past_the_limit(labelled, &mut row, tests, margin)?;
         let (name, time) = (&row.program, row.longest_time().as_secs_f64());
         if row.role == Role::Slow && !row.is_cut_off && time >= limit {
-            self.rig.context.warn(&format!("{name} needs only {time:.2} s, and should need {margin} times the time limit of {limit} s, as a margin; `audit` proposes a limit"));
+            self.harness.context.warn(&format!("{name} needs only {time:.2} s, and should need {margin} times the time limit of {limit} s, as a margin; `audit` proposes a limit"));
         }
         Ok(())
     }
@@ -157,9 +157,9 @@ impl Task {
     fn sleeps(&self, row: &Row) -> bool {
         let mut timeouts =
             row.cells.iter().flatten().filter(|cell| cell.mark.verdict == Some(Verdict::TimeLimit));
-        let sleeps = timeouts.any(|cell| cell.cpu < self.rig.subject.time_limit / 2);
+        let sleeps = timeouts.any(|cell| cell.cpu < self.harness.subject.time_limit / 2);
         if sleeps {
-            self.rig.context.warn(&format!(
+            self.harness.context.warn(&format!(
                 "{} is left out: it hangs without using the CPU, which stalls judges that have no \
                  wall clock",
                 row.program

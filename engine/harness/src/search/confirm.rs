@@ -11,7 +11,7 @@ use hardcase_core::{
 use hardcase_run::Start;
 
 use super::workers::Unconfirmed;
-use super::{Entrant, Found, Origin, Rig};
+use super::{Confirmed, Harness, Origin, Submission};
 use crate::context::Event;
 
 /// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
@@ -30,33 +30,36 @@ const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say w
 
 /// `None` if plain runs pass: it met a limit only just, or a warm start changed some part.
 pub(super) fn settle(
-    rig: &Rig,
-    entrant: &Entrant,
+    harness: &Harness,
+    submission: &Submission,
     suspect: &Unconfirmed,
     most_runs: u64,
     deadline: Option<Instant>,
-) -> Result<Option<Found>, Fault> {
-    rig.judge().require_sound_reference(&entrant.name(), &suspect.finding)?;
+) -> Result<Option<Confirmed>, Fault> {
+    harness.judge().require_sound_reference(&submission.name(), &suspect.finding)?;
     let is_cheap = matches!(suspect.finding.verdict, Verdict::WrongAnswer | Verdict::Crash);
-    let mut seeded = entrant.under_each_hash_seed();
+    let mut seeded = submission.under_each_hash_seed();
     if !is_cheap || seeded.len() == 1 {
         seeded.clear();
     }
-    let fails = |entrant: &Entrant, Finding { input, expected, .. }: &Finding| {
-        let trial = rig.judge().trial(&*entrant.answerer, input, expected.clone(), Start::Fresh);
+    let fails = |submission: &Submission, Finding { input, expected, .. }: &Finding| {
+        let trial =
+            harness.judge().trial(&*submission.answerer, input, expected.clone(), Start::Fresh);
         trial.ok().map(|trial| trial.verdict().is_some())
     };
-    let failing = seeded.iter().position(|entrant| fails(entrant, &suspect.finding) == Some(true));
-    let entrant = failing.map_or(entrant, |seed| &seeded[seed]);
-    let inquiry = Inquiry { rig, entrant, plain: entrant.plain(), most_runs, deadline };
+    let failing =
+        seeded.iter().position(|submission| fails(submission, &suspect.finding) == Some(true));
+    let submission = failing.map_or(submission, |seed| &seeded[seed]);
+    let inquiry = Inquiry { harness, submission, plain: submission.plain(), most_runs, deadline };
     let Some(mut found) = inquiry.settle(suspect)? else { return Ok(None) };
     let finding = &found.shrunk.finding;
-    rig.judge().require_sound_reference(&entrant.name(), finding)?;
+    harness.judge().require_sound_reference(&submission.name(), finding)?;
     if let Some(failing) = failing
         && finding.verdict != Verdict::Unstable
         && finding.input.len() <= LONGEST_FOR_ALL_SEEDS
-        && let Some(passing) =
-            seeded.iter().position(|entrant| (0..2).all(|_| fails(entrant, finding) == Some(false)))
+        && let Some(passing) = seeded
+            .iter()
+            .position(|submission| (0..2).all(|_| fails(submission, finding) == Some(false)))
     {
         found.notes.push(format!(
             "it depends on the order of a set, which a judge does not fix: it fails with \
@@ -67,9 +70,9 @@ pub(super) fn settle(
 }
 
 struct Inquiry<'a> {
-    rig: &'a Rig,
-    entrant: &'a Entrant,
-    plain: Entrant,
+    harness: &'a Harness,
+    submission: &'a Submission,
+    plain: Submission,
     most_runs: u64,
     /// Of shrinking.
     deadline: Option<Instant>,
@@ -78,7 +81,7 @@ struct Inquiry<'a> {
 /// What more runs on the same input show.
 enum Habit<'a> {
     /// It fails every time that it is run in this way.
-    Fails(&'a Entrant),
+    Fails(&'a Submission),
     Varies,
     /// Plain runs pass.
     Passes,
@@ -88,7 +91,7 @@ impl Inquiry<'_> {
     fn settle(
         &self,
         Unconfirmed { index, finding, origin, .. }: &Unconfirmed,
-    ) -> Result<Option<Found>, Fault> {
+    ) -> Result<Option<Confirmed>, Fault> {
         let (first_seen_on, provenance) = match origin {
             Origin::Stored(name) => (Some(name.clone()), None),
             Origin::Generated(provenance) => (None, Some(provenance)),
@@ -96,13 +99,13 @@ impl Inquiry<'_> {
         };
         let shrunk =
             Shrunk { finding: finding.clone(), original_bytes: finding.input.len(), runs: 0 };
-        let mut found = Found { index: *index, first_seen_on, shrunk, notes: Vec::new() };
+        let mut found = Confirmed { index: *index, first_seen_on, shrunk, notes: Vec::new() };
         let is_real = self.improve(&mut found, provenance);
-        let Subject { validator, examples, .. } = &self.rig.subject;
+        let Subject { validator, examples, .. } = &self.harness.subject;
         if examples.iter().all(|example| *example.input != found.shrunk.finding.input) {
             found.notes.extend(validator.as_ref().and_then(|validator| validator.doubt()));
         }
-        if self.rig.context.is_cancelled() {
+        if self.harness.context.is_cancelled() {
             found.notes.push("interrupted: this is the best so far".to_owned());
             return Ok(Some(found));
         }
@@ -111,7 +114,11 @@ impl Inquiry<'_> {
 
     /// Says whether the failure is real. Ctrl-C may end this at any run, so `found` only ever holds
     /// an input that has failed under the real limits.
-    fn improve(&self, found: &mut Found, provenance: Option<&Provenance>) -> Result<bool, Fault> {
+    fn improve(
+        &self,
+        found: &mut Confirmed,
+        provenance: Option<&Provenance>,
+    ) -> Result<bool, Fault> {
         let original = found.shrunk.finding.clone();
         let grounds_hold = |finding| Start::Fresh.during(|| self.grounds_hold(finding));
         let is_made = Start::Fresh.during(|| self.is_made_again(&original.input, provenance))?;
@@ -119,13 +126,13 @@ impl Inquiry<'_> {
             return Ok(false);
         }
         let is_cheap = matches!(original.verdict, Verdict::WrongAnswer | Verdict::Crash);
-        let habit = if is_cheap { self.habit(found)? } else { Habit::Fails(self.entrant) };
-        let entrant = match habit {
+        let habit = if is_cheap { self.habit(found)? } else { Habit::Fails(self.submission) };
+        let submission = match habit {
             Habit::Passes => return Ok(false),
             Habit::Varies => return Ok(true),
-            Habit::Fails(entrant) => entrant,
+            Habit::Fails(submission) => submission,
         };
-        let Shrunk { finding: smaller, runs, .. } = self.shrink(entrant, found, provenance);
+        let Shrunk { finding: smaller, runs, .. } = self.shrink(submission, found, provenance);
         let is_other = smaller.input != original.input;
         found.shrunk.runs = runs;
         if original.verdict != Verdict::TimeLimit {
@@ -155,13 +162,13 @@ impl Inquiry<'_> {
     }
 
     fn rerun(&self, finding: &Finding, start: Start) -> Result<Option<Finding>, Fault> {
-        let (program, known) = (&*self.entrant.answerer, finding.expected.clone());
-        Ok(self.rig.judge().trial(program, &finding.input, known, start)?.into_finding())
+        let (program, known) = (&*self.submission.answerer, finding.expected.clone());
+        Ok(self.harness.judge().trial(program, &finding.input, known, start)?.into_finding())
     }
 
     fn habit(
         &self,
-        Found { shrunk: Shrunk { finding, .. }, notes, .. }: &mut Found,
+        Confirmed { shrunk: Shrunk { finding, .. }, notes, .. }: &mut Confirmed,
     ) -> Result<Habit<'_>, Fault> {
         let rerun = || {
             let starts = [Start::Warm, Start::Warm, Start::Fresh, Start::Fresh].into_iter();
@@ -169,7 +176,7 @@ impl Inquiry<'_> {
         };
         let reruns = rerun()?;
         let is_forked =
-            self.entrant.program.as_ref().is_some_and(|program| program.uses_fork_server());
+            self.submission.program.as_ref().is_some_and(|program| program.uses_fork_server());
         match reruns[..] {
             [Some(_), Some(_), None, None] if is_forked => return Ok(Habit::Passes),
             [None, None, Some(_), Some(_)] if is_forked => return Ok(Habit::Fails(&self.plain)),
@@ -197,12 +204,12 @@ impl Inquiry<'_> {
                 "it is nondeterministic: it answers differently on the same input, {one} and {other}"
             ));
         }
-        Ok(Habit::Fails(self.entrant))
+        Ok(Habit::Fails(self.submission))
     }
 
     /// Whether the validator, and whatever gave the expected answer, bear it out once more.
     fn grounds_hold(&self, Finding { input, expected, .. }: &Finding) -> Result<bool, Fault> {
-        let subject = &self.rig.subject;
+        let subject = &self.harness.subject;
         if let Some(validator) = &subject.validator
             && validator.validate(input, Strictness::Lenient)?.is_err()
         {
@@ -243,7 +250,7 @@ impl Inquiry<'_> {
     }
 
     fn is_made_again(&self, input: &[u8], provenance: Option<&Provenance>) -> Result<bool, Fault> {
-        let generator = self.rig.subject.generator.as_ref();
+        let generator = self.harness.subject.generator.as_ref();
         let generator = generator.filter(|maker| maker.is_program() && maker.is_repeatable());
         let Some((generator, provenance)) = generator.zip(provenance) else { return Ok(true) };
         let make = || {
@@ -256,23 +263,24 @@ impl Inquiry<'_> {
 
     fn shrink(
         &self,
-        entrant: &Entrant,
-        found: &mut Found,
+        submission: &Submission,
+        found: &mut Confirmed,
         provenance: Option<&Provenance>,
     ) -> Shrunk {
-        let (Rig { context, subject, .. }, verdict) = (self.rig, found.shrunk.finding.verdict);
+        let (Harness { context, subject, .. }, verdict) =
+            (self.harness, found.shrunk.finding.verdict);
         if self.most_runs == 0 {
             return found.shrunk.clone();
         }
         let short_limit =
-            if entrant.plain().starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
+            if submission.plain().starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
         let hurried =
-            entrant.program.as_ref().filter(|_| verdict == Verdict::TimeLimit).map(|program| {
-                Entrant::of(Arc::new(
+            submission.program.as_ref().filter(|_| verdict == Verdict::TimeLimit).map(|program| {
+                Submission::of(Arc::new(
                     program.with_time_limit(short_limit.min(program.limits().time)),
                 ))
             });
-        let Entrant { answerer, program, .. } = hurried.as_ref().unwrap_or(entrant);
+        let Submission { answerer, program, .. } = hurried.as_ref().unwrap_or(submission);
         // A candidate that hangs costs a whole time limit, so few are put up with.
         let timeouts = || program.as_ref().map_or(0, |program| program.timeouts());
         let most_timeouts = timeouts() + if hurried.is_some() { MOST_TIMEOUTS } else { 2 };
@@ -283,7 +291,7 @@ impl Inquiry<'_> {
         let go_on = |runs, bytes| {
             context.sink.tell(Event::Shrank { runs, bytes });
             // A program may cease to be resident at any time.
-            let is_affordable = runs < 2 * RUNS_IF_COSTLY || !entrant.starts_slowly();
+            let is_affordable = runs < 2 * RUNS_IF_COSTLY || !submission.starts_slowly();
             !context.is_cancelled()
                 && !is_late()
                 && timeouts() < most_timeouts
@@ -292,7 +300,8 @@ impl Inquiry<'_> {
         };
         let mut shrinker = Shrinker { watch: &go_on, ..Shrinker::new(subject, &**answerer) };
         let language = program.as_ref().and_then(|program| program.executable().language);
-        if entrant.starts_slowly() || matches!(verdict, Verdict::MemoryLimit | Verdict::OutputLimit)
+        if submission.starts_slowly()
+            || matches!(verdict, Verdict::MemoryLimit | Verdict::OutputLimit)
         {
             shrinker.most_runs = RUNS_IF_COSTLY;
         } else if language.is_some_and(|language| !language.is_native) {

@@ -10,7 +10,7 @@ use hardcase_run::Setting;
 
 use super::patterns::{Patterns, Scaled};
 use super::strategy::Genome;
-use super::{Budget, Draw, Entrant, Origin, Rig, Search, Strategy, Tried, Turn};
+use super::{Budget, Draw, Harness, Origin, Search, Strategy, Submission, Tried, Turn};
 
 const ROUND: u64 = 8;
 /// The costliest inputs, which are the parents of later ones.
@@ -37,7 +37,7 @@ pub struct Costliest {
     families: usize,
     /// Where a run is cut off, if blocks are counted.
     most_blocks: Option<u64>,
-    best: Vec<Contestant>,
+    best: Vec<CostlyInput>,
     /// How many inputs were generated before the patterns were tried.
     earlier: u64,
     /// Patterns at full size, which are then tried first.
@@ -50,7 +50,7 @@ pub enum Cost {
     Time(Duration),
 }
 
-struct Contestant {
+struct CostlyInput {
     /// `None` for a pattern's.
     genome: Option<Genome>,
     input: Vec<u8>,
@@ -87,13 +87,13 @@ impl Costliest {
     /// Each family once, then patterns, and then mutation. Gives a failure, and the inputs tried.
     fn search(
         &mut self,
-        rig: &Rig,
-        entrant: &Entrant,
+        harness: &Harness,
+        submission: &Submission,
         budget: Budget,
     ) -> Result<(Option<Finding>, u64), Fault> {
         let (started, mut cases) = (Instant::now(), 0);
         let run = |this: &mut Self, budget| {
-            let search = rig.search("slowest", std::slice::from_ref(entrant));
+            let search = harness.search("slowest", std::slice::from_ref(submission));
             let mut report = Search { budget, shrink_runs: |_| 0, ..search }.run(this)?;
             Ok::<_, Fault>((
                 report.found.pop().flatten().map(|found| found.shrunk.finding),
@@ -105,8 +105,10 @@ impl Costliest {
             time: budget.time.map(|time| time.saturating_sub(started.elapsed()) / 3 * share),
             ..budget
         };
-        if let Some(spec) =
-            rig.spec.as_ref().filter(|_| self.size == Size::Max && self.means != Means::OnlyUniform)
+        if let Some(spec) = harness
+            .spec
+            .as_ref()
+            .filter(|_| self.size == Size::Max && self.means != Means::OnlyUniform)
         {
             let first = budget.cases.unwrap_or(u64::MAX).min(self.families as u64 + 1);
             let (failure, tried) = run(self, Budget { cases: Some(first), ..budget })?;
@@ -114,11 +116,12 @@ impl Costliest {
             if failure.is_some()
                 || rest.cases == Some(0)
                 || rest.time == Some(Duration::ZERO)
-                || rig.context.is_cancelled()
+                || harness.context.is_cancelled()
             {
                 return Ok((failure, tried));
             }
-            let (scaled, more) = Patterns::search(rig, spec, entrant, self.seed, left(tried, 2))?;
+            let (scaled, more) =
+                Patterns::search(harness, spec, submission, self.seed, left(tried, 2))?;
             (self.scaled, self.earlier, cases) = (scaled, tried, tried + more);
         }
         let (failure, more) =
@@ -126,19 +129,24 @@ impl Costliest {
         Ok((failure, cases + more))
     }
 
-    /// The cost is a count of blocks if `entrant` has a probe, and else CPU time. The search ends
+    /// The cost is a count of blocks if `submission` has a probe, and else CPU time. The search ends
     /// early once the program is past its time limit.
-    pub fn run(mut self, rig: &Rig, entrant: &Entrant, budget: Budget) -> Result<Leader, Fault> {
-        let families = rig.subject.require_generator()?.families();
-        let most_blocks = (rig.subject.time_limit.as_secs_f64() * BLOCKS_A_SECOND) as u64;
+    pub fn run(
+        mut self,
+        harness: &Harness,
+        submission: &Submission,
+        budget: Budget,
+    ) -> Result<Leader, Fault> {
+        let families = harness.subject.require_generator()?.families();
+        let most_blocks = (harness.subject.time_limit.as_secs_f64() * BLOCKS_A_SECOND) as u64;
         self.families = if self.means == Means::All { families.len() } else { 0 };
-        self.most_blocks = entrant.probed.as_ref().map(|_| most_blocks);
-        let (failure, cases) = self.search(rig, entrant, budget)?;
+        self.most_blocks = submission.probed.as_ref().map(|_| most_blocks);
+        let (failure, cases) = self.search(harness, submission, budget)?;
         let failing = failure
             .as_ref()
             .and_then(|failure| self.best.iter().find(|kept| kept.input == failure.input));
         let Some(leader) = failing.or(self.best.first()) else {
-            return rig
+            return harness
                 .context
                 .cancel()
                 .check()
@@ -146,9 +154,9 @@ impl Costliest {
         };
         let last_run = match failing {
             Some(failing) => Some(failing.trial.clone()),
-            None => {
-                rig.context.unless_cancelled(unjudged(&*entrant.plain().answerer, &leader.input))?
-            }
+            None => harness
+                .context
+                .unless_cancelled(unjudged(&*submission.plain().answerer, &leader.input))?,
         };
         let method = leader.genome.as_ref().map(|genome| genome.provenance.recipe.method);
         Ok(Leader {
@@ -218,9 +226,9 @@ impl Strategy for Costliest {
     }
 
     /// Only a run that is cut off can fail, and then the plain build decides.
-    fn attempt(&self, turn: &Turn, entrant: &Entrant, draw: &Draw) -> Result<Trial, Fault> {
-        let counted = match entrant.probed.as_ref().zip(self.most_blocks) {
-            None => unjudged(&*entrant.answerer, &draw.input)?,
+    fn attempt(&self, turn: &Turn, submission: &Submission, draw: &Draw) -> Result<Trial, Fault> {
+        let counted = match submission.probed.as_ref().zip(self.most_blocks) {
+            None => unjudged(&*submission.answerer, &draw.input)?,
             Some((probed, most_blocks)) => {
                 let left = turn
                     .deadline
@@ -237,7 +245,7 @@ impl Strategy for Costliest {
         match self.most_blocks {
             None if timed_out => Ok(counted),
             Some(most) if timed_out || counted.observed.trace.blocks >= most => {
-                let mut trial = unjudged(&*entrant.answerer, &draw.input)?;
+                let mut trial = unjudged(&*submission.answerer, &draw.input)?;
                 trial.observed.trace = counted.observed.trace;
                 Ok(trial)
             }
@@ -265,7 +273,7 @@ impl Strategy for Costliest {
             let place = if trial.verdict().is_some() { 0 } else { place };
             self.best.insert(
                 place,
-                Contestant {
+                CostlyInput {
                     genome,
                     input: draw.input,
                     cost,

@@ -2,7 +2,7 @@
 
 use hardcase_core::{Fault, Reference};
 
-use super::{Budget, Draw, Entrant, Found, Origin, Rig, Search, Strategy, Turn};
+use super::{Budget, Confirmed, Draw, Harness, Origin, Search, Strategy, Submission, Turn};
 
 struct Given<'a> {
     input: &'a [u8],
@@ -23,17 +23,17 @@ impl Strategy for Given<'_> {
     }
 }
 
-impl Rig {
-    /// The failure of `entrant` on the valid `input`, as it is.
+impl Harness {
+    /// The failure of `submission` on the valid `input`, as it is.
     pub(crate) fn confirm(
         &self,
-        entrant: &Entrant,
+        submission: &Submission,
         input: &[u8],
         known: Option<Reference>,
-    ) -> Result<Option<Found>, Fault> {
-        for entrant in entrant.plain().under_each_hash_seed() {
-            let entrants = [entrant];
-            let search = Search { shrink_runs: |_| 0, ..self.search("judging", &entrants) };
+    ) -> Result<Option<Confirmed>, Fault> {
+        for submission in submission.plain().under_each_hash_seed() {
+            let submissions = [submission];
+            let search = Search { shrink_runs: |_| 0, ..self.search("judging", &submissions) };
             let mut report = search.run(&mut Given { input, known: known.clone() })?;
             if let Some(found) = report.found.pop().flatten() {
                 return Ok(Some(found));
@@ -42,23 +42,25 @@ impl Rig {
         Ok(None)
     }
 
-    /// `None` if `entrant` passes the valid `input`, which messages call `name`.
+    /// `None` if `submission` passes the valid `input`, which messages call `name`.
     pub fn shrink(
         &self,
-        entrant: &Entrant,
+        submission: &Submission,
         input: &[u8],
         name: &str,
         budget: Budget,
-    ) -> Result<Option<Found>, Fault> {
+    ) -> Result<Option<Confirmed>, Fault> {
         // If the oracle is slow on this input, it will be slow on the first candidates too.
-        let (rig, known) = match self.subject.reference(input)? {
+        let (harness, known) = match self.subject.reference(input)? {
             Some(known) => (self.clone(), Some(known)),
             None => (self.with(self.subject.patient()), self.subject.patient().reference(input)?),
         };
         // A warm start could hide the failure.
-        for entrant in [entrant.clone()].into_iter().chain(entrant.plain().under_each_hash_seed()) {
-            let entrants = [entrant];
-            let search = Search { budget, ..rig.search("judging", &entrants) };
+        for submission in
+            [submission.clone()].into_iter().chain(submission.plain().under_each_hash_seed())
+        {
+            let submissions = [submission];
+            let search = Search { budget, ..harness.search("judging", &submissions) };
             let mut report = search.run(&mut Given { input, known: known.clone() })?;
             if let Some(found) = report.found.pop().flatten() {
                 return Ok(Some(found));

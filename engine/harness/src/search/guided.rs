@@ -6,7 +6,7 @@ use hardcase_core::{Choices, Fault, Provenance, Recipe, Size, Source, Trial, der
 use hardcase_run::{EDGES, Setting};
 
 use super::strategy::Genome;
-use super::{Draw, Entrant, Scheduled, Strategy, Tried, Turn};
+use super::{Draw, Scheduled, Strategy, Submission, Tried, Turn};
 
 const ROUND: u64 = 64;
 const MOST_KEPT: usize = 2_000;
@@ -30,7 +30,7 @@ pub struct Guided {
     genomes: Vec<Genome>,
     /// The places in `genomes` of those that took an edge for the first time.
     pioneers: Vec<usize>,
-    /// For each edge of each entrant, a bit for each order of magnitude of its count.
+    /// For each edge of each submission, a bit for each order of magnitude of its count.
     seen: Vec<u8>,
     hints: Vec<i64>,
 }
@@ -136,9 +136,9 @@ impl Strategy for Guided {
         }
     }
 
-    fn attempt(&self, turn: &Turn, entrant: &Entrant, draw: &Draw) -> Result<Trial, Fault> {
-        let Some(probed) = entrant.probed.as_ref().filter(|_| draw.recording.is_some()) else {
-            return self.plain.attempt(turn, entrant, draw);
+    fn attempt(&self, turn: &Turn, submission: &Submission, draw: &Draw) -> Result<Trial, Fault> {
+        let Some(probed) = submission.probed.as_ref().filter(|_| draw.recording.is_some()) else {
+            return self.plain.attempt(turn, submission, draw);
         };
         let time = probed.limits().time.saturating_mul(OVERHEAD);
         turn.subject.trial(

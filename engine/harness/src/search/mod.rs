@@ -40,7 +40,7 @@ use workers::Unconfirmed;
 
 /// A problem that is ready to be searched.
 #[derive(Clone)]
-pub struct Rig {
+pub struct Harness {
     pub context: Context,
     pub subject: Subject,
 
@@ -56,7 +56,7 @@ pub struct Rig {
 
 /// Something that is tried on inputs.
 #[derive(Clone)]
-pub struct Entrant {
+pub struct Submission {
     pub answerer: Arc<dyn Answerer>,
     /// The same, if it is a user's program. Only those can behave differently from run to run.
     pub program: Option<Arc<Program>>,
@@ -84,8 +84,8 @@ pub struct Shard {
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub title: &'a str,
-    pub rig: &'a Rig,
-    pub entrants: &'a [Entrant],
+    pub harness: &'a Harness,
+    pub submissions: &'a [Submission],
     pub budget: Budget,
     pub shard: Shard,
     /// The most runs that shrinking a failure may take, if fewer than usual.
@@ -94,7 +94,7 @@ pub struct Search<'a> {
 
 /// A failure, confirmed and shrunk.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct Confirmed {
     /// The number, from 0, of the input that it was first seen on.
     pub index: u64,
     /// That input's name, if it is a stored one.
@@ -106,8 +106,8 @@ pub struct Found {
 #[derive(Debug)]
 pub struct Report {
     pub tally: Tally,
-    /// For each entrant.
-    pub found: Vec<Option<Found>>,
+    /// For each submission.
+    pub found: Vec<Option<Confirmed>>,
     /// Whether the inputs ran out.
     pub finished: bool,
     /// Without confirming and shrinking.
@@ -115,7 +115,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// In place of a search, where every entrant has failed on one of `inputs` already.
+    /// In place of a search, where every submission has failed on one of `inputs` already.
     pub fn of_failures<'a>(inputs: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut tally = Tally::default();
         inputs.for_each(|input| tally.count_text(input));
@@ -135,11 +135,11 @@ impl Budget {
     }
 }
 
-impl Rig {
+impl Harness {
     /// With no end, and the usual shrinking.
-    pub fn search<'a>(&'a self, title: &'a str, entrants: &'a [Entrant]) -> Search<'a> {
+    pub fn search<'a>(&'a self, title: &'a str, submissions: &'a [Submission]) -> Search<'a> {
         let (budget, shard) = Default::default();
-        Search { title, rig: self, entrants, budget, shard, shrink_runs: |_| u64::MAX }
+        Search { title, harness: self, submissions, budget, shard, shrink_runs: |_| u64::MAX }
     }
 
     pub fn judge(&self) -> Judge<'_> {
@@ -151,7 +151,7 @@ impl Rig {
     }
 }
 
-impl Entrant {
+impl Submission {
     pub fn in_process(answerer: Arc<dyn Answerer>) -> Self {
         Self { answerer, program: None, probed: None }
     }
@@ -173,9 +173,9 @@ impl Entrant {
     #[must_use]
     pub fn plain(&self) -> Self {
         let plain = |program: &Arc<Program>| Arc::new(program.plain());
-        let entrant =
+        let submission =
             self.program.as_ref().map_or(self.clone(), |program| Self::of(plain(program)));
-        Self { probed: self.probed.as_ref().map(plain), ..entrant }
+        Self { probed: self.probed.as_ref().map(plain), ..submission }
     }
 
     /// The same under each hash seed that makes a difference to it, or else as it is.
@@ -194,9 +194,9 @@ impl Entrant {
             .is_some_and(|program| program.executable().starts_slowly() && !program.is_resident())
     }
 
-    /// The order of inputs that suits a search over all of `entrants`.
-    pub fn schedule(entrants: &[Self]) -> Schedule {
-        if entrants.iter().any(Self::starts_slowly) {
+    /// The order of inputs that suits a search over all of `submissions`.
+    pub fn schedule(submissions: &[Self]) -> Schedule {
+        if submissions.iter().any(Self::starts_slowly) {
             Schedule::SLOW_START
         } else {
             Schedule::PROGRAM
@@ -209,13 +209,13 @@ impl Search<'_> {
     pub fn run(&self, strategy: &mut dyn Strategy) -> Result<Report, Fault> {
         let started = Instant::now();
         let (mut report, suspects) = self.judge(strategy, 0, started)?;
-        self.rig.warn_of_shortfalls();
-        let suspects = Vec::from_iter(self.entrants.iter().zip(suspects));
+        self.harness.warn_of_shortfalls();
+        let suspects = Vec::from_iter(self.submissions.iter().zip(suspects));
         report.found = self.settle(&suspects, started)?;
-        for (place, (entrant, suspect)) in suspects.into_iter().enumerate() {
+        for (place, (submission, suspect)) in suspects.into_iter().enumerate() {
             if let (Some(suspect), None) = (suspect, &report.found[place]) {
                 let (found, tally) = Start::Fresh
-                    .during(|| self.try_plainly(strategy, entrant, suspect, started))?;
+                    .during(|| self.try_plainly(strategy, submission, suspect, started))?;
                 report.found[place] = found;
                 report.tally = std::cmp::max_by_key(report.tally, tally, |tally| tally.cases);
             }
@@ -227,18 +227,18 @@ impl Search<'_> {
     fn try_plainly(
         &self,
         strategy: &mut dyn Strategy,
-        entrant: &Entrant,
+        submission: &Submission,
         mut suspect: Unconfirmed,
         started: Instant,
-    ) -> Result<(Option<Found>, Tally), Fault> {
-        let (rig, entrants) = (self.rig, [entrant.plain()]);
-        let search = Search { entrants: &entrants, ..*self };
+    ) -> Result<(Option<Confirmed>, Tally), Fault> {
+        let (harness, submissions) = (self.harness, [submission.plain()]);
+        let search = Search { submissions: &submissions, ..*self };
         let (mut tally, mut from) = (Tally::default(), 0);
         strategy.restart();
         loop {
-            rig.context.warn(&format!(
+            harness.context.warn(&format!(
                 "{} got `{}` on input {}, but not in a plain run; going on without the fork server",
-                entrant.name(),
+                submission.name(),
                 suspect.finding.verdict.name(),
                 suspect.index + 1
             ));
@@ -246,7 +246,7 @@ impl Search<'_> {
             tally = tally.merge(report.tally);
             let Some(next) = suspects.pop().flatten() else { return Ok((None, tally)) };
             let found =
-                search.settle(&[(&entrants[0], Some(next.clone()))], started)?.pop().flatten();
+                search.settle(&[(&submissions[0], Some(next.clone()))], started)?.pop().flatten();
             if found.is_some() {
                 return Ok((found, tally));
             }
@@ -256,9 +256,9 @@ impl Search<'_> {
 
     fn settle(
         &self,
-        suspects: &[(&Entrant, Option<Unconfirmed>)],
+        suspects: &[(&Submission, Option<Unconfirmed>)],
         started: Instant,
-    ) -> Result<Vec<Option<Found>>, Fault> {
+    ) -> Result<Vec<Option<Confirmed>>, Fault> {
         let time = self.budget.time.filter(|_| self.budget.bounds_shrinking);
         let time = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 2));
         // Confirming a time limit takes up to two more runs, which must fit in too.
@@ -266,15 +266,16 @@ impl Search<'_> {
             .iter()
             .flat_map(|(_, suspect)| suspect)
             .filter(|suspect| suspect.finding.verdict == Verdict::TimeLimit);
-        let turns = slow.count().div_ceil(self.rig.context.jobs.max(1)) as u32;
-        let time = time
-            .map(|time| time.saturating_sub(self.rig.subject.time_limit.saturating_mul(2 * turns)));
+        let turns = slow.count().div_ceil(self.harness.context.jobs.max(1)) as u32;
+        let time = time.map(|time| {
+            time.saturating_sub(self.harness.subject.time_limit.saturating_mul(2 * turns))
+        });
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        let _activity = self.rig.context.begin("shrinking", Budget::default());
-        self.rig.context.map_all(suspects, |(entrant, suspect)| {
+        let _activity = self.harness.context.begin("shrinking", Budget::default());
+        self.harness.context.map_all(suspects, |(submission, suspect)| {
             let Some(suspect) = suspect else { return Ok(None) };
             let most_runs = (self.shrink_runs)(suspect.finding.verdict);
-            confirm::settle(self.rig, entrant, suspect, most_runs, deadline)
+            confirm::settle(self.harness, submission, suspect, most_runs, deadline)
         })
     }
 }

@@ -10,7 +10,7 @@ use hardcase_run::Setting;
 use hardcase_spec::{Pattern, Spec};
 
 use super::costliest::unchecked;
-use super::{Budget, Draw, Entrant, Origin, Rig, Search, Strategy, Tried, Turn};
+use super::{Budget, Draw, Harness, Origin, Search, Strategy, Submission, Tried, Turn};
 
 /// The size that is searched at, where blocks are counted, and where only time can be measured.
 const SIZES: [usize; 2] = [192, 4_096];
@@ -43,7 +43,7 @@ struct Island {
 
 pub(super) struct Patterns<'a> {
     spec: &'a Spec,
-    entrant: &'a Entrant,
+    submission: &'a Submission,
     seed: u64,
     size: usize,
     islands: Vec<Island>,
@@ -57,35 +57,35 @@ pub(super) struct Patterns<'a> {
 impl<'a> Patterns<'a> {
     /// Gives the inputs that are worth a run at full size, the likeliest first, and how many were tried.
     pub(super) fn search(
-        rig: &Rig,
+        harness: &Harness,
         spec: &'a Spec,
-        entrant: &'a Entrant,
+        submission: &'a Submission,
         seed: u64,
         budget: Budget,
     ) -> Result<(Vec<Scaled>, u64), Fault> {
-        let size = SIZES[usize::from(entrant.probed.is_none())];
+        let size = SIZES[usize::from(submission.probed.is_none())];
         let islands = (0..ISLANDS).map(|_| Island::default()).collect();
         let (retired, measured, is_done) = Default::default();
-        let mut this = Self { spec, entrant, seed, size, islands, retired, measured, is_done };
+        let mut this = Self { spec, submission, seed, size, islands, retired, measured, is_done };
         this.is_done = this.plan(0).is_none();
-        let search = rig.search("looking for a pattern", std::slice::from_ref(entrant));
+        let search = harness.search("looking for a pattern", std::slice::from_ref(submission));
         let cases = Search { budget, ..search }.run(&mut this)?.tally.cases;
         let mut finalists = std::mem::take(&mut this.retired);
         finalists.extend(this.islands.iter().filter_map(|island| island.best.clone()));
         finalists.sort_by(|one, other| other.excess.total_cmp(&one.excess));
         finalists.dedup_by(|one, other| one.excess == other.excess);
         finalists.truncate(8 * FINALISTS);
-        let scaled = rig.context.unless_cancelled(this.scaled(rig, &finalists))?;
+        let scaled = harness.context.unless_cancelled(this.scaled(harness, &finalists))?;
         Ok((scaled.unwrap_or_default(), cases))
     }
 
     /// A second look, at larger sizes, tells a high constant from a high power.
-    fn scaled(&self, rig: &Rig, finalists: &[Climber]) -> Result<Vec<Scaled>, Fault> {
+    fn scaled(&self, harness: &Harness, finalists: &[Climber]) -> Result<Vec<Scaled>, Fault> {
         let mut ranked = Vec::new();
         for Climber { pattern, .. } in finalists {
             let Some((_, limit)) = self.spec.follow(pattern, self.size) else { continue };
-            let size = limit.min(if self.entrant.probed.is_some() { 8 } else { 2 } * self.size);
-            let costs = [size / 2, size].map(|size| self.cost_at(rig, pattern, size));
+            let size = limit.min(if self.submission.probed.is_some() { 8 } else { 2 } * self.size);
+            let costs = [size / 2, size].map(|size| self.cost_at(harness, pattern, size));
             let [half, whole] = costs;
             if let (Some(half), Some(whole)) = (half?, whole?) {
                 let growth =
@@ -101,34 +101,40 @@ impl<'a> Patterns<'a> {
             for size in [limit, limit.saturating_mul(4)].map(|size| size.min(u32::MAX as usize)) {
                 let input = self.spec.follow(pattern, size).map(|(input, _)| input);
                 let is_new = |input: &Vec<u8>| all.iter().all(|known| known.input != *input);
-                let input = input
-                    .filter(|input| is_new(input) && is_valid(&rig.subject, input, Patience::Much));
+                let input = input.filter(|input| {
+                    is_new(input) && is_valid(&harness.subject, input, Patience::Much)
+                });
                 all.extend(input.map(|input| Scaled { input, growth }));
             }
         }
         Ok(all)
     }
 
-    fn cost_at(&self, rig: &Rig, pattern: &Pattern, size: usize) -> Result<Option<f64>, Fault> {
+    fn cost_at(
+        &self,
+        harness: &Harness,
+        pattern: &Pattern,
+        size: usize,
+    ) -> Result<Option<f64>, Fault> {
         let made = self
             .spec
             .follow(pattern, size)
-            .filter(|(input, _)| is_valid(&rig.subject, input, Patience::Little));
+            .filter(|(input, _)| is_valid(&harness.subject, input, Patience::Little));
         made.map(|(input, _)| self.cost(&input)).transpose()
     }
 
     fn cost(&self, input: &[u8]) -> Result<f64, Fault> {
         let setting = Setting { most_blocks: ENOUGH_BLOCKS, ..Setting::WATCH };
-        Ok(match &self.entrant.probed {
+        Ok(match &self.submission.probed {
             Some(probed) => {
                 probed.probed(setting, None).observe(input)?.1.trace.blocks.max(1) as f64
             }
-            None => self.entrant.answerer.observe(input)?.1.cpu.as_nanos().max(1) as f64,
+            None => self.submission.answerer.observe(input)?.1.cpu.as_nanos().max(1) as f64,
         })
     }
 
     fn is_enough(&self, cost: f64) -> bool {
-        self.entrant.probed.is_some() && cost >= ENOUGH_BLOCKS as f64
+        self.submission.probed.is_some() && cost >= ENOUGH_BLOCKS as f64
     }
 
     fn plan(&self, index: u64) -> Option<Pattern> {
@@ -151,7 +157,7 @@ impl Strategy for Patterns<'_> {
     }
 
     /// Nothing fails here: only the input of full size is held against the program.
-    fn attempt(&self, turn: &Turn, _: &Entrant, draw: &Draw) -> Result<Trial, Fault> {
+    fn attempt(&self, turn: &Turn, _: &Submission, draw: &Draw) -> Result<Trial, Fault> {
         let cost = self.cost(&draw.input)?;
         let best = self.islands[(turn.index % ISLANDS) as usize].best.as_ref();
         if let Some(pattern) =

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use hardcase_core::{Recipe, Shortfall, ShortfallKind, Size, lock};
 
-use super::Rig;
+use super::Harness;
 
 /// By family, where `None` stands for random inputs.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Shortfalls {
     told: Mutex<BTreeSet<Option<String>>>,
 }
 
-impl Rig {
+impl Harness {
     pub fn note_shortfall(&self, size: Size, recipe: Recipe, shortfall: &Shortfall) {
         let family = || self.subject.family_of(recipe);
         let matters = match shortfall.kind {

@@ -7,19 +7,19 @@ use hardcase_core::{
     Size, Subject, Trial, derive_seed,
 };
 
-use super::Entrant;
+use super::Submission;
 
 pub trait Strategy: Sync {
     /// `None` if this turn makes no input. Several jobs call it at once.
     fn draw(&self, turn: &Turn) -> Result<Option<Draw>, Fault>;
 
-    fn attempt(&self, turn: &Turn, entrant: &Entrant, draw: &Draw) -> Result<Trial, Fault> {
+    fn attempt(&self, turn: &Turn, submission: &Submission, draw: &Draw) -> Result<Trial, Fault> {
         let try_as =
             |program: &dyn Answerer| turn.subject.trial(program, &draw.input, draw.known.clone());
-        match entrant.program.as_ref().filter(|program| !program.hash_seeds().is_empty()) {
+        match submission.program.as_ref().filter(|program| !program.hash_seeds().is_empty()) {
             // By its number, so that an input which comes up again gets another seed.
             Some(program) => try_as(&program.seeded(derive_seed(0, turn.index))),
-            None => try_as(&*entrant.answerer),
+            None => try_as(&*submission.answerer),
         }
     }
 
@@ -82,7 +82,7 @@ pub enum Origin {
 
 pub struct Tried {
     pub draw: Draw,
-    /// For each entrant that was still in the search.
+    /// For each submission that was still in the search.
     pub trials: Vec<Option<Trial>>,
 }
 

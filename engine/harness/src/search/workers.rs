@@ -1,4 +1,4 @@
-//! Draws and judges in parallel, until each entrant has failed or the budget is spent.
+//! Draws and judges in parallel, until each submission has failed or the budget is spent.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
@@ -15,7 +15,7 @@ use crate::context::Event;
 #[derive(Clone, Debug)]
 pub(super) struct Unconfirmed {
     pub(super) index: u64,
-    /// Of an entrant's failures, the one of least rank and then of least index is kept.
+    /// Of a submission's failures, the one of least rank and then of least index is kept.
     rank: u64,
     pub(super) finding: Finding,
     pub(super) origin: Origin,
@@ -29,7 +29,7 @@ struct Board<'a> {
     next: AtomicU64,
     /// No input with this number or a later one is started.
     end: AtomicU64,
-    /// For each entrant, the rank of its suspect.
+    /// For each submission, the rank of its suspect.
     ranks: Vec<AtomicU64>,
     suspects: Mutex<Vec<Option<Unconfirmed>>>,
     fault: Mutex<Option<(u64, Fault)>>,
@@ -44,7 +44,7 @@ impl Search<'_> {
         from: u64,
         started: Instant,
     ) -> Result<(Report, Vec<Option<Unconfirmed>>), Fault> {
-        let (context, shard) = (&self.rig.context, self.shard);
+        let (context, shard) = (&self.harness.context, self.shard);
         let _activity = context.begin(self.title, self.budget);
         let board = Board {
             search: self,
@@ -52,8 +52,8 @@ impl Search<'_> {
             next: (from.saturating_sub(shard.index).next_multiple_of(shard.count) + shard.index)
                 .into(),
             end: self.budget.cases.unwrap_or(u64::MAX).into(),
-            ranks: self.entrants.iter().map(|_| u64::MAX.into()).collect(),
-            suspects: vec![None; self.entrants.len()].into(),
+            ranks: self.submissions.iter().map(|_| u64::MAX.into()).collect(),
+            suspects: vec![None; self.submissions.len()].into(),
             fault: Mutex::default(),
             tried: Mutex::default(),
         };
@@ -83,11 +83,11 @@ impl Search<'_> {
 
 impl Board<'_> {
     fn turn(&self, index: u64) -> Turn<'_> {
-        let rig = self.search.rig;
+        let harness = self.search.harness;
         // The first input is always judged.
         let is_free = index < self.search.budget.least_cases.max(1);
         let deadline = self.deadline.filter(|_| !is_free);
-        Turn { subject: &rig.subject, index, deadline, cancel: rig.context.cancel() }
+        Turn { subject: &harness.subject, index, deadline, cancel: harness.context.cancel() }
     }
 
     fn is_wanted(&self, strategy: &dyn Strategy, index: u64) -> bool {
@@ -98,7 +98,7 @@ impl Board<'_> {
 
     fn play_round(&self, strategy: &dyn Strategy, mut total: Tally) -> Tally {
         let (context, round_end) =
-            (&self.search.rig.context, strategy.round_end(self.next.load(Relaxed)));
+            (&self.search.harness.context, strategy.round_end(self.next.load(Relaxed)));
         let start = Start::current();
         std::thread::scope(|scope| {
             let (done, tallies) = mpsc::channel();
@@ -144,20 +144,20 @@ impl Board<'_> {
         turn: &Turn,
         tally: &mut Tally,
     ) -> Result<(), Fault> {
-        let (entrants, subject) = (self.search.entrants, turn.subject);
+        let (submissions, subject) = (self.search.submissions, turn.subject);
         let Some(mut draw) = strategy.draw(turn)? else { return Ok(()) };
-        if entrants.len() > 1 && draw.known.is_none() {
+        if submissions.len() > 1 && draw.known.is_none() {
             draw.known = subject.reference(&draw.input)?;
         }
         tally.count_input(subject, &draw);
         if let Some((provenance, shortfall)) = draw.provenance().zip(draw.shortfall.as_ref()) {
-            self.search.rig.note_shortfall(provenance.size, provenance.recipe, shortfall);
+            self.search.harness.note_shortfall(provenance.size, provenance.recipe, shortfall);
         }
         let (mut trials, mut is_counted) = (Vec::new(), false);
-        for (place, entrant) in entrants.iter().enumerate() {
+        for (place, submission) in submissions.iter().enumerate() {
             let trial = self
                 .could_improve(place, turn.index, &draw)
-                .then(|| strategy.attempt(turn, entrant, &draw));
+                .then(|| strategy.attempt(turn, submission, &draw));
             let trial = trial.transpose()?;
             match trial.as_ref().map(|trial| &trial.outcome) {
                 Some(Outcome::Failed(finding)) => self.suspect(place, turn.index, &draw, finding),
@@ -172,21 +172,22 @@ impl Board<'_> {
         Ok(())
     }
 
-    /// Whether a failure on `draw` would take the place of the entrant's suspect.
-    fn could_improve(&self, entrant: usize, index: u64, draw: &Draw) -> bool {
+    /// Whether a failure on `draw` would take the place of the submission's suspect.
+    fn could_improve(&self, submission: usize, index: u64, draw: &Draw) -> bool {
         let rank = index + draw.deference;
-        rank < self.ranks[entrant].load(Relaxed)
-            || lock(&self.suspects)[entrant]
+        rank < self.ranks[submission].load(Relaxed)
+            || lock(&self.suspects)[submission]
                 .as_ref()
                 .is_none_or(|best| (rank, index) < (best.rank, best.index))
     }
 
-    fn suspect(&self, entrant: usize, index: u64, draw: &Draw, finding: &Finding) {
+    fn suspect(&self, submission: usize, index: u64, draw: &Draw, finding: &Finding) {
         let (mut suspects, rank) = (lock(&self.suspects), index + draw.deference);
-        if suspects[entrant].as_ref().is_none_or(|best| (rank, index) < (best.rank, best.index)) {
+        if suspects[submission].as_ref().is_none_or(|best| (rank, index) < (best.rank, best.index))
+        {
             let (finding, origin) = (finding.clone(), draw.origin.clone());
-            suspects[entrant] = Some(Unconfirmed { index, rank, finding, origin });
-            self.ranks[entrant].store(rank, Relaxed);
+            suspects[submission] = Some(Unconfirmed { index, rank, finding, origin });
+            self.ranks[submission].store(rank, Relaxed);
         }
         let last = self.ranks.iter().map(|rank| rank.load(Relaxed)).max();
         self.end.fetch_min(last.unwrap_or(u64::MAX), Relaxed);

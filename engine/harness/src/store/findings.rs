@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Subject};
 use hardcase_disk::{Loaded, cannot_write, clear_litter, entries, folder_of, sha256, write_whole};
 
-use super::{Exhibit, Store, Versioned, load, to_json};
+use super::{FindingRecord, Store, Versioned, load, to_json};
 
 #[derive(Clone, Debug)]
 pub struct StoredFinding {
     /// Of its input.
     pub path: PathBuf,
-    pub exhibit: Exhibit,
+    pub record: FindingRecord,
     /// Whether the expected answer has lost bytes that were not UTF-8.
     is_lossy: bool,
 }
@@ -27,25 +27,25 @@ fn agree(one: Option<&str>, other: Option<&str>) -> bool {
 impl StoredFinding {
     /// From either of its files.
     pub fn load(path: &Path) -> Result<Self, Fault> {
-        let (mut exhibit, path) =
-            (load::<Exhibit>(&path.with_extension("json"))?, path.with_extension("in"));
+        let (mut record, path) =
+            (load::<FindingRecord>(&path.with_extension("json"))?, path.with_extension("in"));
         // The record is written first and holds the input too, so a kill between the two loses nothing.
-        if is_lossy(&exhibit.finding.input) {
-            exhibit.finding.input = Loaded::raw(&path)?.bytes;
+        if is_lossy(&record.finding.input) {
+            record.finding.input = Loaded::raw(&path)?.bytes;
         }
-        let lossy = exhibit.finding.expected.as_mut().filter(|known| is_lossy(&known.answer));
+        let lossy = record.finding.expected.as_mut().filter(|known| is_lossy(&known.answer));
         let is_lossy = lossy.is_some_and(|known| {
             let beside = std::fs::read(path.with_extension("ans")).ok();
             let beside =
                 beside.filter(|exact| String::from_utf8_lossy(exact).as_bytes() == known.answer);
             beside.map(|exact| known.answer = exact).is_none()
         });
-        Ok(Self { path, exhibit, is_lossy })
+        Ok(Self { path, record, is_lossy })
     }
 
     /// The expected answer, if the record has all of it.
     pub fn answer(&self) -> Option<&[u8]> {
-        Some(&self.exhibit.finding.expected.as_ref().filter(|_| !self.is_lossy)?.answer)
+        Some(&self.record.finding.expected.as_ref().filter(|_| !self.is_lossy)?.answer)
     }
 
     pub fn name(&self) -> String {
@@ -55,7 +55,7 @@ impl StoredFinding {
     /// Copies it into the regressions of the problem in `folder`, and gives the files. Its answer
     /// is among them only if it is surely that of the input as it now is.
     pub fn promote(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
-        let (finding, regressions) = (&self.exhibit.finding, folder.join("regressions"));
+        let (finding, regressions) = (&self.record.finding, folder.join("regressions"));
         let input = std::fs::read(&self.path).unwrap_or_else(|_| finding.input.clone());
         let expected =
             finding.expected.as_ref().filter(|_| input == finding.input && !self.is_lossy);
@@ -80,7 +80,7 @@ impl StoredFinding {
     }
 }
 
-impl Exhibit {
+impl FindingRecord {
     fn named_after(&self, essence: &[u8]) -> String {
         let essence =
             [essence, self.problem_path.as_deref().unwrap_or_default().as_bytes()].concat();
@@ -161,9 +161,9 @@ impl Store {
     }
 
     /// With its problem's path as a record has it.
-    pub(crate) fn as_recorded(&self, exhibit: Exhibit) -> Exhibit {
-        let problem_path = exhibit.problem_path.map(|path| self.relative(path.as_ref()));
-        Exhibit { problem_path, ..exhibit }
+    pub(crate) fn as_recorded(&self, record: FindingRecord) -> FindingRecord {
+        let problem_path = record.problem_path.map(|path| self.relative(path.as_ref()));
+        FindingRecord { problem_path, ..record }
     }
 
     /// Those that can be read, and whose names could be of this problem and program.
@@ -179,8 +179,8 @@ impl Store {
     pub(crate) fn findings_of(&self, subject: &Subject, program: &str) -> Vec<StoredFinding> {
         let path = subject.path.as_deref().map(|path| self.relative(path));
         let mut own = Vec::from_iter(self.named_for(&subject.name, program));
-        own.retain(|kept| kept.exhibit.is_about(&subject.name, path.as_deref(), program));
-        own.sort_by_key(|kept| kept.exhibit.finding.input.len());
+        own.retain(|kept| kept.record.is_about(&subject.name, path.as_deref(), program));
+        own.sort_by_key(|kept| kept.record.finding.input.len());
         own
     }
 
@@ -191,55 +191,59 @@ impl Store {
         let stored = self.records().flat_map(|path| StoredFinding::load(&path));
         let mut all = StoredFinding::load(path)
             .into_iter()
-            .chain(stored.filter(|kept| kept.exhibit.is_of(program)));
-        all.find(|kept| kept.exhibit.finding.input == input)
+            .chain(stored.filter(|kept| kept.record.is_of(program)));
+        all.find(|kept| kept.record.finding.input == input)
     }
 
     /// Replaces its record, whatever that says now.
     pub(crate) fn rewrite(&self, kept: &StoredFinding) -> Result<(), Fault> {
-        let record = serde_json::to_string_pretty(&Versioned::from(&kept.exhibit))
-            .expect("it is plain data");
+        let record =
+            serde_json::to_string_pretty(&Versioned::from(&kept.record)).expect("it is plain data");
         self.write(&kept.path.with_extension("json"), (record + "\n").as_bytes())
     }
 
     /// In place of an older record of the same finding, and of no other.
-    pub fn keep(&self, exhibit: &Exhibit) -> Result<StoredFinding, Fault> {
-        let exhibit = self.as_recorded(exhibit.clone());
+    pub fn keep(&self, record: &FindingRecord) -> Result<StoredFinding, Fault> {
+        let record = self.as_recorded(record.clone());
         let older = self
-            .named_for(&exhibit.problem, &exhibit.program)
-            .find(|kept| kept.exhibit.is_same_finding(&exhibit));
-        let name = older.map_or_else(|| exhibit.own_name(), |older| older.name());
+            .named_for(&record.problem, &record.program)
+            .find(|kept| kept.record.is_same_finding(&record));
+        let name = older.map_or_else(|| record.own_name(), |older| older.name());
         self.folder("findings")?;
-        self.put(self.entry(&name, exhibit))
+        self.put(self.entry(&name, record))
     }
 
-    fn entry(&self, name: &str, exhibit: Exhibit) -> StoredFinding {
+    fn entry(&self, name: &str, record: FindingRecord) -> StoredFinding {
         let path = self.path_of(name);
-        let exhibit = Exhibit { saved: Some(path.display().to_string()), ..exhibit };
-        StoredFinding { path, exhibit, is_lossy: false }
+        let record = FindingRecord { saved: Some(path.display().to_string()), ..record };
+        StoredFinding { path, record, is_lossy: false }
     }
 
     /// Stores a finding, unless one of that name has a simpler input. Gives whichever is kept.
-    pub(crate) fn keep_as(&self, name: &str, exhibit: Exhibit) -> Result<StoredFinding, Fault> {
+    pub(crate) fn keep_as(
+        &self,
+        name: &str,
+        record: FindingRecord,
+    ) -> Result<StoredFinding, Fault> {
         let lock = std::fs::File::open(self.folder("findings")?)
             .map_err(|error| self.unwritable(error))?;
         // Some network file systems have no locks, and the worst outcome is a longer input.
         let _ = lock.lock();
         let rank = |kept: &StoredFinding| {
             (
-                kept.exhibit.fixed,
-                kept.exhibit.finding.input.len(),
-                kept.exhibit.finding.input.clone(),
-                to_json(&kept.exhibit),
+                kept.record.fixed,
+                kept.record.finding.input.len(),
+                kept.record.finding.input.clone(),
+                to_json(&kept.record),
             )
         };
         let rivals =
-            StoredFinding::load(&self.path_of(name)).into_iter().chain([self.entry(name, exhibit)]);
+            StoredFinding::load(&self.path_of(name)).into_iter().chain([self.entry(name, record)]);
         self.put(rivals.min_by_key(rank).expect("there is the new one"))
     }
 
     fn put(&self, kept: StoredFinding) -> Result<StoredFinding, Fault> {
-        let (path, finding) = (kept.path.clone(), &kept.exhibit.finding);
+        let (path, finding) = (kept.path.clone(), &kept.record.finding);
         // JSON holds only text.
         if let Some(known) =
             finding.expected.as_ref().filter(|known| str::from_utf8(&known.answer).is_err())

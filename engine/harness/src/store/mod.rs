@@ -3,19 +3,19 @@
 //! Every file is replaced whole, and is named after its contents or after the one process that
 //! writes it. So a kill or a full disk loses nothing, and folders can be shared and joined.
 
-mod exhibit;
 mod findings;
 mod picture;
+mod record;
 mod runs;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use exhibit::{Conditions, Exhibit, History};
 pub use findings::{StoredFinding, safe_name};
 use hardcase_core::Fault;
 use hardcase_disk::{Loaded, cannot_read, clear_litter, entries, sha256, write_whole};
 pub use picture::Picture;
+pub use record::{Conditions, FindingRecord, History};
 pub use runs::{Ledger, Record, missing_shards, totals};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -140,12 +140,11 @@ impl Store {
             copy(&path, &|ours| Ok(Loaded::raw(&path)?.bytes > Loaded::raw(ours)?.bytes))?;
         }
         for kept in other.findings()? {
-            let Exhibit { problem, problem_path, program, .. } = &kept.exhibit;
-            let is_taken = StoredFinding::load(&self.path_of(&kept.name())).is_ok_and(|ours| {
-                !ours.exhibit.is_about(problem, problem_path.as_deref(), program)
-            });
-            let name = if is_taken { kept.exhibit.own_name() } else { kept.name() };
-            self.keep_as(&name, kept.exhibit)?;
+            let FindingRecord { problem, problem_path, program, .. } = &kept.record;
+            let is_taken = StoredFinding::load(&self.path_of(&kept.name()))
+                .is_ok_and(|ours| !ours.record.is_about(problem, problem_path.as_deref(), program));
+            let name = if is_taken { kept.record.own_name() } else { kept.name() };
+            self.keep_as(&name, kept.record)?;
         }
         let targets = CORPORA.iter().flat_map(|kind| entries(&other.root.join(kind)));
         targets.flat_map(|target| entries(&target)).try_for_each(|path| copy(&path, &|_| Ok(false)))

@@ -10,7 +10,7 @@ use hardcase_disk::Loaded;
 use hardcase_package::{TestFiles, suite_tests};
 
 use super::gaps::{Gap, gaps};
-use super::{Arena, Row, Test, by_length};
+use super::{Row, SuiteTask, Test, by_length};
 use crate::search::Budget;
 
 const BATCH: usize = 32;
@@ -33,7 +33,7 @@ pub struct TestReport {
 }
 
 pub struct Survivor {
-    /// Its place in [`Arena::mutants`].
+    /// Its place in [`SuiteTask::mutants`].
     pub mutant: usize,
     pub killer: Option<Vec<u8>>,
 }
@@ -48,10 +48,10 @@ pub struct Audited {
     pub survivors: Option<Vec<Survivor>>,
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// After Ctrl-C, it gives the rows that were finished.
     pub fn audit(&self, folder: &Path) -> Result<Audited, Fault> {
-        let (context, given) = (&self.rig.context, suite_tests(folder)?);
+        let (context, given) = (&self.harness.context, suite_tests(folder)?);
         if given.is_empty() {
             return Err(Fault::new(format!(
                 "there are no tests in {}; name them `1.in` with `1.ans` or `1.out`, `01` with \
@@ -59,7 +59,7 @@ impl Arena<'_> {
                 folder.display()
             )));
         }
-        let _activity = context.begin(&self.rig.subject.name, Budget::default());
+        let _activity = context.begin(&self.harness.subject.name, Budget::default());
         context.say("checking the tests");
         let data = self.scoring.as_ref().and_then(|scoring| scoring.blueprint.data.as_deref());
         let is_own =
@@ -99,21 +99,21 @@ impl Arena<'_> {
         }
         let rows = match self.scheme(&tests, is_own.then_some(places)) {
             // Which tests are run depends on the earlier ones, so it is the programs that run at once.
-            Some(scheme) => context.map_all(&self.contenders, |contender| {
-                context.unless_cancelled(self.graded_row(contender, &tests, &scheme))
+            Some(scheme) => context.map_all(&self.labelled_programs, |labelled| {
+                context.unless_cancelled(self.graded_row(labelled, &tests, &scheme))
             })?,
             None => self
-                .contenders
+                .labelled_programs
                 .iter()
                 .map(|own| context.unless_cancelled(self.row(own, &tests)))
                 .collect::<Result<_, _>>()?,
         };
         let mut rows = Vec::from_iter(
-            self.contenders.iter().zip(rows).filter_map(|(own, row)| Some((own, row?))),
+            self.labelled_programs.iter().zip(rows).filter_map(|(own, row)| Some((own, row?))),
         );
-        for (contender, row) in &mut rows {
+        for (labelled, row) in &mut rows {
             context.unless_cancelled(self.run_past_the_limit(
-                contender,
+                labelled,
                 row,
                 &tests,
                 TIMES_THE_LIMIT,
@@ -123,7 +123,7 @@ impl Arena<'_> {
         let survivors = context.unless_cancelled(self.survivors(&tests))?;
         Ok(Audited {
             tests: reports,
-            gaps: gaps(&self.rig.subject, ranges),
+            gaps: gaps(&self.harness.subject, ranges),
             columns: tests.into_iter().map(|test| test.name).collect(),
             rows,
             survivors,
@@ -136,12 +136,12 @@ impl Arena<'_> {
         TestFiles { name, input, answer, .. }: &TestFiles,
         is_own: bool,
     ) -> Result<(TestReport, Option<Test>, Vec<Field>), Fault> {
-        let subject = &self.rig.subject;
+        let subject = &self.harness.subject;
         let mut stages = self.stages().iter().enumerate().filter(|_| is_own);
         let stage = stages.find(|(_, stage)| Path::new(name).starts_with(stage.subtask.path()));
         let subtasks = Vec::from_iter(stage.map(|(_, stage)| stage.subtask.name.clone()));
         let judged_in = stage.filter(|(_, stage)| stage.judges_apart).map(|(place, _)| place);
-        let validator = &stage.map_or(subject, |(_, stage)| &stage.rig.subject).validator;
+        let validator = &stage.map_or(subject, |(_, stage)| &stage.harness.subject).validator;
         let is_scored = is_own && self.scoring.iter().any(|own| own.blueprint.grading.is_some());
         let read = |path: &Path| Loaded::text(path).map(|file| file.bytes);
         let (input, answer) = (read(input)?, answer.as_deref().map(read).transpose()?);
@@ -200,7 +200,7 @@ impl Arena<'_> {
         if answer.is_some() {
             // Nobody is held to a reference that fails a sample, where the test has an answer of its own.
             reference.take_if(|trusted| {
-                self.rig.unsound.iter().any(|unsound| unsound.basis == trusted.basis)
+                self.harness.unsound.iter().any(|unsound| unsound.basis == trusted.basis)
             });
         }
         let answer =
@@ -215,10 +215,12 @@ impl Arena<'_> {
     }
 
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
-        let (mutants, order) = (self.mutant_entrants(), by_length(tests));
-        self.rig.context.say(&format!("running {} mutants", mutants.len()));
-        let killers =
-            self.rig.context.map(&mutants, |mutant| self.first_killer(mutant, tests, &order))?;
+        let (mutants, order) = (self.mutant_submissions(), by_length(tests));
+        self.harness.context.say(&format!("running {} mutants", mutants.len()));
+        let killers = self
+            .harness
+            .context
+            .map(&mutants, |mutant| self.first_killer(mutant, tests, &order))?;
         let alive = Vec::from_iter((0..mutants.len()).filter(|&mutant| killers[mutant].is_none()));
         let found =
             self.kill_mutants(alive.iter().map(|&mutant| mutants[mutant].clone()).collect())?;

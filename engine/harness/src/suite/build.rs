@@ -5,7 +5,7 @@ use hardcase_package::{KILLER, Role};
 
 use super::choice::{choose, divide};
 use super::vetting::{RightFailure, Slowest, shortest_of_each};
-use super::{Arena, Contender, Entrant, Purpose, Reason, Test, by_length};
+use super::{LabelledProgram, Purpose, Reason, Submission, SuiteTask, Test, by_length};
 use crate::search::Budget;
 
 /// A mutant that survives the suite is not tried on spare inputs longer than this.
@@ -24,23 +24,23 @@ pub struct Built {
 
 /// A program that the suite should kill.
 #[derive(Clone, Copy)]
-struct Quarry<'a> {
-    entrant: &'a Entrant,
+struct KillTarget<'a> {
+    submission: &'a Submission,
     /// `None` for a mutant.
-    contender: Option<&'a Contender>,
+    labelled: Option<&'a LabelledProgram>,
 }
 
-impl Quarry<'_> {
+impl KillTarget<'_> {
     fn kill(&self) -> Reason {
         let purpose =
-            if self.contender.is_some() { Purpose::KillsProgram } else { Purpose::KillsMutant };
-        purpose.because(format!("kills {}", self.entrant.name()))
+            if self.labelled.is_some() { Purpose::KillsProgram } else { Purpose::KillsMutant };
+        purpose.because(format!("kills {}", self.submission.name()))
     }
 
     /// A wrong answer shows soonest on a short test, and slowness on a family's.
     fn order(&self, tests: &[Test]) -> Vec<usize> {
         let mut order = by_length(tests);
-        if self.contender.is_some_and(|contender| contender.role() == Role::Slow) {
+        if self.labelled.is_some_and(|labelled| labelled.role() == Role::Slow) {
             order.reverse();
             order.sort_by_key(|&place| {
                 ![Purpose::Family, Purpose::Ordered].iter().any(|&own| tests[place].serves(own))
@@ -50,14 +50,14 @@ impl Quarry<'_> {
     }
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// `earlier_killers` are what searches found for an earlier suite, and need not find again.
     pub fn build(&self, most_tests: usize, earlier_killers: &[Vec<u8>]) -> Result<Built, Fault> {
         let scoring = self.scoring.as_ref().filter(|scoring| scoring.blueprint.grading.is_some());
         if let Some(scoring) = scoring.filter(|scoring| !scoring.stages.is_empty()) {
             return self.build_by_subtask(scoring, most_tests, earlier_killers);
         }
-        let (context, subject) = (&self.rig.context, &self.rig.subject);
+        let (context, subject) = (&self.harness.context, &self.harness.subject);
         let _activity = context.begin(&subject.name, Budget::default());
         context.say("making inputs");
         let mut pool = self.pool()?;
@@ -74,22 +74,26 @@ impl Arena<'_> {
             )));
         }
         self.require_some_answer(&tests)?;
-        let mutants = self.mutant_entrants();
-        let contenders = self.contenders.iter().filter(|contender| contender.role() != Role::Right);
-        let quarries: Vec<_> = contenders
-            .map(|contender| Quarry { entrant: &contender.entrant, contender: Some(contender) })
-            .chain(mutants.iter().map(|entrant| Quarry { entrant, contender: None }))
+        let mutants = self.mutant_submissions();
+        let labelled_programs =
+            self.labelled_programs.iter().filter(|labelled| labelled.role() != Role::Right);
+        let targets: Vec<_> = labelled_programs
+            .map(|labelled| KillTarget {
+                submission: &labelled.submission,
+                labelled: Some(labelled),
+            })
+            .chain(mutants.iter().map(|submission| KillTarget { submission, labelled: None }))
             .collect();
 
         context.say("running the programs that should fail");
-        let mut killers = context.map(&quarries, |quarry| {
-            self.first_killer(quarry.entrant, &tests, &quarry.order(&tests))
+        let mut killers = context.map(&targets, |target| {
+            self.first_killer(target.submission, &tests, &target.order(&tests))
         })?;
-        let mut found = self.find_killers(unkilled(&quarries, &killers), earlier_killers, spare)?;
+        let mut found = self.find_killers(unkilled(&targets, &killers), earlier_killers, spare)?;
         left_out.extend(self.screen(&mut found, |test| test)?);
-        self.add_killers(&mut tests, found, &quarries, &mut killers)?;
-        for (quarry, &killer) in quarries.iter().zip(&killers) {
-            killer.into_iter().for_each(|place| tests[place].why.push(quarry.kill()));
+        self.add_killers(&mut tests, found, &targets, &mut killers)?;
+        for (target, &killer) in targets.iter().zip(&killers) {
+            killer.into_iter().for_each(|place| tests[place].why.push(target.kill()));
         }
         trim(&mut tests, most_tests);
         name(&mut tests);
@@ -100,9 +104,9 @@ impl Arena<'_> {
         tests.iter_mut().zip(bases).for_each(|(test, basis)| test.answer.basis = basis);
         let survivors = |are_mutants: bool| {
             let survives =
-                |quarry: &&Quarry| !tests.iter().any(|test| test.why.contains(&quarry.kill()));
-            let kind = quarries.iter().filter(|quarry| quarry.contender.is_none() == are_mutants);
-            kind.filter(survives).map(|quarry| quarry.entrant.name()).collect()
+                |target: &&KillTarget| !tests.iter().any(|test| test.why.contains(&target.kill()));
+            let kind = targets.iter().filter(|target| target.labelled.is_none() == are_mutants);
+            kind.filter(survives).map(|target| target.submission.name()).collect()
         };
         let (survivors, surviving_mutants) = (survivors(false), survivors(true));
         let (failures, slowest_right) = self.run_right_programs(&tests)?;
@@ -114,12 +118,12 @@ impl Arena<'_> {
     /// ones.
     fn find_killers(
         &self,
-        mut alive: Vec<Quarry>,
+        mut alive: Vec<KillTarget>,
         earlier: &[Vec<u8>],
         spare: Vec<Test>,
     ) -> Result<Vec<Test>, Fault> {
         let as_tests = |inputs: &[Vec<u8>]| {
-            let tests = inputs.iter().map(|input| match self.rig.subject.unfair(input)? {
+            let tests = inputs.iter().map(|input| match self.harness.subject.unfair(input)? {
                 Some(_) => Ok(None),
                 None => Ok(self
                     .describe(input.clone(), None, KILLER, String::new(), None)?
@@ -129,12 +133,12 @@ impl Arena<'_> {
         };
         let mut found = Vec::new();
         for tests in [as_tests(if alive.is_empty() { &[] } else { earlier })?, spare] {
-            let killers = self.rig.context.map(&alive, |quarry| {
-                let mut order = quarry.order(&tests);
+            let killers = self.harness.context.map(&alive, |target| {
+                let mut order = target.order(&tests);
                 let is_cheap =
                     |test: &Test| test.group == KILLER || test.input.len() <= LONGEST_FOR_A_MUTANT;
-                order.retain(|&place| quarry.contender.is_some() || is_cheap(&tests[place]));
-                self.first_killer(quarry.entrant, &tests, &order)
+                order.retain(|&place| target.labelled.is_some() || is_cheap(&tests[place]));
+                self.first_killer(target.submission, &tests, &order)
             })?;
             found.extend(
                 (0..)
@@ -144,12 +148,12 @@ impl Arena<'_> {
             alive = unkilled(&alive, &killers);
         }
         let mut inputs = Vec::new();
-        for contender in alive.iter().filter_map(|quarry| quarry.contender) {
-            inputs.extend(self.kill(contender)?);
+        for labelled in alive.iter().filter_map(|target| target.labelled) {
+            inputs.extend(self.kill(labelled)?);
         }
-        let mutants = alive.iter().filter(|quarry| quarry.contender.is_none());
+        let mutants = alive.iter().filter(|target| target.labelled.is_none());
         inputs.extend(
-            self.kill_mutants(mutants.map(|quarry| quarry.entrant.clone()).collect())?
+            self.kill_mutants(mutants.map(|target| target.submission.clone()).collect())?
                 .into_iter()
                 .flatten(),
         );
@@ -167,14 +171,14 @@ impl Arena<'_> {
         &self,
         tests: &mut Vec<Test>,
         found: Vec<Test>,
-        quarries: &[Quarry],
+        targets: &[KillTarget],
         killers: &mut [Option<usize>],
     ) -> Result<(), Fault> {
-        let alive = Vec::from_iter((0..quarries.len()).filter(|&quarry| killers[quarry].is_none()));
-        let kills = self.rig.context.map(&found, |test| {
+        let alive = Vec::from_iter((0..targets.len()).filter(|&target| killers[target].is_none()));
+        let kills = self.harness.context.map(&found, |test| {
             let results = alive
                 .iter()
-                .map(|&quarry| Ok(self.failure(quarries[quarry].entrant, test)?.map(|_| quarry)));
+                .map(|&target| Ok(self.failure(targets[target].submission, test)?.map(|_| target)));
             results.filter_map(Result::transpose).collect::<Result<Vec<_>, Fault>>()
         })?;
         let mut found: Vec<_> = found.into_iter().zip(kills).collect();
@@ -182,7 +186,7 @@ impl Arena<'_> {
         let worth = |kills: &[usize]| {
             kills
                 .iter()
-                .map(|&it| if quarries[it].contender.is_some() { quarries.len() } else { 1 })
+                .map(|&it| if targets[it].labelled.is_some() { targets.len() } else { 1 })
                 .sum::<usize>()
         };
         while let Some(best) = (0..found.len())
@@ -191,19 +195,19 @@ impl Arena<'_> {
             .filter(|&it| !found[it].1.is_empty())
         {
             let (test, kills) = found.remove(best);
-            kills.iter().for_each(|&quarry| killers[quarry] = Some(tests.len()));
-            found.iter_mut().for_each(|it| it.1.retain(|quarry| !kills.contains(quarry)));
+            kills.iter().for_each(|&target| killers[target] = Some(tests.len()));
+            found.iter_mut().for_each(|it| it.1.retain(|target| !kills.contains(target)));
             tests.push(test);
         }
         Ok(())
     }
 }
 
-fn unkilled<'a>(quarries: &[Quarry<'a>], killers: &[Option<usize>]) -> Vec<Quarry<'a>> {
-    quarries
+fn unkilled<'a>(targets: &[KillTarget<'a>], killers: &[Option<usize>]) -> Vec<KillTarget<'a>> {
+    targets
         .iter()
         .zip(killers)
-        .filter_map(|(quarry, killer)| killer.is_none().then_some(*quarry))
+        .filter_map(|(target, killer)| killer.is_none().then_some(*target))
         .collect()
 }
 

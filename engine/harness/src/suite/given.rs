@@ -5,10 +5,10 @@ use std::path::Path;
 
 use hardcase_core::{Basis, Fault, Reference, Strictness};
 use hardcase_disk::sha256;
-use hardcase_package::{Shelved, TestFiles, load_test, shelved, suite_tests};
+use hardcase_package::{ManifestEntry, TestFiles, load_test, manifest_of, suite_tests};
 
 use super::build::plain_name;
-use super::{Arena, Built, Purpose, Test};
+use super::{Built, Purpose, SuiteTask, Test};
 use crate::search::Budget;
 
 /// Of a test that someone has stored at `path`, below the folder of tests.
@@ -21,10 +21,10 @@ pub(super) fn own_name(path: &str) -> String {
         .to_owned()
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// The problem's stored tests. Those of a package keep their names and their groups.
     pub(crate) fn as_stored(&self) -> Result<Built, Fault> {
-        let _activity = self.rig.context.begin(&self.rig.subject.name, Budget::default());
+        let _activity = self.harness.context.begin(&self.harness.subject.name, Budget::default());
         let mut tests = Vec::from_iter(self.stored()?.into_iter().map(|candidate| candidate.test));
         for test in &mut tests {
             test.name = own_name(test.origin.rsplit('/').next().unwrap_or_default());
@@ -33,11 +33,12 @@ impl Arena<'_> {
     }
 
     /// The tests in `folder`, and any sample that they lack.
-    pub(crate) fn as_shelved(&self, folder: &Path) -> Result<Built, Fault> {
-        let (context, subject) = (&self.rig.context, &self.rig.subject);
+    pub(crate) fn as_built(&self, folder: &Path) -> Result<Built, Fault> {
+        let (context, subject) = (&self.harness.context, &self.harness.subject);
         let _activity = context.begin(&subject.name, Budget::default());
-        let (files, (_, listed)) = (suite_tests(folder)?, shelved(folder)?.unwrap_or_default());
-        let is_there = |test: &&Shelved| files.iter().any(|own| own_name(&own.name) == test.name);
+        let (files, (_, listed)) = (suite_tests(folder)?, manifest_of(folder)?.unwrap_or_default());
+        let is_there =
+            |test: &&ManifestEntry| files.iter().any(|own| own_name(&own.name) == test.name);
         if files.is_empty() {
             return Err(Fault::new(format!(
                 "there are no tests in {}; `hardcase build` makes a suite",
@@ -68,9 +69,9 @@ impl Arena<'_> {
     fn load(
         &self,
         TestFiles { name, input: path, answer, .. }: &TestFiles,
-        listed: &[Shelved],
+        listed: &[ManifestEntry],
     ) -> Result<Test, Fault> {
-        let (subject, mut input) = (&self.rig.subject, load_test(path)?);
+        let (subject, mut input) = (&self.harness.subject, load_test(path)?);
         if let Some(validator) = &subject.validator
             && let Err(flaw) = validator.validate(&input, Strictness::Strict)?
         {
@@ -80,7 +81,7 @@ impl Arena<'_> {
         let (name, hash) = (own_name(name), sha256(&input));
         let known = listed.iter().find(|test| test.name == name);
         if known.is_some_and(|known| known.sha256 != hash) {
-            self.rig
+            self.harness
                 .context
                 .warn(&format!("{} has been changed since the suite was built", path.display()));
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hardcase_core::{Fault, Mark, Verdict};
 use hardcase_package::{Format, Role};
 
-use super::{Arena, Cell, Contender, Entrant, Row, Test, by_length};
+use super::{Cell, LabelledProgram, Row, Submission, SuiteTask, Test, by_length};
 
 /// Of one program, past the limit.
 const MOST_LONG_RUNS: usize = 4;
@@ -42,27 +42,27 @@ impl Margins {
     }
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// Puts the real times of a right or slow program that timed out into its row. Each run ends at
     /// `times` the limit.
     pub(crate) fn run_past_the_limit(
         &self,
-        contender: &Contender,
+        labelled: &LabelledProgram,
         row: &mut Row,
         tests: &[Test],
         times: f64,
     ) -> Result<(), Fault> {
-        let limit = self.rig.subject.time_limit;
+        let limit = self.harness.subject.time_limit;
         let is_timed = matches!(row.role, Role::Right | Role::Slow)
             && row.times_out()
             && row.longest_time() > limit / 2;
-        let Some(program) = contender.entrant.program.as_ref().filter(|_| is_timed) else {
+        let Some(program) = labelled.submission.program.as_ref().filter(|_| is_timed) else {
             return Ok(());
         };
-        self.rig.context.say(&format!("timing {}", row.program));
+        self.harness.context.say(&format!("timing {}", row.program));
         let patience = Duration::try_from_secs_f64(limit.as_secs_f64() * times).unwrap_or(limit);
-        let entrant = Entrant::of(Arc::new(program.with_time_limit(patience)));
-        let runner = self.runner(&Contender { entrant, ..contender.clone() });
+        let submission = Submission::of(Arc::new(program.with_time_limit(patience)));
+        let runner = self.runner(&LabelledProgram { submission, ..labelled.clone() });
         let mut places = by_length(tests);
         places.retain(|&place| {
             row.cells[place].is_none_or(|cell| cell.mark.verdict == Some(Verdict::TimeLimit))

@@ -23,16 +23,16 @@ pub use audit::{Audited, Survivor, TestReport};
 pub use build::Built;
 pub use gaps::Gap;
 use hardcase_core::{Basis, Fault, Finding, Reference, Verdict};
-use hardcase_package::{Family, Role, Submission, SuiteTest};
+use hardcase_package::{Family, ListedProgram, Role, SuiteTest};
 use hardcase_run::Start;
 pub use margins::Margins;
 pub use mutants::{Mutant, make_mutants};
-pub use score::{Standing, SubtaskStanding};
+pub use score::{Score, SubtaskScore};
 pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
 pub use vetting::RightFailure;
 
-use crate::search::{Entrant, Rig, only_silence};
+use crate::search::{Harness, Submission, only_silence};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -122,36 +122,36 @@ impl Purpose {
 }
 
 #[derive(Clone)]
-pub struct Contender {
+pub struct LabelledProgram {
+    pub listed: ListedProgram,
     pub submission: Submission,
-    pub entrant: Entrant,
 }
 
-impl Contender {
+impl LabelledProgram {
     pub fn role(&self) -> Role {
-        self.submission.role
+        self.listed.role
     }
 }
 
 /// What building and auditing both work with.
-pub struct Arena<'a> {
-    pub rig: &'a Rig,
+pub struct SuiteTask<'a> {
+    pub harness: &'a Harness,
     pub scoring: Option<Arc<Scoring>>,
     /// Those that the problem declares.
     pub families: &'a [Family],
-    pub contenders: Vec<Contender>,
+    pub labelled_programs: Vec<LabelledProgram>,
     pub mutants: Vec<Arc<Mutant>>,
     pub seed: u64,
     /// For each search for a killer.
     pub search_time: Duration,
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     fn require_some_answer(&self, tests: &[Test]) -> Result<(), Fault> {
         let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
         let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);
-        let mut programs = self.contenders.iter().flat_map(|own| &own.entrant.program);
-        let are_compared = self.rig.subject.protocol.needs_a_reference()
+        let mut programs = self.labelled_programs.iter().flat_map(|own| &own.submission.program);
+        let are_compared = self.harness.subject.protocol.needs_a_reference()
             && !programs.any(|own| own.has_a_referee());
         if are_computed && are_compared && tests.iter().all(is_blank) {
             Err(only_silence())
@@ -161,8 +161,8 @@ impl Arena<'_> {
     }
 
     /// A time limit is not confirmed, as that would cost all of it again.
-    fn failure(&self, program: &Entrant, test: &Test) -> Result<Option<Finding>, Fault> {
-        let (judge, known) = (self.rig.judge(), Some(test.answer.clone()));
+    fn failure(&self, program: &Submission, test: &Test) -> Result<Option<Finding>, Fault> {
+        let (judge, known) = (self.harness.judge(), Some(test.answer.clone()));
         let mut trial = judge.trial(&*program.answerer, &test.input, known.clone(), Start::Warm)?;
         if program.program.is_some()
             && trial.verdict().is_some_and(|verdict| verdict != Verdict::TimeLimit)
@@ -175,7 +175,7 @@ impl Arena<'_> {
     /// The place in `tests` of the first that `program` fails, trying them in the given order.
     fn first_killer(
         &self,
-        program: &Entrant,
+        program: &Submission,
         tests: &[Test],
         order: &[usize],
     ) -> Result<Option<usize>, Fault> {

@@ -10,7 +10,7 @@ use hardcase_mutants::{Mutant as Change, derive, with_switches};
 use hardcase_package::Role;
 use hardcase_run::{BuildOptions, Probe, Program, Request, Setting};
 
-use super::Contender;
+use super::LabelledProgram;
 use crate::context::Context;
 use crate::search::Budget;
 
@@ -29,16 +29,16 @@ pub struct Mutant {
     pub diff: String,
     program: Arc<Program>,
     switch: Option<usize>,
-    pace: Arc<Pace>,
+    pace: Arc<OriginalTimes>,
 }
 
 /// The original, and how long it takes on recent inputs.
-struct Pace {
+struct OriginalTimes {
     program: Program,
     times: Mutex<HashMap<u64, Duration>>,
 }
 
-impl Pace {
+impl OriginalTimes {
     fn allowance(&self, input: &[u8]) -> Result<Duration, Fault> {
         let key = fingerprint(input);
         let known = lock(&self.times).get(&key).copied();
@@ -71,13 +71,14 @@ impl Answerer for Mutant {
 /// Those that do not compile are left out.
 pub fn make_mutants(
     context: &Context,
-    contenders: &[Contender],
+    labelled_programs: &[LabelledProgram],
     most: usize,
     seed: u64,
 ) -> Result<Vec<Arc<Mutant>>, Fault> {
     let _activity = context.begin("building mutants", Budget::default());
-    let right = contenders.iter().filter(|contender| contender.role() == Role::Right && most > 0);
-    let programs = right.filter_map(|right| right.entrant.program.as_deref());
+    let right =
+        labelled_programs.iter().filter(|labelled| labelled.role() == Role::Right && most > 0);
+    let programs = right.filter_map(|right| right.submission.program.as_deref());
     let originals: Vec<_> = programs
         .filter(|program| program.executable().path().is_file())
         .filter_map(|program| Some((program, program.executable().language?.grammar?)))
@@ -141,8 +142,10 @@ fn build_all(
             }
         }
     }
-    let pace =
-        Arc::new(Pace { program: program.sibling(original.clone()), times: Mutex::default() });
+    let pace = Arc::new(OriginalTimes {
+        program: program.sibling(original.clone()),
+        times: Mutex::default(),
+    });
     let mutants = context.map(changes, |&(number, change)| {
         let shared = joint.clone().filter(|_| switched.iter().any(|it| it.0 == number));
         let switch = shared.as_ref().map(|_| number);

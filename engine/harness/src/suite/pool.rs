@@ -11,7 +11,7 @@ use hardcase_run::{Probe, Setting};
 
 use super::choice::Candidate;
 use super::given::own_name;
-use super::{Arena, Purpose, Reason, Test};
+use super::{Purpose, Reason, SuiteTask, Test};
 
 /// A family's file of many cases gives way to one case if it is longer than this.
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
@@ -31,11 +31,11 @@ struct Order {
     why: Option<Reason>,
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// Each with what the first right program does on it, if that can be looked into.
     pub(super) fn pool(&self) -> Result<Vec<Candidate>, Fault> {
-        let right = self.contenders.iter().find(|own| own.role() == Role::Right);
-        let probed = || right?.entrant.with_probe(Probe::Coverage).ok()?.probed;
+        let right = self.labelled_programs.iter().find(|own| own.role() == Role::Right);
+        let probed = || right?.submission.with_probe(Probe::Coverage).ok()?.probed;
         let (pool, probed) = std::thread::scope(|scope| {
             let building = scope.spawn(probed);
             (self.untraced_pool(), building.join().ok().flatten())
@@ -45,7 +45,7 @@ impl Arena<'_> {
         let setting = Setting { most_blocks: MOST_TRACED_BLOCKS, ..Setting::WATCH };
         let traced = program.probed(setting, Some(program.limits().time * 4));
         let traces = self
-            .rig
+            .harness
             .context
             .map(&pool, |candidate| Ok(traced.observe(&candidate.test.input)?.1.trace))?;
         pool.iter_mut().zip(traces).for_each(|(candidate, trace)| candidate.trace = trace);
@@ -60,11 +60,11 @@ impl Arena<'_> {
             let is_full = pool.iter().map(|it| it.test.input.len()).sum::<usize>() > MOST_BYTES;
             let orders: Vec<_> =
                 orders.iter().filter(|order| order.why.is_some() || !is_full).collect();
-            let made = self.rig.context.map(&orders, |order| self.fill(order))?;
+            let made = self.harness.context.map(&orders, |order| self.fill(order))?;
             unanswered += made.iter().filter(|it| it.is_none()).count();
             pool.extend(made.into_iter().flatten());
         }
-        self.rig.warn_of_shortfalls();
+        self.harness.warn_of_shortfalls();
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
         let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
         pool.iter_mut().for_each(|candidate| candidate.drop_false_claim(longest));
@@ -73,23 +73,23 @@ impl Arena<'_> {
                 |it: &&Candidate| it.test.group == *name && it.test.serves(Purpose::Ordered);
             let count = pool.iter().filter(is_own).count();
             if count < wanted {
-                self.rig.context.warn(&format!("the family {name} gave only {count} new tests of the {wanted} that were asked for; its generator repeats itself or is refused, so put {{seed}} in its `args`, or lower its `count`"));
+                self.harness.context.warn(&format!("the family {name} gave only {count} new tests of the {wanted} that were asked for; its generator repeats itself or is refused, so put {{seed}} in its `args`, or lower its `count`"));
             }
         }
         if unanswered > 0 {
-            let why = match self.rig.subject.solver {
+            let why = match self.harness.subject.solver {
                 Some(_) => "got no answer from the accepted programs, and could not be used",
                 None => "lay past the oracle's reach, and could not be used; give a --solution",
             };
-            self.rig.context.warn(&format!("{unanswered} of the inputs {why}"));
+            self.harness.context.warn(&format!("{unanswered} of the inputs {why}"));
         }
         Ok(pool)
     }
 
     pub(super) fn stored(&self) -> Result<Vec<Candidate>, Fault> {
-        let subject = &self.rig.subject;
+        let subject = &self.harness.subject;
         let families = subject.generator.as_ref().map(|maker| maker.families()).unwrap_or_default();
-        self.rig.context.map(&subject.examples, |example| {
+        self.harness.context.map(&subject.examples, |example| {
             let (path, is_sample) = (&example.path, example.kind == ExampleKind::Sample);
             let (group, why) = match example.kind {
                 ExampleKind::Sample => ("sample", "a sample"),
@@ -131,7 +131,7 @@ impl Arena<'_> {
     }
 
     fn orders(&self) -> Result<Vec<Order>, Fault> {
-        let Some(generator) = &self.rig.subject.generator else { return Ok(Vec::new()) };
+        let Some(generator) = &self.harness.subject.generator else { return Ok(Vec::new()) };
         let general = |fill| Recipe { method: Method::General, fill };
         let mut orders = Vec::new();
         if generator.shows_its_choices() {
@@ -241,11 +241,11 @@ impl Arena<'_> {
     }
 
     fn fill(&self, order: &Order) -> Result<Option<Candidate>, Fault> {
-        let generator = self.rig.subject.require_generator()?;
+        let generator = self.harness.subject.require_generator()?;
         let make = |recipe| match order.seed {
             Some(seed) => generator.require(&mut Source::random(seed, order.size), recipe),
             None => match generator.generate(&mut Source::replay(Vec::new(), order.size), recipe) {
-                Ok(Some(made)) if self.rig.subject.unfair(&made.input)?.is_none() => Ok(made),
+                Ok(Some(made)) if self.harness.subject.unfair(&made.input)?.is_none() => Ok(made),
                 _ => {
                     let made =
                         generator.require(&mut Source::random(self.seed, order.size), recipe)?;
@@ -253,15 +253,15 @@ impl Arena<'_> {
                 }
             },
         };
-        let blame = |fault| self.rig.subject.blame_family(order.recipe, fault);
+        let blame = |fault| self.harness.subject.blame_family(order.recipe, fault);
         let Generated { mut input, mut shortfall, .. } = make(order.recipe).map_err(blame)?;
         if input.len() > LONGEST_FAMILY_FILE && matches!(order.recipe.method, Method::Family(_)) {
             Generated { input, shortfall, .. } =
                 make(Recipe { fill: Fill::One, ..order.recipe }).map_err(blame)?;
         }
-        let fields = self.rig.subject.fair_fields(&input).map_err(blame)?;
+        let fields = self.harness.subject.fair_fields(&input).map_err(blame)?;
         if let Some(shortfall) = &shortfall {
-            self.rig.note_shortfall(order.size, order.recipe, shortfall);
+            self.harness.note_shortfall(order.size, order.recipe, shortfall);
         }
         let (mut shortfall, size) = (shortfall.map(|lack| lack.kind), order.size.name());
         let is_program = |family: &Family| {
@@ -295,9 +295,9 @@ impl Arena<'_> {
         why: Option<Reason>,
     ) -> Result<Option<Candidate>, Fault> {
         let mut solver_time = None;
-        let (answer, label) = match (stored, &self.rig.subject.solver) {
+        let (answer, label) = match (stored, &self.harness.subject.solver) {
             (Some(stored), _) => (Some(stored), None),
-            (None, None) => (self.rig.subject.reference(&input)?, None),
+            (None, None) => (self.harness.subject.reference(&input)?, None),
             (None, Some(solver)) => match solver.observe(&input)? {
                 (Reply::Answered { output, label, .. }, observed) => {
                     solver_time = Some(observed.cpu);

@@ -7,20 +7,20 @@ use hardcase_package::{Examiner, Grade, Group, Role};
 use hardcase_run::Request;
 
 use super::table::{Cell, Runner};
-use super::{Arena, Contender, Row, Scoring, Test, by_length};
+use super::{LabelledProgram, Row, Scoring, SuiteTask, Test, by_length};
 use crate::parts::blame;
 
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct Score {
     pub score: f64,
     pub best: Option<f64>,
     /// The judge's one word for the whole run.
     pub verdict: Option<Verdict>,
-    pub subtasks: Vec<SubtaskStanding>,
+    pub subtasks: Vec<SubtaskScore>,
 }
 
 #[derive(Clone, Debug)]
-pub struct SubtaskStanding {
+pub struct SubtaskScore {
     /// `None` if it has no tests, or a judge would have stopped before it.
     pub grade: Option<Grade>,
     pub is_solved: bool,
@@ -69,7 +69,7 @@ impl Examiner for GradedRun<'_> {
     }
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// `own` has the places of a package's own tests, by name. Other tests count for the subtasks
     /// that they have been sorted into, the shortest first.
     pub(crate) fn scheme(
@@ -115,17 +115,17 @@ impl Arena<'_> {
     /// It runs the tests that a judge would, and those that its role or an expectation is about.
     pub(crate) fn graded_row(
         &self,
-        contender: &Contender,
+        labelled: &LabelledProgram,
         tests: &[Test],
         scheme: &ScoringScheme,
     ) -> Result<Row, Fault> {
-        let (runner, cells) = (self.runner(contender), vec![None; tests.len()]);
-        self.rig.context.say(&format!("running {}", contender.entrant.name()));
+        let (runner, cells) = (self.runner(labelled), vec![None; tests.len()]);
+        self.harness.context.say(&format!("running {}", labelled.submission.name()));
         let mut graded = GradedRun { scheme, runner, tests, cells };
         let grades =
             scheme.grading.as_ref().map(|grading| grading.grade(&mut graded)).transpose()?;
         let (grades, blueprint) = (grades.unwrap_or_default(), &scheme.scoring.blueprint);
-        let path = &contender.submission.code.path;
+        let path = &labelled.listed.code.path;
         let expected =
             blueprint.expectations.iter().filter(|own| scheme.is_own && own.program == *path);
         let expected = Vec::from_iter(expected);
@@ -142,28 +142,28 @@ impl Arena<'_> {
             }
             graded.cell(place)?;
         }
-        let standing = grades.last().map(|whole| Standing {
+        let standing = grades.last().map(|whole| Score {
             score: whole.score,
             best: scheme.grading.as_ref().and_then(Group::best),
             verdict: whole.verdict,
-            subtasks: self.subtask_standings(contender, &grades),
+            subtasks: self.subtask_standings(labelled, &grades),
         });
-        let mut row = Row { standing, ..Row::new(contender, graded.cells) };
+        let mut row = Row { standing, ..Row::new(labelled, graded.cells) };
         row.surprises.extend(expected.iter().filter_map(|own| own.breach(&verdicts, &grades)));
         row.is_judged_by_role = row.role != Role::Partial || expected.is_empty();
-        self.note_surprises(&mut row, contender, blueprint.data.is_some());
+        self.note_surprises(&mut row, labelled, blueprint.data.is_some());
         Ok(row)
     }
 
-    fn subtask_standings(&self, contender: &Contender, grades: &[Grade]) -> Vec<SubtaskStanding> {
-        let claims = self.claims(contender);
+    fn subtask_standings(&self, labelled: &LabelledProgram, grades: &[Grade]) -> Vec<SubtaskScore> {
+        let claims = self.claims(labelled);
         let standings = self.stages().iter().enumerate().map(|(place, stage)| {
             let grade = grades.iter().find(|grade| grade.name == stage.subtask.path()).cloned();
             let is_solved = grade.as_ref().is_some_and(|grade| {
                 grade.verdict.is_none()
                     && stage.subtask.points.is_none_or(|points| is_all(grade.score, points))
             });
-            SubtaskStanding {
+            SubtaskScore {
                 grade,
                 is_solved,
                 should_be_solved: claims.as_ref().map(|claims| claims[place]),
@@ -172,8 +172,8 @@ impl Arena<'_> {
         standings.collect()
     }
 
-    fn note_surprises(&self, row: &mut Row, contender: &Contender, is_package: bool) {
-        let Some(Standing { score, best, verdict, subtasks }) = &row.standing else { return };
+    fn note_surprises(&self, row: &mut Row, labelled: &LabelledProgram, is_package: bool) {
+        let Some(Score { score, best, verdict, subtasks }) = &row.standing else { return };
         for (own, stage) in
             subtasks.iter().zip(self.stages()).filter(|(own, _)| own.grade.is_some())
         {
@@ -186,7 +186,7 @@ impl Arena<'_> {
                 _ => None,
             });
         }
-        row.is_judged_by_role &= self.claims(contender).is_none();
+        row.is_judged_by_role &= self.claims(labelled).is_none();
         let shortfall = best.filter(|&best| !is_all(*score, best));
         row.surprises.extend(match (row.role, shortfall, verdict) {
             // In a package nobody may know the best answers, which the points are measured against.

@@ -10,8 +10,8 @@ use hardcase_run::{Program, Referee};
 
 use super::build::{Built, name};
 use super::vetting::shortest_of_each;
-use super::{Arena, Contender, Purpose, Test, by_length};
-use crate::search::{Budget, Entrant, Rig};
+use super::{LabelledProgram, Purpose, SuiteTask, Test, by_length};
+use crate::search::{Budget, Harness, Submission};
 
 /// What a problem says of subtasks, scores and verdicts, with all that it takes to check that.
 pub struct Scoring {
@@ -23,7 +23,7 @@ pub struct Scoring {
 /// A subtask as a problem of its own.
 pub struct Stage {
     pub subtask: Subtask,
-    pub(crate) rig: Rig,
+    pub(crate) harness: Harness,
     pub(crate) referee: Option<Arc<dyn Referee>>,
     /// Whether its checker or interactor has other arguments than some other subtask's.
     pub(crate) judges_apart: bool,
@@ -31,10 +31,10 @@ pub struct Stage {
 
 impl Stage {
     /// The same program, before this subtask's interactor.
-    pub(super) fn seat(&self, entrant: &Entrant) -> Entrant {
-        match entrant.program.as_ref().filter(|_| self.judges_apart) {
-            Some(program) => Entrant::of(Arc::new(program.before(self.referee.clone()))),
-            None => entrant.clone(),
+    pub(super) fn seat(&self, submission: &Submission) -> Submission {
+        match submission.program.as_ref().filter(|_| self.judges_apart) {
+            Some(program) => Submission::of(Arc::new(program.before(self.referee.clone()))),
+            None => submission.clone(),
         }
     }
 
@@ -46,14 +46,14 @@ impl Stage {
     }
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     pub fn stages(&self) -> &[Stage] {
         self.scoring.as_ref().map_or(&[], |scoring| &scoring.stages)
     }
 
-    /// For each subtask, whether `contender` should solve it, if that has been said.
-    pub(super) fn claims(&self, contender: &Contender) -> Option<Vec<bool>> {
-        self.scoring.as_ref()?.blueprint.claims_of(&contender.submission)
+    /// For each subtask, whether `labelled` should solve it, if that has been said.
+    pub(super) fn claims(&self, labelled: &LabelledProgram) -> Option<Vec<bool>> {
+        self.scoring.as_ref()?.blueprint.claims_of(&labelled.listed)
     }
 
     /// Notes in each test the subtasks that it counts for: a package's groups that hold it, and
@@ -65,11 +65,11 @@ impl Arena<'_> {
     ) -> Result<(), Fault> {
         for stage in self.stages() {
             let own = stage.own_tests()?;
-            let fits = self.rig.context.map(tests, |test| {
+            let fits = self.harness.context.map(tests, |test| {
                 Ok(own.contains(&fingerprint(&test.input))
                     || (!keeps_groups
                         && stage.subtask.is_told_apart()
-                        && stage.rig.subject.unfair(&test.input)?.is_none()))
+                        && stage.harness.subject.unfair(&test.input)?.is_none()))
             })?;
             let members = tests.iter_mut().zip(fits).filter(|(_, fits)| *fits);
             members.for_each(|(test, _)| test.subtasks.push(stage.subtask.name.clone()));
@@ -84,8 +84,8 @@ impl Arena<'_> {
         most_tests: usize,
         earlier: &[Vec<u8>],
     ) -> Result<Built, Fault> {
-        let context = &self.rig.context;
-        let _activity = context.begin(&self.rig.subject.name, Budget::default());
+        let context = &self.harness.context;
+        let _activity = context.begin(&self.harness.subject.name, Budget::default());
         let widest = scoring.blueprint.widest_subtask().map(|subtask| &subtask.name);
         let mut stages = Vec::from_iter(scoring.stages.iter().enumerate());
         stages.sort_by_key(|(_, stage)| Some(&stage.subtask.name) != widest);
@@ -93,7 +93,7 @@ impl Arena<'_> {
         let (mut alive, mut mutants) = (self.claimless(), self.mutants.clone());
         let mut left_out = Vec::new();
         for (place, stage) in stages {
-            if stage.rig.subject.generator.is_none() {
+            if stage.harness.subject.generator.is_none() {
                 context.warn(&format!(
                     "no input can be made for the subtask {}, so it has only stored tests",
                     stage.subtask.name
@@ -101,24 +101,27 @@ impl Arena<'_> {
                 continue;
             }
             let is_barred =
-                |own: &&Contender| self.claims(own).is_some_and(|claims| !claims[place]);
-            let contenders = self.contenders.iter().filter(is_barred).chain(alive.iter().copied());
-            let contenders = contenders
-                .map(|own| Contender { entrant: stage.seat(&own.entrant), ..own.clone() });
-            let arena = Arena {
-                rig: &stage.rig,
+                |own: &&LabelledProgram| self.claims(own).is_some_and(|claims| !claims[place]);
+            let labelled_programs =
+                self.labelled_programs.iter().filter(is_barred).chain(alive.iter().copied());
+            let labelled_programs = labelled_programs.map(|own| LabelledProgram {
+                submission: stage.seat(&own.submission),
+                ..own.clone()
+            });
+            let suite_task = SuiteTask {
+                harness: &stage.harness,
                 scoring: None,
                 families: if Some(&stage.subtask.name) == widest { self.families } else { &[] },
-                contenders: contenders.collect(),
+                labelled_programs: labelled_programs.collect(),
                 mutants,
                 ..*self
             };
             let in_subtask =
                 |fault: Fault| fault.after(format!("in the subtask {}, ", stage.subtask.name));
-            let built = arena.build(most_tests, earlier).map_err(in_subtask)?;
-            alive.retain(|own| built.survivors.contains(&own.entrant.name()));
+            let built = suite_task.build(most_tests, earlier).map_err(in_subtask)?;
+            alive.retain(|own| built.survivors.contains(&own.submission.name()));
             left_out.extend(built.left_out);
-            mutants = arena.mutants;
+            mutants = suite_task.mutants;
             mutants.retain(|mutant| built.surviving_mutants.contains(&mutant.id));
             let label = |test: Test| Test { name: stage.subtask.name.clone(), ..test };
             tests.extend(built.tests.into_iter().map(label));
@@ -136,18 +139,19 @@ impl Arena<'_> {
     pub(super) fn hold_to(
         &self,
         tests: Vec<Test>,
-        alive: &[&Contender],
+        alive: &[&LabelledProgram],
         surviving_mutants: Vec<String>,
     ) -> Result<Built, Fault> {
-        let others = Vec::from_iter(self.contenders.iter().filter(|own| own.role() != Role::Right));
-        let survivors = self.rig.context.map(&others, |&contender| {
-            let barred = self.claims(contender).into_iter().flatten().zip(self.stages());
+        let others =
+            Vec::from_iter(self.labelled_programs.iter().filter(|own| own.role() != Role::Right));
+        let survivors = self.harness.context.map(&others, |&labelled| {
+            let barred = self.claims(labelled).into_iter().flatten().zip(self.stages());
             let barred =
                 barred.filter(|(claims, _)| !claims).map(|(_, stage)| Some(&stage.subtask.name));
-            let is_alive = alive.iter().any(|own| std::ptr::eq(*own, contender));
+            let is_alive = alive.iter().any(|own| std::ptr::eq(*own, labelled));
             let survivals = barred
                 .chain(is_alive.then_some(None))
-                .map(|subtask| self.survival(contender, subtask, &tests));
+                .map(|subtask| self.survival(labelled, subtask, &tests));
             survivals.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()
         })?;
         let (failures, slowest_right) = self.run_right_programs(&tests)?;
@@ -162,8 +166,8 @@ impl Arena<'_> {
     }
 
     /// Those that should fail somewhere, and say no more than that.
-    pub(super) fn claimless(&self) -> Vec<&Contender> {
-        self.contenders
+    pub(super) fn claimless(&self) -> Vec<&LabelledProgram> {
+        self.labelled_programs
             .iter()
             .filter(|own| own.role() != Role::Right && self.claims(own).is_none())
             .collect()
@@ -172,19 +176,19 @@ impl Arena<'_> {
     /// Its name, if it passes all the tests of `subtask`, or else all that there are.
     fn survival(
         &self,
-        contender: &Contender,
+        labelled: &LabelledProgram,
         subtask: Option<&String>,
         tests: &[Test],
     ) -> Result<Option<String>, Fault> {
-        let (name, mut order) = (contender.entrant.name(), by_length(tests));
+        let (name, mut order) = (labelled.submission.name(), by_length(tests));
         order
             .retain(|&place| subtask.is_none_or(|subtask| tests[place].subtasks.contains(subtask)));
         let kill = Purpose::KillsProgram.because(format!("kills {name}"));
         let is_dead = order.iter().any(|&place| tests[place].why.contains(&kill))
-            || self.first_killer(&contender.entrant, tests, &order)?.is_some();
+            || self.first_killer(&labelled.submission, tests, &order)?.is_some();
         // A checker may accept every output, and give fewer points for some.
         let loses_points = |scheme| {
-            let row = self.graded_row(contender, tests, &scheme)?;
+            let row = self.graded_row(labelled, tests, &scheme)?;
             let place = self.stages().iter().position(|own| Some(&own.subtask.name) == subtask);
             Ok::<_, Fault>(match place.zip(row.standing.as_ref()) {
                 Some((place, standing)) => {

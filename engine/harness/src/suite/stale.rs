@@ -43,7 +43,7 @@ impl Task {
         }
         let (mut fields, place) = (Vec::new(), folder.display());
         for test in suite_tests(folder)? {
-            fields.extend(self.rig.subject.fields(&load_test(&test.input)?));
+            fields.extend(self.harness.subject.fields(&load_test(&test.input)?));
         }
         let short = merged(fields)
             .into_iter()
@@ -57,7 +57,7 @@ impl Task {
         });
         let reasons = Vec::from_iter(changed.into_iter().chain(short));
         if !reasons.is_empty() {
-            self.rig.context.warn(&format!(
+            self.harness.context.warn(&format!(
                 "the suite in {place} may be stale: {}; run `hardcase build` again",
                 reasons.join("; ")
             ));
@@ -70,7 +70,7 @@ impl Task {
         let inside = self.blueprint.folder.iter().flat_map(|folder| entries(folder));
         inside
             .filter(|folder| {
-                folder.is_dir() && matches!(hardcase_package::shelved(folder), Ok(Some(_)))
+                folder.is_dir() && matches!(hardcase_package::manifest_of(folder), Ok(Some(_)))
             })
             .collect()
     }
@@ -78,10 +78,10 @@ impl Task {
     /// What is wrong with the tests that a build wrote to `folder`: an input that is no longer
     /// valid, or an answer that is no longer right.
     pub(crate) fn faults_of_suite(&self, folder: &Path) -> Result<Vec<String>, Fault> {
-        let (mut tests, subject) = (suite_tests(folder)?, &self.rig.subject);
+        let (mut tests, subject) = (suite_tests(folder)?, &self.harness.subject);
         tests.retain(|test| is_built(&test.input));
         let faults =
-            self.rig.context.map(&tests, |TestFiles { input: path, answer, .. }| {
+            self.harness.context.map(&tests, |TestFiles { input: path, answer, .. }| {
                 let (input, path) = (load_test(path)?, path.display());
                 if let Some(validator) = &subject.validator
                     && let Err(flaw) = validator.validate(&input, Strictness::Strict)?

@@ -9,8 +9,8 @@ use hardcase_package::Role;
 use hardcase_run::Start;
 
 use super::score::is_all;
-use super::{Arena, Contender, Entrant, Standing, Test, by_length};
-use crate::search::Rig;
+use super::{LabelledProgram, Score, Submission, SuiteTask, Test, by_length};
+use crate::search::Harness;
 
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
@@ -32,7 +32,7 @@ pub struct Row {
     /// Whether its longest run was stopped well past the limit, and so would have taken longer.
     pub is_cut_off: bool,
     /// If the problem is scored.
-    pub standing: Option<Standing>,
+    pub standing: Option<Score>,
     /// In words, what it gets that it was said not to.
     pub surprises: Vec<String>,
     /// Whether it must pass or fail as its role says, for want of a more exact claim.
@@ -40,8 +40,8 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn new(contender: &Contender, cells: Vec<Option<Cell>>) -> Self {
-        let (program, role) = (contender.entrant.name(), contender.role());
+    pub(super) fn new(labelled: &LabelledProgram, cells: Vec<Option<Cell>>) -> Self {
+        let (program, role) = (labelled.submission.name(), labelled.role());
         Self {
             program,
             role,
@@ -91,29 +91,34 @@ impl Row {
 /// One program, ready for the tests of any subtask.
 pub(super) struct Runner<'a> {
     /// For the whole problem, and then for each stage.
-    seats: Vec<(&'a Rig, Entrant)>,
+    seats: Vec<(&'a Harness, Submission)>,
     role: Role,
     is_scored: bool,
 }
 
 impl Runner<'_> {
-    fn seat(&self, test: &Test) -> &(&Rig, Entrant) {
+    fn seat(&self, test: &Test) -> &(&Harness, Submission) {
         &self.seats[test.judged_in.map_or(0, |stage| stage + 1)]
     }
 
     /// A failure is not confirmed.
     pub(super) fn first_trial(&self, test: &Test) -> Result<Trial, Fault> {
-        let (rig, entrant) = self.seat(test);
-        rig.judge().trial(&*entrant.answerer, &test.input, Some(test.answer.clone()), Start::Warm)
+        let (harness, submission) = self.seat(test);
+        harness.judge().trial(
+            &*submission.answerer,
+            &test.input,
+            Some(test.answer.clone()),
+            Start::Warm,
+        )
     }
 
     pub(super) fn trial(&self, test: &Test) -> Result<Trial, Fault> {
-        let ((rig, entrant), known) = (self.seat(test), Some(test.answer.clone()));
+        let ((harness, submission), known) = (self.seat(test), Some(test.answer.clone()));
         // A slow program would spend the whole limit twice.
         if self.role == Role::Slow {
-            rig.judge().verdict(&*entrant.answerer, &test.input, known)
+            harness.judge().verdict(&*submission.answerer, &test.input, known)
         } else {
-            rig.judge().confirmed(&*entrant.answerer, &test.input, known)
+            harness.judge().confirmed(&*submission.answerer, &test.input, known)
         }
     }
 
@@ -129,13 +134,13 @@ impl Runner<'_> {
     }
 }
 
-impl Arena<'_> {
-    pub(super) fn runner(&self, contender: &Contender) -> Runner<'_> {
-        let Contender { entrant, .. } = contender;
-        let stages = self.stages().iter().map(|stage| (&stage.rig, stage.seat(entrant)));
+impl SuiteTask<'_> {
+    pub(super) fn runner(&self, labelled: &LabelledProgram) -> Runner<'_> {
+        let LabelledProgram { submission, .. } = labelled;
+        let stages = self.stages().iter().map(|stage| (&stage.harness, stage.seat(submission)));
         Runner {
-            seats: [(self.rig, entrant.clone())].into_iter().chain(stages).collect(),
-            role: contender.role(),
+            seats: [(self.harness, submission.clone())].into_iter().chain(stages).collect(),
+            role: labelled.role(),
 
             is_scored: self
                 .scoring
@@ -145,11 +150,11 @@ impl Arena<'_> {
     }
 
     /// Short tests are run first.
-    pub(crate) fn row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
-        self.rig.context.say(&format!("running {}", contender.entrant.name()));
+    pub(crate) fn row(&self, labelled: &LabelledProgram, tests: &[Test]) -> Result<Row, Fault> {
+        self.harness.context.say(&format!("running {}", labelled.submission.name()));
         let (runner, order, timeouts) =
-            (self.runner(contender), by_length(tests), AtomicU32::new(0));
-        let run = self.rig.context.map(&order, |&place| {
+            (self.runner(labelled), by_length(tests), AtomicU32::new(0));
+        let run = self.harness.context.map(&order, |&place| {
             if timeouts.load(Relaxed) >= MOST_TIMEOUTS {
                 return Ok(None);
             }
@@ -159,26 +164,34 @@ impl Arena<'_> {
         })?;
         let mut cells = vec![None; tests.len()];
         order.into_iter().zip(run).for_each(|(place, cell)| cells[place] = cell);
-        Ok(Row::new(contender, cells))
+        Ok(Row::new(labelled, cells))
     }
 
     /// Of a suite that was built.
-    pub(crate) fn scored_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
+    pub(crate) fn scored_row(
+        &self,
+        labelled: &LabelledProgram,
+        tests: &[Test],
+    ) -> Result<Row, Fault> {
         match self.scheme(tests, None) {
-            Some(scheme) => self.graded_row(contender, tests, &scheme),
-            None => self.row(contender, tests),
+            Some(scheme) => self.graded_row(labelled, tests, &scheme),
+            None => self.row(labelled, tests),
         }
     }
 
     /// A row stops early, but a judge's folders go by the verdicts on all tests. So the others get
     /// a short run, in which a timeout says nothing.
-    pub(crate) fn whole_row(&self, contender: &Contender, tests: &[Test]) -> Result<Row, Fault> {
-        let row = self.scored_row(contender, tests)?;
-        let Some(program) = &contender.entrant.program else { return Ok(row) };
-        let entrant =
-            Entrant::of(Arc::new(program.with_time_limit(self.rig.subject.time_limit / 4)));
-        let hasty = self.runner(&Contender { entrant, ..contender.clone() });
-        let cells = self.rig.context.map(
+    pub(crate) fn whole_row(
+        &self,
+        labelled: &LabelledProgram,
+        tests: &[Test],
+    ) -> Result<Row, Fault> {
+        let row = self.scored_row(labelled, tests)?;
+        let Some(program) = &labelled.submission.program else { return Ok(row) };
+        let submission =
+            Submission::of(Arc::new(program.with_time_limit(self.harness.subject.time_limit / 4)));
+        let hasty = self.runner(&LabelledProgram { submission, ..labelled.clone() });
+        let cells = self.harness.context.map(
             &Vec::from_iter(row.cells.iter().zip(tests)),
             |&(known, test)| match known {
                 Some(_) => Ok(*known),

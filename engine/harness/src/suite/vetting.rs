@@ -10,8 +10,8 @@ use hardcase_core::{
 use hardcase_package::Role;
 use hardcase_run::Start;
 
-use super::{Arena, Contender, Purpose, Test, by_length};
-use crate::search::Rig;
+use super::{LabelledProgram, Purpose, SuiteTask, Test, by_length};
+use crate::search::Harness;
 
 const LONGEST_RUN_TWICE: usize = 256 << 10;
 
@@ -28,18 +28,18 @@ pub struct RightFailure {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Doubt {
     Checker,
-    /// Its place among the contenders.
+    /// Its place among the programs.
     Program(usize),
 }
 
-impl Arena<'_> {
+impl SuiteTask<'_> {
     /// Whether [`screen`](Self::screen) would drop any. That takes long for a whole pool.
     pub(super) fn has_doubts<'t>(
         &self,
         tests: impl Iterator<Item = &'t Test>,
     ) -> Result<bool, Fault> {
         let (tests, any) = (Vec::from_iter(tests), AtomicBool::new(false));
-        self.rig.context.map(&tests, |test| {
+        self.harness.context.map(&tests, |test| {
             if !any.load(Relaxed) && self.doubt(test)?.is_some() {
                 any.store(true, Relaxed);
             }
@@ -55,16 +55,16 @@ impl Arena<'_> {
         all: &mut Vec<T>,
         test_of: impl Fn(&T) -> &Test + Sync,
     ) -> Result<Vec<RightFailure>, Fault> {
-        let context = &self.rig.context;
+        let context = &self.harness.context;
         let doubts = context.map(all, |own| self.doubt(test_of(own)))?;
         let mut failures = Vec::new();
-        for (place, contender) in self.contenders.iter().enumerate() {
+        for (place, labelled) in self.labelled_programs.iter().enumerate() {
             let own = all.iter().zip(&doubts).filter(|(_, it)| **it == Some(Doubt::Program(place)));
             let shortest = own.map(|(own, _)| test_of(own)).min_by_key(|test| test.input.len());
             let Some(test) = shortest else { continue };
-            failures.extend(self.runner(contender).trial(test)?.into_finding().map(|finding| {
+            failures.extend(self.runner(labelled).trial(test)?.into_finding().map(|finding| {
                 let test = format!("an input from {}", test.origin);
-                RightFailure { program: contender.entrant.name(), test, finding }
+                RightFailure { program: labelled.submission.name(), test, finding }
             }));
         }
         if let count @ 1.. = doubts.iter().flatten().count() {
@@ -80,8 +80,8 @@ impl Arena<'_> {
     }
 
     fn doubt(&self, test: &Test) -> Result<Option<Doubt>, Fault> {
-        let (subject, input, answer) = (&self.rig.subject, &test.input, &test.answer.answer);
-        if !self.rig.is_learned || test.serves(Purpose::Stored) {
+        let (subject, input, answer) = (&self.harness.subject, &test.input, &test.answer.answer);
+        if !self.harness.is_learned || test.serves(Purpose::Stored) {
             return Ok(None);
         }
         let is_right = |output: &[u8]| {
@@ -91,9 +91,10 @@ impl Arena<'_> {
         if !is_right(answer) {
             return Ok(Some(Doubt::Checker));
         }
-        let right = self.contenders.iter().enumerate().filter(|(_, own)| own.role() == Role::Right);
+        let right =
+            self.labelled_programs.iter().enumerate().filter(|(_, own)| own.role() == Role::Right);
         for (place, own) in right {
-            let (reply, _) = own.entrant.answerer.confront(input, Some(answer))?;
+            let (reply, _) = own.submission.answerer.confront(input, Some(answer))?;
             if !matches!(reply, Reply::Answered { output, .. } if is_right(&output)) {
                 return Ok(Some(Doubt::Program(place)));
             }
@@ -103,7 +104,7 @@ impl Arena<'_> {
 
     /// A jury's first member gave the answers, and may be the one that is wrong.
     pub(super) fn take_the_majoritys_answers(&self, tests: &mut [Test]) -> Result<(), Fault> {
-        let Rig { context, subject, solution, is_learned, .. } = self.rig;
+        let Harness { context, subject, solution, is_learned, .. } = self.harness;
         let is_jury = |own: &&Arc<dyn Answerer>| own.is_program() && solution.is_none();
         let jury = subject.solver.as_ref().filter(is_jury);
         let Some(jury) = jury.filter(|_| subject.protocol.needs_a_reference() && !is_learned)
@@ -135,7 +136,7 @@ impl Arena<'_> {
         given: &[u8],
         reference: &Reference,
     ) -> Result<Option<Judgement>, Fault> {
-        let checker = &self.rig.subject.checker;
+        let checker = &self.harness.subject.checker;
         checker.check(input, given, &reference.answer).map(Some).or_else(|fault| {
             let is_right = checker.check(input, &reference.answer, given) == Ok(Judgement::Right);
             if is_right { Ok(None) } else { Err(fault) }
@@ -144,7 +145,7 @@ impl Arena<'_> {
 
     /// Holds the answer to the best reference there is, and says which that was.
     pub(super) fn confirm(&self, test: &Test) -> Result<Basis, Fault> {
-        let subject = &self.rig.subject;
+        let subject = &self.harness.subject;
         if !subject.protocol.needs_a_reference() {
             return Ok(if test.answer.basis == Basis::Stored {
                 Basis::Stored
@@ -185,12 +186,12 @@ impl Arena<'_> {
         }
     }
 
-    /// Whether `contender` is the solver, whose run on a long test would only be repeated. Short ones
+    /// Whether `labelled` is the solver, whose run on a long test would only be repeated. Short ones
     /// are run again, in case it answers differently each time.
-    fn has_answered(&self, contender: &Contender, test: &Test) -> bool {
-        let subject = &self.rig.subject;
-        let solution = self.rig.solution.as_ref().map(|own| own.executable().path());
-        let own = contender.entrant.program.as_ref().map(|own| own.executable().path());
+    fn has_answered(&self, labelled: &LabelledProgram, test: &Test) -> bool {
+        let subject = &self.harness.subject;
+        let solution = self.harness.solution.as_ref().map(|own| own.executable().path());
+        let own = labelled.submission.program.as_ref().map(|own| own.executable().path());
         test.input.len() > LONGEST_RUN_TWICE
             && subject.protocol.needs_a_reference()
             && subject.checker.compares_tokens()
@@ -202,30 +203,30 @@ impl Arena<'_> {
         &self,
         tests: &[Test],
     ) -> Result<(Vec<RightFailure>, Slowest), Fault> {
-        self.rig.context.say("running the right programs");
-        let runners = Vec::from_iter(self.contenders.iter().map(|own| (own, self.runner(own))));
-        let runs = runners.iter().flat_map(|(contender, runner)| {
-            let claims = self.claims(contender).into_iter().flatten().zip(self.stages());
+        self.harness.context.say("running the right programs");
+        let runners =
+            Vec::from_iter(self.labelled_programs.iter().map(|own| (own, self.runner(own))));
+        let runs = runners.iter().flat_map(|(labelled, runner)| {
+            let claims = self.claims(labelled).into_iter().flatten().zip(self.stages());
             let claimed = Vec::from_iter(
                 claims.filter(|(claims, _)| *claims).map(|(_, stage)| &stage.subtask.name),
             );
             let must_pass = move |test: &&Test| {
-                contender.role() == Role::Right
+                labelled.role() == Role::Right
                     || test.subtasks.iter().any(|own| claimed.contains(&own))
             };
             let tests = by_length(tests).into_iter().map(|place| &tests[place]);
-            tests.filter(must_pass).map(move |test| (contender, runner, test))
+            tests.filter(must_pass).map(move |test| (labelled, runner, test))
         });
         let results =
-            self.rig.context.map(&Vec::from_iter(runs), |&(contender, runner, test)| {
-                let program = contender.entrant.name();
-                if let Some(time) = test.solver_time.filter(|_| self.has_answered(contender, test))
-                {
+            self.harness.context.map(&Vec::from_iter(runs), |&(labelled, runner, test)| {
+                let program = labelled.submission.name();
+                if let Some(time) = test.solver_time.filter(|_| self.has_answered(labelled, test)) {
                     return Ok((None, Some((time, program))));
                 }
                 let trial = runner.trial(test)?;
-                let time = (contender.role() == Role::Right)
-                    .then(|| (trial.observed.cpu, program.clone()));
+                let time =
+                    (labelled.role() == Role::Right).then(|| (trial.observed.cpu, program.clone()));
                 Ok((
                     trial.into_finding().map(|finding| RightFailure {
                         program,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{FILE, NAME};
 use crate::export::adapters::Caller;
-use crate::export::bands::Band;
+use crate::export::score_groups::ScoreGroup;
 use crate::export::single::Single;
 use crate::export::sources::safe_name;
 use crate::export::statement;
@@ -57,22 +57,26 @@ fn add_tests(
     package: &mut Package,
     task: &mut Value,
 ) -> Result<Vec<String>, Fault> {
-    let bands = export.whole_bands()?;
-    bands.iter().try_for_each(|band| export.refuse_partial_needs(band, &bands))?;
-    let groups = Vec::from_iter(bands.iter().flat_map(|band| band.split_with_needs(&bands)));
+    let score_groups = export.whole_score_groups()?;
+    score_groups
+        .iter()
+        .try_for_each(|score_group| export.refuse_partial_needs(score_group, &score_groups))?;
+    let groups = Vec::from_iter(
+        score_groups.iter().flat_map(|score_group| score_group.split_with_needs(&score_groups)),
+    );
     let points = Vec::from_iter(groups.iter().map(|group| group.points.unwrap_or(0.0)));
     let mut places = Vec::from_iter(groups.iter().flat_map(|group| group.tests.clone()));
     let copy = |place: &usize| format!("#COPY: {}\n", export.tests[*place].name);
     // GEN can say one sum, or whole points that come to 100.
     let is_plain =
         points.iter().all(|points| points.fract() == 0.0) && points.iter().sum::<f64>() == 100.0;
-    let (script, names) = match &bands[..] {
+    let (script, names) = match &score_groups[..] {
         [only] if only.is_sum() => {
             task["total_value"] = json!(only.points.map(number));
             (places.iter().map(copy).collect(), vec![only.name.clone()])
         }
         _ if is_plain && places.len() <= MOST_IN_ORDER => {
-            let lines = |(group, points): (&Band, _)| {
+            let lines = |(group, points): (&ScoreGroup, _)| {
                 format!("#ST: {points}\n{}", String::from_iter(group.tests.iter().map(copy)))
             };
             (

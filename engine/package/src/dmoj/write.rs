@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{FILE, NAME};
 use crate::export::adapters::Caller;
-use crate::export::bands::Band;
+use crate::export::score_groups::ScoreGroup;
 use crate::export::single::Single;
 use crate::yaml::{self, number};
 use crate::{Export, Package, Spacing};
@@ -49,7 +49,7 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
 
 /// Each with the name of its subtask.
 fn cases(export: &Export, package: &mut Package) -> Result<(Vec<Value>, Vec<String>), Fault> {
-    let bands = export.whole_bands()?;
+    let score_groups = export.whole_score_groups()?;
     let mut case = |&place: &usize| {
         let test = &export.tests[place];
         let [input, output] = ["in", "out"].map(|ending| format!("tests/{}.{ending}", test.name));
@@ -58,38 +58,39 @@ fn cases(export: &Export, package: &mut Package) -> Result<(Vec<Value>, Vec<Stri
         json!({ "in": input, "out": output })
     };
     // A failed test of no points ends the judging. So it comes first if all need it, or else last.
-    let pays = |place: usize| bands[place].points != Some(0.0);
+    let pays = |place: usize| score_groups[place].points != Some(0.0);
     let is_gate = |place: usize| {
         !pays(place)
-            && (0..bands.len()).all(|other| !pays(other) || bands[other].needs.contains(&place))
+            && (0..score_groups.len())
+                .all(|other| !pays(other) || score_groups[other].needs.contains(&place))
     };
-    let mut order = Vec::from_iter(0..bands.len());
+    let mut order = Vec::from_iter(0..score_groups.len());
     order.sort_by_key(|&place| (!is_gate(place), !pays(place)));
-    // For each batch, the place of its band.
+    // For each batch, the place of its group.
     let (mut cases, mut names, mut batches) = (Vec::new(), Vec::new(), Vec::new());
     for place in order {
-        let mut band = bands[place].clone();
-        band.needs.retain(|&needed| !is_gate(needed));
-        if band.is_sum() && band.needs.is_empty() {
-            for test in &band.tests {
-                cases.push_mut(case(test))["points"] = number(band.worth());
-                names.push(band.name.clone());
+        let mut score_group = score_groups[place].clone();
+        score_group.needs.retain(|&needed| !is_gate(needed));
+        if score_group.is_sum() && score_group.needs.is_empty() {
+            for test in &score_group.tests {
+                cases.push_mut(case(test))["points"] = number(score_group.worth());
+                names.push(score_group.name.clone());
             }
             continue;
         }
-        let numbers = band.needs.iter().map(|&needed| {
+        let numbers = score_group.needs.iter().map(|&needed| {
             let batch = batches.iter().position(|&own| own == needed)?;
-            (!bands[needed].is_sum()).then_some(batch + 1)
+            (!score_groups[needed].is_sum()).then_some(batch + 1)
         });
         let numbers = numbers.collect::<Option<Vec<_>>>();
         let parts = match numbers {
-            Some(_) => band.split(),
+            Some(_) => score_group.split(),
             None => {
-                export.refuse_partial_needs(&band, &bands)?;
-                band.split_with_needs(&bands)
+                export.refuse_partial_needs(&score_group, &score_groups)?;
+                score_group.split_with_needs(&score_groups)
             }
         };
-        for Band { name, points, tests, .. } in parts {
+        for ScoreGroup { name, points, tests, .. } in parts {
             let (points, tests) = (points.map(number), Vec::from_iter(tests.iter().map(&mut case)));
             cases.push(json!({ "points": points, "dependencies": numbers.clone().unwrap_or_default(), "batched": tests }));
             names.push(name);

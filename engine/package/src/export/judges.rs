@@ -3,7 +3,7 @@
 use hardcase_core::{Fault, Language};
 
 use super::adapters::{self, Caller, Calling, Job, Known};
-use super::bands::Band;
+use super::score_groups::ScoreGroup;
 use super::single::Single;
 use super::{Export, Package, stock};
 use crate::grading::Aggregation;
@@ -191,10 +191,11 @@ impl Export<'_> {
     ) -> Result<Single, Fault> {
         let (is_scored, convention) = (self.blueprint.grading.is_some(), &calling.convention);
         let counts_points = is_scored && gives_points(&program.text, convention);
-        let bands = if counts_points { self.whole_bands()? } else { Vec::new() };
+        let score_groups = if counts_points { self.whole_score_groups()? } else { Vec::new() };
         let worths = Vec::from_iter((0..self.tests.len()).map(|place| {
-            let holders = bands.iter().filter(|band| band.tests.contains(&place));
-            Vec::from_iter(holders.map(Band::worth).filter(|&points| points > 0.0))
+            let holders =
+                score_groups.iter().filter(|score_group| score_group.tests.contains(&place));
+            Vec::from_iter(holders.map(ScoreGroup::worth).filter(|&points| points > 0.0))
         }));
         let is_absolute = convention.scale == Scale::Points || program.mentions("score.txt");
         if is_absolute && worths.iter().any(|all| all.iter().any(|&points| points != all[0])) {
@@ -244,13 +245,17 @@ impl Export<'_> {
         })
     }
 
-    /// For a judge on which `band` fails, or earns less, if a test that it needs earns only a part.
-    pub(crate) fn refuse_partial_needs(&self, band: &Band, all: &[Band]) -> Result<(), Fault> {
-        let mut needed = band.needs.iter().map(|&place| &all[place]);
+    /// For a judge on which `score_group` fails, or earns less, if a test that it needs earns only a part.
+    pub(crate) fn refuse_partial_needs(
+        &self,
+        score_group: &ScoreGroup,
+        all: &[ScoreGroup],
+    ) -> Result<(), Fault> {
+        let mut needed = score_group.needs.iter().map(|&place| &all[place]);
         match needed.find(|needed| needed.aggregation != Aggregation::PassFail) {
             Some(needed) if self.may_give_points() => Err(Fault::new(format!(
                 "the subtask {} needs {}, where a test may earn a part of its points, and this format would score that in another way",
-                band.name, needed.name
+                score_group.name, needed.name
             ))),
             _ => Ok(()),
         }

@@ -1,12 +1,12 @@
 //! Writing a problem as a package, in whatever format.
 
 pub(crate) mod adapters;
-pub(crate) mod bands;
 pub(crate) mod checksums;
 mod destination;
 pub(crate) mod judges;
 mod package;
 pub(crate) mod program;
+pub(crate) mod score_groups;
 pub(crate) mod single;
 pub(crate) mod sources;
 pub(crate) mod statement;
@@ -21,7 +21,7 @@ use hardcase_disk::Loaded;
 pub use package::{Duty, Package, Placed};
 
 use crate::{
-    Blueprint, Code, Grade, Role, SelfTest, Submission, SuiteTest, TimeLimit, cms, dmoj, hydro,
+    Blueprint, Code, Grade, ListedProgram, Role, SelfTest, SuiteTest, TimeLimit, cms, dmoj, hydro,
     kattis, polygon,
 };
 
@@ -159,7 +159,7 @@ pub struct Build<'a> {
 pub type Ask<'a, About, Answer> = &'a dyn Fn(&About) -> Result<Answer, Fault>;
 
 pub struct Entry {
-    pub submission: Submission,
+    pub submission: ListedProgram,
     /// One for each test, if it was run there; `Some(None)` is a pass. A right program has none.
     pub verdicts: Vec<Option<Option<Verdict>>>,
     /// On all the tests, if the problem is scored.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{ABOUT, CONFIG, FILES, NAME};
 use crate::export::adapters::Caller;
-use crate::export::bands::Band;
+use crate::export::score_groups::ScoreGroup;
 use crate::export::single::Single;
 use crate::export::statement;
 use crate::export::unwritten::Part;
@@ -19,11 +19,11 @@ const MOST_SECONDS: f64 = 60.0;
 const MOST_OUTPUT_MIB: usize = 32;
 
 pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
-    let (blueprint, mut package, bands) =
-        (export.blueprint, Package::default(), export.whole_bands()?);
+    let (blueprint, mut package, score_groups) =
+        (export.blueprint, Package::default(), export.whole_score_groups()?);
     let (time, memory) =
         ((export.seconds()? * 1e3).round(), blueprint.memory_limit.div_ceil(1 << 20));
-    let subtasks = subtasks(export, &bands, &mut package)?;
+    let subtasks = subtasks(export, &score_groups, &mut package)?;
     let mut config = json!({ "type": "default", "time": format!("{time}ms"), "memory": format!("{memory}m"), "subtasks": subtasks });
     let judges =
         export.judges(&mut package, Caller::Hydro, &[Spacing::Gaps, Spacing::AllButLastBreak])?;
@@ -49,38 +49,46 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
         config["filename"] = stem.into();
         package.wrote(Part::FileNames);
     }
-    warn_of_limits(export, &bands, &mut package)?;
+    warn_of_limits(export, &score_groups, &mut package)?;
     package.restore(&blueprint.extras, NAME, CONFIG, &mut config);
     package.add(format!("testdata/{CONFIG}"), yaml::text(&config)?);
     add_statement(blueprint, &mut package)?;
-    export.add_sidecar(&mut package, bands.into_iter().map(|band| band.name).collect())?;
+    export.add_sidecar(
+        &mut package,
+        score_groups.into_iter().map(|score_group| score_group.name).collect(),
+    )?;
     package.restore_files(&blueprint.extras, NAME).map(|()| package)
 }
 
-fn subtasks(export: &Export, bands: &[Band], package: &mut Package) -> Result<Vec<Value>, Fault> {
+fn subtasks(
+    export: &Export,
+    score_groups: &[ScoreGroup],
+    package: &mut Package,
+) -> Result<Vec<Value>, Fault> {
     let mut subtasks = Vec::new();
-    for (id, band) in (1..).zip(bands) {
-        export.refuse_partial_needs(band, bands)?;
-        let cases = Vec::from_iter(band.tests.iter().map(|&place| {
+    for (id, score_group) in (1..).zip(score_groups) {
+        export.refuse_partial_needs(score_group, score_groups)?;
+        let cases = Vec::from_iter(score_group.tests.iter().map(|&place| {
             let test = &export.tests[place];
             let [input, output] = ["in", "out"].map(|ending| format!("{}.{ending}", test.name));
             package.add(format!("testdata/{input}"), &test.input[..]);
             package.add(format!("testdata/{output}"), with_unix_lines(&test.answer.answer));
             let mut case = json!({ "input": input, "output": output });
             // Hydro's own shares are whole numbers, and so unequal.
-            if band.is_sum() {
-                case["score"] = number(band.worth());
+            if score_group.is_sum() {
+                case["score"] = number(score_group.worth());
             }
             case
         }));
         // A `min` of no points is never run.
-        let kind = if band.is_sum() || band.points == Some(0.0) { "sum" } else { "min" };
-        let needs = Vec::from_iter(band.needs.iter().map(|place| place + 1));
-        subtasks.push(json!({ "id": id, "score": band.points.map(number), "type": kind, "if": needs, "cases": cases }));
+        let kind =
+            if score_group.is_sum() || score_group.points == Some(0.0) { "sum" } else { "min" };
+        let needs = Vec::from_iter(score_group.needs.iter().map(|place| place + 1));
+        subtasks.push(json!({ "id": id, "score": score_group.points.map(number), "type": kind, "if": needs, "cases": cases }));
     }
-    let left = 100.0 - bands.iter().flat_map(|band| band.points).sum::<f64>();
-    if left > 0.0 && bands.iter().any(|band| band.points == Some(0.0)) {
-        let (id, left) = (bands.len() + 1, left.ceil());
+    let left = 100.0 - score_groups.iter().flat_map(|score_group| score_group.points).sum::<f64>();
+    if left > 0.0 && score_groups.iter().any(|score_group| score_group.points == Some(0.0)) {
+        let (id, left) = (score_groups.len() + 1, left.ceil());
         subtasks.push(json!({ "id": id, "score": number(left), "type": "sum", "cases": [] }));
         package.warn(format!(
             "Hydro gives what is left of 100 points to subtasks of none, so a last subtask with no tests holds {left}, which nobody can earn"
@@ -125,8 +133,12 @@ fn add_program(
     Ok(())
 }
 
-fn warn_of_limits(export: &Export, bands: &[Band], package: &mut Package) -> Result<(), Fault> {
-    let cases = bands.iter().map(|band| band.tests.len()).sum::<usize>();
+fn warn_of_limits(
+    export: &Export,
+    score_groups: &[ScoreGroup],
+    package: &mut Package,
+) -> Result<(), Fault> {
+    let cases = score_groups.iter().map(|score_group| score_group.tests.len()).sum::<usize>();
     let seconds = (cases as f64 * export.seconds()?).ceil();
     let memory = export.blueprint.memory_limit.div_ceil(1 << 20);
     let output = export

@@ -4,7 +4,7 @@ use hardcase_core::Fault;
 use serde_json::{Value, json};
 
 use super::write::Draft;
-use crate::export::bands::{Band, WHOLE};
+use crate::export::score_groups::{ScoreGroup, WHOLE};
 use crate::grading::{Aggregation, Legacy, Rule};
 use crate::yaml::number;
 use crate::{Export, Group};
@@ -41,8 +41,8 @@ pub(super) fn folders(export: &Export, is_legacy: bool) -> Result<Vec<Folder>, F
         Some(root @ Group { rule: Rule::Legacy(_), .. }) if is_legacy => {
             as_it_was(root, export, &samples)
         }
-        Some(_) if is_legacy => in_legacy_terms(export, &export.bands()?, samples)?,
-        Some(_) => modern(export, export.bands()?, samples)?,
+        Some(_) if is_legacy => in_legacy_terms(export, &export.score_groups()?, samples)?,
+        Some(_) => modern(export, export.score_groups()?, samples)?,
     })
 }
 
@@ -70,35 +70,39 @@ fn as_it_was(group: &Group, export: &Export, samples: &[usize]) -> Vec<Folder> {
     [own].into_iter().chain(inner).collect()
 }
 
-fn path_of(band: &Band, all: &[Band]) -> String {
-    if band.is_samples {
+fn path_of(score_group: &ScoreGroup, all: &[ScoreGroup]) -> String {
+    if score_group.is_samples {
         "sample".into()
-    } else if all.iter().filter(|own| !own.is_samples).count() == 1 && band.name == WHOLE {
+    } else if all.iter().filter(|own| !own.is_samples).count() == 1 && score_group.name == WHOLE {
         "secret".into()
     } else {
-        format!("secret/{}", band.name)
+        format!("secret/{}", score_group.name)
     }
 }
 
-fn total(bands: &[Band]) -> Option<f64> {
-    bands.iter().map(|band| band.points).sum()
+fn total(score_groups: &[ScoreGroup]) -> Option<f64> {
+    score_groups.iter().map(|score_group| score_group.points).sum()
 }
 
 /// Its tests with those of all that it needs, where the format cannot say what it needs.
-fn with_needs(export: &Export, band: &Band, all: &[Band]) -> Result<Vec<usize>, Fault> {
-    export.refuse_partial_needs(band, all)?;
-    match band.needs.first() {
-        Some(&needed) if band.is_sum() => Err(Fault::new(format!(
+fn with_needs(
+    export: &Export,
+    score_group: &ScoreGroup,
+    all: &[ScoreGroup],
+) -> Result<Vec<usize>, Fault> {
+    export.refuse_partial_needs(score_group, all)?;
+    match score_group.needs.first() {
+        Some(&needed) if score_group.is_sum() => Err(Fault::new(format!(
             "the subtask {} has points for each test and needs {}, which this format cannot say",
-            band.name, all[needed].name
+            score_group.name, all[needed].name
         ))),
-        _ => Ok(band.with_needs(all)),
+        _ => Ok(score_group.with_needs(all)),
     }
 }
 
 fn in_legacy_terms(
     export: &Export,
-    bands: &[Band],
+    score_groups: &[ScoreGroup],
     samples: Vec<usize>,
 ) -> Result<Vec<Folder>, Fault> {
     let keys = |stops, flags: &str, accept, most: Option<f64>| {
@@ -117,23 +121,26 @@ fn in_legacy_terms(
     };
     let any = "first_error accept_if_any_accepted";
     let mut folders = vec![
-        Folder::new("", keys(false, "ignore_sample", 0.0, total(bands)), Vec::new()),
+        Folder::new("", keys(false, "ignore_sample", 0.0, total(score_groups)), Vec::new()),
         Folder::new("sample", keys(false, "first_error", 0.0, Some(0.0)), samples),
-        Folder::new("secret", keys(false, any, 0.0, total(bands)), Vec::new()),
+        Folder::new("secret", keys(false, any, 0.0, total(score_groups)), Vec::new()),
     ];
-    for band in bands.iter().filter(|band| !band.is_samples) {
-        let (points, path) = (band.points.unwrap_or(0.0), path_of(band, bands));
-        let tests = with_needs(export, band, bands)?;
+    for score_group in score_groups.iter().filter(|score_group| !score_group.is_samples) {
+        let (points, path) =
+            (score_group.points.unwrap_or(0.0), path_of(score_group, score_groups));
+        let tests = with_needs(export, score_group, score_groups)?;
         folders.retain(|folder| folder.path != path);
-        folders.push(match band.aggregation {
-            Aggregation::Sum if band.points.is_none() => {
+        folders.push(match score_group.aggregation {
+            Aggregation::Sum if score_group.points.is_none() => {
                 Folder::new(&path, keys(false, any, 0.0, None), tests)
             }
             // An average comes out whole, where shares of the points might not.
-            Aggregation::Sum => {
-                Folder::new(&path, keys(false, &format!("{any} avg"), points, band.points), tests)
-            }
-            _ => Folder::new(&path, keys(true, "min", points, band.points), tests),
+            Aggregation::Sum => Folder::new(
+                &path,
+                keys(false, &format!("{any} avg"), points, score_group.points),
+                tests,
+            ),
+            _ => Folder::new(&path, keys(true, "min", points, score_group.points), tests),
         });
     }
     Ok(folders)
@@ -141,39 +148,49 @@ fn in_legacy_terms(
 
 fn modern(
     export: &Export,
-    mut bands: Vec<Band>,
+    mut score_groups: Vec<ScoreGroup>,
     samples: Vec<usize>,
 ) -> Result<Vec<Folder>, Fault> {
     // Only a group that is all or nothing can be needed, as these are in all but name.
-    for place in Vec::from_iter(bands.iter().flat_map(|band| band.needs.clone())) {
-        if bands[place].points == Some(0.0) || !(bands[place].is_sum() || export.may_give_points())
+    for place in
+        Vec::from_iter(score_groups.iter().flat_map(|score_group| score_group.needs.clone()))
+    {
+        if score_groups[place].points == Some(0.0)
+            || !(score_groups[place].is_sum() || export.may_give_points())
         {
-            bands[place].aggregation = Aggregation::PassFail;
+            score_groups[place].aggregation = Aggregation::PassFail;
         }
     }
-    let bands = &bands[..];
+    let score_groups = &score_groups[..];
     let most = |points: Option<f64>| points.map_or(json!("unbounded"), number);
     let mut folders = vec![
         Folder::new("sample", json!({}), samples),
-        Folder::new("secret", json!({ "max_score": most(total(bands)) }), Vec::new()),
+        Folder::new("secret", json!({ "max_score": most(total(score_groups)) }), Vec::new()),
     ];
-    for band in bands.iter().filter(|band| !band.is_samples) {
-        let (path, aggregation) =
-            (path_of(band, bands), ["pass-fail", "sum", "min"][band.aggregation as usize]);
-        let mut keys = json!({ "max_score": most(band.points), "score_aggregation": aggregation });
+    for score_group in score_groups.iter().filter(|score_group| !score_group.is_samples) {
+        let (path, aggregation) = (
+            path_of(score_group, score_groups),
+            ["pass-fail", "sum", "min"][score_group.aggregation as usize],
+        );
+        let mut keys =
+            json!({ "max_score": most(score_group.points), "score_aggregation": aggregation });
         // It must also be earlier by name.
-        let needs = Vec::from_iter(band.needs.iter().map(|&place| &bands[place]));
-        let can_say = needs
-            .iter()
-            .all(|own| own.aggregation == Aggregation::PassFail && path_of(own, bands) < path);
+        let needs = Vec::from_iter(score_group.needs.iter().map(|&place| &score_groups[place]));
+        let can_say = needs.iter().all(|own| {
+            own.aggregation == Aggregation::PassFail && path_of(own, score_groups) < path
+        });
         if can_say && !needs.is_empty() {
-            keys["require_pass"] = needs.iter().map(|own| path_of(own, bands)).collect();
+            keys["require_pass"] = needs.iter().map(|own| path_of(own, score_groups)).collect();
         }
         folders.retain(|folder| folder.path != path);
         folders.push(Folder::new(
             &path,
             keys,
-            if can_say { band.tests.clone() } else { with_needs(export, band, bands)? },
+            if can_say {
+                score_group.tests.clone()
+            } else {
+                with_needs(export, score_group, score_groups)?
+            },
         ));
     }
     Ok(folders)

@@ -127,10 +127,17 @@ impl Draft<'_> {
         if self.keeps_its_grading() {
             return Ok(grade.verdict);
         }
-        let bands = self.export.bands()?;
-        let is_accepted = !self.is_legacy() || bands.iter().any(|band| band.accepts(entry));
-        let first = bands.iter().min_by_key(|band| &band.name).filter(|_| !is_accepted);
-        Ok(first.into_iter().flat_map(|band| &band.tests).find_map(|&place| entry.verdicts[place]?))
+        let score_groups = self.export.score_groups()?;
+        let is_accepted =
+            !self.is_legacy() || score_groups.iter().any(|score_group| score_group.accepts(entry));
+        let first = score_groups
+            .iter()
+            .min_by_key(|score_group| &score_group.name)
+            .filter(|_| !is_accepted);
+        Ok(first
+            .into_iter()
+            .flat_map(|score_group| &score_group.tests)
+            .find_map(|&place| entry.verdicts[place]?))
     }
 
     /// Gives its place, with its ending if it is a file.

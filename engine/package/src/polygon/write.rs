@@ -6,7 +6,7 @@ use hardcase_core::{Fault, Verdict, with_unix_lines};
 use quick_xml::escape::escape;
 
 use crate::export::adapters::Caller;
-use crate::export::bands::Band;
+use crate::export::score_groups::ScoreGroup;
 use crate::export::single::Single;
 use crate::export::sources::safe_name;
 use crate::export::statement;
@@ -85,29 +85,29 @@ fn text(words: &str) -> String {
 }
 
 /// A test is in one group, so a group depends on each earlier one that it holds whole.
-fn untangled(mut bands: Vec<Band>) -> Vec<Band> {
-    for place in (0..bands.len()).rev() {
-        let (earlier, [own, ..]) = bands.split_at_mut(place) else { continue };
+fn untangled(mut score_groups: Vec<ScoreGroup>) -> Vec<ScoreGroup> {
+    for place in (0..score_groups.len()).rev() {
+        let (earlier, [own, ..]) = score_groups.split_at_mut(place) else { continue };
         let tests = own.tests.clone();
-        for (other, band) in
+        for (other, score_group) in
             earlier.iter().enumerate().filter(|_| own.aggregation != Aggregation::Sum)
         {
-            let is_held = band.with_needs(earlier).iter().all(|test| tests.contains(test));
-            if is_held && own.tests.iter().any(|test| !band.tests.contains(test)) {
-                own.tests.retain(|test| !band.tests.contains(test));
+            let is_held = score_group.with_needs(earlier).iter().all(|test| tests.contains(test));
+            if is_held && own.tests.iter().any(|test| !score_group.tests.contains(test)) {
+                own.tests.retain(|test| !score_group.tests.contains(test));
                 own.needs.extend((!own.needs.contains(&other)).then_some(other));
             }
         }
     }
-    bands
+    score_groups
 }
 
 fn testset(export: &Export, package: &mut Package) -> Result<String, Fault> {
     let is_scored = export.blueprint.grading.is_some();
-    let bands = if is_scored { untangled(export.whole_bands()?) } else { Vec::new() };
+    let score_groups = if is_scored { untangled(export.whole_score_groups()?) } else { Vec::new() };
     let (mut slots, mut groups) = (Vec::<Slot>::new(), String::new());
     slots.extend((0..export.tests.len()).filter(|_| !is_scored).map(|place| (place, None)));
-    for Band { name, points, aggregation, needs, tests, .. } in &bands {
+    for ScoreGroup { name, points, aggregation, needs, tests, .. } in &score_groups {
         let (points, is_each) = (points.unwrap_or(0.0), *aggregation == Aggregation::Sum);
         let share = |turn| {
             if is_each {
@@ -120,7 +120,9 @@ fn testset(export: &Export, package: &mut Package) -> Result<String, Fault> {
         };
         slots.extend((0..).zip(tests).map(|(turn, &place)| (place, Some((&**name, share(turn))))));
         let needs = String::from_iter(
-            needs.iter().map(|&own| format!(r#"<dependency group="{}"/>"#, text(&bands[own].name))),
+            needs
+                .iter()
+                .map(|&own| format!(r#"<dependency group="{}"/>"#, text(&score_groups[own].name))),
         );
         let (name, policy) = (text(name), if is_each { "each-test" } else { "complete-group" });
         let _ = writeln!(

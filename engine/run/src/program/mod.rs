@@ -33,7 +33,7 @@ pub use referee::{Played, Referee};
 pub use request::{FEEDBACK, Feedback, Request, Run};
 pub(crate) use resident::{RESET_C, RESIDENT_JAVA};
 pub(crate) use server::placeholder;
-use server::{End, Ended, Manner, OUTPUT_LIMIT, Server};
+use server::{End, Ended, OUTPUT_LIMIT, Server, ServerKind};
 pub use transcript::Transcript;
 
 use crate::executable::ForkServer;
@@ -246,10 +246,11 @@ impl Program {
         result.map_err(|error| Fault::new(format!("cannot run {}: {error}", self.executable.name)))
     }
 
-    fn take_idle(&self, manner: Manner, talks: bool, hash_seed: u64) -> Option<Server> {
+    fn take_idle(&self, server_kind: ServerKind, talks: bool, hash_seed: u64) -> Option<Server> {
         let mut idle = lock(&self.idle);
         let fits = |server: &Server| {
-            (server.manner, server.line.is_some(), server.hash_seed) == (manner, talks, hash_seed)
+            (server.server_kind, server.line.is_some(), server.hash_seed)
+                == (server_kind, talks, hash_seed)
         };
         idle.iter().rposition(fits).map(|place| idle.remove(place))
     }
@@ -258,17 +259,17 @@ impl Program {
     fn engage(&self, request: Request, talks: bool) -> io::Result<(Server, Limits)> {
         let forks = self.uses_fork_server() && self.executable.start.fork_server.is_some();
         let warm = forks && !request.starts_plainly && Start::current() == Start::Warm;
-        let manner = if warm { Manner::Forking } else { Manner::Plain };
+        let server_kind = if warm { ServerKind::Forking } else { ServerKind::Plain };
         let hash_seed = self.hash_seed_for(request.hash_seed);
-        let idle = self.take_idle(manner, talks, hash_seed);
-        let mut server = match idle.map_or_else(|| self.start_server(manner, talks, hash_seed), Ok)
-        {
-            Err(_) if warm => {
-                self.fork_server.store(false, Relaxed);
-                return self.engage(request, talks);
-            }
-            server => server?,
-        };
+        let idle = self.take_idle(server_kind, talks, hash_seed);
+        let mut server =
+            match idle.map_or_else(|| self.start_server(server_kind, talks, hash_seed), Ok) {
+                Err(_) if warm => {
+                    self.fork_server.store(false, Relaxed);
+                    return self.engage(request, talks);
+                }
+                server => server?,
+            };
         server.set_streams(request.stdin)?;
         server.empty_folder()?;
         let input =
@@ -354,8 +355,13 @@ impl Program {
         })
     }
 
-    fn start_server(&self, manner: Manner, talks: bool, hash_seed: u64) -> io::Result<Server> {
-        let warm = manner == Manner::Forking;
+    fn start_server(
+        &self,
+        server_kind: ServerKind,
+        talks: bool,
+        hash_seed: u64,
+    ) -> io::Result<Server> {
+        let warm = server_kind == ServerKind::Forking;
         let (executable, host) = (&self.executable, &self.executable.host);
         let words = executable.command_line(self.limits);
         let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER) };
@@ -379,7 +385,7 @@ impl Program {
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, talks)?;
-        (server.manner, server.hash_seed) = (manner, hash_seed);
+        (server.server_kind, server.hash_seed) = (server_kind, hash_seed);
         Ok(server)
     }
 }

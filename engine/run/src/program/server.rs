@@ -72,7 +72,7 @@ pub(super) struct Ended {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Manner {
+pub(super) enum ServerKind {
     Plain,
     Forking,
     Resident,
@@ -82,7 +82,7 @@ pub(super) struct Server {
     process: Child,
     pub(super) control: UnixStream,
     pub(super) line: Option<Line>,
-    pub(super) manner: Manner,
+    pub(super) server_kind: ServerKind,
     pub(super) hash_seed: u64,
     stdin: File,
     input_length: usize,
@@ -133,7 +133,7 @@ impl Server {
             process,
             control,
             line,
-            manner: Manner::Plain,
+            server_kind: ServerKind::Plain,
             hash_seed: 0,
             killed: None,
             stdin,
@@ -164,7 +164,7 @@ impl Server {
     pub(super) fn set_streams(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin.write_all_at(input, 0)?;
         if input.len() < std::mem::replace(&mut self.input_length, input.len())
-            || self.manner != Manner::Resident
+            || self.server_kind != ServerKind::Resident
         {
             self.stdin.set_len(input.len() as u64)?;
         }

@@ -115,7 +115,7 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         add("colliding-low-bits", values(PowerOfTwoApart), defeats);
     }
     // Last, since stored recipes go by a family's place.
-    if !has_ranges && plan.leanings.iter().any(|field| field.starts && field.in_row) {
+    if !has_ranges && plan.directions.iter().any(|field| field.starts && field.in_row) {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
     if plan.field_roles.contents().count() > 1 {

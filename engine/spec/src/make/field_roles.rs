@@ -156,8 +156,9 @@ impl Survey<'_, '_> {
         };
         (self.field_roles.least[slot], self.field_roles.greatest[slot]) = (least, greatest);
         // The start of a range leaves most room when it is low.
-        let leaning = self.plan.leanings[slot];
-        let is_low = leaning.in_row && (leaning.starts || leaning.subtracts) && !leaning.ends;
+        let direction = self.plan.directions[slot];
+        let is_low =
+            direction.in_row && (direction.starts || direction.subtracts) && !direction.ends;
         self.state.values[slot] = if is_low { least } else { greatest };
     }
 
@@ -234,14 +235,14 @@ impl Survey<'_, '_> {
 
     fn is_size(&self, slot: Slot) -> bool {
         let role = self.plan.role_at_full_size(slot, true);
-        role >= Role::Size || role == Role::Bound && !self.plan.leanings[slot].in_row
+        role >= Role::Size || role == Role::Bound && !self.plan.directions[slot].in_row
     }
 
     /// If two fields are an edge with its ends in order, and no range: the place of the lesser end,
     /// the first and the last vertex, and the graph's rules.
     fn ordered_edges(&self, ends: [&Field; 2]) -> Option<(usize, [Expr; 2], GraphRules)> {
-        let leanings = ends.map(|end| self.plan.leanings[end.slot]);
-        let lesser = (0..2).find(|&end| leanings[end].starts && leanings[1 - end].ends)?;
+        let directions = ends.map(|end| self.plan.directions[end.slot]);
+        let lesser = (0..2).find(|&end| directions[end].starts && directions[1 - end].ends)?;
         let [low, high] = [ends[lesser], ends[1 - lesser]].map(|end| end.form.formulas());
         let (&[first, below], &[above, last]) = (&low[..], &high[..]) else { return None };
         let &[vertices] = &last.slots()[..] else { return None };
@@ -270,7 +271,7 @@ impl Survey<'_, '_> {
         let bounds = |field: &Field| {
             <[&Expr; 2]>::try_from(field.form.formulas()).map(|both| both.map(Expr::clone)).ok()
         };
-        let leaning = |field: &Field| self.plan.leanings[field.slot];
+        let direction = |field: &Field| self.plan.directions[field.slot];
         let is_declared = matches!(repeat.content, Content::Edges(_));
         let network = |[from, to]: [&Field; 2], rules, is_tree| {
             let weight = numbers
@@ -310,7 +311,7 @@ impl Survey<'_, '_> {
                     other => other,
                 }
             }
-            (_, &[start, end, ..], _) if leaning(start).starts && leaning(end).ends => {
+            (_, &[start, end, ..], _) if direction(start).starts && direction(end).ends => {
                 Shape::Range([start.slot, end.slot])
             }
             (_, &[from, to, ..], _) if !self.has_graph && self.field_roles.texts.is_empty() => {
@@ -323,7 +324,7 @@ impl Survey<'_, '_> {
                     false => Shape::Pairs([from.slot, to.slot]),
                 }
             }
-            (_, [], &[x, y] | &[x, y, _]) if bounds(x) == bounds(y) && !leaning(x).starts => {
+            (_, [], &[x, y] | &[x, y, _]) if bounds(x) == bounds(y) && !direction(x).starts => {
                 Shape::Points([x.slot, y.slot])
             }
             _ => Shape::Plain,

@@ -1,5 +1,6 @@
 //! Makes an input as a spec describes it.
 
+mod direction;
 mod draft;
 mod estimate;
 mod families;
@@ -7,7 +8,6 @@ mod field_roles;
 mod gap;
 mod graph;
 mod killers;
-mod leaning;
 mod long;
 mod loops;
 mod network;

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use hardcase_core::{Fill, Size, Source};
 
+use super::direction::Direction;
 use super::estimate::{Guess, Measure, last_that_fits};
 use super::families::{Values, colliding_key};
-use super::leaning::Leaning;
 use super::plan::Role;
 use super::{Made, Maker, PACKED_CASES, Why, fail};
 use crate::program::{Expr, Field, Slot, Step, TableId, Type};
@@ -51,18 +51,20 @@ impl<'p> Maker<'p> {
             true => self.plan.role_at_full_size(slot, self.style.is_some()),
             false => self.plan.roles[slot],
         };
-        let (leaning, is_whole) =
-            (self.plan.leanings[slot], self.program.variables[slot].kind == Type::Number(0));
+        let (direction, is_whole) =
+            (self.plan.directions[slot], self.program.variables[slot].kind == Type::Number(0));
         let value = match role {
             // As `k` is in `a[n-k]`.
-            Role::Size if is_full && !leaning.adds && leaning.subtracts => {
+            Role::Size if is_full && !direction.adds && direction.subtracts => {
                 lo.saturating_add(hi.saturating_sub(self.count(lo, hi, false, source)))
             }
             Role::Size | Role::Cases => self.size(field, (lo, hi), rest, source),
-            Role::Bound if is_full && is_whole && !leaning.in_row && !self.is_alone(field) => {
+            Role::Bound if is_full && is_whole && !direction.in_row && !self.is_alone(field) => {
                 self.size(field, (lo, hi), rest, source)
             }
-            Role::Bound if self.style.is_some() && self.frees_bounds() && !leaning.allows_size => {
+            Role::Bound
+                if self.style.is_some() && self.frees_bounds() && !direction.allows_size =>
+            {
                 self.value(slot, (lo, hi), rest, source)
             }
             // Labels from a short range collide, and from a long one overflow.
@@ -138,7 +140,7 @@ impl<'p> Maker<'p> {
         (lo, hi): (i128, i128),
         spread: i128,
     ) -> Option<i128> {
-        let Leaning { starts, ends, .. } = self.plan.leanings[slot];
+        let Direction { starts, ends, .. } = self.plan.directions[slot];
         // The ends of a short range need more of it, for rows to differ.
         let part =
             if self.size == Size::Max { (lo.abs_diff(hi) / 50).clamp(10, 1_000) } else { 1_000 };

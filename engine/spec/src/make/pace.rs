@@ -16,7 +16,7 @@ use crate::value::{Operator, Relation};
 
 /// Amounts are in units of the field's last place.
 #[derive(Clone, Debug)]
-pub struct Pace {
+pub struct StepBudget {
     rises: bool,
     /// The least that this field moves, and that the later ones of its pass do, and a whole pass.
     own: i128,
@@ -185,7 +185,7 @@ impl Plan {
                 });
                 let (own, later, each_pass, movers) =
                     (own.max(0), total(&chain[place + 1..]), total(chain), chain.len() as i128);
-                let pace = Pace {
+                let pace = StepBudget {
                     rises,
                     own,
                     later,
@@ -198,7 +198,7 @@ impl Plan {
                 if let (Some(head), Passes::Counted { count, .. }) = (head, &repeat.passes)
                     && count.is_decided_by(head)
                 {
-                    self.paces[head].get_or_insert(Pace {
+                    self.paces[head].get_or_insert(StepBudget {
                         passes_left: count.clone(),
                         promised: None,
                         head: None,

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::direction::Direction;
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 use super::field_roles::FieldRoles;
-use super::leaning::Leaning;
-use super::pace::{Goal, Pace};
+use super::pace::{Goal, StepBudget};
 use super::pieces::Collage;
 use crate::program::{
     Block, Content, Expr, Fold, Form, GraphRules, Loop, Passes, Program, Slot, Step, TableId,
@@ -57,8 +57,8 @@ pub struct Plan {
     pub edge_counts: FxHashMap<Slot, (Expr, GraphRules)>,
     /// Each variable that a field's range starts from, and that field.
     pub follows: Vec<(Slot, Slot)>,
-    pub leanings: Vec<Leaning>,
-    pub paces: Vec<Option<Pace>>,
+    pub directions: Vec<Direction>,
+    pub paces: Vec<Option<StepBudget>>,
     pub collages: FxHashMap<Slot, Collage>,
     /// By the table that they limit.
     pub budgets: Vec<Option<Budget>>,
@@ -73,7 +73,7 @@ impl Plan {
     pub fn new(program: &Program) -> Self {
         let mut plan = Self {
             roles: vec![Role::Value; program.variables.len()],
-            leanings: vec![Leaning::default(); program.variables.len()],
+            directions: vec![Direction::default(); program.variables.len()],
             paces: program.variables.iter().map(|_| None).collect(),
             budgets: program.tables.iter().map(|_| None).collect(),
             loops: program.variables.iter().map(|_| LoopPlan::default()).collect(),
@@ -99,7 +99,7 @@ impl Plan {
         });
         plan.find_paces(program, &program.body);
         plan.find_cases(program);
-        plan.find_leanings(program);
+        plan.find_directions(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
         plan.field_roles = FieldRoles::new(program, &plan);
         plan
@@ -116,7 +116,7 @@ impl Plan {
                     self.raise(hi, Role::Bound);
                     for start in lo.slots() {
                         self.follows.push((start, field.slot));
-                        (self.leanings[start].starts, self.leanings[field.slot].ends) =
+                        (self.directions[start].starts, self.directions[field.slot].ends) =
                             (true, true);
                     }
                 }

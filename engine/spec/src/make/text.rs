@@ -51,7 +51,7 @@ impl Alphabet {
 }
 
 /// How one match is being made.
-struct Manner<'a> {
+struct TextStyle<'a> {
     span: &'a Span,
     slot: Slot,
     alphabet: Alphabet,
@@ -109,7 +109,7 @@ impl<'p> Maker<'p> {
                     return fail(&field.span, Why::TooLarge);
                 }
                 let spare = longest.min(room).saturating_sub(least).max(0);
-                let manner = Manner { span: &field.span, slot: field.slot, alphabet, is_key };
+                let manner = TextStyle { span: &field.span, slot: field.slot, alphabet, is_key };
                 self.node(&pattern.root, spare, &manner, source)?;
                 self.cut_from_pieces(field, &pattern.root, start, source)?;
             }
@@ -135,7 +135,7 @@ impl<'p> Maker<'p> {
         &mut self,
         node: &Node,
         mut spare: i128,
-        manner: &Manner,
+        manner: &TextStyle,
         source: &mut Source,
     ) -> Made<i128> {
         known(self.state.spend(1), manner.span)?;
@@ -175,7 +175,7 @@ impl<'p> Maker<'p> {
         node: &Node,
         (lo, hi): (i128, i128),
         spare: i128,
-        manner: &Manner,
+        manner: &TextStyle,
         source: &mut Source,
     ) -> Made<i128> {
         let each = known(text_length(node, &mut self.state, false), manner.span)?;

@@ -88,8 +88,8 @@ impl<'p> Maker<'p> {
         use Part::{End, Length, Start};
         let text = Some(self.script.text_length).filter(|&length| length > 0)?;
         let places = if row.labels.is_empty() { &row.numbers } else { &row.labels };
-        let ends = Vec::from_iter(places.iter().map(|&slot| self.plan.leanings[slot].ends));
-        let is_subtracted = |place: usize| self.plan.leanings[places[place]].subtracts;
+        let ends = Vec::from_iter(places.iter().map(|&slot| self.plan.directions[slot].ends));
+        let is_subtracted = |place: usize| self.plan.directions[places[place]].subtracts;
         let readings: &[&[Part]] = match ends[..] {
             [_] => &[&[Start]],
             [_, true] => &[&[Start, End]],
@@ -97,7 +97,7 @@ impl<'p> Maker<'p> {
             [_, _] => &[&[Start, Start]],
             [_, true, _]
                 if !is_subtracted(1)
-                    || is_subtracted(0) && self.plan.leanings[places[1]].starts =>
+                    || is_subtracted(0) && self.plan.directions[places[1]].starts =>
             {
                 &[&[Start, End, Start], &[Start, Start, Length]]
             }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use hardcase_core::Fault;
 
-use super::server::{Manner, Server};
+use super::server::{Server, ServerKind};
 use super::{Program, Request, Run, verdict};
 use crate::Start;
 use crate::build::resident_class;
@@ -107,7 +107,7 @@ impl Program {
     }
 
     fn attempt_resident(&self, kind: Resident, request: Request) -> io::Result<Option<Run>> {
-        let idle = self.take_idle(Manner::Resident, false, 0);
+        let idle = self.take_idle(ServerKind::Resident, false, 0);
         let mut server = idle.map_or_else(|| self.start_resident(kind), Ok)?;
         server.set_streams(request.stdin)?;
         // The filter lets a compiled program make no file.
@@ -148,7 +148,7 @@ impl Program {
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, false)?;
-        server.manner = Manner::Resident;
+        server.server_kind = ServerKind::Resident;
         if preload.is_some() {
             server.stdout.go_by_position();
             server.stderr.go_by_position();

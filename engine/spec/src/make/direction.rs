@@ -5,7 +5,7 @@ use crate::program::{Content, Expr, Form, Passes, Program, Slot, Step};
 use crate::value::{Operator, Relation};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Leaning {
+pub struct Direction {
     /// Whether a range starts at it, and whether one ends at it.
     pub starts: bool,
     pub ends: bool,
@@ -28,14 +28,14 @@ fn signed(formula: &Expr) -> [Vec<Slot>; 2] {
 }
 
 impl Plan {
-    pub(super) fn find_leanings(&mut self, program: &Program) {
+    pub(super) fn find_directions(&mut self, program: &Program) {
         let mut homes = vec![None; program.variables.len()];
         program.body.visit(&mut |step| {
             let Step::Loop(repeat) = step else { return };
             repeat.body.visit(&mut |step| {
                 if let Step::Field(field) = step {
                     homes[field.slot] = Some(repeat.index);
-                    self.leanings[field.slot].in_row = !self.loops[repeat.index].holds_cases;
+                    self.directions[field.slot].in_row = !self.loops[repeat.index].holds_cases;
                 }
             });
         });
@@ -77,10 +77,10 @@ impl Plan {
 
     fn note_rising(&mut self, formula: &Expr, allows_size: bool) {
         let [rising, falling] = signed(formula);
-        falling.into_iter().for_each(|slot| self.leanings[slot].subtracts = true);
+        falling.into_iter().for_each(|slot| self.directions[slot].subtracts = true);
         for slot in rising {
-            self.leanings[slot].adds = true;
-            self.leanings[slot].allows_size |= allows_size;
+            self.directions[slot].adds = true;
+            self.directions[slot].allows_size |= allows_size;
         }
     }
 
@@ -92,23 +92,23 @@ impl Plan {
             slots
         });
         if let ([end], []) = (&rising[..], &falling[..])
-            && self.leanings[start].in_row
+            && self.directions[start].in_row
             // In `r: l..l+9`, it is `l` that starts the range.
             && !self.follows.contains(&(*end, start))
         {
-            self.leanings[start].starts = true;
-            self.leanings[*end].ends = true;
+            self.directions[start].starts = true;
+            self.directions[*end].ends = true;
         }
     }
 
     /// Whether another field's range may depend on it.
     pub fn is_relied_on(&self, slot: Slot) -> bool {
-        self.roles[slot] != Role::Value || self.leanings[slot].starts
+        self.roles[slot] != Role::Value || self.directions[slot].starts
     }
 
     /// At full size a field is held high only if that makes the file or its values larger.
     pub fn role_at_full_size(&self, slot: Slot, is_family: bool) -> Role {
-        let Leaning { in_row, allows_size, adds, subtracts, .. } = self.leanings[slot];
+        let Direction { in_row, allows_size, adds, subtracts, .. } = self.directions[slot];
         match self.roles[slot] {
             Role::Bound if !allows_size && (in_row || !adds) => Role::Value,
             Role::Size if in_row && subtracts && !adds => Role::Value,

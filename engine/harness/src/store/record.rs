@@ -4,10 +4,10 @@ use hardcase_core::{Basis, Finding, Reference, Shrunk, Subject, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::Picture;
-use crate::search::Found;
+use crate::search::Confirmed;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Exhibit {
+pub struct FindingRecord {
     pub problem: String,
     /// Of its folder, spec or generator. In a record it starts at the folder that holds the state,
     /// if it lies below that.
@@ -56,10 +56,13 @@ pub struct History {
     pub reproduce: String,
 }
 
-impl Exhibit {
-    pub fn new(subject: &Subject, program: String, found: Found, reproduce: String) -> Self {
-        let Found {
-            shrunk: Shrunk { finding, original_bytes, runs }, first_seen_on, notes, ..
+impl FindingRecord {
+    pub fn new(subject: &Subject, program: String, found: Confirmed, reproduce: String) -> Self {
+        let Confirmed {
+            shrunk: Shrunk { finding, original_bytes, runs },
+            first_seen_on,
+            notes,
+            ..
         } = found;
         Self {
             history: Some(History {

@@ -92,7 +92,7 @@ impl Manifest {
 
 /// What a build said of one of its tests.
 #[derive(Clone, Debug)]
-pub struct Shelved {
+pub struct ManifestEntry {
     pub name: String,
     pub group: String,
     pub origin: String,
@@ -101,8 +101,8 @@ pub struct Shelved {
 }
 
 /// The problem that the suite in `folder` was built for, and its tests. `None` if it has no manifest.
-pub fn shelved(folder: &Path) -> Result<Option<(String, Vec<Shelved>)>, Fault> {
-    let describe = |Entry { name, group, origin, why, sha256, .. }| Shelved {
+pub fn manifest_of(folder: &Path) -> Result<Option<(String, Vec<ManifestEntry>)>, Fault> {
+    let describe = |Entry { name, group, origin, why, sha256, .. }| ManifestEntry {
         name,
         group,
         origin,
@@ -182,16 +182,16 @@ impl SuiteDir {
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Fault::new(format!("another build is writing to {}", folder.display())));
         }
-        let mut shelf =
+        let mut suite =
             Self { folder: folder.to_owned(), old: Manifest::load(folder)?, _lock: lock };
         if let Some(new) = Manifest::load(&folder.join(READY))? {
-            shelf.move_into_place(new).map_err(trouble)?;
+            suite.move_into_place(new).map_err(trouble)?;
         }
         let litter = [DRAFT, READY].map(|name| folder.join(name));
         for litter in litter.iter().filter(|path| path.exists()) {
             fs::remove_dir_all(litter).map_err(trouble)?;
         }
-        Ok(shelf)
+        Ok(suite)
     }
 
     /// The file's contents, if hardcase wrote it and nobody has changed it.
@@ -273,8 +273,8 @@ mod tests {
 
     fn written(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
-        let shelf = SuiteDir::open(&scratch.path().join("suite")).unwrap();
-        shelf.write("p", 0, String::new(), tests, &Cancel::default()).unwrap();
+        let suite = SuiteDir::open(&scratch.path().join("suite")).unwrap();
+        suite.write("p", 0, String::new(), tests, &Cancel::default()).unwrap();
         scratch
     }
 

@@ -8,16 +8,16 @@ use crate::grading::{Aggregation, Legacy, Rule};
 
 /// What a problem with no subtasks calls all its secret tests.
 pub(crate) const WHOLE: &str = "all";
-/// The band of the samples, which is no subtask.
+/// The group of the samples, which is no subtask.
 const SAMPLES: &str = "samples";
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Band {
+pub(crate) struct ScoreGroup {
     pub name: String,
     /// `None` if the checker may give any number.
     pub points: Option<f64>,
     pub aggregation: Aggregation,
-    /// The places of the earlier bands that must be passed.
+    /// The places of the earlier groups that must be passed.
     pub needs: Vec<usize>,
     /// Places among the exported tests.
     pub tests: Vec<usize>,
@@ -37,7 +37,7 @@ impl Export<'_> {
     }
 
     /// None if the problem is not scored.
-    pub(crate) fn bands(&self) -> Result<Vec<Band>, Fault> {
+    pub(crate) fn score_groups(&self) -> Result<Vec<ScoreGroup>, Fault> {
         let Some(secret) = self.blueprint.grading.as_ref().and_then(Group::secret) else {
             return Ok(Vec::new());
         };
@@ -48,41 +48,47 @@ impl Export<'_> {
         let samples =
             Vec::from_iter((0..self.tests.len()).filter(|&own| self.tests[own].is_sample));
         let needs_samples = |group: &&Group| group.needs().iter().any(|name| name == "sample");
-        let mut bands = Vec::new();
+        let mut score_groups = Vec::new();
         if !samples.is_empty() && groups.iter().chain([&secret]).any(needs_samples) {
-            bands.push(Band { is_samples: true, ..Band::whole(SAMPLES, 0.0, samples) });
+            score_groups
+                .push(ScoreGroup { is_samples: true, ..ScoreGroup::whole(SAMPLES, 0.0, samples) });
         }
         for group in if groups.is_empty() { vec![secret] } else { groups } {
             let name = group.name.strip_prefix("secret/");
             let needs = [group.needs(), secret.needs()].concat();
-            let is_needed = |&place: &usize| match &bands[place] {
-                Band { is_samples: true, .. } => needs.iter().any(|name| name == "sample"),
-                Band { name, .. } => needs.contains(&format!("secret/{name}")),
+            let is_needed = |&place: &usize| match &score_groups[place] {
+                ScoreGroup { is_samples: true, .. } => needs.iter().any(|name| name == "sample"),
+                ScoreGroup { name, .. } => needs.contains(&format!("secret/{name}")),
             };
-            let needs = (0..bands.len()).filter(is_needed).collect();
-            bands.push(Band { needs, ..band(group, name.unwrap_or(WHOLE), self.members(name))? });
+            let needs = (0..score_groups.len()).filter(is_needed).collect();
+            score_groups.push(ScoreGroup {
+                needs,
+                ..score_group(group, name.unwrap_or(WHOLE), self.members(name))?
+            });
         }
-        Ok(bands)
+        Ok(score_groups)
     }
 
-    /// With every test in one: a problem that is not scored is one band, and samples that fit no
+    /// With every test in one: a problem that is not scored is one group, and samples that fit no
     /// subtask are a last one with no points.
-    pub(crate) fn whole_bands(&self) -> Result<Vec<Band>, Fault> {
-        let mut bands = self.bands()?;
-        if let Some(Band { name, .. }) = bands.iter().find(|band| band.points.is_none()) {
+    pub(crate) fn whole_score_groups(&self) -> Result<Vec<ScoreGroup>, Fault> {
+        let mut score_groups = self.score_groups()?;
+        if let Some(ScoreGroup { name, .. }) =
+            score_groups.iter().find(|score_group| score_group.points.is_none())
+        {
             return Err(Fault::new(format!(
                 "`{name}` has no greatest score, and this format needs one"
             )));
         }
-        let (name, points) = if bands.is_empty() { (WHOLE, 100.0) } else { (SAMPLES, 0.0) };
+        let (name, points) = if score_groups.is_empty() { (WHOLE, 100.0) } else { (SAMPLES, 0.0) };
         let is_left = |place: &usize| {
-            bands.is_empty()
+            score_groups.is_empty()
                 || (self.tests[*place].is_sample
-                    && bands.iter().all(|band| !band.tests.contains(place)))
+                    && score_groups.iter().all(|score_group| !score_group.tests.contains(place)))
         };
         let tests = Vec::from_iter((0..self.tests.len()).filter(is_left));
-        bands.extend((!tests.is_empty()).then(|| Band::whole(name, points, tests)));
-        Ok(bands)
+        score_groups.extend((!tests.is_empty()).then(|| ScoreGroup::whole(name, points, tests)));
+        Ok(score_groups)
     }
 
     /// The names of the secret tests that a scored problem has no place for.
@@ -95,7 +101,7 @@ impl Export<'_> {
     }
 }
 
-impl Band {
+impl ScoreGroup {
     fn whole(name: &str, points: f64, tests: Vec<usize>) -> Self {
         let (name, points, aggregation) = (name.to_owned(), Some(points), Aggregation::PassFail);
         Self { name, points, aggregation, needs: Vec::new(), tests, is_samples: false }
@@ -112,7 +118,7 @@ impl Band {
         self.aggregation == Aggregation::Sum && self.points != Some(0.0)
     }
 
-    /// As bands that are each worth their worst test.
+    /// As groups that are each worth their worst test.
     pub fn split(&self) -> Vec<Self> {
         let part = |tests: &[usize]| Self {
             points: Some(self.worth()),
@@ -156,7 +162,7 @@ impl Band {
     }
 }
 
-fn band(group: &Group, name: &str, tests: Vec<usize>) -> Result<Band, Fault> {
+fn score_group(group: &Group, name: &str, tests: Vec<usize>) -> Result<ScoreGroup, Fault> {
     if tests.is_empty() {
         return Err(Fault::new(format!(
             "no test fits the subtask {name}, so it cannot be exported"
@@ -169,7 +175,7 @@ fn band(group: &Group, name: &str, tests: Vec<usize>) -> Result<Band, Fault> {
             (Some(points), aggregation)
         }
     };
-    Ok(Band { points, aggregation, ..Band::whole(name, 0.0, tests) })
+    Ok(ScoreGroup { points, aggregation, ..ScoreGroup::whole(name, 0.0, tests) })
 }
 
 fn flattened(rule: &Legacy, group: &Group) -> Option<(f64, Aggregation)> {
