@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hardcase_core::{Fault, Size};
-use hardcase_harness::search::{Budget, Shard};
+use hardcase_harness::commands::{Compiling, Problem, Searching};
+use hardcase_harness::search::Shard;
 use hardcase_package::units::{arguments, checker_style, duration, files, memory, tolerance};
 use hardcase_package::{CheckerStyle, Edits};
 use hardcase_run::BuildOptions;
@@ -18,6 +19,12 @@ pub struct Choice {
     pub problem: String,
     #[command(flatten)]
     pub overrides: Overrides,
+}
+
+impl Choice {
+    pub fn problem(&self) -> Problem {
+        self.overrides.on(&self.problem)
+    }
 }
 
 /// Replacements for a problem's own settings.
@@ -78,9 +85,16 @@ fn checked<T: 'static>(
 }
 
 impl Overrides {
+    pub fn on(&self, typed: &str) -> Problem {
+        let (edits, flags) = (self.edits(), self.flags());
+        Problem { typed: typed.to_owned(), edits, starts_plainly: self.no_fork_server, flags }
+    }
+
     pub fn edits(&self) -> Edits {
         let &Self { checker_style, tolerance, ignore_case, time_limit, memory_limit, .. } = self;
-        let [solution, oracle, checker, interactor, validator] = self.programs();
+        let [solution, oracle, checker, interactor, validator] =
+            [&self.solution, &self.oracle, &self.checker, &self.interactor, &self.validator]
+                .map(Clone::clone);
         Edits {
             no_stored: self.no_stored,
             arguments: self.args.as_deref().and_then(|text| arguments(text).ok()),
@@ -99,13 +113,8 @@ impl Overrides {
         }
     }
 
-    pub fn programs(&self) -> [Option<PathBuf>; 5] {
-        [&self.solution, &self.oracle, &self.checker, &self.interactor, &self.validator]
-            .map(Clone::clone)
-    }
-
     /// The flags that give these again.
-    pub fn flags(&self) -> Vec<String> {
+    fn flags(&self) -> Vec<String> {
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
         let values = [
             ("solution", path(&self.solution)),
@@ -143,19 +152,16 @@ pub struct Compile {
 }
 
 impl Compile {
-    pub fn options(&self) -> Result<BuildOptions, Fault> {
+    pub fn compiling(&self) -> Result<Compiling, Fault> {
         let split = |line: &String| {
             shlex::split(line)
                 .ok_or_else(|| Fault::new(format!("a quote in `{line}` is not closed")))
         };
         let flags = self.flags.iter().map(split).collect::<Result<Vec<_>, _>>()?.concat();
-        Ok(BuildOptions { flags, sanitize: self.sanitize, ..BuildOptions::default() })
-    }
-
-    /// The flags that give this build again.
-    pub fn flags(&self) -> Vec<String> {
+        let options = BuildOptions { flags, sanitize: self.sanitize, ..BuildOptions::default() };
         let switches = self.sanitize.then(|| "--sanitize".to_owned());
-        self.flags.iter().map(|flags| format!("--flags={flags}")).chain(switches).collect()
+        let flags = self.flags.iter().map(|flags| format!("--flags={flags}")).chain(switches);
+        Ok(Compiling { options, flags: flags.collect() })
     }
 }
 
@@ -193,20 +199,9 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn choose_seed(&self) -> u64 {
-        seed_or_fresh(self.seed)
-    }
-
-    /// `usual`, unless the user set a budget. Only a time that was asked for bounds shrinking.
-    pub fn budget(&self, usual: Duration) -> Budget {
-        let time = self.time.or(self.cases.is_none().then_some(usual));
-        Budget { cases: self.cases, time, least_cases: 1, bounds_shrinking: self.time.is_some() }
-    }
-
-    /// The flags that give the same inputs again, up to the one numbered `index`.
-    pub fn flags(&self, seed: u64, index: u64) -> Vec<String> {
-        let words = ["--seed".into(), seed.to_string(), "--cases".into(), (index + 1).to_string()];
-        words.into_iter().chain(self.size.map(|size| format!("--size={}", size.name()))).collect()
+    pub fn searching(&self) -> Searching {
+        let Self { seed, time, cases, size, .. } = *self;
+        Searching { seed: seed_or_fresh(seed), time, cases, size }
     }
 }
 

@@ -14,7 +14,7 @@ pub use contests::{Listen, Run};
 pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
 pub use searches::{Shrink, Stress, Verify};
-pub use suites::{Audit, Build, Export, Slowest, SuiteTargets};
+pub use suites::{Audit, Build, Export, Slowest};
 pub use unattended::{Fuzz, Promote, Test};
 
 #[derive(Debug, Parser)]
@@ -125,36 +125,14 @@ pub enum Command {
 }
 
 impl Command {
-    /// The programs and inputs that it names, beside the problem's parts.
+    /// The programs and inputs that its [output](Self::output) must not replace.
     pub fn named_files(&self) -> Vec<PathBuf> {
         match self {
             Self::Stress(args) => args.programs.clone(),
             Self::Shrink(args) => vec![args.program.clone(), args.input.clone()],
-            Self::Slowest(Slowest { program, .. }) | Self::Run(Run { program, .. }) => {
-                vec![program.clone()]
-            }
-            Self::Audit(args) => args.targets.against.iter().chain(&args.folder).cloned().collect(),
-            Self::Build(Build { suite, out, .. }) | Self::Export(Export { suite, out, .. }) => {
-                suite.targets.against.iter().chain([out]).cloned().collect()
-            }
+            Self::Slowest(args) => vec![args.program.clone()],
             _ => Vec::new(),
         }
-    }
-
-    /// The programs that it tries, with how they are built.
-    pub fn submissions(&self) -> Vec<(PathBuf, hardcase_run::BuildOptions)> {
-        let (programs, compile) = match self {
-            Self::Stress(Stress { programs, compile, .. }) => (&programs[..], compile),
-            Self::Shrink(Shrink { program, compile, .. })
-            | Self::Slowest(Slowest { program, compile, .. }) => {
-                (std::slice::from_ref(program), compile)
-            }
-            _ => return Vec::new(),
-        };
-        programs
-            .iter()
-            .filter_map(|program| Some((program.clone(), compile.options().ok()?)))
-            .collect()
     }
 
     /// Of a command that searches, and so has something to show after Ctrl-C.

@@ -1,9 +1,10 @@
 //! The arguments of the commands for problem setters.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hardcase_harness::commands::suites::{Building, Targets};
 use hardcase_package::Format;
 use hardcase_package::units::duration;
 
@@ -49,6 +50,13 @@ pub struct SuiteTargets {
     pub jobs: Jobs,
 }
 
+impl SuiteTargets {
+    pub fn with_mutants(&self, has_mutants: bool) -> Targets<'_> {
+        let mutants = has_mutants.then_some(self.most_mutants);
+        Targets { against: &self.against, mutants, seed: self.seed, time: self.time }
+    }
+}
+
 /// How to build a suite.
 #[derive(Debug, clap::Args)]
 pub struct Suite {
@@ -63,13 +71,12 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn most_tests(&self) -> usize {
-        self.most_tests.unwrap_or(40)
-    }
-
-    /// Whether any flag asks for new tests.
-    pub fn asks_for_tests(&self) -> bool {
-        self.most_tests.is_some() || self.mutants || !self.targets.against.is_empty()
+    pub fn building<'a>(&'a self, out: &'a Path) -> Building<'a> {
+        Building {
+            targets: self.targets.with_mutants(self.mutants),
+            most_tests: self.most_tests,
+            out,
+        }
     }
 }
 

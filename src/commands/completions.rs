@@ -2,11 +2,12 @@
 
 use clap::{CommandFactory, ValueHint};
 use clap_complete::Shell;
+use hardcase_harness::commands::program_name;
 use serde_json::json;
 
 use super::Status;
 use crate::args::Args;
-use crate::ui::{Console, program_name, text};
+use crate::ui::{Console, text};
 
 pub fn run(shell: Shell, console: &Console) -> Status {
     // A problem may be a file or a folder, though it is not parsed as a path.
@@ -16,6 +17,6 @@ pub fn run(shell: Shell, console: &Console) -> Status {
     });
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, program_name(), &mut script);
-    console.data(&script, || json!({ "script": text(&script) }));
+    console.data(&script, &json!({ "script": text(&script) }));
     Status::Clean
 }

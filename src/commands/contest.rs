@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use hardcase_core::Fault;
 use hardcase_harness::search::Caveat;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{App, Result, Status};
@@ -38,22 +39,21 @@ struct Row<'a, T> {
 }
 
 /// What the table needs of one problem's result.
-pub trait Outcome {
+pub trait Outcome: Serialize {
     /// The headings of `counts`.
     const COUNTS: &[&str];
     fn counts(&self) -> Vec<u64>;
     fn has_finding(&self) -> bool;
     fn caveats(&self) -> &[Caveat];
-    /// What is shown below the table.
-    fn details(&self) -> String;
-    fn json(&self) -> Value;
+    /// What is shown below the table, for the problem that was `typed`.
+    fn details(&self, typed: &str) -> String;
 }
 
 impl App {
     /// The whole catalogue if there are no `names`.
     pub(super) fn problem_set(&self, names: &[String]) -> ProblemSet {
         let alone = |typed: &String| Listed { typed: typed.clone(), name: typed.clone() };
-        let all = self.catalogue.iter().filter(|_| names.is_empty());
+        let all = self.workspace.catalogue.iter().filter(|_| names.is_empty());
         let problems = all
             .map(|built_in| Listed {
                 typed: hardcase_package::catalogue_name(built_in),
@@ -62,7 +62,7 @@ impl App {
             .collect();
         let mut problem_set = ProblemSet { problems, is_contest: false };
         for typed in names {
-            let Some(paths) = hardcase_package::contest(typed, &self.catalogue) else {
+            let Some(paths) = hardcase_package::contest(typed, &self.workspace.catalogue) else {
                 problem_set.problems.push(alone(typed));
                 continue;
             };
@@ -110,7 +110,7 @@ impl ProblemSet {
         let mut round = Round { problem_set: self, rows: Vec::new(), started: Instant::now() };
         for problem in &self.problems {
             app.console.set_topic(self.is_contest.then_some(&problem.name));
-            let (outcome, was_interrupted) = (work(&problem.typed), app.context.is_cancelled());
+            let (outcome, was_interrupted) = (work(&problem.typed), app.is_cancelled());
             app.console.set_topic(None);
             match &outcome {
                 Err(fault) if self.len() == 1 && !self.is_contest => return Err(fault.clone()),
@@ -154,18 +154,28 @@ impl<T: Outcome> Round<'_, T> {
     /// Shows a table, or else the `page` of the one problem.
     pub fn show(&self, app: &App, seed: u64, page: impl Fn(&T) -> String) -> Status {
         if self.needs_a_table() {
-            return self.show_table(app, seed, json!({}), "");
+            return self.show_table(app, seed, &json!({}), "");
         }
-        self.done().for_each(|one| app.console.result(|| page(one), || one.json()));
+        self.done().for_each(|one| app.console.result(|| page(one), one));
         self.status(app)
     }
 
-    /// `json` has the command's own fields. `closing` ends the page.
-    pub fn show_table(&self, app: &App, seed: u64, mut json: Value, closing: &str) -> Status {
+    /// `total` has the command's own fields. `closing` ends the page.
+    pub fn show_table(
+        &self,
+        app: &App,
+        seed: u64,
+        total: &impl Serialize,
+        closing: &str,
+    ) -> Status {
         let (status, seconds) = (self.status(app), self.started.elapsed().as_secs_f64());
-        let is_interrupted = app.context.is_cancelled();
+        let is_interrupted = app.is_cancelled();
         let page = || {
-            let details = self.done().map(T::details).filter(|details| !details.is_empty());
+            let done =
+                self.rows.iter().filter_map(|row| Some((row.outcome.as_ref().ok()?, row.problem)));
+            let details = done
+                .map(|(one, problem)| one.details(&problem.typed))
+                .filter(|details| !details.is_empty());
             let details = String::from_iter(details.map(|details| format!("\n{details}")));
             let stop = if is_interrupted { ", interrupted" } else { "" };
             let caveats = Vec::from_iter(self.done().flat_map(T::caveats).cloned());
@@ -174,16 +184,15 @@ impl<T: Outcome> Round<'_, T> {
                 "{table}{details}\n{total}, in {seconds:.1} s, seed {seed}{stop}{brief}\n{closing}"
             )
         };
-        app.console.result(page, || {
-            json["seed"] = seed.into();
-            json["seconds"] = seconds.into();
-            json["interrupted"] = is_interrupted.into();
-            json["problems"] = self.rows.iter().map(Row::json).collect();
-            if let Some((name, fault)) = self.faults().next().filter(|_| status == Status::Failed) {
-                json["error"] = format!("{name}: {}", fault.message).into();
-            }
-            json
-        });
+        let mut json = json!(total);
+        json["seed"] = seed.into();
+        json["seconds"] = seconds.into();
+        json["interrupted"] = is_interrupted.into();
+        json["problems"] = self.rows.iter().map(Row::json).collect();
+        if let Some((name, fault)) = self.faults().next().filter(|_| status == Status::Failed) {
+            json["error"] = format!("{name}: {}", fault.message).into();
+        }
+        app.console.result(page, &json);
         status
     }
 
@@ -237,7 +246,7 @@ impl<T: Outcome> Row<'_, T> {
     }
 
     fn json(&self) -> Value {
-        let mut json = self.outcome.as_ref().map_or_else(fault_json, T::json);
+        let mut json = self.outcome.as_ref().map_or_else(fault_json, |outcome| json!(outcome));
         json["name"] = json!(self.problem.name);
         json["path"] = json!(self.problem.typed);
         json["result"] = self.result().into();

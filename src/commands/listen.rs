@@ -7,16 +7,29 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use hardcase_core::Fault;
+use hardcase_harness::commands::shell_line;
 use hardcase_package::{CompanionProblem, Delivery};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{App, Result, Status};
 use crate::args::Listen;
-use crate::ui::{GOOD, counted, plain, shell_line};
+use crate::ui::{GOOD, counted, plain};
 
 /// The extension sends to all of these, each of which some other tool may hold.
 const PORTS: [u16; 7] = [10043, 10045, 27121, 1327, 4244, 6174, 10042];
 const READERS: usize = 8;
+
+#[derive(Serialize)]
+struct Heard {
+    problems: Vec<Delivered>,
+}
+
+#[derive(Serialize)]
+struct Delivered {
+    name: String,
+    folder: String,
+    samples: usize,
+}
 
 pub fn run(app: &App, args: &Listen) -> Result<Status> {
     let ports = if args.port.is_some() { args.port.as_slice() } else { &PORTS };
@@ -38,16 +51,16 @@ pub fn run(app: &App, args: &Listen) -> Result<Status> {
         "listening on {address}; click the extension's plus on a problem or a contest\n"
     ));
     let (mut problems, mut awaited) = (Vec::new(), usize::MAX);
-    while problems.len() < awaited && !app.context.is_cancelled() {
+    while problems.len() < awaited && !app.is_cancelled() {
         let Ok((body, stream)) = requests.recv_timeout(Duration::from_millis(100)) else {
             continue;
         };
-        let parcel = body.and_then(|body| {
+        let problem = body.and_then(|body| {
             CompanionProblem::parse(&body)
                 .map_err(|fault| request::Refusal::Malformed(fault.message))
         });
-        let parcel = match parcel {
-            Ok(parcel) => parcel,
+        let problem = match problem {
+            Ok(problem) => problem,
             Err(refusal) => {
                 refusal
                     .words()
@@ -57,21 +70,22 @@ pub fn run(app: &App, args: &Listen) -> Result<Status> {
                 continue;
             }
         };
-        let delivery = parcel.deliver(&args.folder)?;
-        app.console.announce(&line(&parcel, &delivery));
+        let delivery = problem.deliver(&args.folder)?;
+        app.console.announce(&line(&problem, &delivery));
         request::answer(stream, "200 OK");
-        problems.push(
-            json!({ "name": parcel.name, "folder": delivery.folder, "samples": delivery.samples }),
-        );
-        awaited = if args.once { parcel.batch_size() } else { awaited };
+        if args.once {
+            awaited = problem.batch_size();
+        }
+        let folder = delivery.folder.display().to_string();
+        problems.push(Delivered { name: problem.name, folder, samples: delivery.samples });
     }
-    app.console.result(String::new, || json!({ "problems": problems }));
+    app.console.result(String::new, &Heard { problems });
     Ok(Status::Clean)
 }
 
-fn line(parcel: &CompanionProblem, Delivery { folder, samples, is_new }: &Delivery) -> String {
+fn line(problem: &CompanionProblem, Delivery { folder, samples, is_new }: &Delivery) -> String {
     let (verb, program) = (if *is_new { "wrote" } else { "kept" }, folder.join("a.cpp"));
-    let advice = match parcel.interactive {
+    let advice = match problem.interactive {
         Some(true) => {
             "it is interactive, so it needs an interactor and its samples are left out".to_owned()
         }

@@ -4,18 +4,19 @@ use std::path::Path;
 
 use hardcase_core::Fault;
 use hardcase_disk::{cannot_write, write_whole};
+use hardcase_harness::commands::Workspace;
+use hardcase_harness::commands::problems::Files;
 use hardcase_harness::store::totals;
-use serde_json::json;
 
 use super::{App, Result, Status};
 use crate::report::Page;
 use crate::ui::{plain, text};
 
 pub fn run(app: &App, out: Option<&Path>) -> Result<Status> {
-    let (store, root) = (&app.store, &app.store.root);
+    let Workspace { catalogue, store, .. } = &app.workspace;
+    let root = &store.root;
     let (findings, audits) = (store.findings()?, store.audits()?);
-    let page =
-        Page { catalogue: &app.catalogue, totals: totals(&store.ledgers()?), findings, audits };
+    let page = Page { catalogue, totals: totals(&store.ledgers()?), findings, audits };
     if page.totals.is_empty() && page.findings.is_empty() && page.audits.is_empty() {
         return Err(Fault::new(format!(
             "there is nothing to report in {}; run `fuzz`, `stress` or `audit` first",
@@ -30,6 +31,6 @@ pub fn run(app: &App, out: Option<&Path>) -> Result<Status> {
     }
     write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
-    app.console.result(|| plain(&format!("wrote {path}\n")), || json!({ "files": [path] }));
+    app.console.result(|| plain(&format!("wrote {path}\n")), &Files::at([&path]));
     Ok(Status::Clean)
 }

@@ -1,102 +1,81 @@
 //! `run`: a program on its samples.
 
-use std::path::{Path, PathBuf};
+use std::fmt::Write;
 
 use clap::Parser;
-use hardcase_core::Fault;
-use hardcase_harness::Part;
-use hardcase_harness::store::{Store, StoredFinding};
-use hardcase_package::{Edits, Location, TimeLimit, is_zip, locate};
+use hardcase_harness::commands::Problem;
+use hardcase_harness::commands::run::{self, Options, Ran, RanTest};
 
 use super::{App, Result, Status};
 use crate::args::{Args, Command, Run};
-use crate::ui::{RunView, Sampled};
+use crate::ui::{
+    BAD, GOOD, HEADING, Table, counted, dialogue, difference, excerpt, labelled, near_miss, plain,
+    streams,
+};
 
 pub fn run(app: &App, args: &Run) -> Result<Status> {
     app.catch_interrupts();
-    let (program, mut tests) = (args.program.display().to_string(), Vec::new());
-    for location in locate(&args.program, &args.paths)? {
-        let done = run_at(app, args, location, &mut tests);
-        done.or_else(|fault| app.context.is_cancelled().then_some(()).ok_or(fault))?;
-    }
-    let view = RunView { program, tests, is_interrupted: app.context.is_cancelled() };
-    app.console.result(|| view.page(), || view.json());
-    Ok(app.status(view.failed() > 0))
+    let options = Options {
+        program: &args.program,
+        build: args.compile.compiling()?.options,
+        paths: &args.paths,
+        edits: args.overrides.edits(),
+        starts_plainly: args.overrides.no_fork_server,
+        problem_in,
+    };
+    let ran = run::run(&app.workspace, &options)?;
+    app.console.result(|| page(&ran), &ran);
+    Ok(app.status(ran.failed > 0))
 }
 
-/// The problem that a finding was judged under, if more than a spec or a generator, and the flags
-/// that had a say in that. Both are in the command that reproduces it.
-fn judged_under(app: &App, kept: &StoredFinding) -> Option<(Option<String>, Edits)> {
-    let Some(history) = &kept.record.history else {
-        return Some((Some(app.built_in(&kept.record.problem)?.name.clone()), Edits::default()));
-    };
-    let (typed, overrides) =
-        match Args::try_parse_from(shlex::split(&history.reproduce)?).ok()?.command {
-            Command::Stress(args) => (args.choice.problem, args.choice.overrides),
-            Command::Shrink(args) => (args.choice.problem, args.choice.overrides),
-            Command::Verify(mut args) => (args.problems.pop()?, args.overrides),
-            _ => return None,
-        };
-    // Its paths start where it was typed, which is usually beside the state.
-    let home = Store { root: kept.path.ancestors().nth(2)?.to_owned() }.home();
-    let find =
-        |path: PathBuf| Some(home.join(&path)).filter(|there| there.exists()).unwrap_or(path);
-    let place = find(typed.clone().into());
-    let problem = match app.built_in(&typed) {
-        Some(_) => Some(typed),
-        None => (place.is_dir() || is_zip(&place)).then(|| place.display().to_string()),
-    };
-    let edits = overrides.edits();
-    let (checker, interactor) = (edits.checker.map(find), edits.interactor.map(find));
-    let (solution, oracle, validator, arguments, subtask) = Default::default();
-    Some((
-        problem,
-        Edits { checker, interactor, solution, oracle, validator, arguments, subtask, ..edits },
-    ))
+fn problem_in(command_line: &str) -> Option<Problem> {
+    match Args::try_parse_from(shlex::split(command_line)?).ok()?.command {
+        Command::Stress(args) => Some(args.choice.problem()),
+        Command::Shrink(args) => Some(args.choice.problem()),
+        Command::Verify(args) => Some(args.overrides.on(args.problems.last()?)),
+        _ => None,
+    }
 }
 
-fn run_at(app: &App, args: &Run, location: Location, tests: &mut Vec<Sampled>) -> Result<()> {
-    let program = args.program.display().to_string();
-    let finding = location.lone_input().and_then(|input| app.store.finding_at(input, &program));
-    let nearby =
-        location.problem.as_deref().map(|path| Path::new(".").join(path).display().to_string());
-    let (typed, edits) = match finding
-        .as_ref()
-        .filter(|_| !location.is_named)
-        .and_then(|kept| judged_under(app, kept))
-    {
-        Some(then) => then,
-        None => (nearby, Edits::default()),
+/// The table comes last, where it stays on the screen.
+fn page(Ran { program, passed, failed, unchecked, interrupted, tests }: &Ran) -> String {
+    let mut table = Table::new(&["test", "verdict", "seconds", "MiB"]);
+    for test in tests {
+        let seconds = format!("{:.3}", test.cpu_seconds);
+        let mebibytes = format!("{:.1}", test.memory_bytes as f64 / f64::from(1 << 20));
+        table.row([test.name.clone(), test.verdict.to_owned(), seconds, mebibytes]);
+    }
+    let mut page = String::from_iter(tests.iter().map(details)) + &table.render();
+    let (style, all) = (if *failed > 0 { BAD } else { GOOD }, counted(tests.len() as u64, "test"));
+    let _ = write!(page, "{style}{} passed {passed} of {all}{style:#}", plain(program));
+    for (&count, what) in [(failed, "failed"), (unchecked, "could not be checked")] {
+        if count > 0 {
+            let _ = write!(page, ", {count} {what}");
+        }
+    }
+    page + if *interrupted { ", interrupted\n" } else { "\n" }
+}
+
+fn details(test: &RanTest) -> String {
+    let name = plain(&test.name);
+    let Some(finding) = &test.finding else {
+        let Some(output) = &test.output else { return String::new() };
+        let shown = excerpt("output", output, 0);
+        return format!("{HEADING}no answer to compare with: {name}{HEADING:#}\n{shown}\n");
     };
-    let read = |typed| {
-        hardcase_harness::read(&app.context, typed, &app.catalogue, Some(&args.program), false)
-    };
-    let (mut blueprint, meant) = location.blueprint(typed.as_deref().map(read).transpose()?)?;
-    if let Some((test, kept)) = blueprint.examples.first_mut().zip(finding) {
-        test.answer = kept.answer().map(|answer| answer.to_vec().into());
+    let mut shown = format!("{BAD}{}{BAD:#}{HEADING}: {name}{HEADING:#}\n", test.verdict);
+    shown += &excerpt("input", &finding.input, 0);
+    if let Some(transcript) = &finding.transcript {
+        shown += &excerpt("dialogue", &dialogue(transcript), usize::MAX);
     }
-    blueprint.edit(&edits)?;
-    blueprint.edit(&args.overrides.edits())?;
-    if meant.is_empty() {
-        let why = blueprint.leftovers.iter().filter_map(|left| left.complaint.as_ref());
-        let why = String::from_iter(why.map(|why| format!("; {why}")));
-        return Err(Fault::new(format!("there is no test to run{why}")));
+    let both = finding.expected.as_ref().map(|known| &known.answer).zip(finding.actual.as_ref());
+    match both {
+        Some((expected, actual)) => shown += &difference(expected, actual),
+        None => shown.extend(finding.actual.iter().map(|actual| excerpt("actual", actual, 0))),
     }
-    let lacks_answers = blueprint.examples.iter().any(|test| test.answer.is_none());
-    // A contestant's own program may well be called `solution`, and must not answer for itself.
-    blueprint
-        .solutions
-        .retain(|code| code.path.canonicalize().ok() != args.program.canonicalize().ok());
-    let is_timed = matches!(blueprint.time_limit, TimeLimit::Derived { .. });
-    let mut parts = vec![Part::Checker, Part::Interactor];
-    parts.extend((lacks_answers || is_timed).then_some(Part::Solution));
-    parts.extend(lacks_answers.then_some(Part::Oracle));
-    let task =
-        app.assemble(&typed.unwrap_or_default(), blueprint, &args.overrides, &parts, None)?;
-    let submission = task.submission(&args.program, &args.compile.options()?)?;
-    for example in task.harness.subject.examples.iter().filter(|test| meant.contains(&test.path)) {
-        let (trial, output) = task.run_example(&submission, example)?;
-        tests.push(Sampled { name: example.path.clone(), trial, output });
+    shown += &(streams(finding) + &labelled("why", &finding.reason));
+    if let Some(hint) = both.and_then(|(expected, actual)| near_miss(expected, actual)) {
+        shown += &labelled("hint", hint);
     }
-    Ok(())
+    shown + "\n"
 }

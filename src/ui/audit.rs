@@ -1,27 +1,15 @@
-//! An audit, for people and as JSON.
+//! An audit, for people.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
-use hardcase_core::{Subject, Verdict};
 use hardcase_harness::Weakness;
-use hardcase_harness::suite::{Audited, Cell, Gap, Mutant, Row, SuiteTask, Survivor, TestReport};
+use hardcase_harness::commands::audit::{Audit, AuditedMutant};
+use hardcase_harness::suite::{Cell, Gap, Row, TestReport};
 use hardcase_package::Role;
-use serde_json::{Value, json};
 
-use super::scores::Scores;
-use super::timing::Timing;
-use super::{BAD, GOOD, HEADING, Table, counted, excerpt, plain, text};
+use super::{BAD, GOOD, HEADING, Table, counted, excerpt, plain, scores, timing};
 
-pub struct AuditView<'a> {
-    subject: &'a Subject,
-    audited: &'a Audited,
-    mutants: &'a [Arc<Mutant>],
-    survivors: &'a [Survivor],
-    weaknesses: &'a [Weakness],
-    scores: Scores<'a>,
-    seconds: f64,
-}
+pub struct AuditView<'a>(pub &'a Audit);
 
 fn letter(cell: &Option<Cell>) -> char {
     match cell.map(|cell| cell.mark.verdict) {
@@ -29,10 +17,6 @@ fn letter(cell: &Option<Cell>) -> char {
         Some(None) => '.',
         Some(Some(verdict)) => verdict.name().to_uppercase().chars().next().unwrap_or('?'),
     }
-}
-
-pub(super) fn verdict_name(verdict: Option<Verdict>) -> &'static str {
-    verdict.map_or("passed", Verdict::name)
 }
 
 fn remarks(test: &TestReport) -> impl Iterator<Item = String> {
@@ -68,37 +52,25 @@ fn weakness(Weakness { reason, input, output, .. }: &Weakness) -> String {
     )
 }
 
-impl<'a> AuditView<'a> {
-    /// The headings of `counts`.
-    pub const COUNTS: [&'static str; 5] = ["tests", "programs", "survive", "mutants", "killed"];
+fn survivor(AuditedMutant { program, line, kind, diff, killer, .. }: &AuditedMutant) -> String {
+    let killer = match killer {
+        Some(input) => excerpt("killed by", input, 0),
+        None => "  no input was found that kills it\n".to_owned(),
+    };
+    plain(&format!("{program}:{line}: {kind}\n{diff}")) + &killer
+}
 
-    pub fn new(
-        suite_task: &'a SuiteTask,
-        audited: &'a Audited,
-        weaknesses: &'a [Weakness],
-        seconds: f64,
-    ) -> Self {
-        let judged =
-            audited.survivors.as_deref().map(|survivors| (&suite_task.mutants[..], survivors));
-        let (mutants, survivors) = judged.unwrap_or_default();
-        let scores = Scores { stages: suite_task.stages(), audited };
-        Self {
-            subject: &suite_task.harness.subject,
-            audited,
-            mutants,
-            survivors,
-            weaknesses,
-            scores,
-            seconds,
-        }
+impl AuditView<'_> {
+    fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.0.programs.iter().map(|program| &program.row)
     }
 
-    fn timing(&self) -> Timing<'_> {
-        Timing::new(&self.audited.rows, self.subject.time_limit)
+    fn tests(&self) -> impl Iterator<Item = &TestReport> {
+        self.0.tests.iter().map(|test| &test.report)
     }
 
     fn result(&self, row: &Row) -> String {
-        let columns = &self.audited.columns;
+        let columns = &self.0.columns;
         let is_failure = |cell: &Option<Cell>| cell.is_some_and(|cell| cell.mark.verdict.is_some());
         match (row.role, row.cells.iter().position(is_failure)) {
             (Role::Right, None) => "passes".to_owned(),
@@ -112,42 +84,30 @@ impl<'a> AuditView<'a> {
 
     /// A line for each test and each program that is not as it should be.
     pub fn troubles(&self) -> Vec<String> {
-        let Audited { tests, rows, .. } = self.audited;
         let tests =
-            tests.iter().filter(|test| test.invalid.is_some() || test.wrong_answer_file.is_some());
+            self.tests().filter(|test| test.invalid.is_some() || test.wrong_answer_file.is_some());
         let tests =
             tests.filter_map(|test| Some(format!("{}: {}", test.name, remarks(test).next()?)));
-        let rows = rows.iter().filter(|row| !row.keeps_to_its_role());
+        let rows = self.rows().filter(|row| !row.keeps_to_its_role());
         let rows = rows.map(|row| format!("{} {}", row.program, self.result(row)));
-        tests.chain(rows).chain(self.surprises()).collect()
+        tests.chain(rows).chain(self.surprises()).chain(self.0.failed_self_tests.clone()).collect()
     }
 
     fn surprises(&self) -> impl Iterator<Item = String> {
-        let rows = self.audited.rows.iter();
-        let own = rows
+        let empty = self.0.subtasks.iter().filter(|subtask| subtask.tests == 0);
+        let of_programs = self
+            .rows()
             .flat_map(|row| row.surprises.iter().map(|words| format!("{} {words}", row.program)));
-        self.scores.troubles().chain(own)
+        empty.map(|subtask| format!("no test fits the subtask {}", subtask.name)).chain(of_programs)
     }
 
-    fn alive(&self) -> usize {
-        self.audited.rows.iter().filter(|row| row.survives() && !row.is_as_expected()).count()
-    }
-
-    pub fn counts(&self) -> [usize; 5] {
-        let Audited { tests, rows, .. } = self.audited;
-        let alive = self.alive();
-        [
-            tests.len(),
-            rows.len(),
-            alive,
-            self.mutants.len(),
-            self.mutants.len() - self.survivors.len(),
-        ]
+    pub fn alive(&self) -> usize {
+        self.rows().filter(|row| row.survives() && !row.is_as_expected()).count()
     }
 
     fn table(&self) -> String {
         let mut table = Table::new(&["program", "role", "result", "longest s", "tests"]);
-        for row in &self.audited.rows {
+        for row in self.rows() {
             let time = format!("{:.2}", row.longest_time().as_secs_f64());
             table.row([
                 row.program.clone(),
@@ -162,49 +122,33 @@ impl<'a> AuditView<'a> {
                 not run, or not judged.\n"
     }
 
-    fn survivor(&self, Survivor { mutant, killer }: &Survivor) -> String {
-        let mutant = &self.mutants[*mutant];
-        let diff = plain(&format!(
-            "{}:{}: {}\n{}",
-            mutant.original, mutant.line, mutant.kind, mutant.diff
-        ));
-        diff + &killer.as_ref().map_or("  no input was found that kills it\n".to_owned(), |input| {
-            excerpt("killed by", input, 0)
-        })
-    }
-
     pub fn render(&self) -> String {
-        let Audited { tests, gaps, rows, .. } = self.audited;
+        let Audit { tests, unreached, programs, mutants, weaknesses, seconds, .. } = self.0;
         let lines = |lines: Vec<String>| {
             String::from_iter(lines.iter().map(|line| format!("  {}\n", plain(line))))
         };
-        let mut survivors: Vec<_> = self.survivors.iter().collect();
-        survivors.sort_by_key(|it| it.killer.is_none());
+        let mut survivors = Vec::from_iter(mutants.iter().filter(|mutant| !mutant.killed));
+        survivors.sort_by_key(|mutant| mutant.killer.is_none());
+        let of_tests = self
+            .tests()
+            .flat_map(|test| remarks(test).map(|remark| format!("{}: {remark}", test.name)));
         let sections = [
-            (
-                "Tests",
-                lines(
-                    tests
-                        .iter()
-                        .flat_map(|test| remarks(test).map(|it| format!("{}: {it}", test.name)))
-                        .collect(),
-                ),
-            ),
-            ("Limits that no test reaches", lines(gaps.iter().map(gap_line).collect())),
-            ("Programs", if rows.is_empty() { String::new() } else { self.table() }),
-            ("Scores", self.scores.table()),
+            ("Tests", lines(of_tests.collect())),
+            ("Limits that no test reaches", lines(unreached.iter().map(gap_line).collect())),
+            ("Programs", if programs.is_empty() { String::new() } else { self.table() }),
+            ("Scores", scores::table(self.0)),
             ("Not as they should be", lines(self.surprises().collect())),
-            ("Time limit", lines(self.timing().lines())),
-            ("Weaknesses", self.weaknesses.iter().map(weakness).collect()),
-            ("Mutants that survive", survivors.iter().map(|it| self.survivor(it)).collect()),
+            ("Time limit", lines(timing::lines(&self.0.timing))),
+            ("Weaknesses", weaknesses.iter().map(weakness).collect()),
+            ("Mutants that survive", survivors.iter().copied().map(survivor).collect()),
         ];
         let mut page = String::new();
-        for (title, body) in sections.iter().filter(|it| !it.1.is_empty()) {
+        for (title, body) in sections.iter().filter(|(_, body)| !body.is_empty()) {
             let _ = writeln!(page, "{HEADING}{title}{HEADING:#}\n{body}");
         }
-        if !self.mutants.is_empty() {
+        if !mutants.is_empty() {
             let (all, killable) =
-                (self.mutants.len(), survivors.iter().filter(|it| it.killer.is_some()).count());
+                (mutants.len(), survivors.iter().filter(|mutant| mutant.killer.is_some()).count());
             let rest = match (survivors.len(), killable) {
                 (0, _) => String::new(),
                 (alive, 0) => format!("; no killer was found for the other {alive}"),
@@ -218,7 +162,7 @@ impl<'a> AuditView<'a> {
             );
         }
         let (all, alive) =
-            (rows.iter().filter(|row| row.role != Role::Right).count(), self.alive());
+            (self.rows().filter(|row| row.role != Role::Right).count(), self.alive());
         let surprises = self.surprises().count();
         let style = if alive + surprises == 0 { GOOD } else { BAD };
         let programs = if all == 1 { "program survives" } else { "programs survive" };
@@ -229,81 +173,8 @@ impl<'a> AuditView<'a> {
         };
         format!(
             "{page}{style}{alive} of {all} wrong and slow {programs}{style:#} {}, in \
-             {:.1} s{more}\n",
+             {seconds:.1} s{more}\n",
             counted(tests.len() as u64, "test"),
-            self.seconds
         )
-    }
-
-    pub fn json(&self) -> Value {
-        let Audited { tests, gaps, columns, rows, .. } = self.audited;
-        let tests = tests.iter().map(|it| {
-            json!({
-                "name": it.name,
-                "invalid": it.invalid,
-                "wrong_answer_file": it.wrong_answer_file,
-                "duplicate_of": it.duplicate_of,
-                "untidy": it.untidy,
-                "has_answer_file": !it.lacks_answer_file,
-                "subtasks": it.subtasks,
-                "checked": !it.unchecked && it.invalid.is_none(),
-            })
-        });
-        let gaps = gaps.iter().map(|it| {
-            json!({
-                "field": it.field,
-                "end": if it.is_upper { "upper" } else { "lower" },
-                "limit": it.limit,
-                "nearest": it.nearest,
-            })
-        });
-        let programs = rows.iter().map(|row| {
-            let cells = || row.cells.iter().map(Option::as_ref);
-            let verdicts = cells().map(|cell| Some(verdict_name(cell?.mark.verdict)));
-            let times = cells().map(|cell| Some(cell?.cpu.as_secs_f64()));
-            json!({
-                "program": row.program,
-                "role": row.role.name(),
-                "as_expected": row.is_as_expected(),
-                "score": row.standing.as_ref().map(|own| own.score),
-                "verdict": row.standing.as_ref().map(|own| verdict_name(own.verdict)),
-                "subtasks": self.scores.json_of(row),
-                "surprises": row.surprises,
-                "verdicts": Vec::from_iter(verdicts),
-                "cpu_seconds": Vec::from_iter(times),
-            })
-        });
-        let mutants = self.mutants.iter().enumerate().map(|(place, it)| {
-            let survivor = self.survivors.iter().find(|survivor| survivor.mutant == place);
-            json!({
-                "id": it.id,
-                "program": it.original,
-                "line": it.line,
-                "kind": it.kind,
-                "diff": it.diff,
-                "killed": survivor.is_none(),
-                "killer": survivor.and_then(|it| it.killer.as_deref()).map(text),
-            })
-        });
-        let weaknesses = self.weaknesses.iter().map(|Weakness { part, reason, input, output }| {
-            json!({ "part": part, "reason": reason, "input": text(input), "output": output.as_deref().map(text) })
-        });
-        let Timing { margins, slow, .. } = self.timing();
-        json!({
-            "problem": self.subject.name,
-            "seconds": self.seconds,
-            "tests": Vec::from_iter(tests),
-            "unreached": Vec::from_iter(gaps),
-            "columns": columns,
-            "subtasks": self.scores.json(),
-            "programs": Vec::from_iter(programs),
-            "mutants": Vec::from_iter(mutants),
-            "weaknesses": Vec::from_iter(weaknesses),
-            "time_limit": margins.limit,
-            "right_seconds": margins.right,
-            "slow_seconds": margins.slow,
-            "slow_cut_off": slow.map(|row| row.is_cut_off),
-            "proposed_time_limit": margins.proposal(),
-        })
     }
 }

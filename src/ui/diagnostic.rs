@@ -2,7 +2,6 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use hardcase_core::{Flaw, printable};
-use serde_json::{Value, json};
 
 use super::plain;
 
@@ -41,8 +40,4 @@ pub fn render(severity: Severity, file: &str, text: &[u8], flaw: &Flaw) -> Strin
     // A snippet with no path of its own is introduced by an empty `:::` line.
     let lines = rendered.lines().enumerate().filter(|(at, line)| *at != 3 || !line.contains(":::"));
     lines.map(|(_, line)| format!("{line}\n")).collect()
-}
-
-pub fn flaw_json(file: &str, flaw: &Flaw) -> Value {
-    json!({ "file": file, "line": flaw.line(), "column": flaw.column(), "message": flaw.message() })
 }

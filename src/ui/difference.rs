@@ -24,7 +24,7 @@ fn window(line: &[u8], start: usize) -> String {
 }
 
 /// Answers usually have a line for each question, so lines are compared by their number.
-pub(super) fn difference(expected: &[u8], actual: &[u8]) -> String {
+pub fn difference(expected: &[u8], actual: &[u8]) -> String {
     let [expected, actual] = [expected, actual]
         .map(|text| Vec::from_iter(lines(text.trim_ascii_end()).map(<[u8]>::trim_ascii_end)));
     let pair = |place: usize| [&expected, &actual].map(|lines| lines.get(place).copied());
@@ -60,7 +60,7 @@ pub(super) fn difference(expected: &[u8], actual: &[u8]) -> String {
 }
 
 /// The flag that would let `actual` pass.
-pub(super) fn near_miss(expected: &[u8], actual: &[u8]) -> Option<&'static str> {
+pub fn near_miss(expected: &[u8], actual: &[u8]) -> Option<&'static str> {
     let passes = |same: &dyn Fn(&[u8], &[u8]) -> bool| {
         compare_tokens_by(actual, expected, |one, other| one == other || same(one, other))
             == Judgement::Right

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use hardcase_core::{Finding, Verdict, printable};
 use hardcase_harness::store::FindingRecord;
-use serde_json::{Value, json};
 
 use super::{BAD, HEADING, NOTE, counted, grouped, plain};
 
@@ -52,13 +51,13 @@ pub fn render_record(record: &FindingRecord) -> String {
     shown + &String::from_iter(notes.into_iter().map(|(label, note)| labelled(label, note)))
 }
 
-pub(super) fn labelled(label: &str, note: &str) -> String {
+pub fn labelled(label: &str, note: &str) -> String {
     let note = plain(note.trim_end()).replace('\n', "\n    ");
     format!("  {NOTE}={NOTE:#} {HEADING}{label}{HEADING:#}: {note}\n")
 }
 
 /// The reason for a crash has the end of stderr already.
-pub(super) fn streams(finding: &Finding) -> String {
+pub fn streams(finding: &Finding) -> String {
     let stderr = finding.stderr.as_ref().filter(|_| finding.verdict != Verdict::Crash);
     let both = [("stdout ends", finding.stdout.as_ref()), ("stderr ends", stderr)];
     both.into_iter()
@@ -80,11 +79,6 @@ pub fn dialogue(transcript: &[u8]) -> Vec<u8> {
         other => [b"", other, b"\n"],
     });
     lines.flatten().copied().collect()
-}
-
-/// Pictures and conditions are only for the store.
-pub fn record_json(record: &FindingRecord) -> Value {
-    json!(FindingRecord { pictures: None, conditions: None, problem_path: None, ..record.clone() })
 }
 
 fn first_differing_line(finding: &Finding) -> usize {

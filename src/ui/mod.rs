@@ -3,11 +3,10 @@
 mod audit;
 mod diagnostic;
 mod difference;
+mod earlier;
 mod finding;
 mod progress;
-mod samples;
 mod scores;
-mod shell;
 mod table;
 mod timing;
 
@@ -16,19 +15,20 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
-use hardcase_core::{Basis, Fault, Flaw, Size, lock, printable};
+use hardcase_core::{Fault, Validity, lock, printable};
 use hardcase_disk::Loaded;
-use hardcase_harness::search::{Caveat, Tally};
+use hardcase_harness::commands::inputs::FlawInFile;
+use hardcase_harness::search::Caveat;
 use hardcase_harness::{Event, Sink};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use audit::AuditView;
-pub use diagnostic::{Severity, flaw_json};
-pub use finding::{dialogue, excerpt, record_json, render_record};
+use diagnostic::Severity;
+pub use difference::{difference, near_miss};
+pub use finding::{dialogue, excerpt, labelled, render_record, streams};
 pub use hardcase_core::{counted, grouped};
 use progress::Progress;
-pub use samples::{RunView, Sampled};
-pub use shell::{program_name, shell_line};
 pub use table::Table;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -52,6 +52,10 @@ impl Sink for Console {
     fn tell(&self, event: Event) {
         match event {
             Event::Warning(warning) => self.warn(warning),
+            Event::Error(fault) => self.explain(fault),
+            Event::Sources(sources) => self.announce(&sources_line(sources)),
+            Event::Validated(file, validity) => show_flaws(file, validity),
+            Event::Retried(program, retried) => self.announce(&earlier::lines(program, retried)),
             _ => lock(&self.progress).follow(event),
         }
     }
@@ -77,9 +81,9 @@ impl Console {
     }
 
     /// Prints a command's result in the form that was asked for.
-    pub fn result(&self, text: impl FnOnce() -> String, json: impl FnOnce() -> Value) {
+    pub fn result(&self, text: impl FnOnce() -> String, result: &impl Serialize) {
         if self.json {
-            let mut json = json();
+            let mut json = json!(result);
             json["warnings"] = lock(&self.warnings).clone().into();
             self.emit(std::io::stdout(), format!("{json}\n").as_bytes());
         } else {
@@ -88,20 +92,12 @@ impl Console {
     }
 
     /// As [`result`](Self::result), for problem text, which must go out unchanged.
-    pub fn data(&self, bytes: &[u8], json: impl FnOnce() -> Value) {
-        if self.json { self.result(String::new, json) } else { self.emit(std::io::stdout(), bytes) }
-    }
-
-    pub fn flaw(&self, severity: Severity, file: &Loaded, flaw: &Flaw) {
-        note(&diagnostic::render(severity, &file.name, &file.bytes, flaw));
-    }
-
-    pub fn warnings(&self, file: &Loaded, warnings: &[Flaw]) {
-        warnings.iter().for_each(|warning| self.flaw(Severity::Warning, file, warning));
-    }
-
-    pub fn sources(&self, sources: &[String]) {
-        self.announce(&sources_line(sources));
+    pub fn data(&self, bytes: &[u8], result: &impl Serialize) {
+        if self.json {
+            self.result(String::new, result)
+        } else {
+            self.emit(std::io::stdout(), bytes)
+        }
     }
 
     /// What should not wait for the result.
@@ -139,7 +135,15 @@ impl Console {
     /// Shows an error that ends the command, and so is also its result.
     pub fn fail(&self, fault: &Fault) {
         self.explain(fault);
-        self.result(String::new, || fault_json(fault));
+        self.result(String::new, &fault_json(fault));
+    }
+}
+
+fn show_flaws(file: &Loaded, validity: &Validity) {
+    let show = |severity, flaw| note(&diagnostic::render(severity, &file.name, &file.bytes, flaw));
+    match validity {
+        Ok(warnings) => warnings.iter().for_each(|warning| show(Severity::Warning, warning)),
+        Err(flaw) => show(Severity::Error, flaw),
     }
 }
 
@@ -147,7 +151,7 @@ pub fn fault_json(fault: &Fault) -> Value {
     let Some(at) = &fault.place else {
         return json!({ "error": fault.message, "input": fault.input.as_deref().map(text) });
     };
-    let mut json = flaw_json(&at.file, &at.flaw);
+    let mut json = json!(FlawInFile::new(&at.file, &at.flaw));
     (json["hint"], json["error"]) = (at.hint.clone().into(), fault.message.clone().into());
     json
 }
@@ -156,18 +160,6 @@ pub fn fault_json(fault: &Fault) -> Value {
 pub fn sources_line(sources: &[String]) -> String {
     let line = format!("{NOTE}inputs{NOTE:#}: {}\n", plain(&sources.join("; ")));
     if sources.is_empty() { String::new() } else { line }
-}
-
-pub fn tally_json(tally: &Tally) -> Value {
-    let object = |pairs: &[(&str, u64)]| Value::from_iter(pairs.iter().copied());
-    json!({
-        "cases": tally.cases,
-        "distinct": tally.distinct(),
-        "discards": tally.discards,
-        "answers": object(&tally.mix()),
-        "bases": object(&Basis::ALL.map(|it| (it.name(), tally.resting_on(it)))),
-        "sizes": object(&Size::ALL.map(|it| (it.name(), tally.of_size(it)))),
-    })
 }
 
 /// A line for each caveat.
@@ -182,13 +174,6 @@ pub fn caveats_in_brief(caveats: &[Caveat]) -> String {
     let kinds = std::collections::BTreeSet::from_iter(caveats.iter().map(|caveat| caveat.kind));
     let names = Vec::from_iter(kinds.into_iter().map(|kind| kind.name())).join(", ");
     if names.is_empty() { names } else { format!("; {WARNING}{names}{WARNING:#}") }
-}
-
-pub fn caveats_json(caveats: &[Caveat]) -> Value {
-    caveats
-        .iter()
-        .map(|caveat| json!({ "kind": caveat.kind.name(), "message": caveat.message }))
-        .collect()
 }
 
 fn note(text: &str) {

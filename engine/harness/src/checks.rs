@@ -15,12 +15,14 @@ const CASES_FOR_A_PROGRAM: u64 = 300;
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 const MOST_TESTS: usize = 40;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 pub struct Check {
     pub problem: String,
     pub name: String,
     /// The file to annotate.
+    #[serde(skip)]
     pub file: Option<PathBuf>,
+    #[serde(skip)]
     pub time: Duration,
     pub failure: Option<String>,
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use hardcase_core::{Cancel, Fault};
+use hardcase_core::{Cancel, Fault, Validity};
+use hardcase_disk::Loaded;
 use hardcase_run::{Host, Start};
 
+use crate::Retried;
 use crate::search::Budget;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Event<'a> {
     /// An activity, inside any that has not ended.
     Began {
@@ -25,6 +27,14 @@ pub enum Event<'a> {
         bytes: usize,
     },
     Warning(&'a str),
+    /// One that does not end the command.
+    Error(&'a Fault),
+    /// Where the inputs come from.
+    Sources(&'a [String]),
+    /// What a user's file was found to be.
+    Validated(&'a Loaded, &'a Validity),
+    /// How a program has done on its earlier findings.
+    Retried(&'a str, &'a [Retried]),
 }
 
 pub trait Sink: Send + Sync {

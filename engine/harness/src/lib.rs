@@ -2,9 +2,10 @@
 //! and keeps what it finds. It knows no problem by name.
 
 mod assemble;
-pub mod campaign;
+mod campaign;
 mod cargo_fuzz;
 pub mod checks;
+pub mod commands;
 mod context;
 mod export;
 mod inputs;
@@ -16,7 +17,7 @@ pub mod suite;
 #[cfg(test)]
 mod tests;
 
-pub use assemble::{Fate, Needs, Part, Retried, Task, Weakness, read};
+pub use assemble::{Fate, Retried, Weakness};
+use assemble::{Needs, Part, Task, read};
 pub use context::{Context, Event, Sink};
-pub use export::{Exported, Tests};
-pub use inputs::reads_its_input;
+use export::{Exported, Tests};

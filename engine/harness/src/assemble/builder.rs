@@ -68,8 +68,10 @@ impl Builder {
             .chain(blueprint.checkers.iter().map(|own| (Part::Checker, &own.code)));
         let parts =
             parts.filter(|(part, code)| needs.parts.contains(part) && !code.is_checktestdata());
-        let submissions = needs.submissions.iter().filter_map(|(path, options)| {
-            Some((blueprint.submission(path).ok()?, options.clone()))
+        let submissions = needs.submissions.into_iter().flat_map(|(paths, options)| {
+            paths
+                .iter()
+                .filter_map(|path| Some((blueprint.submission(path).ok()?, options.clone())))
         });
         let mut all = Vec::from_iter(
             submissions.chain(parts.map(|(_, code)| (code.clone(), BuildOptions::default()))),

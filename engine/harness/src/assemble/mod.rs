@@ -75,11 +75,23 @@ pub struct Needs<'a> {
     /// Files that the user has named for some other purpose, and so are no leftovers.
     pub named: &'a [PathBuf],
     /// Programs that will be asked for next, and so are built along with the parts.
-    pub submissions: &'a [(PathBuf, BuildOptions)],
+    pub submissions: Option<(&'a [PathBuf], &'a BuildOptions)>,
     /// An input that the user has brought, which a format can be learned from too.
     pub given: Option<&'a [u8]>,
     /// Whether inputs that may be illegal will do, where nothing can validate them.
     pub may_guess: bool,
+}
+
+impl<'a> Needs<'a> {
+    pub fn of(parts: &'a [Part]) -> Self {
+        let (starts_plainly, named, submissions, given) = Default::default();
+        Self { parts, starts_plainly, named, submissions, given, may_guess: true }
+    }
+
+    /// With the programs that the command tries.
+    pub fn to_try(self, programs: &'a [PathBuf], options: &'a BuildOptions) -> Self {
+        Self { named: programs, submissions: Some((programs, options)), ..self }
+    }
 }
 
 pub struct Task {

@@ -50,7 +50,7 @@ impl Task {
             blueprint.narrow(&subtask.name)?;
             let searches = searches && subtask.is_told_apart() && whole.grading.is_some();
             let needs = Needs {
-                submissions: &[],
+                submissions: None,
                 parts: if searches {
                     Part::ALL
                 } else {

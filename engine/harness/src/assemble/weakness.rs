@@ -9,6 +9,7 @@ use hardcase_package::discover;
 use hardcase_run::Start;
 
 use super::Task;
+use crate::commands::json;
 
 const MOST_TESTS: usize = 8;
 /// Longer ones are tried only if there is no other.
@@ -16,13 +17,15 @@ const LONGEST_TEST: u64 = 64 << 10;
 const JUNK: &str = "xq7";
 const HUGE: &str = "987654321987654321987654321";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Weakness {
     /// `checker` or `validator`.
     pub part: &'static str,
     pub reason: String,
+    #[serde(serialize_with = "json::bytes")]
     pub input: Vec<u8>,
     /// What a checker was given to judge.
+    #[serde(serialize_with = "json::any_bytes")]
     pub output: Option<Vec<u8>>,
 }
 

@@ -10,7 +10,7 @@ const FEW_CASES: u64 = 500;
 const JUNK: [&[u8]; 3] = [b"", b"xq7 junk\n", b"-987654321987\n"];
 const INPUTS_FOR_JUNK: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Caveat {
     pub kind: Uncovered,
     pub message: String,

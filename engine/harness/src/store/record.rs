@@ -82,6 +82,12 @@ impl FindingRecord {
         }
     }
 
+    /// Without what is only for the store.
+    #[must_use]
+    pub fn for_a_result(&self) -> Self {
+        Self { pictures: None, conditions: None, problem_path: None, ..self.clone() }
+    }
+
     pub fn bare(problem: &str, program: String, finding: Finding) -> Self {
         let (history, saved, pictures, meant_to_fail, fixed, conditions, drawing) =
             Default::default();

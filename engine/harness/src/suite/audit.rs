@@ -17,7 +17,7 @@ const BATCH: usize = 32;
 /// How far a program is run to see by how much it misses the limit.
 const TIMES_THE_LIMIT: f64 = 3.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct TestReport {
     pub name: String,
     /// Why it is invalid, if it is. It then counts for nothing.
@@ -25,8 +25,10 @@ pub struct TestReport {
     /// Why only a lenient reader takes it.
     pub untidy: Option<String>,
     pub wrong_answer_file: Option<String>,
+    #[serde(skip)]
     pub lacks_answer_file: bool,
     /// Nothing could answer it, so its answer file was believed, or it was not run.
+    #[serde(skip)]
     pub unchecked: bool,
     pub duplicate_of: Option<String>,
     pub subtasks: Vec<String>,

@@ -6,9 +6,10 @@ use hardcase_core::{Field, Recipe, Size, Source, Subject, spell_scaled};
 const SPECIMENS: u64 = 50;
 
 /// A limit that no test reaches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Gap {
     pub field: String,
+    #[serde(rename = "end", serialize_with = "end")]
     pub is_upper: bool,
     pub limit: String,
     /// `None` if the field is in no test at all.
@@ -52,4 +53,8 @@ pub(super) fn merged(fields: Vec<Field>) -> Vec<Field> {
         }
     }
     merged
+}
+
+fn end<S: serde::Serializer>(is_upper: &bool, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(if *is_upper { "upper" } else { "lower" })
 }

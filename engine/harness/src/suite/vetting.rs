@@ -9,6 +9,7 @@ use hardcase_core::{
 };
 use hardcase_package::Role;
 use hardcase_run::Start;
+use serde::{Serialize, Serializer};
 
 use super::{LabelledProgram, Purpose, SuiteTask, Test, by_length};
 use crate::search::Harness;
@@ -18,10 +19,16 @@ const LONGEST_RUN_TWICE: usize = 256 << 10;
 /// The longest run of any right program, and that program.
 pub type Slowest = Option<(Duration, String)>;
 
+#[derive(Serialize)]
 pub struct RightFailure {
     pub program: String,
     pub test: String,
+    #[serde(flatten, serialize_with = "verdict_and_reason")]
     pub finding: Finding,
+}
+
+fn verdict_and_reason<S: Serializer>(finding: &Finding, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map([("verdict", finding.verdict.name()), ("reason", &finding.reason)])
 }
 
 /// What fails on an input that the validator takes.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_harness::reads_its_input;
+
 use hardcase_package::{Blueprint, Maker, is_problem};
 
-use super::{App, Result};
-use crate::ui::shell_line;
+use super::{Result, Workspace, shell_line};
+use crate::inputs::reads_its_input;
 
 /// What people call an oracle.
 const ORACLES: [&str; 6] = ["brute", "naive", "oracle", "slow", "stupid", "correct"];
@@ -26,7 +26,7 @@ fn has_a_reference(blueprint: &Blueprint) -> bool {
     blueprint.oracle.is_some() || blueprint.rules.is_some() || !blueprint.solutions.is_empty()
 }
 
-impl App {
+impl Workspace {
     pub(super) fn check_stress(
         &self,
         typed: &str,
@@ -66,7 +66,11 @@ impl App {
             "programs are not compared with each other; to hold them to one that is right: {}",
             command(&words)
         );
-        oracle.map_or(Ok(()), |_| Err(Fault::new(&hint))).inspect(|()| self.console.warn(&hint))
+        if oracle.is_some() {
+            return Err(Fault::new(hint));
+        }
+        self.context.warn(&hint);
+        Ok(())
     }
 
     pub(super) fn check_test(&self, typed: &str, blueprint: &Blueprint) -> Result<()> {
@@ -85,10 +89,10 @@ impl App {
     }
 
     /// For a command that takes the whole catalogue when no problem is named.
-    pub(super) fn mind_this_folder(&self, name: &str, problems: &[String]) {
+    pub fn mind_this_folder(&self, name: &str, problems: &[String]) {
         // A crate's own problems are its catalogue.
         if problems.is_empty() && is_problem(Path::new(".")) && !Path::new("Cargo.toml").exists() {
-            self.console.warn(&format!(
+            self.context.warn(&format!(
                 "with no PROBLEM this is about the catalogue, and ignores the problem in this folder; for that one: {}",
                 command(&[name, "."])
             ));

@@ -1,8 +1,8 @@
 //! A package's secret tests come early in a search, and can take all of its time.
 
+use crate::Task;
+use crate::search::{Budget, Caveat, Report, Shard, Uncovered};
 use hardcase_core::{Basis, Schedule};
-use hardcase_harness::Task;
-use hardcase_harness::search::{Budget, Caveat, Report, Shard, Uncovered};
 
 fn has_secret_tests(Task { blueprint, harness, .. }: &Task) -> bool {
     harness.subject.examples.len() > blueprint.examples.len()

@@ -1,0 +1,29 @@
+//! The commands about the state folder: `merge` and `promote`.
+
+use std::path::PathBuf;
+
+use hardcase_harness::commands::state;
+
+use super::{App, Result, Status};
+use crate::args::Promote;
+use crate::ui::{Table, grouped, plain};
+
+fn lines(label: &str, paths: &[String]) -> String {
+    paths.iter().map(|path| plain(&format!("{label} {path}\n"))).collect()
+}
+
+pub fn merge(app: &App, folders: &[PathBuf]) -> Result<Status> {
+    let merged = state::merge(&app.workspace, folders)?;
+    let mut table = Table::new(&["problem", "cases"]);
+    for (name, total) in &merged.totals {
+        table.row([name.clone(), grouped(total.cases)]);
+    }
+    app.console.result(|| table.render() + &lines("finding:", &merged.findings), &merged);
+    Ok(app.status(!merged.findings.is_empty()))
+}
+
+pub fn promote(app: &App, Promote { finding, folder }: &Promote) -> Result<Status> {
+    let written = state::promote(&app.workspace, finding, folder.as_deref())?;
+    app.console.result(|| lines("wrote", &written.files), &written);
+    Ok(Status::Clean)
+}
