@@ -171,8 +171,13 @@ impl AuditView<'_> {
             1 => "; 1 result is not as it should be".to_owned(),
             _ => format!("; {surprises} results are not as they should be"),
         };
+        // Invalid tests and duplicates are not run.
+        let run = match self.0.columns.len() {
+            run if run == tests.len() => String::new(),
+            run => format!(" ({run} run)"),
+        };
         format!(
-            "{page}{style}{alive} of {all} wrong and slow {programs}{style:#} {}, in \
+            "{page}{style}{alive} of {all} wrong and slow {programs}{style:#} {}{run}, in \
              {seconds:.1} s{more}\n",
             counted(tests.len() as u64, "test"),
         )

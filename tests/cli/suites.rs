@@ -146,7 +146,7 @@ fn an_audit_reports_all_that_is_weak_in_a_folder_of_any_naming() {
         .says("n is never 50: its greatest is 2")
         .says("a is never -99");
     let ran = ran
-        .says("2 of 2 wrong and slow programs survive 4 tests")
+        .says("2 of 2 wrong and slow programs survive 4 tests (2 run)")
         .says("slow/dawdles.py needs only");
     ran.says("-        best = values[i]\n+        pass\n  killed by:\n  | 2\n  | 0 1\n");
     desk.run("audit p p/wrong").exits(2).says("there are no tests");

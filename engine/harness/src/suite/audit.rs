@@ -218,7 +218,9 @@ impl SuiteTask<'_> {
 
     fn survivors(&self, tests: &[Test]) -> Result<Vec<Survivor>, Fault> {
         let (mutants, order) = (self.mutant_submissions(), by_length(tests));
-        self.harness.context.say(&format!("running {} mutants", mutants.len()));
+        if !mutants.is_empty() {
+            self.harness.context.say("running the mutants");
+        }
         let killers = self
             .harness
             .context
