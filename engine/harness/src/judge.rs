@@ -31,6 +31,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// A failure in this is only a suspicion. `known` is an answer that need not be worked out.
+    /// Within a search that has given up warm starts, it is fresh whatever `start` is.
     pub fn trial(
         &self,
         program: &dyn Answerer,
@@ -38,7 +39,8 @@ impl Judge<'_> {
         known: Option<Reference>,
         start: Start,
     ) -> Result<Trial, Fault> {
-        start.during(|| self.subject.trial(program, input, known))
+        let trial = || self.subject.trial(program, input, known);
+        if start == Start::Fresh { start.during(trial) } else { trial() }
     }
 
     /// The last word: the program and all that judge it are started afresh.

@@ -266,3 +266,14 @@ fn a_stored_finding_comes_back_byte_for_byte() {
     let loaded = StoredFinding::load(&kept.path).unwrap().record;
     assert_eq!((loaded.finding, &*loaded.history.unwrap().reproduce), (record.finding, "again"));
 }
+
+#[test]
+fn no_trial_is_warm_within_fresh_work() {
+    let harness = harness(1).0;
+    let fails_warm = submission(|values| sum(values) + i64::from(Start::current() == Start::Warm));
+    let verdict = || {
+        let trial = harness.judge().trial(&*fails_warm.answerer, b"1\n7\n", None, Start::Warm);
+        trial.unwrap().verdict()
+    };
+    assert_eq!((verdict(), Start::Fresh.during(verdict)), (Some(Verdict::WrongAnswer), None));
+}
