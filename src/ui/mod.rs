@@ -28,6 +28,7 @@ use diagnostic::Severity;
 pub use difference::{difference, near_miss};
 pub use finding::{dialogue, excerpt, labelled, render_record, streams};
 pub use hardcase_core::{counted, grouped};
+pub use hardcase_harness::commands::text;
 use progress::Progress;
 pub use table::Table;
 
@@ -184,9 +185,4 @@ fn note(text: &str) {
 /// Someone else's words, made safe for a terminal.
 pub fn plain(words: &str) -> String {
     printable(words.as_bytes())
-}
-
-/// Bytes as a JSON string can hold them.
-pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
 }

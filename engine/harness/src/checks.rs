@@ -8,12 +8,11 @@ use hardcase_package::Role;
 
 use crate::assemble::Task;
 use crate::search::{Budget, Scheduled, Search, Submission, Uncovered};
-use crate::suite::{Built, LabelledProgram, SuiteTask};
+use crate::suite::{Built, LabelledProgram, SuiteTask, USUAL_MOST_TESTS};
 
 /// Beyond the stored ones, where each input starts a process.
 const CASES_FOR_A_PROGRAM: u64 = 300;
 const SEARCH_TIME: Duration = Duration::from_secs(10);
-const MOST_TESTS: usize = 40;
 
 #[derive(Clone, serde::Serialize)]
 pub struct Check {
@@ -99,7 +98,7 @@ impl Task {
             seed,
             search_time,
         };
-        let built = suite_task.build(MOST_TESTS, &[])?;
+        let built = suite_task.build(USUAL_MOST_TESTS, &[])?;
         for labelled in &suite_task.labelled_programs {
             let name = format!("{} is {}", labelled.submission.name(), labelled.role().name());
             add(&name, Some(&labelled.listed.code.path), surprise(&suite_task, labelled, &built)?);

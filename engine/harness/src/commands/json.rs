@@ -10,7 +10,7 @@ use crate::search::{Tally, Uncovered};
 use crate::store::FindingRecord;
 
 /// Bytes as a JSON string can hold them.
-pub(crate) fn text(bytes: &[u8]) -> String {
+pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 

@@ -27,6 +27,7 @@ use hardcase_core::{BuiltIn, Fault, Size, Strictness, Subject};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Edits};
 use hardcase_run::BuildOptions;
+pub use json::text;
 pub use shell::{program_name, shell_line};
 
 use crate::search::Budget;

@@ -9,10 +9,9 @@ use serde::Serialize;
 
 use super::{Problem, Result, Workspace};
 use crate::search::Caveat;
-use crate::suite::{RightFailure, SuiteTask, make_mutants};
+use crate::suite::{RightFailure, SuiteTask, USUAL_MOST_TESTS, make_mutants};
 use crate::{Needs, Part, Task, Tests};
 
-const USUAL_MOST_TESTS: usize = 40;
 const ALL_BUT_INPUTS: &[Part] =
     &[Part::Validator, Part::Solution, Part::Oracle, Part::Checker, Part::Interactor];
 

@@ -34,6 +34,8 @@ pub use vetting::RightFailure;
 
 use crate::search::{Harness, Submission, only_silence};
 
+pub(crate) const USUAL_MOST_TESTS: usize = 40;
+
 #[derive(Clone, Debug)]
 pub struct Test {
     /// Its file's name, without the ending.
