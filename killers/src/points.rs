@@ -81,23 +81,3 @@ pub fn nearly_collinear(most: i64, count: usize, source: &mut Source) -> Vec<Poi
     source.shuffle(&mut points);
     points
 }
-
-/// A square lattice, in random order: defeats careless ties between distances. Small circles round
-/// its points are apart.
-pub fn lattice(most: i64, count: usize, source: &mut Source) -> Vec<Point> {
-    let side = count.saturating_sub(1).isqrt() as i64 + 1;
-    let pitch = (most / side).max(1);
-    let place = |step: i64| (pitch / 2 + step * pitch).min(most);
-    let mut points =
-        Vec::from_iter((0..count as i64).map(|number| [number / side, number % side].map(place)));
-    source.shuffle(&mut points);
-    points
-}
-
-/// On and just beside the last quarter of `others`: defeats a scan from the front, and a distance of 0.
-pub fn beside(others: &[Point], count: usize) -> Vec<Point> {
-    let hosts = &others[others.len() * 3 / 4..];
-    let rounds =
-        (0..count as i64).flat_map(|round| hosts.iter().map(move |&[x, y]| [x + round, y]));
-    rounds.take(count).collect()
-}

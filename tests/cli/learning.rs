@@ -166,7 +166,6 @@ fn a_suite_does_without_inputs_that_only_the_validator_allows() {
     let built = desk.run("build p --out suite --seed 1 --json").exits(1).json();
     assert_eq!((&built["written"], &built["survivors"]), (&true.into(), &serde_json::json!([])));
     assert_eq!(built["left_out"][0]["program"], "accepted/z.py");
-    assert!(built["tests"].to_string().contains("copies-of-sample-1"), "{built}");
     desk.run("audit p suite --no-mutants").exits(0);
 }
 

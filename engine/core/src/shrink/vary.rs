@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::edit::Edit;
-use super::twins::add_twins;
+
 use crate::source::{Size, Source};
 use crate::text::{List, Number, Outline};
 
@@ -25,40 +25,19 @@ type Way = fn(&mut Source, Outlined, Outlined, &mut Edit, bool) -> Option<()>;
 pub fn vary(source: &mut Source, own: Outlined, donor: Outlined) -> Option<Vec<u8>> {
     let mut edit = Edit::default();
     let must_grow = source.size() >= Size::Medium && source.chance(1, 2);
-    let ways: [Way; 8] = [
+    let ways: [Way; 7] = [
         change_list,
         change_word,
         change_number,
         add_item,
-        add_twins,
         change_list,
         redraw_field,
         change_lines,
     ];
-    let first = if must_grow { source.pick(&[0, 3, 4]) } else { source.even(0..=ways.len() - 1) };
+    let first = if must_grow { source.pick(&[0, 3]) } else { source.even(0..=ways.len() - 1) };
     let mut ways = ways.iter().cycle().skip(first).take(ways.len());
     ways.find_map(|way| way(source, own, donor, &mut edit, must_grow))?;
     Some(edit.apply(own.text)).filter(|new| new != own.text && new.len() <= LONGEST)
-}
-
-/// `own` with each value of a wide range at or beside a small multiple of one unit.
-pub fn on_a_grid(source: &mut Source, own: Outlined) -> Vec<u8> {
-    let (mut values, mut edit) = (values(own.outline), Edit::default());
-    values.retain(|number| number.hi.saturating_sub(number.lo) > 50);
-    let one = |number: &Number| 10_i128.pow(number.places.min(18) as u32);
-    let mut units = Vec::from_iter(values.iter().map(|number| number.lo / one(number)));
-    units.retain(|unit| (2..=1 << 40).contains(unit));
-    units.extend([1, source.pick(&[10, 100, 1000])]);
-    let (unit, steps) = (source.pick(&units), source.even(2..=6));
-    let mut values = values.into_iter();
-    source.repeat(values.len(), |source| {
-        let number = values.next()?;
-        let nudge = [0, 0, 1, -1, 2][source.even(0..=4)];
-        let point = i128::from(source.even(0..=steps)) * unit / source.pick(&[1, 2]) + nudge;
-        edit.set(number, (point * one(number)).min(number.hi).max(number.lo));
-        Some(())
-    });
-    edit.apply(own.text)
 }
 
 /// One number of `own` that counts nothing, and another value within its limits.
@@ -69,7 +48,7 @@ pub fn any_move(source: &mut Source, own: Outlined) -> Option<(Number, i128)> {
     Some((number.clone(), to.min(number.hi).max(number.lo)))
 }
 
-pub(super) fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
+fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
     items.len().checked_sub(1).map(|last| &items[source.even(0..=last)])
 }
 
@@ -110,7 +89,7 @@ fn new_order(source: &mut Source, length: usize, foreign: usize, must_grow: bool
     order
 }
 
-pub(super) fn items<'a>(text: &'a [u8], list: &List) -> Vec<&'a [u8]> {
+fn items<'a>(text: &'a [u8], list: &List) -> Vec<&'a [u8]> {
     list.bounds.windows(2).map(|item| &text[item[0]..item[1]]).collect()
 }
 
@@ -185,11 +164,7 @@ fn change_list(
 }
 
 /// `old` is the text of `length` items: lines, tokens or characters.
-pub(super) fn laid_out_like<'a>(
-    old: &[u8],
-    length: usize,
-    new: impl Iterator<Item = &'a [u8]>,
-) -> Vec<u8> {
+fn laid_out_like<'a>(old: &[u8], length: usize, new: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
     let are_characters = old.len() == length && !matches!(old, [b'0'..=b'9']);
     if old.ends_with(b"\n") || are_characters {
         return new.flatten().copied().collect();
@@ -199,13 +174,13 @@ pub(super) fn laid_out_like<'a>(
 }
 
 /// Those that count nothing.
-pub(super) fn values(outline: &Outline) -> Vec<&Number> {
+fn values(outline: &Outline) -> Vec<&Number> {
     let counts = outline.lists.iter().flat_map(|list| &list.count);
     let counts = rustc_hash::FxHashSet::from_iter(counts.map(|count| count.span.start));
     outline.numbers.iter().filter(|number| !counts.contains(&number.span.start)).collect()
 }
 
-pub(super) fn reach(source: &mut Source, number: &Number) -> (i64, i64) {
+fn reach(source: &mut Source, number: &Number) -> (i64, i64) {
     let far = (number.value.abs().min(UNBOUNDED / 1000) + 2) * source.pick(&[1, 3, 1000]);
     let bound =
         |bound: i128, guess: i128| (if bound.abs() < UNBOUNDED { bound } else { guess }) as i64;

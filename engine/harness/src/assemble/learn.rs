@@ -12,7 +12,7 @@ use super::parts::{Built, Parts};
 use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
 use super::validator_names::{bare, names_in};
 use crate::context::Context;
-use crate::inputs::{Calls, Mutator, SnapToGrid, TestlibGenerator, Trust, WeightedSource};
+use crate::inputs::{Calls, Mutator, TestlibGenerator, Trust, WeightedSource};
 use crate::parts::{BothValidators, LearnedFormat};
 
 const ENOUGH_TESTS: usize = 25;
@@ -158,10 +158,6 @@ impl Learned {
         // The others know nothing of a subtask, so most of their draws are refused.
         let mut sources = Vec::from_iter(self.narrowed.clone().map(|spec| guessed(spec, 24)));
         sources.extend(self.origins.iter().map(|origin| origin.source.clone()));
-        if let Some(best) = sources.iter().min_by_key(|source| !source.generator.knows_sizes()) {
-            let inner = best.generator.clone();
-            sources.push(guessed(Arc::new(SnapToGrid { inner, format: format.clone() }), 2));
-        }
         if !self.tests.is_empty() {
             sources.push(guessed(Arc::new(Mutator { tests: self.tests.clone(), format }), 2));
         }

@@ -12,10 +12,8 @@ use super::builder::Builder;
 use super::learn::Learned;
 use super::parts::{Built, Parts, sample_inputs};
 use super::{Needs, Part};
-use crate::inputs::{BoundarySearch, Copies, Inputs, Trust, WeightedSource};
+use crate::inputs::{BoundarySearch, Inputs, Trust, WeightedSource};
 use crate::parts::BothValidators;
-
-const MOST_COPIED: usize = 3;
 
 /// What is known of the input, beside the problem's own programs.
 #[derive(Default)]
@@ -82,10 +80,6 @@ pub(super) fn describe(
     if generates {
         description.derived =
             learned.as_ref().map(|learned| learned.sources(subject)).unwrap_or_default();
-        // A guess stays near the samples' sizes.
-        if parts.spec.is_some() || learned.as_ref().is_some_and(|learned| learned.doubt.is_none()) {
-            description.derived.extend(copies_of_samples(subject));
-        }
     }
     Ok((description, learned))
 }
@@ -160,14 +154,6 @@ impl Parts {
         });
         Some(Arc::new(Inputs::new(sources, subject.validator.clone(), samples, boundary)?))
     }
-}
-
-/// A family for each of the first samples that can be copied.
-fn copies_of_samples(subject: &Subject) -> Vec<WeightedSource> {
-    let copies = (1..).zip(subject.samples().take(MOST_COPIED)).filter_map(|(number, sample)| {
-        Copies::new(format!("copies-of-sample-{number}"), &sample.input, subject.validator.clone()?)
-    });
-    copies.map(|copies| WeightedSource::new(Arc::new(copies), 0, Trust::Guessed)).collect()
 }
 
 /// What to call the sources, unless there is only one of the problem's own.

@@ -4,7 +4,7 @@
 mod boundary;
 mod c_recorder;
 mod calls;
-mod copies;
+
 mod generator;
 mod mutator;
 mod testlib;
@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use boundary::BoundarySearch;
 pub(crate) use calls::Calls;
-pub(crate) use copies::Copies;
+
 pub(crate) use generator::GeneratorProgram;
 pub use generator::reads_its_input;
 use hardcase_core::{
@@ -21,7 +21,7 @@ use hardcase_core::{
     Strictness, Validator,
 };
 use hardcase_run::Start;
-pub(crate) use mutator::{Mutator, SnapToGrid};
+pub(crate) use mutator::Mutator;
 pub(crate) use testlib::TestlibGenerator;
 
 /// Draws that may be refused at each size, before a smaller one stands in.

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    Fault, Generated, Generator, Outlined, Patience, Recipe, Size, Source, Validator, on_a_grid,
-    vary,
+    Fault, Generated, Generator, Outlined, Patience, Recipe, Size, Source, Validator, vary,
 };
 
 const LONGEST_BRED: usize = 3000;
@@ -79,27 +78,6 @@ impl Generator for Mutator {
             }
         }
         Ok(Some(Generated::new(text)))
-    }
-
-    fn knows_sizes(&self) -> bool {
-        false
-    }
-}
-
-/// Another generator's inputs with all their values near a few multiples of one unit. Sums,
-/// differences and distances then tie, or miss by one, across fields whose limits differ.
-pub struct SnapToGrid {
-    pub inner: Arc<dyn Generator>,
-    pub format: Arc<dyn Validator>,
-}
-
-impl Generator for SnapToGrid {
-    fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
-        let Some(Generated { input, .. }) = self.inner.generate(source, recipe)? else {
-            return Ok(None);
-        };
-        let outline = self.format.outline(&input).unwrap_or_default();
-        Ok(Some(Generated::new(on_a_grid(source, Outlined { text: &input, outline: &outline }))))
     }
 
     fn knows_sizes(&self) -> bool {

@@ -100,7 +100,7 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         add("reversed", order(Order::Reversed), defeats);
         add("rise-and-fall", order(Order::Peak), "a pivot from the middle");
     }
-    if has_ranges {
+    if has_ranges || plan.directions.iter().any(|field| field.starts && field.in_row) {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
     if has_edges {
@@ -113,10 +113,6 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         add("colliding-keys-python", values(CollidingInPython), "Python's dict and Counter");
         let defeats = "hash tables that take a key's low bits";
         add("colliding-low-bits", values(PowerOfTwoApart), defeats);
-    }
-    // Last, since stored recipes go by a family's place.
-    if !has_ranges && plan.directions.iter().any(|field| field.starts && field.in_row) {
-        add("widest-ranges", values(Values::Widest), "walking through each range");
     }
     if plan.field_roles.contents().count() > 1 {
         let defeats = "early exits that count on a match, and limits that meet only one at a time";

@@ -22,8 +22,7 @@ const LONG: i128 = 1_000;
 pub enum Killer {
     Network(fn(Room, &mut Source) -> Vec<Edge>),
     Matching,
-    /// With the most vertices in each.
-    Cliques(usize),
+    CompleteGraph,
     Tree(fn(usize, usize) -> usize),
     /// With whether the later of two equally long texts is the one searched in.
     Word(Word, bool),
@@ -33,8 +32,6 @@ pub enum Killer {
     Ranks(fn(usize) -> Vec<usize>),
     SquareRoots,
     Points(fn(i64, usize, &mut Source) -> Vec<Point>),
-    /// The first list of points is a lattice, and the others lie beside it.
-    Lattice,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +50,16 @@ type Entry = (String, Killer, &'static str);
 pub fn killers(field_roles: &FieldRoles) -> Vec<Entry> {
     let mut all = Vec::new();
     let mut add = |name: &str, killer, defeats| all.push((name.to_owned(), killer, defeats));
-    let kinds: [fn(&FieldRoles, Add); 8] =
-        [of_graphs, of_trees, of_grids, of_words, of_points, of_numbers, of_arrays, of_clusters];
+    let kinds: [fn(&FieldRoles, Add); 8] = [
+        of_graphs,
+        of_trees,
+        of_grids,
+        of_words,
+        of_points,
+        of_numbers,
+        of_arrays,
+        of_dense_graphs,
+    ];
     kinds.into_iter().for_each(|kind| kind(field_roles, &mut add));
     all
 }
@@ -416,22 +421,10 @@ fn of_arrays(field_roles: &FieldRoles, add: Add) {
     }
 }
 
-/// Of vertices, and of points.
-fn of_clusters(field_roles: &FieldRoles, add: Add) {
-    let graphs =
-        || field_roles.networks().filter(|(_, own)| !own.is_tree).map(|(_, own)| own.rules);
-    if graphs().any(|rules| rules.directed || !rules.acyclic) {
+fn of_dense_graphs(field_roles: &FieldRoles, add: Add) {
+    let mut graphs = field_roles.networks().filter(|(_, own)| !own.is_tree);
+    if graphs.any(|(_, own)| own.rules.directed || !own.rules.acyclic) {
         let defeats = "work for each triangle, and pruning by the best total so far";
-        add("complete-graph", Killer::Cliques(usize::MAX), defeats);
-    }
-    if graphs().any(|rules| !rules.connected) {
-        add("small-cliques", Killer::Cliques(4), "a search through all the components together");
-    }
-    if has_points(field_roles) {
-        add(
-            "lattice",
-            Killer::Lattice,
-            "careless ties between distances, and a scan from the front",
-        );
+        add("complete-graph", Killer::CompleteGraph, defeats);
     }
 }

@@ -2,8 +2,8 @@
 //! one that is out of range, or that breaks a promise, gives way to a random value.
 
 use hardcase_core::{Size, Source};
+use hardcase_killers::arrays;
 use hardcase_killers::graphs::{Edge, Room, alternating_band, cliques};
-use hardcase_killers::{arrays, points};
 use rustc_hash::FxHashMap;
 
 use super::field_roles::{Home, Network, Row, Shape};
@@ -18,8 +18,6 @@ const MOST_SPECIAL: usize = 1_000;
 pub struct Script {
     /// By slot: a value for each pass of its loop.
     columns: FxHashMap<Slot, (Home, Vec<i128>)>,
-    /// The slot of the first points' x, and those points.
-    lattice: Option<(Slot, Vec<points::Point>)>,
     /// The length of the text that queries ask about.
     pub text_length: usize,
 }
@@ -61,7 +59,7 @@ impl<'p> Maker<'p> {
         if let Some(scale) = self.scale {
             return scale.count(slot, most);
         }
-        if let Some(count) = self.vertices_in_cliques(slot, most) {
+        if let Some(count) = self.vertices_in_complete_graph(slot, most) {
             return count;
         }
         let mut networks = self.plan.field_roles.networks();
@@ -87,17 +85,15 @@ impl<'p> Maker<'p> {
     }
 
     /// If `slot` counts a graph's vertices: as many as the edges can join into whole cliques.
-    fn vertices_in_cliques(&self, slot: Slot, most: i128) -> Option<i128> {
-        let (Killer::Cliques(size), field_roles) = (self.killer()?, &self.plan.field_roles) else {
+    fn vertices_in_complete_graph(&self, slot: Slot, most: i128) -> Option<i128> {
+        let (Killer::CompleteGraph, field_roles) = (self.killer()?, &self.plan.field_roles) else {
             return None;
         };
         let (row, _) = field_roles
             .networks()
             .find(|(_, own)| !own.is_tree && own.bounds[1].slots() == [slot])?;
         let edges = self.scaled(0, field_roles.greatest[row.home.length]).clamp(1, MOST_VALUES);
-        let most = self.scaled(0, most).max(2);
-        let size = (((8 * edges + 1).isqrt() + 1) / 2).min(most).min(size as i128);
-        Some(size * (most / size).min(edges / (size * (size - 1) / 2)))
+        Some((((8 * edges + 1).isqrt() + 1) / 2).min(self.scaled(0, most).max(2)))
     }
 
     fn scripted_scalar(
@@ -113,7 +109,7 @@ impl<'p> Maker<'p> {
         }
         match (self.killer()?, field_roles.labels.iter().position(|&own| own == slot)) {
             (
-                Killer::Network(_) | Killer::Cliques(_) | Killer::Tree(_) | Killer::Matching,
+                Killer::Network(_) | Killer::CompleteGraph | Killer::Tree(_) | Killer::Matching,
                 Some(place),
             ) => [lo, hi].get(place).copied(),
             (Killer::Word(word, _), Some(_)) => {
@@ -249,7 +245,7 @@ impl<'p> Maker<'p> {
                 };
                 let weight = own
                     .weight
-                    .filter(|_| matches!(killer, Killer::Network(_) | Killer::Cliques(_)));
+                    .filter(|_| matches!(killer, Killer::Network(_) | Killer::CompleteGraph));
                 Some(edge_columns(own, weight, &edges, label))
             }
             (Killer::Matching, &Shape::Pairs(slots)) => {
@@ -266,23 +262,6 @@ impl<'p> Maker<'p> {
             (Killer::Points(make), &Shape::Points(slots)) => {
                 let points = make(width(slots[0], self).min(1 << 60) as i64, passes, source);
                 offset(slots, points.into_iter().map(|point| point.map(i128::from)).collect(), self)
-            }
-            (Killer::Lattice, &Shape::Points(slots)) => {
-                let is_first = self.script.lattice.as_ref().is_none_or(|(own, _)| *own == slots[0]);
-                let most = width(slots[0], self).min(1 << 60) as i64;
-                if is_first {
-                    self.script.lattice = Some((slots[0], points::lattice(most, passes, source)));
-                }
-                let (_, lattice) = self.script.lattice.as_ref()?;
-                let points =
-                    if is_first { lattice.clone() } else { points::beside(lattice, passes) };
-                let points = points.into_iter().map(|point| point.map(i128::from)).collect();
-                let mut columns = offset(slots, points, self)?;
-                // A third field is most often a radius.
-                let third = row.numbers.get(2).filter(|_| is_first);
-                columns
-                    .extend(third.map(|&own| (own, vec![self.range_ahead(repeat, own).0; passes])));
-                Some(columns)
             }
             (Killer::SquareRoots, &Shape::Range(slots)) => {
                 let ranges = arrays::zigzag_ranges(width(slots[0], self) + 1, passes, source);
@@ -405,9 +384,7 @@ fn wanted_edges(
     let half = room.vertices / 2;
     match killer {
         Killer::Network(make) => Some(make(room, source)),
-        Killer::Cliques(size) if !own.is_tree => {
-            Some(cliques(room, size.min(room.vertices), source))
-        }
+        Killer::CompleteGraph if !own.is_tree => Some(cliques(room, room.vertices, source)),
         Killer::Tree(parent) if own.is_tree || !own.is_declared => {
             Some((1..room.vertices).map(|to| edge(parent(to, room.vertices), to)).collect())
         }

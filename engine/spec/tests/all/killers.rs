@@ -140,24 +140,10 @@ fn a_pattern_is_valid_at_every_size_or_makes_nothing() {
 }
 
 #[test]
-fn cliques_are_whole_and_later_points_lie_by_the_lattice() {
+fn a_complete_graph_is_as_large_as_the_edges_allow() {
     let graph = "n: 1..200, m: 0..min(n*(n-1)/2, 250)\ngraph(n, m) { u, v, w: 0..1e6 }";
-    for (name, size, degree) in
-        [("complete-graph", [22, 231], 21), ("small-cliques", [164, 246], 3)]
-    {
-        let lines = family(graph, name);
-        assert_eq!(numbers(&lines[0]), size);
-        let ends = Vec::from_iter(lines[1..].iter().flat_map(|line| numbers(&line[..2])));
-        assert!((1..=size[0]).all(|own| ends.iter().filter(|&&end| end == own).count() == degree));
-    }
-    let circles =
-        "n: 1..50, m: 1..90\nrepeat n { 0..1e6, 0..1e6, 20..1e6 }\nrepeat m { 0..1e6, 0..1e6 }";
-    let rows = Vec::from_iter(family(circles, "lattice")[1..].iter().map(|line| numbers(line)));
-    let touched = |point: &[usize], reach| {
-        let is_near =
-            |own: &&Vec<usize>| own[0].abs_diff(point[0]) + own[1].abs_diff(point[1]) < reach;
-        rows[..50].iter().filter(is_near).count()
-    };
-    assert!(rows[..50].iter().all(|circle| circle[2] == 20 && touched(circle, 99_999) == 1));
-    assert!(rows[50..].iter().all(|point| touched(point, 20) == 1));
+    let lines = family(graph, "complete-graph");
+    assert_eq!(numbers(&lines[0]), [22, 231]);
+    let ends = Vec::from_iter(lines[1..].iter().flat_map(|line| numbers(&line[..2])));
+    assert!((1..=22).all(|own| ends.iter().filter(|&&end| end == own).count() == 21));
 }
