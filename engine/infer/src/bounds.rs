@@ -7,7 +7,7 @@ use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
 use crate::caution::near;
 use crate::ladder::{BOUNDLESS, greatest};
-use crate::model::{Field, Kind, Model, Promise, Side};
+use crate::model::{Evidence, Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
@@ -227,7 +227,7 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     let top = if is_capped { LONGEST.max(field.high.seen) } else { top };
     if tie.is_some_and(|tie| field.exactly().is_some() || (side == Side::High && is_label(tie))) {
         let bound = model.field_mut(id).bound_mut(side);
-        (bound.value, bound.is_confirmed) = (i128::MAX * side.outward(), true);
+        (bound.value, bound.from) = (i128::MAX * side.outward(), Evidence::ValidatorAnswers);
         return;
     }
     let ways = ways(probe, field, id, side);
@@ -245,7 +245,9 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
         (is_endless && side == Side::High).then(|| most_digits(probe, model, id)).flatten();
     let field = model.field_mut(id);
     field.digits = digits;
-    field.bound_mut(side).is_confirmed = digits.is_some() || !(is_endless || is_unasked);
+    let is_confirmed = digits.is_some() || !(is_endless || is_unasked);
+    field.bound_mut(side).from =
+        if is_confirmed { Evidence::ValidatorAnswers } else { Evidence::Tests };
     field.bound_mut(side).value = if is_endless { cautious } else { limit * side.outward() };
     field
         .notes

@@ -120,7 +120,8 @@ pub fn near(field: &Field, samples: usize, side: Side) -> i128 {
     let (low, high) = (field.low.seen, field.high.seen);
     let unit =
         if let Kind::Number { places } = field.kind { 10_i128.pow(places as u32) } else { 1 };
-    let is_fixed = low == high && samples >= if field.is_text() { 2 } else { 4 };
+    let is_fixed =
+        low == high && if field.is_text() { samples >= 2 || high == 1 } else { samples >= 4 };
     let is_a_flag = !field.takes_room() && samples >= 6 && low >= -1 && high <= 3;
     match side {
         _ if is_fixed || is_a_flag => field.bound(side).seen,

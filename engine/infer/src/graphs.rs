@@ -13,7 +13,8 @@ const RULES: [Rule; 6] =
     [Rule::Ascending, Rule::Connected, Rule::Acyclic, Rule::OneWay, Rule::NoRepeats, Rule::NoLoops];
 const MOST_VERTICES: i128 = 1 << 21;
 
-pub fn find(model: &mut Model, table: &Table) {
+/// Each loop whose rows start with two single fields: its count, and those two.
+pub fn pairs(model: &Model) -> Vec<(Id, Formula, [Id; 2])> {
     let mut blocks = vec![&model.nodes];
     let mut found = Vec::new();
     while let Some(block) = blocks.pop() {
@@ -23,11 +24,17 @@ pub fn find(model: &mut Model, table: &Table) {
             if let (Passes::Counted(edges), [Node::Line(items)]) = (passes, &body[..])
                 && let [Item::One(u), Item::One(v), ..] = items[..]
             {
-                found.extend(graph(model, table, *edges, [u, v]).map(|graph| (*id, graph)));
+                found.push((*id, *edges, [u, v]));
             }
         }
     }
-    model.graphs.extend(found);
+    found
+}
+
+pub fn find(model: &mut Model, table: &Table) {
+    let found = pairs(model).into_iter();
+    let found = found.filter_map(|(id, edges, ends)| Some((id, graph(model, table, edges, ends)?)));
+    model.graphs.extend(Vec::from_iter(found));
     settle(model);
 }
 

@@ -9,7 +9,7 @@ use crate::table::Cell;
 
 pub const FAMILIES: [RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
 const MOST_WORDS: usize = 8;
-const MOST_PLACES: usize = 18;
+pub const MOST_PLACES: usize = 18;
 
 pub fn kind(cells: &[Cell], is_size: bool) -> Kind {
     let number = number(cells).filter(|_| is_size || !are_bits(cells));

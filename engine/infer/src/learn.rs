@@ -1,12 +1,13 @@
 //! From the tests that are studied to a spec that accepts them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validator};
 use hardcase_spec::Spec;
 
 use crate::ask::{Asker, LARGE, Probe};
-use crate::model::{Model, Promise, Side};
+use crate::model::{Evidence, Model, Promise, Side};
 use crate::shape::{Node, Passes};
 use crate::table::Table;
 use crate::{Inferred, bounds, caution, observe, polish, print, promises, search, tidy};
@@ -54,7 +55,7 @@ pub fn learn(
     }
     let specs = structures.iter().filter_map(|nodes| {
         let mut table = Table::read(nodes, &tests).ok()?;
-        let mut model = observe::observe(nodes, &mut table);
+        let mut model = observe::observe(nodes, &mut table, &BTreeMap::new());
         match asker {
             Some(asker) => {
                 let probe = probe(&model, &starts, asker);
@@ -64,11 +65,12 @@ pub fn learn(
             None => caution::guess(&mut model, &table),
         }
         polish::polish(&mut model);
-        model.is_asked = asker.is_some();
+        model.from = if asker.is_some() { Evidence::ValidatorAnswers } else { Evidence::Tests };
         model.adopt_names(names);
         let spec = loosen_until_drawn(&mut model)?;
         let comments = [comments.clone(), header(&spec, total, asker)].concat();
-        let inferred = parse(&model, &comments)?;
+        let chance = asker.is_none().then(|| crate::chance::find(&model)).flatten();
+        let inferred = Inferred { chance, ..parse(&model, &comments)? };
         texts.iter().all(|text| accepts(&inferred.spec, text.as_bytes())).then_some(inferred)
     });
     specs.into_iter().next().ok_or_else(|| {
@@ -81,7 +83,7 @@ pub fn learn(
 /// Least for the structure with the most counts that can change, and then the fewest that cannot.
 fn doubt(nodes: &[Node], starts: &[Vec<&str>], asker: &Asker) -> (Reverse<usize>, usize) {
     let Ok(mut table) = Table::read(nodes, starts) else { return (Reverse(0), usize::MAX) };
-    let model = observe::observe(nodes, &mut table);
+    let model = observe::observe(nodes, &mut table, &BTreeMap::new());
     let (stuck, free) = promises::stuck_and_free(&probe(&model, starts, asker), &model);
     (Reverse(free), stuck)
 }
@@ -92,7 +94,7 @@ pub fn accepts(spec: &Spec, test: &[u8]) -> bool {
 }
 
 /// The likeliest first.
-fn structures(texts: &[String], tests: &[Vec<&str>]) -> Vec<Vec<Node>> {
+pub fn structures(texts: &[String], tests: &[Vec<&str>]) -> Vec<Vec<Node>> {
     let mut bytes = 0;
     let small = texts.iter().take(FIRST_TESTS).take_while(|text| {
         bytes += text.len();
@@ -134,9 +136,13 @@ fn probe<'a>(model: &Model, starts: &'a [Vec<&'a str>], asker: &'a Asker<'a>) ->
     Probe { asker, tests }
 }
 
-fn parse(model: &Model, comments: &[String]) -> Option<Inferred> {
+pub fn parse(model: &Model, comments: &[String]) -> Option<Inferred> {
     let text = print::print(model, comments);
-    Spec::parse("the inferred spec", text.as_bytes()).ok().map(|spec| Inferred { text, spec })
+    Spec::parse("the inferred spec", text.as_bytes()).ok().map(|spec| Inferred {
+        text,
+        spec,
+        chance: None,
+    })
 }
 
 fn draw(spec: &Spec, seed: u64, size: Size) -> Option<Vec<u8>> {
@@ -144,7 +150,7 @@ fn draw(spec: &Spec, seed: u64, size: Size) -> Option<Vec<u8>> {
 }
 
 /// Promises that no draw can keep together are given up, the last first.
-fn loosen_until_drawn(model: &mut Model) -> Option<Spec> {
+pub fn loosen_until_drawn(model: &mut Model) -> Option<Spec> {
     loop {
         let spec = parse(model, &[])?.spec;
         if (0..3).all(|seed| draw(&spec, seed, Size::Small).is_some()) {
@@ -176,7 +182,8 @@ fn header(spec: &Spec, tests: usize, asker: Option<&Asker>) -> Vec<String> {
             format!(
                 "A guess from {tests}, with no validator. Each range stays near their values, and each"
             ),
-            "promise is one that they happen to keep. Correct both from the statement.".to_owned(),
+            "promise is one that they happen to keep. Correct both, or give --statement."
+                .to_owned(),
         ];
     };
     let mut lines = vec![format!("Inferred from {tests}, and by asking the validator.")];

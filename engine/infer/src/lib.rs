@@ -1,12 +1,14 @@
-//! Learns a spec from tests, and by asking a validator.
+//! Learns a spec from tests, by asking a validator, and from a statement.
 //!
 //! `search` finds the structure, and `observe` all that the tests keep. Then `promises` and `bounds`
 //! ask the validator how much of that is so, or with none, `caution` stays near the tests.
+//! `stated` puts what a statement says in place of that.
 
 mod ask;
 mod bounds;
 mod build;
 mod caution;
+mod chance;
 mod graphs;
 mod kinds;
 mod ladder;
@@ -21,12 +23,17 @@ mod promises;
 mod read;
 mod search;
 mod shape;
+mod stated;
 mod table;
 mod tally;
+mod term;
 mod tidy;
 
 use hardcase_core::Fault;
 use hardcase_spec::Spec;
+
+pub use chance::Chance;
+pub use stated::{Reading, read};
 
 use ask::Asker;
 use tidy::tidy;
@@ -47,6 +54,8 @@ pub type Accepts<'v> = &'v dyn Fn(&[u8]) -> bool;
 pub struct Inferred {
     pub text: String,
     pub spec: Spec,
+    /// Set where no validator could say whether some promise is so.
+    pub chance: Option<Chance>,
 }
 
 /// A spec that accepts all the tests, with their white space mended. The same tests and answers

@@ -3,6 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::shape::{Formula, Id, Item, Node, Passes};
+use crate::term::Term;
+
+/// What a belief rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Evidence {
+    #[default]
+    Tests,
+    Statement,
+    ValidatorAnswers,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
@@ -33,6 +43,10 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::High, Self::Low];
 
+    pub fn other(self) -> Self {
+        if self == Self::High { Self::Low } else { Self::High }
+    }
+
     /// A step out of the range.
     pub fn outward(self) -> i128 {
         if self == Self::High { 1 } else { -1 }
@@ -46,8 +60,11 @@ pub struct Bound {
     pub seen: i128,
     /// Bounds by other fields, the tightest first. Only the first is in force.
     pub ties: Vec<Formula>,
-    /// Whether the validator's answers settled it. If not, it rests on the tests.
-    pub is_confirmed: bool,
+    /// Bounds that a statement gives by other fields. All are in force.
+    pub terms: Vec<Term>,
+    /// How far those let the field go.
+    pub reach: Option<i128>,
+    pub from: Evidence,
 }
 
 impl Bound {
@@ -74,7 +91,11 @@ pub struct Field {
     /// The most digits of an integer that may pass 128 bits. Its `high` then says nothing.
     pub digits: Option<i128>,
     pub example: String,
-    /// What the validator calls it.
+    /// Whether a decimal may have fewer places than its kind says.
+    pub has_free_places: bool,
+    /// Whether a statement gave the class of its text.
+    pub has_stated_class: bool,
+    /// What the validator or the statement calls it.
     pub name: Option<String>,
     pub notes: BTreeSet<&'static str>,
 }
@@ -167,6 +188,12 @@ pub enum Promise {
         by: Id,
         most: i128,
     },
+    /// Any other that a statement makes.
+    Holds {
+        field: Id,
+        term: Term,
+        is_over_rows: bool,
+    },
 }
 
 impl Promise {
@@ -180,6 +207,7 @@ impl Promise {
             | Self::Parity { field, .. }
             | Self::Once { field, .. }
             | Self::SumAtMost { field, .. }
+            | Self::Holds { field, .. }
             | Self::ProductAtMost { field, .. } => field,
         }
     }
@@ -195,8 +223,8 @@ pub struct Model {
     /// By their loops.
     pub graphs: BTreeMap<Id, Graph>,
     pub promises: Vec<Promise>,
-    /// Whether a validator was asked about its promises.
-    pub is_asked: bool,
+    /// What its promises rest on.
+    pub from: Evidence,
 }
 
 impl Model {
@@ -294,9 +322,10 @@ impl Model {
     pub fn reach(&self, id: Id, side: Side) -> i128 {
         match (self.fields.get(&id).filter(|field| field.kind != Kind::Passes), side) {
             (Some(field), _) => {
-                let Bound { value, .. } = *field.bound(side);
-                let tied = field.bound(side).tie().map_or(value, |tie| self.reach_of(tie, side));
-                if side == Side::High { value.min(tied) } else { value.max(tied) }
+                let bound = field.bound(side);
+                let tied = bound.tie().map(|tie| self.reach_of(tie, side));
+                let pick = if side == Side::High { i128::min } else { i128::max };
+                tied.into_iter().chain(bound.reach).fold(bound.value, pick)
             }
             (None, Side::Low) => 1,
             (None, Side::High) => match self.counts.get(&id) {
@@ -309,7 +338,7 @@ impl Model {
     pub fn reach_of(&self, formula: Formula, side: Side) -> i128 {
         match formula {
             Formula::Difference { of, plus, .. } if side == Side::High => {
-                self.reach(of, side) + plus - 1
+                self.reach(of, side).saturating_add(plus - 1)
             }
             Formula::Difference { plus, .. } => plus,
             _ => formula.value(|id| self.reach(id, side)),
@@ -328,7 +357,8 @@ impl Model {
         let is_full = (0..=1).contains(&base)
             && last == Formula::Linear { of, times, plus: plus + base - 1 }
             && field.high.value >= self.reach_of(last, Side::High)
-            && field.low.ties.is_empty();
+            && field.low.ties.is_empty()
+            && field.low.terms.is_empty();
         (is_full && field.is_integer() && self.is_distinct(id)).then_some(base)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Field, Kind, Model, Side};
+use crate::model::{Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id, Node, Passes};
 
 impl Model {
@@ -12,10 +12,17 @@ impl Model {
             Vec::from_iter(self.fields.values_mut().filter(|field| field.kind != Kind::Passes));
         let Some(names) = lists.iter().find(|names| names.len() == fields.len()) else { return };
         for (field, name) in fields.iter_mut().zip(names) {
-            let is_allowed =
-                hardcase_spec::Spec::parse("", format!("{name}: 1..2\n").as_bytes()).is_ok();
-            field.name = is_allowed.then(|| name.clone());
+            field.set_name(name);
         }
+    }
+}
+
+impl Field {
+    /// Unless a spec could not have it.
+    pub fn set_name(&mut self, name: &str) {
+        let is_allowed =
+            hardcase_spec::Spec::parse("", format!("{name}: 1..2\n").as_bytes()).is_ok();
+        self.name = is_allowed.then(|| name.to_owned());
     }
 }
 
@@ -26,8 +33,15 @@ pub fn names(model: &Model) -> BTreeMap<Id, String> {
     let ties =
         model.fields.values().flat_map(|field| Side::BOTH.map(|side| field.bound(side).tie()));
     let formulas = ties.flatten().chain(model.counts.values().copied());
+    let terms =
+        model.fields.values().flat_map(|field| field.low.terms.iter().chain(&field.high.terms));
+    let promised = model.promises.iter().filter_map(|promise| match promise {
+        Promise::Holds { term, .. } => Some(term),
+        _ => None,
+    });
     let indexes = formulas
         .flat_map(Formula::ids)
+        .chain(terms.chain(promised).flat_map(crate::term::ids))
         .filter(|id| model.fields.get(id).is_none_or(|field| field.kind == Kind::Passes));
     let mut wishes = Vec::from_iter(BTreeSet::from_iter(indexes).into_iter().map(|id| (id, "ij")));
     let fields =

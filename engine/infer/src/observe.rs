@@ -1,6 +1,6 @@
 //! Everything that the tests keep: ranges, bounds by other fields, and promises.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::graphs;
 use crate::kinds::{are_binary, kind, text};
@@ -11,16 +11,18 @@ use crate::table::{Cell, Table};
 /// Bounds are sought among this many of the latest fields, and the sizes.
 const MOST_NEIGHBOURS: usize = 4;
 
-pub fn observe(nodes: &[Node], table: &mut Table) -> Model {
+/// `kinds` are those that are known already.
+pub fn observe(nodes: &[Node], table: &mut Table, kinds: &BTreeMap<Id, Kind>) -> Model {
     let mut model = Model::outline(nodes);
     for (&id, field) in &mut model.fields {
         if field.is_integer() {
-            field.kind = kind(table.column(id), field.is_size);
+            field.kind =
+                kinds.get(&id).cloned().unwrap_or_else(|| kind(table.column(id), field.is_size));
         }
         field.example = table.column(id).first().map_or("1", |cell| cell.text).to_owned();
     }
     table.measure(&model);
-    for id in model.ids() {
+    for id in model.ids().into_iter().filter(|id| !kinds.contains_key(id)) {
         find_digit_strings(&mut model, table, id);
     }
     table.measure(&model);

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use hardcase_core::spell_scaled;
 
 use crate::kinds::spell_class;
-use crate::model::{Field, Graph, Kind, Model, Promise, Rule, Side};
+use crate::model::{Evidence, Field, Graph, Kind, Model, Promise, Rule, Side};
 use crate::names::names;
 use crate::shape::{Formula, Id, Item, Node, Passes};
+use crate::term;
 
 pub fn print(model: &Model, comments: &[String]) -> String {
     let printer = Printer { model, names: names(model) };
@@ -18,7 +19,7 @@ pub fn print(model: &Model, comments: &[String]) -> String {
 }
 
 /// As short as a person would write it: 2e5, 1e9-1, 2^31-1.
-fn integer(value: i128) -> String {
+pub fn integer(value: i128) -> String {
     let round = |size: i128| {
         let (digits, sign) = (size.to_string(), if value < 0 { "-" } else { "" });
         let head = digits.trim_end_matches('0');
@@ -35,7 +36,7 @@ fn integer(value: i128) -> String {
     round(value.saturating_abs()).or_else(below).unwrap_or_else(|| value.to_string())
 }
 
-fn quoted(words: &str) -> String {
+pub fn quoted(words: &str) -> String {
     format!("\"{}\"", words.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
@@ -60,9 +61,11 @@ struct Printer<'m> {
 impl Printer<'_> {
     /// What a printed line rests on.
     fn evidence(&self, line: &str) -> String {
-        if !self.model.is_asked {
-            return "from the tests".to_owned();
-        }
+        let source = match self.model.from {
+            Evidence::Tests => return "from the tests".to_owned(),
+            Evidence::Statement => "from the statement",
+            Evidence::ValidatorAnswers => "from the validator's answers",
+        };
         let code = line.split("  # ").next().unwrap_or(line);
         let declared = code
             .split([' ', '('])
@@ -74,7 +77,12 @@ impl Printer<'_> {
             let Some(field) = self.model.fields.get(id).filter(|_| !self.model.is_end(*id)) else {
                 continue;
             };
-            unconfirmed.extend(match (field.low.is_confirmed, field.high.is_confirmed) {
+            let is_known = |side| field.bound(side).from != Evidence::Tests;
+            if self.model.from == Evidence::Statement && field.is_text() && !field.has_stated_class
+            {
+                unconfirmed.push(format!("the characters of {name}"));
+            }
+            unconfirmed.extend(match (is_known(Side::Low), is_known(Side::High)) {
                 (true, true) => None,
                 (true, false) => Some(format!("the greatest {name}")),
                 (false, true) => Some(format!("the least {name}")),
@@ -82,8 +90,8 @@ impl Printer<'_> {
             });
         }
         match unconfirmed.join(" and ") {
-            none if none.is_empty() => "from the validator's answers".to_owned(),
-            some => format!("from the validator's answers, but {some} from the tests"),
+            none if none.is_empty() => source.to_owned(),
+            some => format!("{source}, but {some} from the tests"),
         }
     }
 
@@ -214,6 +222,7 @@ impl Printer<'_> {
                     true,
                     format!("count({name}, {}) == 1", quoted(&char::from(*mark).to_string())),
                 ),
+                Promise::Holds { term, is_over_rows, .. } => (*is_over_rows, self.spell(term)),
                 Promise::SumAtMost { most, .. } => {
                     (true, format!("sum({}) <= {}", self.term(id), integer(*most)))
                 }
@@ -255,6 +264,9 @@ impl Printer<'_> {
             Kind::Text { class, .. } if ends == ["1"] => format!("/{}/", spell_class(class)),
             Kind::Text { class, .. } => format!("/{}{{{}}}/", spell_class(class), ends.join(",")),
             _ if let Some(digits) = field.digits => format!("{}..10^{digits}-1", ends[0]),
+            Kind::Number { places } if field.has_free_places => {
+                format!("{} up to {places} places", self.ends(field).join(".."))
+            }
             _ => ends.join(".."),
         }
     }
@@ -264,18 +276,36 @@ impl Printer<'_> {
         [(Side::Low, "max"), (Side::High, "min")].map(|(side, pick)| {
             let bound = field.bound(side);
             let constant = || match field.kind {
-                Kind::Number { places: places @ 1.. } => spell_scaled(bound.value, places),
+                Kind::Number { places: places @ 1.. } => match 10_i128.pow(places as u32) {
+                    unit if field.has_free_places && bound.value % unit == 0 => {
+                        integer(bound.value / unit)
+                    }
+                    _ => spell_scaled(bound.value, places),
+                },
                 _ => integer(bound.value),
             };
-            let Some(tie) = bound.tie() else { return constant() };
-            let reach = self.model.reach_of(tie, side);
-            let says_more =
-                if side == Side::High { bound.value < reach } else { bound.value > reach };
-            match says_more && field.exactly().is_none() {
-                true => format!("{pick}({}, {})", self.formula(tie), constant()),
-                false => self.formula(tie),
+            let mut parts = Vec::from_iter(bound.tie().map(|tie| self.formula(tie)));
+            for term in bound.terms.iter().map(|term| self.spell(term)) {
+                parts.extend((!parts.contains(&term)).then_some(term));
             }
+            let mut reaches = bound
+                .tie()
+                .map(|tie| self.model.reach_of(tie, side))
+                .into_iter()
+                .chain(bound.reach);
+            let says_more = reaches.all(|reach| {
+                if side == Side::High { bound.value < reach } else { bound.value > reach }
+            });
+            let is_endless = bound.value.unsigned_abs() >= i128::MAX.unsigned_abs();
+            if parts.is_empty() || (says_more && !is_endless && field.exactly().is_none()) {
+                parts.push(constant());
+            }
+            if parts.len() == 1 { parts.remove(0) } else { format!("{pick}({})", parts.join(", ")) }
         })
+    }
+
+    fn spell(&self, term: &term::Term) -> String {
+        term::spell(term, &|id| self.names.get(&id).cloned().unwrap_or_default())
     }
 
     fn count(&self, id: Id, count: Formula) -> String {

@@ -78,6 +78,7 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
     without.promises.retain(|other| other != promise);
     let field = &model.fields[&id];
     let changes = match *promise {
+        Promise::Holds { .. } => return,
         Promise::Distinct(ref ids) => {
             let is_part = |other: &Promise| matches!(other, Promise::Distinct(own) if own.iter().all(|id| ids.contains(id)));
             if without.promises.iter().any(is_part) {

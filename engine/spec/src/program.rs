@@ -244,6 +244,7 @@ pub enum Expr {
     Or(Box<[Expr; 2]>),
     Not(Box<Expr>),
     Abs(Box<Expr>),
+    Prime(Box<Expr>),
     Length(Box<Expr>),
     Character(Box<[Expr; 2]>),
     Occurrences(Box<[Expr; 2]>),
@@ -336,6 +337,7 @@ impl Expr {
             Self::Element { index: one, .. }
             | Self::Not(one)
             | Self::Abs(one)
+            | Self::Prime(one)
             | Self::Spelled(one)
             | Self::Length(one) => one.visit(see),
             Self::Arithmetic(_, two)

@@ -237,6 +237,13 @@ impl State<'_> {
             Expr::And(sides) => (self.holds(&sides[0])? && self.holds(&sides[1])?).into(),
             Expr::Or(sides) => (self.holds(&sides[0])? || self.holds(&sides[1])?).into(),
             Expr::Not(inner) => (!self.holds(inner)?).into(),
+            Expr::Prime(inner) => {
+                let number = self.work_out(inner)?.floor(1)?.max(0);
+                hardcase_killers::numbers::is_prime(
+                    number.try_into().map_err(|_| Trouble::Overflow)?,
+                )
+                .into()
+            }
             Expr::Abs(inner) => {
                 let value = self.work_out(inner)?;
                 Ratio { over: value.over.checked_abs().ok_or(Trouble::Overflow)?, ..value }

@@ -47,6 +47,17 @@ def power(base: Any, exponent: Any) -> Any:
     return base ** int(min(exponent, 128 + exponent % 2))
 
 
+def is_prime(number: int) -> bool:
+    """Miller and Rabin's test, with bases that settle every number of 64 bits."""
+    demand(number < 1 << 64, "a number is too large to test for a prime")
+    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+    if number <= bases[-1]:
+        return number in bases
+    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    powers = ([pow(base, (number - 1) >> shift, number) for shift in range(1, twos + 1)] for base in bases)
+    return all(own[-1] == 1 or number - 1 in own for own in powers)
+
+
 def gcd(a: Any, b: Any) -> Any:
     while b:
         a, b = b, a % b
@@ -190,9 +201,9 @@ class Formulas:
             return lambda: b"%d" % short()
         if kind == "Aggregate":
             return self.aggregate(it)
-        if kind in ("Not", "Abs", "Length"):
+        if kind in ("Not", "Abs", "Prime", "Length"):
             inner = self.formula(it, kind == "Length")
-            unary: Any = {"Not": operator.not_, "Abs": abs, "Length": len}[kind]
+            unary: Any = {"Not": operator.not_, "Abs": abs, "Prime": is_prime, "Length": len}[kind]
             return lambda: fit(unary(inner()))
         return self.binary(kind, it)
 

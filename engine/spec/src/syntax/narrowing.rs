@@ -65,7 +65,7 @@ fn mentions<'s>(formula: &Formula<'s>, in_rows: bool, all: &mut Vec<(&'s str, Sp
         Shape::Not(inner) => (None, one(inner), in_rows),
         Shape::Join(_, sides) | Shape::Character(sides) => (None, &sides[..], in_rows),
         Shape::Call(function, arguments) => {
-            let is_plain = matches!(*function, "abs" | "len" | "if" | "pieces")
+            let is_plain = matches!(*function, "abs" | "prime" | "len" | "if" | "pieces")
                 || (matches!(*function, "min" | "max" | "gcd" | "count") && arguments.len() > 1);
             (None, &arguments[..], in_rows || !is_plain)
         }

@@ -184,6 +184,10 @@ impl Resolver<'_> {
             ("abs", [one]) => self
                 .number(one)
                 .map(|(expr, places)| (Expr::Abs(Box::new(expr)), Type::Number(places))),
+            ("prime", [one]) => match self.any(one)? {
+                (number, INTEGER) => Ok((Expr::Prime(Box::new(number)), Type::Truth)),
+                (_, other) => Err(mismatch(&one.span, "an integer", other)),
+            },
             ("len", [one]) if let Some(length) = self.array_length(one) => self.name(&length, span),
             ("len", [one]) => match self.any(one)? {
                 (text, Type::Text | Type::Long) => Ok((Expr::Length(Box::new(text)), INTEGER)),
@@ -247,14 +251,14 @@ impl Resolver<'_> {
                 let equal = Shape::Join(Link::Compare(Relation::Equal), sides);
                 self.call("count", &[formula(equal)], span)
             }
-            ("abs" | "len" | "sum" | "count", _) => {
+            ("abs" | "prime" | "len" | "sum" | "count", _) => {
                 let hint = if function == "count" { "it takes one or two" } else { "it takes one" };
                 Err(Slip::new(span.clone(), format!("`{function}` has too many arguments"), hint))
             }
             _ => Err(Slip::new(
                 span.clone(),
                 format!("unknown function `{function}`"),
-                "there are min, max, abs, gcd, len, count, sum, distinct, sorted, all, any, if and pieces",
+                "there are min, max, abs, gcd, prime, len, count, sum, distinct, sorted, all, any, if and pieces",
             )),
         }
     }
@@ -297,9 +301,8 @@ impl Resolver<'_> {
                 Shape::Call(function, arguments) => match (*function, &arguments[..]) {
                     ("len", [it]) if !self.is_text(it) => (self.array_length(it), &[]),
                     ("count", [text, _]) if self.is_text(text) => (None, arguments),
-                    ("abs" | "len" | "if" | "pieces", _) | ("min" | "max" | "gcd", [_, _, ..]) => {
-                        (None, arguments)
-                    }
+                    ("abs" | "prime" | "len" | "if" | "pieces", _)
+                    | ("min" | "max" | "gcd", [_, _, ..]) => (None, arguments),
                     _ => (None, &[]),
                 },
             };

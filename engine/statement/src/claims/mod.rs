@@ -1,0 +1,222 @@
+//! What a statement promises of its input.
+
+mod chains;
+mod phrases;
+mod text;
+
+use std::collections::BTreeSet;
+
+use crate::formula::{Expr, Name, Relation};
+use crate::sections::Heading;
+use crate::sentence::{Clause, Piece};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GraphFact {
+    Tree,
+    Connected,
+    Acyclic,
+    NoLoops,
+    NoRepeats,
+    Loops,
+    Repeats,
+    Directed,
+}
+
+/// `Compare`, `Graph` and `Cases` say what they are about. The rest are about a claim's names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Compare(Expr, Relation, Expr),
+    Value(Relation, Expr),
+    Magnitude(Relation, Expr),
+    Length(Relation, Expr),
+    /// Of the values, or of the lengths of text, over all rows or cases.
+    Total(Relation, Expr),
+    /// Between each row and the next.
+    Order(Relation),
+    Distinct,
+    /// The names make a tuple.
+    DistinctTogether,
+    Permutation,
+    OneOf(Vec<String>),
+    Alphabet(BTreeSet<u8>),
+    Occurs(String, Relation, Expr),
+    Remainder {
+        of: i128,
+        is: i128,
+    },
+    Prime,
+    /// At most so many after the point, or exactly.
+    Places {
+        most: usize,
+        is_exact: bool,
+    },
+    Graph(GraphFact),
+    Cases(Relation, Expr),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub fact: Fact,
+    /// If there are none, it is about whatever it suits on its line.
+    pub names: Vec<Name>,
+    pub line: Option<usize>,
+    pub sentence: usize,
+    /// If not, it stands in the story, under a condition or with no name, and may mean something else.
+    pub is_firm: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sentence {
+    pub text: String,
+    /// Whether it stands where promises are made, and not in the story.
+    pub is_binding: bool,
+    /// Whether it looks like a promise of which some part was not understood.
+    pub is_unread: bool,
+    /// Whether it may say that rows differ or are in order.
+    pub compares_rows: bool,
+    /// The bases of the names in it.
+    pub mentions: BTreeSet<String>,
+    pub line: Option<usize>,
+}
+
+/// A clause that is being read. What is understood is blanked out of `rest`.
+struct Reading<'c> {
+    clause: &'c Clause,
+    rest: String,
+    found: Vec<(Fact, Vec<Name>, bool)>,
+    has_failed: bool,
+}
+
+pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sentence>) {
+    let (mut claims, mut sentences) = (Vec::new(), Vec::new());
+    for (clause, &line) in clauses.iter().zip(lines).filter(|(it, _)| it.section != Heading::Output)
+    {
+        let mut reading =
+            Reading { clause, rest: clause.words.clone(), found: Vec::new(), has_failed: false };
+        let is_conditional = reading.chains();
+        reading.phrases();
+        let is_assured = regex!(r"guarantee|(?:may|can) (?:safely )?assume|гарантир|保証|保证")
+            .is_match(&clause.words);
+        let is_binding = clause.section != Heading::Legend || is_assured;
+        let is_unread = is_binding && (reading.has_failed || reading.is_left_over(is_assured));
+        if !is_unread && reading.found.is_empty() {
+            continue;
+        }
+        let line =
+            line.filter(|_| !regex!(r"^all (?:the )?<A>(?:<T>|input)").is_match(&clause.words));
+        claims.extend(reading.found.into_iter().map(|(fact, names, is_firm)| {
+            let is_firm =
+                is_firm && is_binding && (!is_conditional || matches!(fact, Fact::Compare(..)));
+            Claim { fact, names, line, sentence: sentences.len(), is_firm }
+        }));
+        let mentions = mentions(clause);
+        let compares_rows = regex!(r"distinct|differ|same|unique|twice|once|order|sort|creas|scend|coincid|overlap|intersect|\\ne|≠|convex|polygon|permut|no two").is_match(&clause.text.to_lowercase());
+        sentences.push(Sentence {
+            text: quotable(&clause.text),
+            is_binding,
+            is_unread,
+            compares_rows,
+            mentions,
+            line,
+        });
+    }
+    (claims, sentences)
+}
+
+/// On one line, and without the marks that only helped to read it.
+pub fn quotable(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 240;
+    let words =
+        text.split(|one: char| one.is_whitespace() || one.is_control()).filter(|it| !it.is_empty());
+    let text = Vec::from_iter(words).join(" ").replace('$', "");
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+fn mentions(clause: &Clause) -> BTreeSet<String> {
+    let names = clause.pieces.iter().flat_map(|piece| match piece {
+        Piece::Names { slots, .. } => slots.iter().flat_map(|slot| slot.names()).collect(),
+        Piece::Value(value) => value.leaves(),
+        Piece::Chain(Some(chain)) => chain.groups.iter().flatten().flat_map(Expr::leaves).collect(),
+        _ => Vec::new(),
+    });
+    names.map(|name| name.base.clone()).collect()
+}
+
+/// A match that has been blanked out.
+struct Taken {
+    start: usize,
+    end: usize,
+    groups: Vec<String>,
+}
+
+impl Reading<'_> {
+    fn blank(&mut self, start: usize, end: usize) {
+        self.rest.replace_range(start..end, &" ".repeat(end - start));
+    }
+
+    /// Every match, which stays in place.
+    fn find(&self, pattern: &regex_lite::Regex) -> Vec<Taken> {
+        let all = pattern.captures_iter(&self.rest).filter_map(|found| {
+            let groups =
+                found.iter().map(|it| it.map_or("", |it| it.as_str()).to_owned()).collect();
+            found.get(0).map(|whole| Taken { start: whole.start(), end: whole.end(), groups })
+        });
+        all.collect()
+    }
+
+    fn take(&mut self, pattern: &regex_lite::Regex) -> Vec<Taken> {
+        let all = self.find(pattern);
+        all.iter().for_each(|taken| self.blank(taken.start, taken.end));
+        all
+    }
+
+    /// The names that a phrase is about: those that it introduces, or else the subject before it.
+    fn about(&self, taken: &Taken) -> Vec<Name> {
+        let (before, after) = (&self.rest[..taken.start], &self.rest[taken.end..]);
+        let introduced = regex!(
+            r"^ *(?:, )?<A> *(?:(?:<T>|sequence|array|list|points?) )*[,: ]*(N\d+(?: *(?:,|and|, and)? +N\d+)*)"
+        );
+        let groups = regex!(r"N\d+(?: *(?:,|and|, and)? +N\d+)*");
+        let verb = regex!(r"\b(?:is|are|consists?|contains?|has|have|be|forms?)\b")
+            .find_iter(before)
+            .last();
+        let subject = verb.and_then(|verb| groups.find_iter(&before[..verb.start()]).last());
+        let is_a_noun_between = verb.is_some_and(|verb| groups.is_match(&before[verb.start()..]));
+        let found = introduced.captures(after).and_then(|it| it.get(1));
+        let found = found
+            .or(subject.filter(|_| !is_a_noun_between))
+            .or_else(|| groups.find_iter(before).last());
+        let mut names = found.map(|it| self.clause.names(it.as_str())).unwrap_or_default();
+        names.retain(|name| !name.indexes.is_empty() || !"ij".contains(&name.base));
+        names
+    }
+
+    fn claim(&mut self, fact: Fact, taken: &Taken) {
+        let names = self.about(taken);
+        let is_firm = !names.is_empty()
+            || matches!(fact, Fact::Graph(_) | Fact::Cases(..) | Fact::Alphabet(_));
+        self.found.push((fact, names, is_firm));
+    }
+
+    /// Whether what is left may promise something.
+    fn is_left_over(&self, is_assured: bool) -> bool {
+        let filler = regex!(
+            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|以下|は整数|\W+)$"
+        );
+        if self.clause.section == Heading::Constraints || is_assured && !self.rest.contains("line")
+        {
+            return !regex!("整数|整數").is_match(&self.rest)
+                && self.rest.split_whitespace().any(|word| {
+                    !filler.is_match(word)
+                        || (!word.is_ascii() && word.contains(char::is_alphabetic))
+                });
+        }
+        let cue = regex!(
+            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+|must|there (?:is|are) no|permutation)\b"
+        );
+        cue.is_match(&self.rest)
+    }
+}
