@@ -192,7 +192,8 @@ pub enum Promise {
     Holds {
         field: Id,
         term: Term,
-        is_over_rows: bool,
+        /// The loop that it follows, if it does not follow its field's line.
+        after: Option<Id>,
     },
 }
 

@@ -73,12 +73,20 @@ impl Printer<'_> {
             .map(|(name, _)| name);
         let declared = Vec::from_iter(declared);
         let mut unconfirmed = Vec::new();
+        let is_a_promise = code.trim_start().starts_with("require");
         for (id, name) in self.names.iter().filter(|(_, name)| declared.contains(&name.as_str())) {
-            let Some(field) = self.model.fields.get(id).filter(|_| !self.model.is_end(*id)) else {
+            let field =
+                self.model.fields.get(id).filter(|_| !is_a_promise && !self.model.is_end(*id));
+            let Some(field) =
+                field.filter(|it| !(it.has_stated_class && matches!(it.kind, Kind::Words(_))))
+            else {
                 continue;
             };
             let is_known = |side| field.bound(side).from != Evidence::Tests;
-            if self.model.from == Evidence::Statement && field.is_text() && !field.has_stated_class
+            if self.model.from == Evidence::Statement
+                && field.is_text()
+                && !field.has_stated_class
+                && (is_known(Side::Low) || is_known(Side::High))
             {
                 unconfirmed.push(format!("the characters of {name}"));
             }
@@ -89,6 +97,8 @@ impl Printer<'_> {
                 (false, false) => Some(name.clone()),
             });
         }
+        let mut seen = std::collections::BTreeSet::new();
+        unconfirmed.retain(|words| seen.insert(words.clone()));
         match unconfirmed.join(" and ") {
             none if none.is_empty() => source.to_owned(),
             some => format!("{source}, but {some} from the tests"),
@@ -117,6 +127,12 @@ impl Printer<'_> {
                 lines.extend(
                     self.model.row(*id).into_iter().flat_map(|field| self.promises(field, true)),
                 );
+                lines.extend(self.model.promises.iter().filter_map(|promise| match promise {
+                    Promise::Holds { term, after, .. } if *after == Some(*id) => {
+                        Some(format!("require {}", self.spell(term)))
+                    }
+                    _ => None,
+                }));
                 lines
             }
         }
@@ -199,7 +215,9 @@ impl Printer<'_> {
 
     /// Those that follow the field's line, or if `after_loop`, its loop.
     fn promises(&self, id: Id, after_loop: bool) -> Vec<String> {
-        let (field, name) = (&self.model.fields[&id], &self.names[&id]);
+        let (field, Some(name)) = (&self.model.fields[&id], self.names.get(&id)) else {
+            return Vec::new();
+        };
         let is_in_rows = field.within.is_some() && !field.is_element;
         let is_inline =
             field.is_element && field.within.is_some_and(|array| self.model.row(array).len() == 1);
@@ -222,7 +240,8 @@ impl Printer<'_> {
                     true,
                     format!("count({name}, {}) == 1", quoted(&char::from(*mark).to_string())),
                 ),
-                Promise::Holds { term, is_over_rows, .. } => (*is_over_rows, self.spell(term)),
+                Promise::Holds { term, after: None, .. } => (false, self.spell(term)),
+                Promise::Holds { .. } => return None,
                 Promise::SumAtMost { most, .. } => {
                     (true, format!("sum({}) <= {}", self.term(id), integer(*most)))
                 }

@@ -14,7 +14,8 @@ pub enum Atom {
     Text(String),
 }
 
-/// Its calls are a spec's functions, a comparison such as `<=`, or `at` for an element.
+/// Its calls are a spec's functions and operators, `at` for an element, `total` for a sum over the
+/// file, and `occurrences` for a count over rows.
 pub type Term = Expr<Atom>;
 
 pub fn field(id: Id) -> Term {
@@ -93,8 +94,9 @@ fn precedence(term: &Term) -> u8 {
 
 /// As a spec has it.
 pub fn spell(term: &Term, name: &dyn Fn(Id) -> String) -> String {
-    let list =
-        |parts: &[Term], joint| Vec::from_iter(parts.iter().map(|it| spell(it, name))).join(joint);
+    let list = |parts: &[Term], joint: &str| {
+        Vec::from_iter(parts.iter().map(|it| spell(it, name))).join(joint)
+    };
     let within = |part: &Term, least| match precedence(part) < least {
         true => format!("({})", spell(part, name)),
         false => spell(part, name),
@@ -119,7 +121,11 @@ pub fn spell(term: &Term, name: &dyn Fn(Id) -> String) -> String {
         Term::Call("at", parts) => {
             format!("{}[{}]", spell(&parts[0], name), list(&parts[1..], "]["))
         }
-        Term::Call(sign, parts) if !sign.starts_with(char::is_alphabetic) => {
+        Term::Call("total", parts) => format!("sum({})", list(parts, ", ")),
+        Term::Call("occurrences", parts) => format!("count({})", list(parts, ", ")),
+        Term::Call(sign, parts)
+            if ["and", "or"].contains(sign) || !sign.starts_with(char::is_alphabetic) =>
+        {
             list(parts, &format!(" {sign} "))
         }
         Term::Call(function, parts) => format!("{function}({})", list(parts, ", ")),

@@ -140,11 +140,11 @@ impl Clause {
     }
 
     fn finish(mut self) -> Self {
-        let ordinals = regex!(r"(?:\( )?[NE]\d+ (?:\) )?(?:- )?(?:th|st|nd)\b");
+        let ordinals = regex!(r"(?:\( )?[NE]\d+ (?:\) )?(?:[-:] )?(?:th|st|nd)\b");
         let words = ordinals.replace_all(self.words.trim(), "ith");
         // A name that counts or measures is a quantity here, and no part of the line.
         let counts = regex!(
-            r"N(\d+ (?:- )?<A>(?:<T>|lines|rows|columns|test cases|cases|queries|times|vertices|nodes|edges))"
+            r"N(\d+ (?:- )?<A>(?:<T>|lines|rows|columns|test cases|cases|queries|times|vertices|nodes|edges|points|cities|roads|segments|intervals))"
         );
         let words = counts.replace_all(&words, "E$1");
         let measures = regex!(
@@ -182,7 +182,16 @@ pub fn parse(passage: &Passage) -> Vec<Clause> {
         r"`([^`]*)`|\$\$([^$]+)\$\$|\$([^$]+)\$|(?:i\.\s?e|e\.\s?g|resp|etc)\.|([.!?]+[)\x22]?(?:\s+|$)|。)|[A-Za-z]+(?:[-'’][A-Za-z]+)*|[^\x00-\x7f\s—–。]+|\S|\s+"
     );
     let mut clauses = Vec::new();
+    // `$a_1$, $a_2$, ..., $a_n$` is one list.
+    let runs = regex!(r"`[^`]*`|\$\$[^$]+\$\$|\$[^$]+\$(?:[, ]*\$[^$]+\$)*");
+    let joined = |run: &regex_lite::Captures| {
+        let is_a_list = regex!(r"^\$[^=<>]*\$[, ]*\$[, ]*(?:\\[lc]?dots|…|\.\.\.)[^=<>]*$")
+            .is_match(&run[0])
+            && !regex!(r"\\[lg]e|≤").is_match(&run[0]);
+        if is_a_list { format!("${}$", run[0].replace('$', " ")) } else { run[0].to_owned() }
+    };
     for line in passage.marked_lines() {
+        let line = runs.replace_all(&line, joined);
         let mut clause = blank.clone();
         for found in spans.captures_iter(&line) {
             clause.text += &found[0];

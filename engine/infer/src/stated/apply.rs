@@ -2,24 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use hardcase_statement::Relation;
+use hardcase_statement::{Hints, Relation};
 
 use super::graph;
 use super::rules::{Rule, Stated};
 use crate::kinds::MOST_PLACES;
 use crate::model::{Bound, Evidence, Kind, Model, Promise, Side};
-use crate::shape::{Formula, Id};
+use crate::shape::{Formula, Id, Item, Node};
 use crate::term::{self, Term};
 
 /// A greater bound makes a long integer.
 const GREATEST: i128 = 10_i128.pow(30);
+const OVER_ROWS: [&str; 4] = ["sum", "total", "occurrences", "at"];
 const LONGEST: i128 = 10_i128.pow(7);
 
 /// A sentence that was not understood.
 pub struct Doubt {
     /// Those that it may be about.
     pub fields: BTreeSet<Id>,
-    pub compares_rows: bool,
+    pub hints: Hints,
 }
 
 /// What is drawn from. Of the promises that the tests keep, only those stay that a doubt may mean.
@@ -37,8 +38,14 @@ pub fn apply(guess: &Model, rules: &[Stated], doubts: &[Doubt]) -> Model {
         let mut doubts = doubts.iter().filter(|doubt| doubt.fields.contains(&id));
         let is_meant = match promise {
             Promise::Parity { .. } => false,
-            Promise::Once { .. } => field.within.is_some() || doubts.next().is_some(),
-            _ => doubts.any(|doubt| doubt.compares_rows),
+            Promise::Once { .. } => field.within.is_some() || doubts.any(|it| it.hints.once),
+            Promise::Sorted(_) | Promise::Descending(_) => doubts.any(|it| it.hints.order),
+            Promise::Differs { from, .. } => {
+                let are_labels = !field.high.terms.is_empty()
+                    && field.high.terms == model.fields[from].high.terms;
+                are_labels && doubts.any(|it| it.hints.distinct)
+            }
+            _ => doubts.any(|it| it.hints.distinct),
         };
         if is_meant
             && !model.is_end(id)
@@ -112,11 +119,24 @@ impl Model {
             }
         }
         self.tighten();
+        let promises = std::mem::take(&mut self.promises);
+        self.promises = promises.into_iter().filter(|promise| !self.implies(promise)).collect();
+    }
+
+    /// Such as `1 <= h*w`, where neither can be 0.
+    fn implies(&self, promise: &Promise) -> bool {
+        let Promise::Holds { term: whole @ Term::Call("<=", sides), .. } = promise else {
+            return false;
+        };
+        term::ids(whole).iter().all(|&id| self.reach(id, Side::Low) >= 0)
+            && term::reach(self, &sides[0], Side::High)
+                <= term::reach(self, &sides[1], Side::Low).min(GREATEST)
     }
 
     fn follow(&mut self, rule: &Rule, is_firm: bool) {
         match rule {
             Rule::Compare(left, relation, right) => self.compare(left, *relation, right, is_firm),
+            Rule::Holds(term) => self.require(term.clone()),
             Rule::Promise(promise)
                 if !self.promises.contains(promise) && (is_firm || self.has_room(promise)) =>
             {
@@ -135,19 +155,31 @@ impl Model {
                 field.high = Bound { value: i128::MAX, ties, from, ..Bound::default() };
                 self.follow(&Rule::Promise(Promise::Distinct(vec![id])), true);
             }
-            Rule::Words(id, words) => self.field_mut(*id).kind = Kind::Words(words.clone()),
+            Rule::Words(id, words) => {
+                let field = self.field_mut(*id);
+                (field.kind, field.has_stated_class) = (Kind::Words(words.clone()), true);
+            }
             Rule::Alphabet(id, stated) => {
                 let field = self.field_mut(*id);
                 if let Kind::Text { class, head } = &mut field.kind
                     && (is_firm || !field.has_stated_class)
                 {
                     let has_spaces = field.example.contains(' ');
-                    *class =
-                        stated.iter().copied().filter(|&one| one != b' ' || has_spaces).collect();
-                    // A number that is called a string of digits still starts with no zero, if none does.
+                    let is_allowed = |one: &u8| {
+                        (*one != b' ' || has_spaces)
+                            && (!field.has_stated_class || class.contains(one))
+                    };
+                    *class = stated.iter().copied().filter(is_allowed).collect();
+                    // Numbers with no leading zero, and names with a capital, keep that form.
+                    let is_a_name =
+                        head.as_ref().is_some_and(|it| it.iter().all(u8::is_ascii_uppercase))
+                            && class.iter().filter(|it| it.is_ascii_alphabetic()).count() == 52;
                     *head = head
                         .take()
                         .filter(|_| class.len() == 10 && class.iter().all(u8::is_ascii_digit));
+                    if is_a_name {
+                        *head = Some(class.extract_if(.., u8::is_ascii_uppercase).collect());
+                    }
                     field.has_stated_class = true;
                 }
             }
@@ -189,7 +221,7 @@ impl Model {
             (right, relation.mirrored(), left)
         };
         let is_plain = term::ids(other).iter().all(|&id| self.sees(last, id))
-            && !term::calls(other, &["sum", "at"]);
+            && !term::calls(other, &OVER_ROWS);
         let is_of_text = self.fields[&last].is_text() && *own == term::field(last);
         let sides: &[Side] = match relation {
             _ if !is_plain || is_of_text || !self.fields[&last].has_range() => &[],
@@ -225,44 +257,55 @@ impl Model {
             _ => {}
         }
         if is_firm
-            || matches!(relation, Relation::Unequal | Relation::In)
-            || term::calls(own, &["count", "sum"])
+            || relation == Relation::Unequal
+            || term::calls(own, &["count", "occurrences", "sum", "total"])
         {
-            self.require(
-                last,
-                left,
-                if own == left { relation } else { relation.mirrored() },
-                right,
-            );
+            let relation = if own == left { relation } else { relation.mirrored() };
+            self.require(Term::Call(relation.sign(), vec![left.clone(), right.clone()]));
         }
     }
 
-    fn require(&mut self, last: Id, left: &Term, relation: Relation, right: &Term) {
-        let sign = ["<", "<=", "==", "!=", ">=", ">", ""][relation as usize];
-        let mut term = if sign.is_empty() {
-            left.clone()
-        } else {
-            Term::Call(sign, vec![left.clone(), right.clone()])
+    fn require(&mut self, mut term: Term) {
+        let Some(last) =
+            term::ids(&term).into_iter().filter(|id| self.fields.contains_key(id)).max()
+        else {
+            return;
         };
-        let mut is_over_rows = term::calls(&term, &["sum", "count", "at"]);
-        let is_single =
-            |&id: &Id| self.sees(last, id) || (id == last && !self.fields[&id].is_element);
+        let field = &self.fields[&last];
+        let mut is_over_rows = term::calls(&term, &OVER_ROWS);
+        let is_single = |&id: &Id| self.sees(last, id) || (id == last && !field.is_element);
         if !is_over_rows && !term::ids(&term).iter().all(is_single) {
             (term, is_over_rows) = (Term::Call("all", vec![term]), true);
         }
-        // In a case, a word's own characters are counted, and not those of all cases.
-        let is_a_case = self.fields[&last]
-            .within
-            .is_some_and(|rows| self.row(rows).iter().any(|id| self.fields[id].is_size));
-        is_over_rows &= !(is_a_case && term::calls(&term, &["count"]));
-        let promise = Promise::Holds { field: last, term, is_over_rows };
+        let outermost = self.nodes.iter().rev().find_map(|node| match node {
+            Node::Repeat { id, .. } if *id < last => Some(*id),
+            _ => None,
+        });
+        let is_in_a_loop =
+            field.within.is_some_and(|own| !field.is_element || self.is_within_a_loop(own));
+        let after = match term::calls(&term, &["total"]) {
+            true => outermost.filter(|_| is_in_a_loop),
+            false => field.within.filter(|_| is_over_rows && !field.is_element),
+        };
+        let promise = Promise::Holds { field: last, term, after };
         if !self.promises.contains(&promise) {
             self.promises.push(promise);
         }
     }
 
+    fn is_within_a_loop(&self, array: Id) -> bool {
+        let is_it = |item: &Item| matches!(item, Item::Array { id, .. } if *id == array);
+        !self.nodes.iter().any(|node| matches!(node, Node::Line(items) if items.iter().any(is_it)))
+    }
+
     /// The first stated bound on a side replaces the guess. One that is not firm only does that.
     fn limit(&mut self, id: Id, side: Side, limit: &Term, is_strict: bool, is_firm: bool) {
+        if let Term::Call(function, parts) = limit
+            && *function == if side == Side::High { "min" } else { "max" }
+        {
+            let is_firm = is_firm || self.fields[&id].bound(side).from != Evidence::Statement;
+            return parts.iter().for_each(|part| self.limit(id, side, part, is_strict, is_firm));
+        }
         let field = self.field_mut(id);
         let places = if let Kind::Number { places } = field.kind { places as u32 } else { 0 };
         let (step, is_text) = (-side.outward() * i128::from(is_strict), field.is_text());
@@ -343,7 +386,7 @@ impl Model {
             self.fields.get(&id).is_none_or(|it| it.bound(side).from == Evidence::Statement)
         };
         let limit = term::reach(self, other, side);
-        if matches!(relation, Relation::Unequal | Relation::In)
+        if relation == Relation::Unequal
             || limit.unsigned_abs() > GREATEST as u128
             || !term::ids(other).iter().all(is_stated)
         {
@@ -362,7 +405,16 @@ impl Model {
                     .into_iter()
                     .for_each(|part| self.bound_parts(part, Relation::AtMost, other));
             }
-            Term::Call("sum" | "max", parts) if side == Side::High => {
+            Term::Call(function @ ("sum" | "total" | "max"), parts) if side == Side::High => {
+                // Each row adds at least one.
+                let rows = term::ids(own)
+                    .into_iter()
+                    .filter_map(|id| self.counts.get(&self.fields.get(&id)?.within?));
+                for count in Vec::from_iter(
+                    rows.filter(|_| *function != "max").flat_map(|count| count.ids()),
+                ) {
+                    self.bound_parts(&term::field(count), Relation::AtMost, other);
+                }
                 parts.iter().for_each(|part| self.bound_parts(part, Relation::AtMost, other));
             }
             _ => {}

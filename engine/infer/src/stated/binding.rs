@@ -1,6 +1,8 @@
 //! Which field each of a statement's names stands for.
 
-use hardcase_statement::{Expr, Name, Part, Slot, Statement};
+use hardcase_statement::{Expr, Fact, Name, Part, Relation, Slot, Statement};
+
+use super::rules::{subjects, with_products};
 
 use crate::model::Model;
 use crate::shape::{Id, Item, Node};
@@ -15,6 +17,8 @@ pub struct Binding {
     pub first: Option<i128>,
     /// Set where the statement shows a word as a list of characters, of this length if that is known.
     pub characters: Option<Option<Expr>>,
+    /// Whether the name is that of the field's length, which is not itself in the input.
+    pub is_length: bool,
     /// The first word of its branch.
     pub branch: Option<String>,
 }
@@ -49,7 +53,15 @@ pub fn find<'b>(bindings: &'b [Binding], name: &Name) -> Vec<&'b Binding> {
             own == other || is_any(other) || (has_rows && own.constant().is_none())
         })
     };
-    let exact = all(&|own, _| own == name);
+    // A query's `u` is bounded as the edges' `u_i` is, if it has no bound of its own.
+    let is_general = name.indexes.iter().all(is_any);
+    let exact = all(&|own, it| {
+        own == name
+            || (is_general
+                && !name.indexes.is_empty()
+                && it.branch.is_some()
+                && *own == Name::plain(&name.base))
+    });
     let mut options =
         [exact, all(&|own, it| own.base == name.base && is_akin(own, it))].into_iter();
     options.find(|found| !found.is_empty()).unwrap_or_default()
@@ -134,9 +146,84 @@ impl Layout {
         }
     }
 
+    /// Gives the names that have bounds, and no place yet, to the fields that have no name.
+    /// `is_text` says which may have a name for their length.
+    pub fn adopt(&mut self, statement: &Statement, is_text: &dyn Fn(Id) -> bool) {
+        let lengths = self
+            .bindings
+            .iter()
+            .filter_map(|it| Some((it.clone(), it.characters.clone()??.name()?.clone())));
+        let mut lengths = Vec::from_iter(lengths);
+        for claim in &statement.claims {
+            if let Fact::Length(Relation::Equal, Expr::Leaf(name)) = &claim.fact {
+                let texts = subjects(claim, self).into_iter().filter(|it| is_text(it.id));
+                lengths.extend(texts.take(1).map(|it| (it.clone(), name.clone())));
+            }
+        }
+        for (text, name) in lengths {
+            if find(&self.bindings, &name).is_empty() {
+                self.bindings.push(Binding {
+                    name: Some(name),
+                    is_length: true,
+                    characters: None,
+                    ..text
+                });
+            }
+        }
+        for claim in statement.claims.iter().filter(|claim| claim.is_firm) {
+            let names = match &claim.fact {
+                Fact::Compare(left, _, right)
+                    if left.leaves().is_empty() || right.leaves().is_empty() =>
+                {
+                    [left.leaves(), right.leaves()].concat()
+                }
+                Fact::Value(..) | Fact::Order(_) | Fact::Alphabet(_) | Fact::Length(..) => {
+                    claim.names.iter().collect()
+                }
+                _ => Vec::new(),
+            };
+            for name in names {
+                let own = Expr::Leaf(name.clone());
+                if is_any(&own)
+                    || with_products(&own, &self.bindings)
+                        .leaves()
+                        .iter()
+                        .all(|it| !find(&self.bindings, it).is_empty())
+                {
+                    continue;
+                }
+                let is_of_text = matches!(claim.fact, Fact::Alphabet(_) | Fact::Length(..));
+                let suits = |it: &Binding| {
+                    it.name.is_none()
+                        && is_text(it.id) == is_of_text
+                        && (name.indexes.is_empty() || it.first.is_some())
+                };
+                let free = (0..self.bindings.len()).filter(|&at| suits(&self.bindings[at]));
+                let texts =
+                    Vec::from_iter(self.bindings.iter().filter(|it| is_text(it.id)).cloned());
+                match (
+                    free.min_by_key(|&at| Some(self.bindings[at].line) != claim.line),
+                    &texts[..],
+                ) {
+                    (Some(at), _) => self.bindings[at].name = Some(name.clone()),
+                    (None, [text])
+                        if name.indexes.is_empty() && name.base.eq_ignore_ascii_case("n") =>
+                    {
+                        self.bindings.push(Binding {
+                            name: Some(name.clone()),
+                            is_length: true,
+                            ..text.clone()
+                        });
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
     /// `x_1` is `x1`, and `a_i` is `a`.
     pub fn give_names(&self, model: &mut Model) {
-        for binding in &self.bindings {
+        for binding in self.bindings.iter().filter(|it| !it.is_length) {
             let Some(Name { base, indexes }) = &binding.name else { continue };
             let own = indexes.iter().filter(|index| !is_any(index)).filter_map(|index| {
                 let letter =

@@ -15,7 +15,18 @@ pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Op
     let mut is_first = true;
     let lists = crate::graphs::pairs(model);
     for &(id, edges, ends) in &lists {
-        let guessed = guess.graphs.get(&id).filter(|_| is_doubtful.is_some());
+        let is_of_queries = edges.ids().any(|of| {
+            model
+                .fields
+                .get(&of)
+                .and_then(|it| it.name.as_deref())
+                .is_some_and(|it| it.eq_ignore_ascii_case("q"))
+        });
+        let guessed = guess
+            .graphs
+            .get(&id)
+            .filter(|it| is_doubtful.is_some() && (it.is_tree() || says(GraphFact::Mentioned)));
+        is_first &= !is_of_queries;
         let is_unbounded =
             ends.iter().any(|end| model.fields[end].high.from != Evidence::Statement);
         let Some((vertices, base)) = vertices(model, ends)
@@ -76,7 +87,12 @@ pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Op
     }
     crate::graphs::settle(model);
     // Such as the edges between the two sides of a graph.
-    if let Some((.., ends)) = lists.first().filter(|_| is_first && says(GraphFact::NoRepeats)) {
+    if let Some((.., ends)) = lists.first().filter(|_| {
+        is_first
+            && stated
+                .iter()
+                .any(|it| it.is_firm && it.rule == rules::Rule::Graph(GraphFact::NoRepeats))
+    }) {
         model.promises.push(Promise::Distinct(ends.to_vec()));
     }
     // A list of parents is a tree if each comes before its child.

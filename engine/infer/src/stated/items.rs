@@ -10,7 +10,7 @@ use crate::shape::{Branch, Formula, Id, Item, Node, Passes};
 const MOST_WIDTH: usize = 12;
 
 pub(super) struct Choice {
-    pub node: Node,
+    pub nodes: Vec<Node>,
     pub bindings: Vec<Binding>,
     pub next_id: Id,
     pub cost: usize,
@@ -44,6 +44,11 @@ pub(super) fn choices(
     let joined = joined(&sure);
     let mut lists = vec![(&sure[..], 0)];
     lists.extend((joined.len() < sure.len()).then_some((&joined[..], 1)));
+    // Two lines may use the same names.
+    let again = Vec::from_iter(
+        line.slots.iter().filter(|it| it.1).map(|it| it.0.clone()).take(line.width.unwrap_or(0)),
+    );
+    lists.extend((again.len() > sure.len()).then_some((&again[..], 1)));
     if !line.is_exact {
         lists.extend((all.len() > sure.len()).then_some((&all[..], 1)));
         lists.extend((1..sure.len()).rev().map(|count| (&sure[..count], 2)));
@@ -61,7 +66,7 @@ pub(super) fn choices(
                 None => cost + more,
             };
             let mut choice = Choice {
-                node: Node::Line(Vec::new()),
+                nodes: Vec::new(),
                 bindings: Vec::new(),
                 next_id: draft.next_id + 1,
                 cost,
@@ -74,15 +79,23 @@ pub(super) fn choices(
             // A list may have a line for each value.
             if let [Item::Array { id, count, fields }] = &items[..] {
                 let body = vec![Node::Line(fields.iter().map(|&id| Item::One(id)).collect())];
-                let node = Node::Repeat { id: *id, passes: Passes::Counted(*count), body };
+                let nodes = vec![Node::Repeat { id: *id, passes: Passes::Counted(*count), body }];
                 choices.push(Choice {
-                    node,
+                    nodes,
+                    bindings: choice.bindings.clone(),
+                    cost: cost + 2,
+                    ..choice
+                });
+            } else if items.len() > 1 && !line.is_exact {
+                let nodes = items.iter().map(|item| Node::Line(vec![item.clone()])).collect();
+                choices.push(Choice {
+                    nodes,
                     bindings: choice.bindings.clone(),
                     cost: cost + 2,
                     ..choice
                 });
             }
-            choices.push(Choice { node: Node::Line(items), ..choice });
+            choices.push(Choice { nodes: vec![Node::Line(items)], ..choice });
         }
     }
     choices
@@ -143,7 +156,10 @@ fn plans<'s>(
         plans.push(([&stated[..], &padding].concat(), unnamed));
         plans.extend((!slots.is_empty()).then(|| ([&padding, &stated[..]].concat(), unnamed)));
     }
-    plans.push((with(Form::Text), unnamed + 3));
+    let is_prose = width > 2
+        && sample
+            .is_some_and(|line| line.split(' ').all(|word| crate::shape::decimal(word).is_none()));
+    plans.push((with(Form::Text), unnamed + if is_prose { 0 } else { 3 }));
     // The line's own first value may count the rest of it.
     for size in draft.sizes().into_iter().chain([draft.next_id + 1]) {
         for (plus, cost) in [(0, 2), (-1, 3)] {
@@ -224,8 +240,7 @@ fn either(
         .iter()
         .filter(|it| sample.is_none_or(|line| sort(line) == sort(&it.word)));
     let (key, cost) = (draft.next_id + 1, usize::from(line.is_exact) * 2);
-    let mut choice =
-        Choice { node: Node::Line(Vec::new()), bindings: Vec::new(), next_id: key + 1, cost };
+    let mut choice = Choice { nodes: Vec::new(), bindings: Vec::new(), next_id: key + 1, cost };
     let mut branches = Vec::new();
     for branch in alike {
         let (plan, _) = plans(draft, &branch.slots, true, None).swap_remove(0);
@@ -235,5 +250,5 @@ fn either(
             .push(Branch { word: branch.word.clone(), items: choice.items(draft, &plan, &blank)? });
     }
     branches.sort_by(|one, other| one.word.cmp(&other.word));
-    (branches.len() > 1).then(|| Choice { node: Node::Either { key, branches }, ..choice })
+    (branches.len() > 1).then(|| Choice { nodes: vec![Node::Either { key, branches }], ..choice })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hardcase_statement::{Expr, Fact, Statement};
+use hardcase_statement::{Expr, Fact, Relation, Statement};
 
 use super::binding::Layout;
 use super::rules::subjects;
@@ -40,7 +40,8 @@ pub fn stated(statement: &Statement, layout: &Layout, table: &Table) -> BTreeMap
             Fact::Value(..) => claim.names.clone(),
             _ => Vec::new(),
         };
-        for binding in names.iter().flat_map(|name| super::binding::find(&layout.bindings, name)) {
+        let bindings = names.iter().flat_map(|name| super::binding::find(&layout.bindings, name));
+        for binding in bindings.filter(|it| !it.is_length) {
             kinds.extend(places(binding.id).map(|places| (binding.id, Kind::Number { places })));
         }
     }
@@ -76,7 +77,11 @@ pub fn stated(statement: &Statement, layout: &Layout, table: &Table) -> BTreeMap
             Fact::Length(..) => {
                 let is_word = |&id: &Id| {
                     places(id).is_none()
-                        || (is_named && !outline.fields[&id].is_element && !kinds.contains_key(&id))
+                        || (is_named
+                            && !outline.fields[&id].is_element
+                            && claim.is_firm
+                            && (matches!(claim.fact, Fact::Length(Relation::Equal, _))
+                                || !kinds.contains_key(&id)))
                 };
                 texts.extend(
                     ids.filter(is_word)

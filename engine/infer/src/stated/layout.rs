@@ -55,6 +55,13 @@ pub fn search(statement: &Statement, tests: &[Vec<&str>]) -> Vec<Layout> {
                 continue;
             }
         }
+        // An empty line, as between cases, is seldom described as one.
+        if !cursors.is_empty() && cursors.iter().all(|cursor| cursor.lines.first() == Some(&"")) {
+            let mut spaced = draft.clone();
+            spaced.body().push(Node::Line(Vec::new()));
+            made += 1;
+            waiting.insert((spaced.cost, made), spaced);
+        }
         let draft = Draft { next_part: draft.next_part + 1, ..draft };
         let next = match part {
             Some(Part::Line(line)) => draft.with_line(line, statement, &cursors),
@@ -224,18 +231,19 @@ impl Draft {
         }
         let choices = items::choices(&self, line, statement, cursors.first().map(Cursor::line));
         for (passes, count_cost) in counts {
-            for Choice { node, bindings, next_id, cost } in &choices {
+            for Choice { nodes, bindings, next_id, cost } in &choices {
                 let is_in_rows = passes.is_some() || !self.open.is_empty();
-                let node = match passes.clone() {
+                let nodes = match passes.clone() {
                     Some(passes) => {
-                        Node::Repeat { id: self.next_id, passes, body: vec![node.clone()] }
+                        vec![Node::Repeat { id: self.next_id, passes, body: nodes.clone() }]
                     }
-                    None => node.clone(),
+                    None if !is_in_rows && matches!(nodes[..], [Node::Either { .. }]) => continue,
+                    None => nodes.clone(),
                 };
                 let reads = |cursor: &Cursor| {
                     let mut after = cursor.clone();
                     after
-                        .node(&node, 0, &mut |_, _, _| ())
+                        .block(&nodes, 0, &mut |_, _, _| ())
                         .map(|()| after.lines.len() < cursor.lines.len())
                 };
                 let moves = cursors.iter().map(reads).collect::<Option<Vec<_>>>();
@@ -252,7 +260,7 @@ impl Draft {
                     first: it.first.or(is_in_rows.then_some(first)),
                     ..it.clone()
                 }));
-                draft.body().push(node);
+                draft.body().extend(nodes);
                 drafts.push(draft);
             }
         }

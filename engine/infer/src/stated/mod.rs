@@ -26,8 +26,8 @@ use rules::Stated;
 
 /// Tests past this much only have a veto.
 const MOST_BYTES_STUDIED: usize = 1 << 20;
-/// A layout that costs this much has rivals in what the tests alone suggest.
-const DOUBTFUL_COST: usize = 4;
+/// Of a structure that the tests alone suggest.
+const GUESS_COST: usize = 4;
 
 #[derive(Debug)]
 pub struct Reading {
@@ -63,16 +63,16 @@ pub fn read(statement: &Statement, tests: &[&[u8]]) -> Result<Reading, Fault> {
         bytes <= MOST_BYTES_STUDIED || bytes == text.len()
     });
     let lines = Vec::from_iter(texts.iter().map(|text| tidy::lines(text)));
-    let mut layouts = layout::search(statement, &lines);
-    if !texts.is_empty() && layouts.first().is_none_or(|best| best.cost >= DOUBTFUL_COST) {
-        let guessed = structures(&texts, &lines).into_iter().take(2);
-        layouts.extend(guessed.map(|nodes| Layout::aligned(nodes, statement, DOUBTFUL_COST + 1)));
-    }
     let mut attempts = Vec::<Attempt>::new();
-    layouts.sort_by_key(|layout| layout.cost);
-    for layout in layouts {
+    let attempt = |attempts: &mut Vec<Attempt>, layout: Layout| {
         if attempts.iter().all(|other| other.cost() > layout.cost) {
             attempts.extend(Attempt::new(statement, layout, &texts, &lines));
+        }
+    };
+    layout::search(statement, &lines).into_iter().for_each(|layout| attempt(&mut attempts, layout));
+    if !texts.is_empty() && attempts.iter().all(|it| it.cost() > GUESS_COST) {
+        for nodes in structures(&texts, &lines).into_iter().take(2) {
+            attempt(&mut attempts, Layout::aligned(nodes, statement, GUESS_COST));
         }
     }
     attempts.sort_by_key(Attempt::cost);
@@ -89,14 +89,23 @@ pub fn read(statement: &Statement, tests: &[&[u8]]) -> Result<Reading, Fault> {
 impl Attempt {
     fn new(
         statement: &Statement,
-        layout: Layout,
+        mut layout: Layout,
         texts: &[String],
         lines: &[Vec<&str>],
     ) -> Option<Self> {
         let mut table = Table::read(&layout.nodes, lines).ok()?;
+        let is_text =
+            |id| table.column(id).iter().any(|cell| crate::shape::decimal(cell.text).is_none());
+        layout.adopt(statement, &is_text);
         let kinds = kinds::stated(statement, &layout, &table);
         let mut guess = observe::observe(&layout.nodes, &mut table, &kinds);
         caution::guess(&mut guess, &table);
+        // A guess such as `..n` would grow with the statement's n, far past what the tests show.
+        for (&id, field) in &mut guess.fields {
+            if field.has_range() && field.exactly().is_none() && field.high.value == i128::MAX {
+                field.high.value = caution::near(field, table.column(id).len(), Side::High);
+            }
+        }
         layout.give_names(&mut guess);
         let (rules, unresolved) = rules::resolve(statement, &layout, &guess, &table);
         let holds = |rules: &[Stated], texts: &[&String]| {
@@ -175,6 +184,6 @@ impl Attempt {
         if fields.iter().all(|id| self.guess.fields[id].within.is_none()) {
             fields.extend(bindings.iter().map(|it| it.id));
         }
-        apply::Doubt { fields, compares_rows: sentence.compares_rows }
+        apply::Doubt { fields, hints: sentence.hints }
     }
 }

@@ -17,6 +17,7 @@ const MOST_WAYS: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
     Compare(Term, Relation, Term),
+    Holds(Term),
     Promise(Promise),
     Permutation(Id),
     Words(Id, Vec<String>),
@@ -34,14 +35,18 @@ pub struct Stated {
 
 /// The fields that a claim names, or with no names, those on its line or else all.
 pub fn subjects<'l>(claim: &Claim, layout: &'l Layout) -> Vec<&'l Binding> {
-    match &claim.names[..] {
-        [] => layout
+    let is_on = |line| layout.bindings.iter().any(|it| it.line == line);
+    let line = claim.line.filter(|&line| is_on(line));
+    if claim.names.is_empty() {
+        return layout
             .bindings
             .iter()
-            .filter(|it| claim.line.is_none_or(|line| it.line == line))
-            .collect(),
-        names => names.iter().flat_map(|name| find(&layout.bindings, name)).collect(),
+            .filter(|it| !it.is_length && line.is_none_or(|line| it.line == line))
+            .collect();
     }
+    let names =
+        claim.names.iter().map(|name| with_products(&Expr::Leaf(name.clone()), &layout.bindings));
+    names.filter_map(|name| Some(find(&layout.bindings, name.name()?))).flatten().collect()
 }
 
 /// With `nm` as `n*m`, unless that is a name itself, and `N` as `n` if only that is one.
@@ -64,6 +69,8 @@ struct Resolver<'a> {
     layout: &'a Layout,
     model: &'a Model,
     table: &'a Table<'a>,
+    /// That of the claim in hand.
+    line: Option<usize>,
 }
 
 /// The rules, the firm ones first, and the sentences with a claim that fits no field.
@@ -73,7 +80,7 @@ pub fn resolve(
     model: &Model,
     table: &Table,
 ) -> (Vec<Stated>, BTreeSet<usize>) {
-    let resolver = Resolver { layout, model, table };
+    let mut resolver = Resolver { layout, model, table, line: None };
     let (mut rules, mut unresolved) = (Vec::<Stated>::new(), BTreeSet::new());
     for binding in &layout.bindings {
         let Some(Some(length)) = &binding.characters else { continue };
@@ -81,6 +88,7 @@ pub fn resolve(
         rules.extend(own.into_iter().map(|rule| Stated { rule, sentence: None, is_firm: true }));
     }
     for claim in &statement.claims {
+        resolver.line = claim.line;
         let is_binding = statement.sentences[claim.sentence].is_binding;
         let is_of_the_input = match &claim.fact {
             _ if is_binding => true,
@@ -91,6 +99,10 @@ pub fn resolve(
             }
             Fact::Remainder { .. } | Fact::Cases(..) | Fact::Occurs(..) => false,
             Fact::Compare(..) | Fact::Graph(_) | Fact::Alphabet(_) => true,
+            // As in "numbered from 1 to n".
+            Fact::Value(_, last) if !last.leaves().is_empty() => {
+                statement.sentences[claim.sentence].text.contains("numbered")
+            }
             _ => !claim.names.is_empty(),
         };
         match resolver.rules(claim).filter(|_| is_of_the_input) {
@@ -105,7 +117,18 @@ pub fn resolve(
                     is_firm: claim.is_firm,
                 }));
             }
-            None => unresolved.extend(is_binding.then_some(claim.sentence)),
+            None => {
+                let is_a_limit = matches!(
+                    claim.fact,
+                    Fact::Magnitude(..)
+                        | Fact::Total(..)
+                        | Fact::Value(Relation::AtMost, _)
+                        | Fact::Length(Relation::AtMost, _)
+                );
+                unresolved.extend(
+                    (is_binding && (claim.is_firm || is_a_limit)).then_some(claim.sentence),
+                );
+            }
         }
         if rules.len() > MOST_RULES {
             rules.truncate(MOST_RULES);
@@ -180,8 +203,33 @@ impl Resolver<'_> {
         let call = |function| move |id| Term::Call(function, vec![self.measure(id)]);
         match &claim.fact {
             Fact::Compare(left, relation, right) => self.compare(left, *relation, right),
+            Fact::Holds(promise) => {
+                let ways = self.ways(&[&with_products(promise, &self.layout.bindings)], None)?;
+                Some(ways.into_iter().flatten().map(Rule::Holds).collect())
+            }
+            // A number whose digits are counted is text.
+            Fact::Value(Relation::Greater | Relation::AtLeast, zero)
+                if numbers().is_none() && zero.constant() == Some(0) =>
+            {
+                Some(Vec::new())
+            }
+            Fact::Value(relation, value)
+                if !named.is_empty() && named.iter().all(|it| it.is_length) =>
+            {
+                each(named.clone(), &|id| self.measure(id), *relation, value)
+            }
             Fact::Value(relation, value) => each(numbers()?, &term::field, *relation, value),
-            Fact::Magnitude(relation, value) => each(numbers()?, &call("abs"), *relation, value),
+            Fact::Magnitude(relation, value) => {
+                // "All numbers" may take in some that are never negative.
+                let (signed, others): (Vec<_>, Vec<_>) = numbers()?
+                    .into_iter()
+                    .partition(|it| !claim.names.is_empty() || self.field(it).low.seen < 0);
+                let rules = [
+                    each(signed, &call("abs"), *relation, value),
+                    each(others, &term::field, *relation, value),
+                ];
+                Some(rules.into_iter().flatten().flatten().collect())
+            }
             Fact::Length(relation, value) => match texts() {
                 Some(texts) => each(texts, &|id| self.measure(id), *relation, value),
                 // That of a list is in the layout.
@@ -189,21 +237,32 @@ impl Resolver<'_> {
             },
             Fact::Total(relation, value) => each(
                 texts().or_else(|| suitable(&|it| self.field(it).is_size && it.first.is_some()))?,
-                &call("sum"),
+                &call("total"),
                 *relation,
                 value,
             ),
             Fact::Remainder { of, is } => {
-                let rest = |id| Term::binary('%', term::field(id), Term::integer(*of));
-                each(numbers()?, &rest, Relation::Equal, &Expr::integer(*is))
+                let rest = |id| Term::binary('%', self.measure(id), Term::integer(*of));
+                each(
+                    numbers().or_else(|| texts().filter(|_| !claim.names.is_empty()))?,
+                    &rest,
+                    Relation::Equal,
+                    &Expr::integer(*is),
+                )
             }
             Fact::Occurs(mark, relation, count) => {
                 let times = |id| {
-                    Term::Call("count", vec![term::field(id), Term::Leaf(Atom::Text(mark.clone()))])
+                    let binding = self.layout.bindings.iter().find(|it| it.id == id);
+                    let is_of_each = claim.names.iter().any(|name| name.indexes.len() == 1);
+                    let is_a_grid = !is_of_each && binding.is_some_and(|it| self.has_rows(it));
+                    let parts = vec![term::field(id), Term::Leaf(Atom::Text(mark.clone()))];
+                    Term::Call(if is_a_grid { "occurrences" } else { "count" }, parts)
                 };
                 each(texts()?, &times, *relation, count)
             }
-            Fact::Prime => each(numbers()?, &call("prime"), Relation::In, &Expr::integer(1)),
+            Fact::Prime => {
+                Some(numbers()?.into_iter().map(|it| Rule::Holds(call("prime")(it.id))).collect())
+            }
             Fact::Cases(relation, count) => {
                 let id = self.cases().or_else(|| {
                     self.model.fields.iter().find(|it| it.1.kind == Kind::Passes).map(|it| *it.0)
@@ -232,7 +291,13 @@ impl Resolver<'_> {
                 self.distinct(claim, suitable(&|it| self.has_rows(it)), &named)
             }
             Fact::Permutation => {
-                let rows = suitable(&|it| self.has_rows(it) && self.field(it).is_integer())?;
+                let is_a_list = |it: &Binding| {
+                    self.field(it).is_element
+                        || (!claim.names.is_empty() && named.iter().any(|own| own.id == it.id))
+                };
+                let rows = suitable(&|it| {
+                    self.has_rows(it) && self.field(it).is_integer() && is_a_list(it)
+                })?;
                 Some(rows.into_iter().map(|it| Rule::Permutation(it.id)).collect())
             }
             Fact::Alphabet(class) => {
@@ -257,6 +322,21 @@ impl Resolver<'_> {
                     false => vec![Rule::Alphabet(it.id, class.clone())],
                 });
                 Some(Vec::from_iter(rules)).filter(|rules| !rules.is_empty())
+            }
+            Fact::OneOf(words) if let [word] = &words[..] => {
+                let cells =
+                    claim.names.iter().map(|name| self.ways(&[&Expr::Leaf(name.clone())], None));
+                let cells = cells.collect::<Option<Vec<_>>>()?.into_iter().flatten().flatten();
+                Some(
+                    cells
+                        .map(|cell| {
+                            Rule::Holds(Term::Call(
+                                "==",
+                                vec![cell, Term::Leaf(Atom::Text(word.clone()))],
+                            ))
+                        })
+                        .collect(),
+                )
             }
             Fact::OneOf(words) => {
                 let fits = |it: &Binding| {
@@ -324,9 +404,18 @@ impl Resolver<'_> {
             );
         }
         let rows = rows?;
-        let groups =
-            rows.chunk_by(|a, b| is_together && self.field(a).within == self.field(b).within);
-        let most = if claim.names.is_empty() { 2 } else { usize::MAX };
+        let is_nameless = claim.names.is_empty();
+        let groups = rows.chunk_by(|a, b| {
+            (is_together || is_nameless) && self.field(a).within == self.field(b).within
+        });
+        // With no names it is about what a row starts with: a name, or a point or a pair.
+        let most = if !is_nameless {
+            usize::MAX
+        } else if self.is_number(rows[0]) {
+            2
+        } else {
+            1
+        };
         let rules = groups.map(|group| {
             Rule::Promise(Promise::Distinct(group.iter().take(most).map(|it| it.id).collect()))
         });
@@ -367,12 +456,34 @@ impl Resolver<'_> {
         if letters.len() > 1 && relation == Relation::Unequal {
             return None;
         }
+        if let Some(rule) = self
+            .digits(&sides[0], relation, &sides[1])
+            .or_else(|| self.digits(&sides[1], relation.mirrored(), &sides[0]))
+        {
+            return Some(vec![rule]);
+        }
         let rules = self.ways(&[&sides[0], &sides[1]], None)?.into_iter().map(|sides| {
             let [left, right] =
                 <[Term; 2]>::try_from(sides).ok().filter(|[left, right]| left != right)?;
             Some(Rule::Compare(left, relation, right))
         });
         rules.collect::<Option<Vec<_>>>().filter(|rules| !rules.is_empty())
+    }
+
+    /// A bound of each character of a word, such as `1 <= d_i`.
+    fn digits(&self, name: &Expr, relation: Relation, limit: &Expr) -> Option<Rule> {
+        let name = name
+            .name()
+            .filter(|name| !name.indexes.is_empty() && name.indexes.iter().all(is_any))?;
+        let (word, limit) = (
+            *find(&self.layout.bindings, name).first().filter(|it| it.characters.is_some())?,
+            limit.constant()?,
+        );
+        let step = i128::from(relation.is_strict());
+        let digits = if relation.is_rising() { 0..=limit - step } else { limit + step..=9 };
+        let class = (b'0'..=b'9').filter(|digit| digits.contains(&i128::from(digit - b'0')));
+        (relation.is_rising() || relation.is_falling())
+            .then(|| Rule::Alphabet(word.id, class.collect()))
     }
 
     /// The formulas over fields, once for each branch or member of a family that their names may mean.
@@ -386,14 +497,27 @@ impl Resolver<'_> {
         }
         let mut ways = vec![Vec::<&Binding>::new()];
         for name in &names {
-            let found = find(&self.layout.bindings, name);
+            let mut found = find(&self.layout.bindings, name);
+            if found.iter().any(|it| Some(it.line) == self.line) {
+                found.retain(|it| Some(it.line) == self.line);
+            }
             let goes_with = |one: &Binding, other: &Binding| {
                 let index = |it: &Binding| {
                     it.name.as_ref().and_then(|name| name.indexes.first()?.constant())
                 };
                 let are_apart = |a: Option<_>, b: Option<_>| a.is_some() && b.is_some() && a != b;
                 let is_family = found.len() > 1 && name.indexes.iter().any(is_any);
-                !(one.branch.is_some() && other.branch.is_some() && one.branch != other.branch)
+                let is_elsewhere = found.len() > 1
+                    && found.iter().any(|it| {
+                        it.branch == other.branch
+                            && self.field(it).within == self.field(other).within
+                    })
+                    && (one.branch != other.branch
+                        || self.field(one).within != self.field(other).within);
+                !is_elsewhere
+                    && !(one.branch.is_some()
+                        && other.branch.is_some()
+                        && one.branch != other.branch)
                     && !(is_family && are_apart(index(one), index(other)))
             };
             let longer = ways.iter().flat_map(|way| {
@@ -429,15 +553,21 @@ impl Resolver<'_> {
             || name.indexes.iter().all(is_any)
             || binding.first.is_none() && binding.characters.is_none();
         match &name.indexes[..] {
+            _ if binding.is_length => Some(self.measure(binding.id)),
             _ if is_whole => Some(term::field(binding.id)),
-            [index] if self.has_rows(binding) => {
-                let index = index.try_map(&mut |name| {
-                    Some(term::field(find(&self.layout.bindings, name).first()?.id))
-                })?;
-                Some(Term::Call(
-                    "at",
-                    vec![term::field(binding.id), index.plus(1 - binding.first?)],
-                ))
+            indexes
+                if indexes.len()
+                    <= usize::from(self.has_rows(binding))
+                        + usize::from(!self.is_number(binding)) =>
+            {
+                let mut parts = vec![term::field(binding.id)];
+                for index in indexes {
+                    let index = index.try_map(&mut |name| {
+                        Some(term::field(find(&self.layout.bindings, name).first()?.id))
+                    })?;
+                    parts.push(index.plus(1 - binding.first.unwrap_or(1)));
+                }
+                Some(Term::Call("at", parts))
             }
             _ => None,
         }
@@ -450,8 +580,8 @@ impl Resolver<'_> {
         Some(match term {
             Term::Call("tuple" | "set" | "range" | "dots", _) => return None,
             Term::Call("abs", parts) if parts.iter().all(is_text) => Term::Call("len", parts),
-            Term::Call("sum", parts) if parts.iter().all(is_text) => {
-                Term::Call("sum", vec![Term::Call("len", parts)])
+            Term::Call(sum @ ("sum" | "total"), parts) if parts.iter().all(is_text) => {
+                Term::Call(sum, vec![Term::Call("len", parts)])
             }
             Term::Call(function, parts) => Term::Call(
                 function,

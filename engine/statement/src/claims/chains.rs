@@ -5,6 +5,35 @@ use crate::formula::{Chain, Expr, Name, Relation, without_dots};
 use crate::sentence::Piece;
 
 impl Reading<'_> {
+    /// "a = -1 or 1 <= a <= n".
+    fn alternatives(&mut self) {
+        for taken in self.find(regex!(r"^ *(?:either )?R\d+(?: ,? ?or R\d+)+")) {
+            let chains = taken.groups[0].split(' ').filter_map(|word| self.clause.piece(word));
+            let each = chains.map(|piece| match piece {
+                Piece::Chain(Some(chain)) => facts(chain),
+                _ => None,
+            });
+            let Some(each) = each.collect::<Option<Vec<_>>>() else { continue };
+            let comparison = |(fact, _): &(Fact, _)| match fact {
+                Fact::Compare(left, relation, right) => {
+                    Some(Expr::Call(relation.sign(), vec![left.clone(), right.clone()]))
+                }
+                _ => None,
+            };
+            let all = each.iter().map(|facts| {
+                Some(Expr::Call("and", facts.iter().map(comparison).collect::<Option<_>>()?))
+            });
+            let Some(all) = all.collect() else { continue };
+            self.blank(taken.start, taken.end);
+            self.found.push((Fact::Holds(Expr::Call("or", all)), Vec::new(), true));
+            let bounds = each
+                .into_iter()
+                .flatten()
+                .filter(|(fact, _)| !matches!(fact, Fact::Compare(_, Relation::Equal, _)));
+            self.found.extend(bounds.map(|(fact, names)| (fact, names, false)));
+        }
+    }
+
     /// Reads each relation, and says whether the sentence has a condition.
     pub(super) fn chains(&mut self) -> bool {
         let is_of_indexes = |word: &str| matches!(self.clause.piece(word), Some(Piece::Chain(Some(chain))) if is_of_indexes(chain));
@@ -14,10 +43,13 @@ impl Reading<'_> {
                 self.blank(taken.start, taken.end);
             }
         }
+        self.alternatives();
         let condition = regex!(
             r"\b(?:if|when|unless|either|otherwise|some|exists?|not hold|neither|except|not the case|not necessarily|may (?:not )?(?:be|contain|have)|might|(?:one|first|second|third) (?:type|kind|format))\b|R\d+ or\b|\bor R\d+|\bno .*R\d"
         );
         let is_conditional = condition.is_match(&self.rest);
+        // A bound for one kind of query is for the names that only it has.
+        let is_of_queries = regex!(r"\b(?:type|kind|format)\b").is_match(&self.rest);
         for taken in self.find(regex!(r"R\d+")) {
             let before = &self.rest[..taken.start];
             let is_aside = before.matches('(').count() > before.matches(')').count();
@@ -30,7 +62,7 @@ impl Reading<'_> {
             };
             // A condition such as "if t = 1" promises nothing itself.
             let is_a_test = regex!(r"\b(?:if|when|unless) $").is_match(before);
-            self.has_failed |= !is_a_test && (facts.is_none() || !is_firm);
+            self.has_failed |= !is_a_test && (facts.is_none() || !(is_firm || is_of_queries));
             let is_a_bound = |fact: &Fact| matches!(fact, Fact::Compare(_, it, _) if it.is_rising() || it.is_falling());
             let facts = facts
                 .into_iter()
@@ -148,6 +180,15 @@ fn pair(left: &Expr, relation: Relation, right: &Expr) -> Option<Found> {
                 vec![ones[0].spanning(&others[0])?.0],
             )]);
         }
+    }
+    if let (Expr::Call("tuple", ones), Relation::Unequal, Expr::Call("tuple", others)) =
+        (left, relation, right)
+    {
+        let pairs = ones
+            .iter()
+            .zip(others)
+            .map(|(one, other)| Expr::Call("!=", vec![one.clone(), other.clone()]));
+        return Some(vec![(Fact::Holds(Expr::Call("or", pairs.collect())), Vec::new())]);
     }
     Some(vec![(Fact::Compare(left.clone(), relation, right.clone()), Vec::new())])
 }

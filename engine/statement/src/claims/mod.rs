@@ -20,12 +20,16 @@ pub enum GraphFact {
     Loops,
     Repeats,
     Directed,
+    /// The statement speaks of one.
+    Mentioned,
 }
 
-/// `Compare`, `Graph` and `Cases` say what they are about. The rest are about a claim's names.
+/// `Compare`, `Holds`, `Graph` and `Cases` say what they are about. The rest are about a claim's names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
     Compare(Expr, Relation, Expr),
+    /// Comparisons, joined by `and` and `or`.
+    Holds(Expr),
     Value(Relation, Expr),
     Magnitude(Relation, Expr),
     Length(Relation, Expr),
@@ -72,27 +76,45 @@ pub struct Sentence {
     pub is_binding: bool,
     /// Whether it looks like a promise of which some part was not understood.
     pub is_unread: bool,
-    /// Whether it may say that rows differ or are in order.
-    pub compares_rows: bool,
+    pub hints: Hints,
     /// The bases of the names in it.
     pub mentions: BTreeSet<String>,
     pub line: Option<usize>,
+}
+
+/// What the words that were not understood may be about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hints {
+    pub distinct: bool,
+    pub order: bool,
+    pub once: bool,
 }
 
 /// A clause that is being read. What is understood is blanked out of `rest`.
 struct Reading<'c> {
     clause: &'c Clause,
     rest: String,
+    /// What the input counts, such as "files", with the names of the counts.
+    counted: &'c [(String, Vec<Name>)],
     found: Vec<(Fact, Vec<Name>, bool)>,
     has_failed: bool,
 }
 
 pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sentence>) {
     let (mut claims, mut sentences) = (Vec::new(), Vec::new());
+    let counted = Vec::from_iter(clauses.iter().filter(|it| it.section == Heading::Input).flat_map(|clause| {
+        let gloss = regex!(r"(?:(N\d+) (?:\( R\d+ \) )?(?:[,—–-] |is |denoting |giving )+(?:the )?)?(?:number|amount) of (\w+)(?: (N\d+))?");
+        gloss.captures_iter(&clause.words).map(|it| (it[2].to_owned(), clause.names(it.get(1).or(it.get(3)).map_or("", |it| it.as_str()))))
+    }));
     for (clause, &line) in clauses.iter().zip(lines).filter(|(it, _)| it.section != Heading::Output)
     {
-        let mut reading =
-            Reading { clause, rest: clause.words.clone(), found: Vec::new(), has_failed: false };
+        let mut reading = Reading {
+            clause,
+            rest: clause.words.clone(),
+            counted: &counted,
+            found: Vec::new(),
+            has_failed: false,
+        };
         let is_conditional = reading.chains();
         reading.phrases();
         let is_assured = regex!(r"guarantee|(?:may|can) (?:safely )?assume|гарантир|保証|保证")
@@ -102,20 +124,30 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
         if !is_unread && reading.found.is_empty() {
             continue;
         }
+        let is_of_all = regex!(
+            r"\b(?:all|both|each of the|these) (?:the |of the |input |given )*<A>(?:<T>|input)|\b(?:numbered|labell?ed|indexed)\b"
+        );
         let line =
-            line.filter(|_| !regex!(r"^all (?:the )?<A>(?:<T>|input)").is_match(&clause.words));
+            line.filter(|_| !is_of_all.is_match(&clause.words) || clause.words.contains("line"));
+        let left = if reading.found.is_empty() { clause.text.to_lowercase() } else { reading.rest };
+        let hints = Hints {
+            distinct: regex!(r"distinct|differ|same|unique|twice|once|coincid|overlap|intersect|\\ne|≠|convex|polygon|permut|no two").is_match(&left),
+            order: regex!(r"order|sort|creas|scend|overlap").is_match(&left),
+            once: regex!(r"\b(?:one|once|unique|single)\b").is_match(&left),
+        };
         claims.extend(reading.found.into_iter().map(|(fact, names, is_firm)| {
-            let is_firm =
-                is_firm && is_binding && (!is_conditional || matches!(fact, Fact::Compare(..)));
+            let is_firm = is_firm
+                && is_binding
+                && (!is_conditional || matches!(fact, Fact::Compare(..) | Fact::Holds(_)));
             Claim { fact, names, line, sentence: sentences.len(), is_firm }
         }));
         let mentions = mentions(clause);
-        let compares_rows = regex!(r"distinct|differ|same|unique|twice|once|order|sort|creas|scend|coincid|overlap|intersect|\\ne|≠|convex|polygon|permut|no two").is_match(&clause.text.to_lowercase());
+
         sentences.push(Sentence {
             text: quotable(&clause.text),
             is_binding,
             is_unread,
-            compares_rows,
+            hints,
             mentions,
             line,
         });
@@ -198,13 +230,16 @@ impl Reading<'_> {
         let names = self.about(taken);
         let is_firm = !names.is_empty()
             || matches!(fact, Fact::Graph(_) | Fact::Cases(..) | Fact::Alphabet(_));
-        self.found.push((fact, names, is_firm));
+        // What follows a dash says what the values mean.
+        let is_gloss = self.clause.section == Heading::Input
+            && self.clause.words[..taken.start].contains(['—', '–']);
+        self.found.push((fact, names, is_firm && !is_gloss));
     }
 
     /// Whether what is left may promise something.
     fn is_left_over(&self, is_assured: bool) -> bool {
         let filler = regex!(
-            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|以下|は整数|\W+)$"
+            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|it's|these|this|those|similarly|as|well|too|data|sets?|numeric|points|names|edges|coordinates|following|kinds?|types?|formats?|first|second|third|ith|or|if|at|two|three|them|they|described|above|以下|は整数|\W+)$"
         );
         if self.clause.section == Heading::Constraints || is_assured && !self.rest.contains("line")
         {
@@ -215,7 +250,7 @@ impl Reading<'_> {
                 });
         }
         let cue = regex!(
-            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+|must|there (?:is|are) no|permutation)\b"
+            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+|must|there (?:is|are) no)\b"
         );
         cue.is_match(&self.rest)
     }

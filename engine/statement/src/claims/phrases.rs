@@ -19,6 +19,12 @@ impl Reading<'_> {
 
     fn graphs(&mut self) {
         use GraphFact::{Acyclic, Connected, Directed, Loops, NoLoops, NoRepeats, Repeats, Tree};
+        if regex!(r"\b(?:graphs?|edges?|roads?|vertices|nodes|cities|bridges|tunnels|friends)\b")
+            .is_match(&self.rest)
+        {
+            self.found.push((Fact::Graph(GraphFact::Mentioned), Vec::new(), false));
+        }
+        let mentions = self.found.len();
         let is_denied = |before: &str| {
             regex!(r"\b(?:no|not|without|neither|nor|never|\w+n't)\b").is_match(before)
         };
@@ -36,7 +42,7 @@ impl Reading<'_> {
         let rules: [(_, &[_]); 6] = [
             (
                 regex!(
-                    r"\b(?:forms? |describes? |is )?(?:a |the )?(?:valid |rooted |undirected |weighted )*tree\b"
+                    r"\b(?:forms? |describes? |is )?(?:a |the )?(?:valid |rooted |undirected |weighted )*tree\b|(?:exactly one|a unique) (?:simple )?(?:path|route|way) between.*"
                 ),
                 &[Tree],
             ),
@@ -72,7 +78,7 @@ impl Reading<'_> {
                 facts.iter().for_each(|&fact| self.claim(Fact::Graph(fact), &taken));
             }
         }
-        if self.found.iter().any(|(fact, ..)| matches!(fact, Fact::Graph(_))) {
+        if self.found.len() > mentions {
             self.take(regex!(r"\b(?:no|not|does|doesn't|without|neither|nor|or|contains?|has|have|may|be|edges|roads|vertices|one|possible|to)\b"));
         }
     }
@@ -89,7 +95,7 @@ impl Reading<'_> {
     /// Each phrase such as "between 1 and 9" or "at most 9".
     fn bounds(&mut self) {
         let range = regex!(
-            r"\b(?:between|from|range(?: from| of)?|numbered(?: from)?) (<E>) (?:\( inclusive \) )?(?:and|to|through) (<E>)|\bin the (?:range|interval) (E\d+)"
+            r"\b(?:between|from|range(?: from| of)?|numbered|labell?ed|indexed|of|contains?) (<E>) (?:\( inclusive \) )?(?:and|to|through) (<E>)|\b(?:in|from)(?: the range| the interval)? (E\d+)"
         );
         for taken in self.find(range) {
             let ends = match self.clause.quantity(&taken.groups[3]) {
@@ -99,8 +105,10 @@ impl Reading<'_> {
                 ),
             };
             // "An edge between u and v" is no range.
+            let is_a_list = regex!(r"^(?:of|contain).* and ").is_match(&taken.groups[0]);
             if let [low, high] = &ends[..]
                 && low.leaves().is_empty()
+                && !is_a_list
             {
                 self.bound(
                     &taken,
@@ -142,7 +150,8 @@ impl Reading<'_> {
         );
         let cases = regex!(r"^ (?:test ?cases|cases|tests|(?:data ?)?sets|lines)\b");
         let is_bare = regex!(r"^(?: *$| [^a-zC]| (?:inclusive|in|and|by|each|for|over|across|that|which|consist\w*|contain\w*|denot\w+|represent\w+|giving|describing|indicating|where|with|separated|the)\b)").is_match(after);
-        let is_length = regex!(r"\blengths?\b(?: (?:of|the|each|every|all|any|a|is|are|will|be|and|strings?|words?|names?|lines?|,|N\d+))* $").is_match(near);
+        let is_length =
+            regex!(r"\blengths?\b(?: N\d+ ,| [\w']+){0,9} (?:, )?(?:in the )?$").is_match(near);
         let is_magnitude = regex!(r"absolute value|magnitude|modul").is_match(words);
         let (make, tail): (fn(Relation, Expr) -> Fact, _) = if let Some(tail) = places.find(after) {
             let Some(most) =
@@ -153,8 +162,24 @@ impl Reading<'_> {
             self.blank(taken.start, taken.end + tail.end());
             return self
                 .claim(Fact::Places { most, is_exact: limits[0].0 == Relation::Equal }, taken);
-        } else if regex!(r"\b(?:sum|total)\b").is_match(near) && (is_bare || unit.is_match(after)) {
+        } else if regex!(r"\b(?:sums?|total|summary)\b").is_match(near)
+            && (is_bare || unit.is_match(after))
+        {
             return self.total(taken, limits);
+        } else if let Some((noun, names)) = self
+            .counted
+            .iter()
+            .find(|(noun, _)| after.split(' ').nth(1) == Some(noun) && !unit.is_match(after))
+            && !noun.starts_with("test")
+        {
+            self.blank(taken.start, taken.end + 1 + noun.len());
+            let facts =
+                limits.iter().map(|(relation, value)| Fact::Value(*relation, value.clone()));
+            return self.found.extend(
+                facts
+                    .filter(|it| !matches!(it, Fact::Value(Relation::Equal, _)))
+                    .map(|fact| (fact, names.clone(), false)),
+            );
         } else if let Some(tail) = cases.find(after) {
             (Fact::Cases, tail.end())
         } else if regex!(
@@ -190,10 +215,13 @@ impl Reading<'_> {
     fn total(&mut self, taken: &Taken, limits: &[(Relation, Expr)]) {
         self.blank(taken.start, taken.end);
         let sum = regex!(
-            r"\b(?:total sum|sum|total)(?: (?:of|the|all|values?|lengths?|numbers?|strings?))*((?: (?:and|,|[NE]\d+))*)"
+            r"\b(?:total sum|sums?|total|summary)(?: (?:of|the|all|values?|lengths?|numbers?|strings?))*((?: (?:and|,|[NE]\d+))*)"
         );
+        let is_of_file =
+            regex!(r"\b(?:tests?|cases|sets|input|testcases)\b").is_match(&self.clause.words);
         let mut terms = Vec::new();
-        for found in self.take(sum) {
+        if let Some(found) = self.find(sum).into_iter().rfind(|it| it.start < taken.start) {
+            self.blank(found.start, found.end);
             let words = found.groups[1].split(' ');
             terms.extend(words.flat_map(|word| match self.clause.piece(word) {
                 Some(Piece::Value(value)) => vec![value.clone()],
@@ -201,9 +229,11 @@ impl Reading<'_> {
             }));
         }
         for (relation, value) in limits {
-            let sums = terms.iter().map(|term| {
-                Fact::Compare(Expr::Call("sum", vec![term.clone()]), *relation, value.clone())
-            });
+            let sum = |term: &Expr| match term {
+                Expr::Call("sum", parts) => Expr::Call("total", parts.clone()),
+                _ => Expr::Call(if is_of_file { "total" } else { "sum" }, vec![term.clone()]),
+            };
+            let sums = terms.iter().map(|term| Fact::Compare(sum(term), *relation, value.clone()));
             self.found.extend(sums.map(|fact| (fact, Vec::new(), true)));
             if terms.is_empty() {
                 self.claim(Fact::Total(*relation, value.clone()), taken);
@@ -245,7 +275,7 @@ impl Reading<'_> {
 
     fn numbers(&mut self) {
         let kinds = regex!(
-            r"\b(?:(?:is|are|be) (?:an? |always |all )?(positive|non-?negative|even|odd|prime|non-?zero)\b(?: numbers?| integers?)?|(positive|natural|non-?negative|even|odd|prime|non-?zero)\b)"
+            r"\b(?:(?:is|are|be) (?:an? |always |all )?(positive|non-?negative|even|odd|prime|non-?zero)s?\b(?: numbers?| integers?)?|(positive|natural|non-?negative|even|odd|prime|non-?zero)\b)"
         );
         for taken in self.find(kinds) {
             let after = &self.clause.words[taken.end..];
@@ -266,6 +296,19 @@ impl Reading<'_> {
             };
             self.blank(taken.start, taken.end);
             self.claim(fact, &taken);
+        }
+        for taken in
+            self.take(regex!(r"\b(odd|even)[- ]length\b|\blength (?:of N\d+ )?is (odd|even)"))
+        {
+            let (is, names) = (
+                i128::from(taken.groups[0].contains("odd")),
+                self.clause.names(&self.clause.words),
+            );
+            self.found.push((
+                Fact::Remainder { of: 2, is },
+                names.into_iter().take(1).collect(),
+                true,
+            ));
         }
         for taken in
             self.take(regex!(r"\b(?:is|are) (?:a multiple of|multiples of|divisible by) (<E>)"))

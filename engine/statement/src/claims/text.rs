@@ -43,7 +43,7 @@ impl Reading<'_> {
 
     pub(super) fn lengths(&mut self) {
         let exact = regex!(
-            r"\b(?:of|with|has|have|having) (?:the |a )?(?:same |equal )?lengths? (?:of )?(<E>)|\blengths? (?:of <N> )?(?:is|are|equals?) (?:equal to )?(<E>)|(E\d+) - (?:character|letter) |\b(?:of|with|contains?|has) (<E>) <A>(?:characters|letters|symbols|digits)\b"
+            r"\b(?:of|with|has|have|having) (?:the |a )?(?:same |equal )?lengths? (?:of )?(<E>)|\blengths? (?:of <N> )?(?:is|are|equals?) (?:equal to )?(<E>)|(E\d+) - (?:character|letter|digit) |\b(?:of|with|contains?|has) (<E>) <A>(?:characters|letters|symbols|digits)\b"
         );
         for taken in self.find(exact) {
             let Some(length) = taken.groups[1..].iter().find_map(|word| self.clause.quantity(word))
@@ -67,7 +67,10 @@ impl Reading<'_> {
             if names.is_empty() {
                 names = self.about(&taken);
             }
-            let is_firm = !names.is_empty();
+            let is_of_text =
+                regex!(r"string|word|character|letter|digit|symbol|length of|has length")
+                    .is_match(&self.clause.words);
+            let is_firm = !names.is_empty() && is_of_text;
             self.found.push((Fact::Length(Relation::Equal, length), names, is_firm));
         }
         for taken in self.take(regex!(r"\bnon-?empty\b")) {
@@ -112,11 +115,22 @@ impl Reading<'_> {
                 ranges.push(from.as_bytes()[0]..=to.as_bytes()[0]);
             }
         }
-        let is_of_literals = list.contains('C');
-        let placeholders = list
-            .split(' ')
-            .filter(|word| word.starts_with('C') || (!is_of_literals && !lower && !upper));
-        for literal in placeholders.filter_map(|word| self.literal(word)) {
+        // With no markup, `A` and `0` look like a name and a number.
+        let bare = regex!(
+            r"\b(?:of|characters|letters|symbols|digits|only|from|either|each) ([NE]\d+(?:(?: ,| and| or| /)* [NE]\d+)*) *(?:$|[^a-z ]|only|and|where)"
+        );
+        let bare = bare.captures(&list).filter(|_| !list.contains('C') && !lower && !upper);
+        let is_listed = bare.is_some();
+        let bare = bare.as_ref().map_or("", |found| &found[1]).split(' ');
+        let letters = self
+            .clause
+            .names(&Vec::from_iter(bare.clone()).join(" "))
+            .into_iter()
+            .filter(|it| it.indexes.is_empty());
+        let placeholders = list.split(' ').filter(|word| word.starts_with('C')).chain(bare);
+        for literal in
+            placeholders.filter_map(|word| self.literal(word)).chain(letters.map(|it| it.base))
+        {
             match literal.as_bytes() {
                 &[one] => _ = class.insert(one),
                 &[from, b'-', to] => ranges.push(from..=to),
@@ -125,7 +139,7 @@ impl Reading<'_> {
             }
         }
         if ranges.is_empty()
-            && (class.len() < 2 || has(regex!(r"letters (?:,|and|or)|english|latin")))
+            && (class.len() < 2 || !is_listed && has(regex!(r"letters (?:,|and|or)|english|latin")))
         {
             let any = !lower && !upper && has(regex!(r"\bletters\b|alphabet|latin|alphanumeric"));
             ranges.extend((lower || any).then_some(b'a'..=b'z'));
@@ -159,12 +173,19 @@ impl Reading<'_> {
         if names.is_empty() && (lower || upper) {
             names = self.clause.names(&list);
         }
+        if has(regex!(r"^is an? .*\b(?:letter|character)\b")) && !list.contains("string") {
+            self.found.push((Fact::Length(Relation::Equal, Expr::integer(1)), names.clone(), true));
+        }
         self.blank(first.start, end);
         self.found.push((Fact::Alphabet(class), names, true));
     }
 
     /// "s is `L` or `R`".
     pub(super) fn choices(&mut self) {
+        for taken in self.take(regex!(r"^(<N>) (?:is|are) (<C>) *$")) {
+            let word = Vec::from_iter(self.literal(&taken.groups[2]));
+            self.found.push((Fact::OneOf(word), self.clause.names(&taken.groups[1]), true));
+        }
         let choice = regex!(
             r"\b(?:is|are|be|equals?|either|one of(?: the)?(?: following)?(?: \w+)?)(?: equal to| either| one of| :)* ([CEN]\d+(?:(?: \([^()]*\))?(?: ,| or| , or| and| , and)+(?: N\d+ is)? [CEN]\d+)+)"
         );

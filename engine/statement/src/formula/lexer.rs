@@ -109,6 +109,9 @@ fn token(symbol: &str) -> Token {
         "sum" | "∑" | "Σ" | "Sigma" => return Token::Sum,
         word @ ("min" | "max" | "gcd" | "alpha" | "beta" | "gamma" | "delta" | "theta"
         | "lambda" | "mu" | "sigma") => return Token::Word(word.to_owned()),
+        greek if greek.starts_with(|one| ('α'..='ω').contains(&one)) => {
+            return Token::Word(greek.to_owned());
+        }
         "ell" | "ℓ" => return Token::Word("l".to_owned()),
         "times" | "cdot" | "ast" | "×" | "⋅" | "·" | "∗" | "*" => '*',
         "bmod" | "mod" | "%" => '%',

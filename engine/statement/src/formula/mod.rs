@@ -39,7 +39,8 @@ pub enum Expr<Leaf = Name> {
     Leaf(Leaf),
     /// One of `+ - * / % ^`.
     Binary(char, Box<Self>, Box<Self>),
-    /// `abs`, `min`, `max`, `gcd`, `sum` over rows, a `tuple`, a `set`, a `range`, or `dots`.
+    /// `abs`, `min`, `max`, `gcd`, `sum` over rows, `total` over the file, `and`, `or`, the sign of
+    /// a relation, a `tuple`, a `set`, a `range`, or `dots`.
     Call(&'static str, Vec<Self>),
 }
 
@@ -159,6 +160,11 @@ impl Relation {
             Self::Greater => Self::Less,
             other => other,
         }
+    }
+
+    /// As a spec has it.
+    pub fn sign(self) -> &'static str {
+        ["<", "<=", "==", "!=", ">=", ">", "in"][self as usize]
     }
 
     pub fn is_rising(self) -> bool {

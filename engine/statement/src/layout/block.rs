@@ -27,7 +27,12 @@ pub fn row_of(line: &str) -> Option<Vec<Expr>> {
 fn blocks(passages: &[Passage]) -> Vec<Vec<Vec<Expr>>> {
     let (mut blocks, mut is_open) = (Vec::<Vec<_>>::new(), false);
     for passage in passages.iter().filter(|passage| passage.section == Heading::Input) {
-        let lines = passage.text.lines().filter(|line| !line.trim().is_empty());
+        // Where a matrix starts with `a_{11}`, two characters are two indexes.
+        let text = match regex!(r"_\{(?:00|11)\}").is_match(&passage.text) {
+            true => regex!(r"_\{(\w)(\w)\}").replace_all(&passage.text, "_{$1,$2}"),
+            false => (&*passage.text).into(),
+        };
+        let lines = text.lines().filter(|line| !line.trim().is_empty());
         let rows = lines.map(row_of).collect::<Option<Vec<_>>>().filter(|rows| {
             let is_bare = |row: &Vec<Expr>| {
                 row.iter().any(|it| {
@@ -59,6 +64,17 @@ pub fn read(passages: &[Passage]) -> Option<Vec<Part>> {
         return None;
     }
     let mut later = Vec::from_iter(blocks.flatten());
+    // A single kind of query may be shown in the story.
+    let story = passages.iter().filter(|it| it.section == Heading::Legend && it.kind == Kind::Item);
+    let shown = story.filter_map(|it| {
+        slots(&row_of(regex!(r"^\s*`([^`]+)`").captures(&it.text)?.get(1)?.as_str())?)
+    });
+    if let ([], [only]) = (&later[..], &Vec::from_iter(shown)[..])
+        && only.len() > 1
+        && first.len() > 1
+    {
+        later.push(vec![Row::Line(only.clone())]);
+    }
     later.reverse();
     flatten(&first, &mut later, &mut parts);
     // Such as a block with T alone, and then one for a case.

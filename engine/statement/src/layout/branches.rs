@@ -37,7 +37,8 @@ pub fn read(passages: &[Passage]) -> Vec<Branch> {
             }
         }
     }
-    branches
+    // Words alone are a choice of words.
+    if branches.iter().all(|branch| branch.slots.is_empty()) { Vec::new() } else { branches }
 }
 
 /// `is_alone` says that a word with no names after it may be a query too.

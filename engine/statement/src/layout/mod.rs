@@ -120,9 +120,13 @@ pub fn slots(items: &[Expr]) -> Option<Vec<Slot>> {
         while ends_with(&slots, width) {
             firsts = slots.split_off(slots.len() - width);
         }
+        let mut next = &next[..];
+        while next.len() >= 2 * width && bases(&next[..width]) == bases(&next[width..2 * width]) {
+            (next, rest) = (&next[width..], &rest[width..]);
+        }
         let spans = firsts
             .iter()
-            .zip(&next)
+            .zip(next)
             .map(|(first, last)| first.names()[0].spanning(&last.names()[0]));
         let spans = spans.collect::<Option<Vec<_>>>()?;
         let (count, first) = span(&spans[0].1, spans[0].2.clone())?;

@@ -44,7 +44,7 @@ fn counts_cases(words: &str) -> bool {
 /// Where the description of each line starts.
 fn cuts(words: &str) -> Vec<usize> {
     let cue = regex!(
-        r"(?:\b(?:each|ith|every|one) (?:one |line )?of )?(?:the |these |those )?(?:(?:next|following|last|remaining|subsequent|final|first|other) )?(?:<E> <A>)?(?:lines|rows)\b|\b(?:first|second|third|fourth|fifth|sixth|next|last|following|final|only|single|one|a|another|each|every|ith|this|that|such|subsequent|input) (?:input |and only |and last |such |single |following |subsequent )?line\b|\bline E\d+|^(?:the )?input (?:file |data )?(?:contains|consists|starts|begins|is|has|will)|^(?:each|every|a|the) (?:test ?case|case|test|data ?set) (?:contains|consists|starts|begins|is (?:described|given|represented))|^(?:then|next|finally|after (?:that|this|which)|(?:this|it|that) is followed|you (?:are|will be) given)\b|\bfollowed by"
+        r"(?:\b(?:each|ith|every|one) (?:one |line )?of )?(?:the |these |those )?(?:(?:next|following|last|remaining|subsequent|final|first|other) )?(?:<E> <A>)?(?:lines|rows)\b|\b(?:first|second|third|fourth|fifth|sixth|next|last|following|final|only|single|one|a|another|each|every|ith|this|that|such|subsequent|input) (?:input |and only |and last |such |single |following |subsequent )?line\b|\bline E\d+|^(?:the )?input (?:file |data )?(?:contains|consists|starts|begins|is|has|will)|\b(?:each|every|a|the) (?:test ?case|case|test|data ?set) (?:description )?(?:contains|consists|starts|begins|is (?:described|given|represented))|^(?:then|next|finally|after (?:that|this|which)|(?:this|it|that) is followed|you (?:are|will be) given)\b|\bthe (?:second|third|fourth|fifth) (?:one )?(?:is|contains|has)\b"
     );
     let is_descriptive = |at: usize, found: &str| {
         found.ends_with("rows") && !regex!(r"\b(?:next|following|follow|then)\b").is_match(words)
@@ -105,7 +105,7 @@ impl Reader {
         let count = counted.and_then(|it| clause.quantity(it.get(1).or(it.get(2))?.as_str()));
         let rows = match count {
             Some(count) if count.constant() != Some(1) => Count::Of(count),
-            None if regex!(r"\b(?:lines|rows)\b").is_match(words) => Count::Unknown,
+            None if regex!(r"\b(?:lines|rows)\b|\bith line").is_match(words) => Count::Unknown,
             _ => Count::Once,
         };
         let new = Line { id: self.parts.len() + 1, rows, ..mentions(clause, words) };
@@ -120,6 +120,7 @@ impl Reader {
             let is_bare = last.slots.iter().all(|(_, is_sure)| !is_sure) && last.width.is_none();
             let is_repeated = last.rows != Count::Once;
             let is_same = match &new.rows {
+                Count::Once if regex!(r"^\W*(?:each|one|a) .*line\W*$").is_match(words) => true,
                 Count::Once => !is_ordinal && (refers_back || (is_bare && is_repeated)),
                 Count::Unknown => is_repeated && (is_bare || !words.contains("next")),
                 rows => *rows == last.rows && is_bare,
@@ -179,7 +180,9 @@ fn add(line: &mut Line, slots: impl IntoIterator<Item = (Slot, bool)>) {
                     line.slots[at].0 = slot;
                 }
             }
-            (_, Some(Slot::List { names, .. }), Slot::One(name)) if !name.indexes.is_empty() => {
+            (_, Some(Slot::List { names, .. }), Slot::One(name))
+                if is_sure || !name.indexes.is_empty() =>
+            {
                 names.push(name.clone())
             }
             (_, Some(list), Slot::List { names, .. }) if !names.is_empty() => *list = slot,
@@ -194,7 +197,7 @@ fn mentions(clause: &Clause, words: &str) -> Line {
     let mention = regex!(
         r"(?:(<E>) <A>(<T>)|\b(<T>|contains?|containing|with|of))?(?: (?:numbers?|integers?|values))?(?: [,:(—–-])* ?(N\d+(?:(?: \( R\d+[^()]*\))?(?: ,| and| , and)? N\d+)*)|(<E>) <A>(<T>)|(R\d+)"
     );
-    let mut bounded = Vec::new();
+
     for found in mention.captures_iter(words) {
         let text = |at: usize| found.get(at).map_or("", |it| it.as_str());
         let count = clause.quantity(text(1)).or_else(|| clause.quantity(text(5)));
@@ -226,12 +229,11 @@ fn mentions(clause: &Clause, words: &str) -> Line {
             if let Some(Piece::Chain(Some(chain))) = clause.piece(word) {
                 let ends = if chain.groups.len() > 2 { 1 } else { 0 };
                 let middle = chain.groups[ends..chain.groups.len() - ends].iter().flatten();
-                bounded.extend(
-                    middle.flat_map(Expr::leaves).filter(|it| !"ij".contains(&it.base)).cloned(),
-                );
+                let bounded = middle.flat_map(Expr::leaves).filter(|it| !"ij".contains(&it.base));
+                add(&mut line, bounded.map(|name| (Slot::One(name.clone()), true)));
             }
         }
     }
-    add(&mut line, bounded.into_iter().map(|name| (Slot::One(name), true)));
+
     line
 }
