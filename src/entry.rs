@@ -58,7 +58,7 @@ pub fn main(problems: Vec<Subject>) -> ExitCode {
     let catalogue = problems.into_iter().map(|Subject(built_in)| built_in).collect();
     let app = App::new(catalogue, console.clone(), &args, ended.clone());
     // A solver in this process cannot be stopped, so if one hangs, its thread is left behind.
-    let command = move || _ = ended.send(app.run(&args.command));
+    let command = move || _ = ended.send(app.run(args.command));
     if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command) {
         console.fail(&Fault::new(format!("hardcase is out of memory or of threads: {error}")));
         return ExitCode::from(Status::Failed as u8);

@@ -15,7 +15,7 @@ use hardcase_run::BuildOptions;
 
 #[derive(Debug, clap::Args)]
 pub struct Choice {
-    /// A catalogue name, a problem folder, a package or its zip, a .spec file or a generator program
+    /// A catalogue name, a problem folder, a package or its zip, a .spec file, a statement or a generator program
     pub problem: String,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -42,6 +42,9 @@ pub struct Overrides {
     /// Talks with each program, and gives the verdict
     #[arg(long, value_name = "PROGRAM")]
     pub interactor: Option<PathBuf>,
+    /// Read the input's format from this .md, .tex, .html or .txt file, or with -, from a paste
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
     /// Keep to the inputs of this subtask
     #[arg(long, value_name = "NAME")]
     pub subtask: Option<String>,
@@ -103,6 +106,7 @@ impl Overrides {
             oracle,
             checker,
             interactor,
+            statement: self.statement.clone(),
             subtask: self.subtask.clone(),
             validator,
             checker_style,
@@ -121,6 +125,7 @@ impl Overrides {
             ("oracle", path(&self.oracle)),
             ("checker", path(&self.checker)),
             ("interactor", path(&self.interactor)),
+            ("statement", path(&self.statement)),
             ("args", self.args.clone()),
             ("files", self.files.clone()),
             ("subtask", self.subtask.clone()),

@@ -102,6 +102,12 @@ pub enum Command {
         after_help = "Example: hardcase promote .hardcase/findings/sums-solution-1f2e3d4c.in sums"
     )]
     Promote(Promote),
+    /// Say that a finding's input is illegal, so that it is not tried again
+    #[command(after_help = "Example: hardcase discard .hardcase/findings/sums-a-1f2e3d4c.in")]
+    Discard {
+        /// A stored finding's .in or .json file, or a copy of its input
+        finding: PathBuf,
+    },
     /// Join the state folders of shards into this one
     #[command(after_help = "Example: hardcase merge shards/* --state joined")]
     Merge {
@@ -150,6 +156,30 @@ impl Command {
             | Self::Test(Test { jobs, .. }) => Some(jobs),
             _ => None,
         }
+    }
+
+    /// What `--statement` names, if it takes a problem.
+    pub fn statement(&mut self) -> Option<&mut PathBuf> {
+        let overrides = match self {
+            Self::Show(choice)
+            | Self::Infer(choice)
+            | Self::Solve(Solve { choice, .. })
+            | Self::Validate(Validate { choice, .. })
+            | Self::Check(Check { choice, .. })
+            | Self::Gen(Gen { choice, .. })
+            | Self::Stress(Stress { choice, .. })
+            | Self::Shrink(Shrink { choice, .. })
+            | Self::Slowest(Slowest { choice, .. })
+            | Self::Build(Build { choice, .. })
+            | Self::Audit(Audit { choice, .. })
+            | Self::Export(Export { choice, .. }) => &mut choice.overrides,
+            Self::Run(Run { overrides, .. })
+            | Self::Verify(Verify { overrides, .. })
+            | Self::Test(Test { overrides, .. })
+            | Self::Fuzz(Fuzz { overrides, .. }) => overrides,
+            _ => return None,
+        };
+        overrides.statement.as_mut()
     }
 
     /// The file that the user has asked it to write.

@@ -90,8 +90,9 @@ fn line(problem: &CompanionProblem, Delivery { folder, samples, is_new }: &Deliv
             "it is interactive, so it needs an interactor and its samples are left out".to_owned()
         }
         _ => format!(
-            "{}; next: {}",
+            "{}; for `stress`, save the page as {}; next: {}",
             counted(*samples as u64, "sample"),
+            folder.join("statement.html").display(),
             shell_line(["run".to_owned(), program.display().to_string()])
         ),
     };

@@ -21,6 +21,7 @@ use std::sync::{Arc, mpsc};
 use hardcase_core::{BuiltIn, Cancel, Fault};
 use hardcase_disk::{clear_litter, folder_of};
 use hardcase_harness::Context;
+use hardcase_harness::commands::state::keep_paste;
 use hardcase_harness::commands::{OnHang, Workspace};
 use hardcase_harness::store::{FindingRecord, Store};
 use hardcase_package::check_output;
@@ -62,8 +63,10 @@ impl App {
         Self { workspace: Workspace { catalogue, context, store }, console, ended }
     }
 
-    pub fn run(&self, command: &Command) -> Status {
-        self.dispatch(command).unwrap_or_else(|fault| {
+    pub fn run(&self, mut command: Command) -> Status {
+        let pasted = command.statement().filter(|path| path.as_os_str() == "-");
+        let kept = pasted.map(|path| keep_paste(&self.workspace).map(|kept| *path = kept));
+        kept.transpose().and_then(|_| self.dispatch(&command)).unwrap_or_else(|fault| {
             self.console.fail(&fault);
             if self.is_cancelled() { Status::Interrupted } else { Status::Failed }
         })
@@ -105,6 +108,7 @@ impl App {
             Command::Test(args) => test::run(self, args),
             Command::Fuzz(args) => fuzz::run(self, args),
             Command::Promote(args) => state::promote(self, args),
+            Command::Discard { finding } => state::discard(self, finding),
             Command::Report { out } => report::run(self, out.as_deref()),
             Command::Merge { folders } => state::merge(self, folders),
         }

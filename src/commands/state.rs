@@ -1,4 +1,4 @@
-//! The commands about the state folder: `merge` and `promote`.
+//! The commands about the state folder: `merge`, `promote` and `discard`.
 
 use std::path::PathBuf;
 
@@ -25,5 +25,11 @@ pub fn merge(app: &App, folders: &[PathBuf]) -> Result<Status> {
 pub fn promote(app: &App, Promote { finding, folder }: &Promote) -> Result<Status> {
     let written = state::promote(&app.workspace, finding, folder.as_deref())?;
     app.console.result(|| lines("wrote", &written.files), &written);
+    Ok(Status::Clean)
+}
+
+pub fn discard(app: &App, finding: &std::path::Path) -> Result<Status> {
+    let moved = state::discard(&app.workspace, finding)?;
+    app.console.result(|| lines("discarded, and kept as", &moved.files), &moved);
     Ok(Status::Clean)
 }

@@ -15,11 +15,22 @@ const MOST_SAMPLES: usize = 10;
 /// A longer run is not repeated under other hash seeds.
 const QUICK: Duration = Duration::from_millis(150);
 
-/// An oracle or a solution that gives a wrong answer to a sample. Nobody is blamed on its word.
+/// A source of answers on whose word nobody is blamed, such as an oracle that fails a sample.
 #[derive(Clone)]
 pub(crate) struct Unsound {
     pub(crate) basis: Basis,
+    /// What it is that the program differs from.
     words: String,
+}
+
+impl Unsound {
+    /// Any answer is only one of several, as `sentence` in the statement says.
+    pub(crate) fn without_a_checker(sentence: &str) -> Vec<Self> {
+        let words = format!(
+            "one answer of several, and a --checker is needed to judge it: the statement says \"{sentence}\""
+        );
+        Basis::ALL.map(|basis| Self { basis, words: words.clone() }).into()
+    }
 }
 
 /// The one place where a program is blamed.
@@ -99,10 +110,8 @@ impl Judge<'_> {
         let basis = finding.expected.as_ref().map(|expected| expected.basis);
         match self.unsound.iter().find(|unsound| Some(unsound.basis) == basis) {
             Some(Unsound { words, .. }) if finding.verdict == Verdict::WrongAnswer => {
-                Err(Fault::new(format!(
-                    "{program} is not blamed for differing from a reference that is itself in doubt: {words}"
-                ))
-                .on(&finding.input))
+                Err(Fault::new(format!("{program} is not blamed for differing from {words}"))
+                    .on(&finding.input))
             }
             _ => Ok(()),
         }
@@ -121,6 +130,7 @@ pub(crate) fn unsound_references(context: &Context, subject: &Subject) -> Vec<Un
             context.warn(&words);
             // A brute force may well refuse a large sample, and be right wherever it answers.
             if verdict == Verdict::WrongAnswer {
+                let words = format!("a reference that is itself in doubt: {words}");
                 unsound.push(Unsound { basis, words });
             }
         }

@@ -78,12 +78,10 @@ pub fn reach(model: &Model, term: &Term, side: Side) -> i128 {
 
 fn precedence(term: &Term) -> u8 {
     match term {
-        _ if let Some((value, _)) = term.decimal() => {
-            if integer(value).contains(['-', '^']) {
-                1
-            } else {
-                4
-            }
+        _ if let Some((value, _)) = term.decimal()
+            && integer(value).contains(['-', '^']) =>
+        {
+            1
         }
         Term::Binary('+' | '-', ..) => 1,
         Term::Binary('^', ..) => 3,

@@ -7,7 +7,7 @@ use hardcase_core::{ExampleKind, Fault, Streams};
 
 use crate::{
     Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, ListedProgram, Maker,
-    OutputChecker, PerTest, Role, TimeLimit,
+    OutputChecker, PerTest, Role, TimeLimit, Wording,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,7 @@ pub struct Edits {
     pub oracle: Option<PathBuf>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
     pub subtask: Option<String>,
     /// It replaces a folder's, and adds to a package's.
     pub validator: Option<PathBuf>,
@@ -33,6 +34,9 @@ pub struct Edits {
 impl Blueprint {
     pub fn edit(&mut self, edits: &Edits) -> Result<(), Fault> {
         edits.subtask.iter().try_for_each(|name| self.narrow(name))?;
+        if let Some(path) = &edits.statement {
+            self.statement.wording = Some(Wording::at(path)?);
+        }
         self.time_limit = edits.time_limit.map_or(self.time_limit, TimeLimit::Stated);
         self.memory_limit = edits.memory_limit.unwrap_or(self.memory_limit);
         self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{Loaded, entries, is_executable, list};
+use hardcase_disk::{Loaded, entries, folder_of, is_executable, list};
 
 use crate::discover::tests_among;
 use crate::editors::{Kept, owner_of};
@@ -12,14 +12,16 @@ use crate::listing::{existing, has_stem_among, is_checktestdata, is_note, self_t
 use crate::read::{Reader, is_package, name_of};
 use crate::samples::has_samples;
 use crate::settings::{Settings, load_toml};
+use crate::statement::ENDINGS;
 use crate::suite_dir::MANIFEST;
 use crate::{
-    Blueprint, Code, Edits, InputValidator, Leftover, ListedProgram, Maker, PerTest, Role, contest,
+    Blueprint, Code, Edits, InputValidator, Leftover, ListedProgram, Maker, PerTest, Role, Wording,
+    contest,
 };
 
 pub const READER: Reader = Reader {
     knows: Path::is_dir,
-    read: |folder| read_with(folder, None),
+    read: |folder| read_with(folder, Own::default()),
     parts: &[
         "right",
         "wrong",
@@ -96,14 +98,53 @@ fn no_problem(folder: &Path) -> Fault {
             format!("{shown} is a folder of problems; name one, such as {}", first.display())
         }
         _ => format!(
-            "{shown} has no input.spec or generator, no validator and no samples; `hardcase init` \
-             makes a problem folder"
+            "{shown} has no input.spec or generator, no validator and no samples, and no statement; \
+             `hardcase init` makes a problem folder"
         ),
     })
 }
 
-/// What is `kept` takes the place of the folder's own samples.
-pub(crate) fn read_with(folder: &Path, kept: Option<Kept>) -> Result<Blueprint, Fault> {
+/// What one of the problems that share a folder has in place of the folder's own.
+#[derive(Default)]
+pub(crate) struct Own {
+    kept: Option<Kept>,
+    spec: Option<PathBuf>,
+    wording: Option<Wording>,
+    /// Whether a statement will be given, which is enough to make a problem.
+    pub is_stated: bool,
+}
+
+impl Own {
+    /// For `a.cpp`: an editor's samples, `a.spec`, and `a.statement.md` or the like.
+    pub fn of(program: &Path) -> Result<Self, Fault> {
+        let (folder, stem) =
+            (folder_of(program), program.file_stem().unwrap_or_default().to_string_lossy());
+        let mut wording = Wording::find(folder, &format!("{stem}.statement"), &ENDINGS)?;
+        // Beside a setter's solution or a statement, `a.md` is more likely to explain the program.
+        if wording.is_none()
+            && !has_a_part(&entries(folder))
+            && Wording::find(folder, "statement", &ENDINGS)?.is_none()
+        {
+            wording = Wording::find(folder, &stem, &ENDINGS[..4])?;
+        }
+        let spec = existing(folder.join(format!("{stem}.spec")));
+        let kept = Kept::of(program)?;
+        let wording = wording.map(|own| Wording { is_apart: kept.is_none(), ..own });
+        Ok(Self { kept, spec, wording, is_stated: false })
+    }
+
+    /// Whether `program` has a statement, of its own or in its folder.
+    pub fn has_a_statement(program: &Path) -> Result<bool, Fault> {
+        let shared = Wording::find(folder_of(program), "statement", &ENDINGS)?;
+        Ok(shared.or(Self::of(program)?.wording).is_some())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kept.is_none() && self.spec.is_none() && self.wording.is_none()
+    }
+}
+
+pub(crate) fn read_with(folder: &Path, own: Own) -> Result<Blueprint, Fault> {
     let mut entries = list(folder)?;
     let [markdown, tex, settings, spec] = FILES.map(|name| existing(folder.join(name)));
     let settings = settings.as_deref().map(load_toml::<Settings>).transpose()?.unwrap_or_default();
@@ -111,20 +152,29 @@ pub(crate) fn read_with(folder: &Path, kept: Option<Kept>) -> Result<Blueprint, 
         ROLES.map(|(role, _)| program(&entries, role));
     let found = [generator?, validator?, solution?, oracle?, checker?, interactor?];
     let is_bare = !has_a_part(&entries);
-    let kept = if kept.is_some() { kept } else { only_kept(folder, is_bare)? };
-    if is_bare && kept.is_none() && !has_samples(folder) {
+    let is_shared = !own.is_empty();
+    let kept = if is_shared { own.kept } else { only_kept(folder, is_bare)? };
+    let is_written = markdown.is_some() || tex.is_some();
+    let wording = match own.wording {
+        None if !is_written => Wording::find(folder, "statement", &ENDINGS)?,
+        wording => wording,
+    };
+    let is_stated = (own.is_stated || is_written || wording.is_some())
+        && contest(&folder.display().to_string(), &[]).is_none();
+    if is_bare && !is_shared && !is_stated && kept.is_none() && !has_samples(folder) {
         return Err(no_problem(folder));
     }
     let is_filled = found.each_ref().map(Option::is_some);
     let [generator, validator, solution, oracle, checker, interactor] = found;
     let mut blueprint = Blueprint {
         folder: Some(folder.to_owned()),
-        spec,
+        spec: own.spec.or(spec),
         generator: generator.as_deref().map(Maker::at),
         ..Blueprint::named(name_of(folder))
     };
     let text = |path: Option<PathBuf>| path.map(|path| Ok(Loaded::text(&path)?.bytes)).transpose();
     (blueprint.statement.markdown, blueprint.statement.tex) = (text(markdown)?, text(tex)?);
+    blueprint.statement.wording = wording;
     blueprint.statement.find_pictures(folder);
     let taken = blueprint.add_stored(folder, is_bare)?;
     for (name, role) in PROGRAM_FOLDERS {
@@ -226,6 +276,9 @@ fn unused(mut entries: Vec<PathBuf>, blueprint: &Blueprint) -> Vec<PathBuf> {
         let is_used = |part: &&Path| part.starts_with(path) || part.with_extension("") == *path;
         let is_output = path.join(MANIFEST).exists() || is_package(path);
         let is_known = FILES.iter().chain(READER.parts).any(|name| path.ends_with(name));
+        let is_known = is_known
+            || has_stem_among(path, &["statement"])
+            || Some(path) == blueprint.spec.as_ref();
         let is_shown = blueprint.statement.pictures.iter().any(|own| own.path.starts_with(path));
         !(is_known
             || is_shown

@@ -58,9 +58,9 @@ pub use judging::{
 pub use locate::{Location, locate};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
-pub use read::{catalogue_name, in_catalogue, read, read_for};
+pub use read::{catalogue_name, in_catalogue, is_package, read, read_for};
 pub use staging::Staging;
-pub use statement::{Statement, TextKind, Version};
+pub use statement::{Statement, TextKind, Version, Wording};
 pub use subtask::{Subtask, TestGroup};
 pub use suite_dir::{
     KILLER, ManifestEntry, SuiteDir, SuiteTest, is_built, load_test, manifest_of, rules_of_suite,

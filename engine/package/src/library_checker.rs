@@ -15,7 +15,7 @@ use crate::listing::existing;
 use crate::plan::Listed;
 use crate::read::Reader;
 use crate::settings::load_toml;
-use crate::{Blueprint, Call, Code, Leftover, Origin, Role, Staged, TimeLimit, units};
+use crate::{Blueprint, Call, Code, Leftover, Origin, Role, Staged, TimeLimit, Wording, units};
 
 pub const READER: Reader = Reader {
     knows: |path| path.join("info.toml").is_file() && path.join("sol").is_dir(),
@@ -115,6 +115,32 @@ impl<'a> Headers<'a> {
     }
 }
 
+/// The English text, with its headings and limits in place of `@{keyword.input}` and `@{param.N}`.
+fn filled(task: &Loaded, params: &toml::Table) -> Wording {
+    let template = String::from_utf8_lossy(&task.bytes);
+    let mut pieces = template.split("@{");
+    let (mut text, mut is_english) = (pieces.next().unwrap_or_default().to_owned(), true);
+    for (key, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        let value = match key.split_once('.') {
+            Some(("lang", language)) => {
+                is_english = ["en", "end"].contains(&language);
+                None
+            }
+            Some(("keyword", heading)) => Some(heading.to_owned()),
+            Some(("param", name)) => match params.get(name) {
+                Some(toml::Value::Integer(number)) => Some(number.to_string()),
+                Some(toml::Value::Float(number)) => Some(number.to_string()),
+                other => other.and_then(toml::Value::as_str).map(str::to_owned),
+            },
+            _ => None,
+        };
+        if is_english {
+            text.extend([&value.unwrap_or_default(), rest]);
+        }
+    }
+    Wording { name: task.name.clone(), text: text.into_bytes(), is_apart: false }
+}
+
 fn read(folder: &Path) -> Result<Blueprint, Fault> {
     let path = folder.join("info.toml");
     let mut keys = Keys::new(&path, Default::default());
@@ -127,6 +153,7 @@ fn read(folder: &Path) -> Result<Blueprint, Fault> {
         TimeLimit::Stated(units::stated_time(&info.timelimit.to_string(), folder)?);
     blueprint.memory_limit = 1 << 30;
     let statement = existing(folder.join("task.md")).map(|path| Loaded::text(&path)).transpose()?;
+    blueprint.statement.wording = statement.as_ref().map(|file| filled(file, &info.params));
     blueprint.statement.markdown = statement.map(|file| file.bytes);
     blueprint.statement.find_pictures(folder);
     blueprint.add_validator(headers.program(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);

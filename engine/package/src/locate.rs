@@ -9,7 +9,7 @@ use hardcase_disk::{cannot_read, folder_of};
 use crate::contest::{is_marked, is_problem};
 use crate::discover::tests_among;
 use crate::editors::Kept;
-use crate::folder::has_a_judge;
+use crate::folder::{Own, has_a_judge};
 use crate::samples::{loose_tests, sample_folder};
 use crate::{Blueprint, TestFiles, discover, is_zip, load_test};
 
@@ -30,6 +30,11 @@ enum Tests {
 }
 
 impl Location {
+    /// Whether all the problem's own tests are meant.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.tests, Tests::OfTheProblem)
+    }
+
     /// Its test, if that is one file with no answer beside it.
     pub fn lone_input(&self) -> Option<&Path> {
         match &self.tests {
@@ -73,10 +78,11 @@ impl Location {
     }
 }
 
-/// With no `paths`, wherever some tool has put the samples of `program`.
-pub fn locate(program: &Path, paths: &[PathBuf]) -> Result<Vec<Location>, Fault> {
+/// With no `paths`, wherever some tool has put the samples of `program`. `is_stated` says that a
+/// statement is given, which may have some.
+pub fn locate(program: &Path, paths: &[PathBuf], is_stated: bool) -> Result<Vec<Location>, Fault> {
     if paths.is_empty() {
-        return Ok(vec![near(program)?]);
+        return Ok(vec![near(program, is_stated)?]);
     }
     let is_whole =
         |path: &Path| is_zip(path) || is_marked(path) || sample_folder(path, true).is_some();
@@ -84,7 +90,7 @@ pub fn locate(program: &Path, paths: &[PathBuf]) -> Result<Vec<Location>, Fault>
         |path: &&PathBuf| is_zip(path) || is_marked(path) || (is_whole(path) && has_a_judge(path));
     // Tests go with the problem that is named before them, or else with the first.
     let mut named = paths.iter().find(says_how_to_judge);
-    let own = || near(program).ok()?.problem;
+    let own = || near(program, is_stated).ok()?.problem;
     let place = |folder: &Path, named: Option<&PathBuf>, tests| {
         let around = problem_around(folder);
         let is_within = around.as_ref().is_some_and(|around| {
@@ -161,12 +167,14 @@ fn problem_around(folder: &Path) -> Option<PathBuf> {
     Some(found.strip_prefix(here).map_or(found.to_owned(), |within| Path::new(".").join(within)))
 }
 
-fn near(program: &Path) -> Result<Location, Fault> {
+fn near(program: &Path, is_stated: bool) -> Result<Location, Fault> {
     program.metadata().map_err(cannot_read(program))?;
     let own = folder_of(program);
+    let has_a_statement = Own::has_a_statement(program)?;
     let beside = |folder: &Path, tests| {
         let problem =
-            (is_marked(folder) || has_a_judge(folder)).then(|| Path::new(".").join(folder));
+            (is_marked(folder) || has_a_judge(folder) || (has_a_statement && folder == own))
+                .then(|| Path::new(".").join(folder));
         Location { problem, is_named: false, tests }
     };
     if let Some(kept) = Kept::of(program)? {
@@ -188,6 +196,9 @@ fn near(program: &Path) -> Result<Location, Fault> {
         if let Some(problem) = problem_around(folder).filter(|above| is_marked(above)) {
             return Ok(whole(&problem));
         }
+    }
+    if is_stated || has_a_statement {
+        return Ok(whole(own));
     }
     Err(Fault::new(format!(
         "there are no samples for {}; put `1.in` and `1.out` in test/ or samples/ beside it, name \

@@ -10,10 +10,12 @@ use hardcase_disk::folder_of;
 
 use crate::contest::{contest, is_problem};
 use crate::editors::Kept;
-use crate::folder::{self, PROGRAM_FOLDERS};
+use crate::folder::{self, Own, PROGRAM_FOLDERS};
+use crate::guard::has_ending_among;
+use crate::statement::ENDINGS;
 use crate::{
-    Blueprint, Code, ListedProgram, Maker, Staged, Statement, TimeLimit, cms, dmoj, hydro, kattis,
-    library_checker, polygon, suggest,
+    Blueprint, Code, ListedProgram, Maker, Staged, Statement, TimeLimit, Wording, cms, dmoj, hydro,
+    kattis, library_checker, polygon, suggest,
 };
 
 pub(crate) struct Reader {
@@ -35,17 +37,20 @@ pub(crate) const READERS: [Reader; 8] = [
     LONE_FILE,
 ];
 
-pub(crate) fn is_package(path: &Path) -> bool {
+pub fn is_package(path: &Path) -> bool {
     READERS[..READERS.len() - 2].iter().any(|reader| (reader.knows)(path))
 }
 
-/// A spec or a generator.
+/// A spec, a statement or a generator.
 const LONE_FILE: Reader = Reader {
     knows: |path| path.exists() || path.to_string_lossy().contains(['/', '.']),
     read: |path| {
         let mut blueprint = Blueprint::named(name_of(path));
         match Maker::at(path) {
             Maker::Spec(path) => blueprint.spec = Some(path),
+            _ if has_ending_among(path, &ENDINGS.join(" ")) => {
+                blueprint.statement.wording = Some(Wording::at(path)?)
+            }
             program => blueprint.generator = Some(program),
         }
         Ok(blueprint)
@@ -90,35 +95,33 @@ pub fn read(typed: &str, catalogue: &[BuiltIn]) -> Result<Blueprint, Fault> {
     Ok(Blueprint { parts, ..(reader.read)(path)? })
 }
 
-/// The same, where an editor may keep samples for `program`. For a command that tries no program,
-/// a source with such samples stands for its problem.
+/// The same, where `program` may have samples, a spec or a statement of its own. For a command that
+/// tries no program, a source with any of them stands for its problem. `is_stated` says that a
+/// statement will be given.
 pub fn read_for(
     typed: &str,
     catalogue: &[BuiltIn],
     program: Option<&Path>,
+    is_stated: bool,
 ) -> Result<Blueprint, Fault> {
     let folder = Path::new(typed);
-    let is_named = in_catalogue(typed, catalogue).is_some();
-    if program.is_none()
-        && folder.is_file()
-        && Language::of(folder).is_some()
-        && let Some(kept) = Kept::of(folder)?
-    {
-        return folder::read_with(folder_of(folder), Some(kept));
+    if program.is_none() && folder.is_file() && Language::of(folder).is_some() {
+        let own = Own::of(folder)?;
+        if !own.is_empty() {
+            return folder::read_with(folder_of(folder), own);
+        }
+    }
+    if in_catalogue(typed, catalogue).is_some() || !folder.is_dir() || is_package(folder) {
+        return read(typed, catalogue);
     }
     let holds = |program: &&Path| {
-        program
-            .canonicalize()
-            .ok()
-            .zip(folder.canonicalize().ok())
-            .is_some_and(|(program, folder)| program.starts_with(folder))
+        let real = program.canonicalize().ok().zip(folder.canonicalize().ok());
+        real.is_some_and(|(program, folder)| program.starts_with(folder))
     };
-    let program =
-        program.filter(|_| !is_named && folder.is_dir() && !is_package(folder)).filter(holds);
-    match program.map(Kept::of).transpose()?.flatten() {
-        Some(kept) => folder::read_with(folder, Some(kept)),
-        None => read(typed, catalogue),
-    }
+    let mut own = program.filter(holds).map(Own::of).transpose()?.unwrap_or_default();
+    own.is_stated = is_stated;
+    let parts = folder::READER.parts.iter().map(|part| folder.join(part)).collect();
+    Ok(Blueprint { parts, ..folder::read_with(folder, own)? })
 }
 
 fn built_in(problem: &BuiltIn) -> Blueprint {

@@ -24,6 +24,32 @@ pub struct Statement {
     pub pictures: Vec<Asset>,
     /// In other languages, or as a PDF.
     pub versions: Vec<Version>,
+    /// What to read the format from, in place of the main text. It is not exported.
+    pub wording: Option<Wording>,
+}
+
+/// A statement's text, under a name whose ending says what markup it has.
+#[derive(Clone, Debug)]
+pub struct Wording {
+    pub name: String,
+    pub text: Vec<u8>,
+    /// Whether it is that of one program, so that the folder's samples may be another problem's.
+    pub is_apart: bool,
+}
+
+/// The endings of the statements that can be read.
+pub(crate) const ENDINGS: [&str; 5] = ["md", "tex", "html", "htm", "txt"];
+
+impl Wording {
+    pub(crate) fn at(path: &Path) -> Result<Self, Fault> {
+        Loaded::text(path).map(|Loaded { name, bytes }| Self { name, text: bytes, is_apart: false })
+    }
+
+    /// The file in `folder` that is called `stem`, with one of `endings`.
+    pub(crate) fn find(folder: &Path, stem: &str, endings: &[&str]) -> Result<Option<Self>, Fault> {
+        let mut paths = endings.iter().map(|ending| folder.join(format!("{stem}.{ending}")));
+        paths.find(|path| path.is_file()).map(|path| Self::at(&path)).transpose()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,11 +103,20 @@ impl Statement {
                 |own: &Version| own.kind == kind && Some(&own.language) == language.as_ref();
             versions.iter().position(is_main).map(|place| versions.remove(place).text)
         });
-        Self { markdown, tex, language, pictures: Vec::new(), versions }
+        Self { markdown, tex, language, versions, ..Self::default() }
     }
 
     pub fn text(&self) -> Option<&[u8]> {
         self.markdown.as_deref().or(self.tex.as_deref())
+    }
+
+    /// What to read the format from.
+    pub fn to_read(&self) -> Option<Wording> {
+        let name =
+            if self.markdown.is_some() { "statement.md" } else { "statement.tex" }.to_owned();
+        self.wording
+            .clone()
+            .or_else(|| Some(Wording { name, text: self.text()?.to_vec(), is_apart: false }))
     }
 
     pub(crate) fn language(&self) -> &str {

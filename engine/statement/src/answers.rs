@@ -55,10 +55,12 @@ fn tolerance(clause: &Clause) -> Option<f64> {
     let cue = regex!(
         r"\b(?:error|precision|accura|tolerance|differ|within|considered correct|accepted)|誤差|误差|погрешност"
     );
+    let is_of_output = clause.section == Heading::Output
+        || regex!(r"\b(?:absolute|relative) error").is_match(&clause.words);
     let quantities = || clause.words.split(' ').filter_map(|word| clause.quantity(word)?.decimal());
     let small = quantities()
         .find(|&(value, places)| places > 0 && value > 0 && value < 10_i128.pow(places.min(30)));
-    if let Some((value, places)) = small.filter(|_| cue.is_match(&clause.words)) {
+    if let Some((value, places)) = small.filter(|_| cue.is_match(&clause.words) && is_of_output) {
         return format!("{value}e-{places}").parse().ok();
     }
     let digits = regex!(

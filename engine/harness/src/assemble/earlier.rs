@@ -87,7 +87,7 @@ impl Task {
         let (subject, finding, then) =
             (&self.harness.subject, &earlier.finding, earlier.conditions.as_ref());
         let is_legal = match subject.validator {
-            Some(_) => matches!(subject.unfair(&finding.input), Ok(None)),
+            Some(_) => self.may_be_legal(&finding.input),
             None => then.is_some_and(|then| then.generator == now.generator),
         };
         if !is_legal {
@@ -111,7 +111,12 @@ impl Task {
             {
                 Ok(Outcome::Passed { basis: own, .. }) => basis = own,
                 Ok(Outcome::Failed(_)) => {
-                    let found = self.harness.confirm(submission, &finding.input, known)?;
+                    let loose = self.without_chance();
+                    let found = loose.as_ref().unwrap_or(&self.harness).confirm(
+                        submission,
+                        &finding.input,
+                        known,
+                    )?;
                     return Ok(Some(
                         found.map_or(Fate::Unknown("it fails only now and then"), |found| {
                             Fate::Fails(found.into())

@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Subject, counted};
+use hardcase_core::{Fault, Generator, Size, Subject, Validator, counted};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
 use hardcase_spec::{Spec, with_comment};
+use hardcase_statement::Statement;
 
+use super::Needs;
 use super::builder::Builder;
+use super::guess::Guess;
 use super::parts::{Built, Parts};
-use super::study::{Attempt, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests};
+use super::statement::{Stated, draws};
+use super::study::{
+    Attempt, all_data, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests,
+};
 use super::validator_names::{bare, names_in};
 use crate::context::Context;
 use crate::inputs::{Calls, Mutator, TestlibGenerator, Trust, WeightedSource};
 use crate::parts::{BothValidators, LearnedFormat};
 
 const ENOUGH_TESTS: usize = 25;
-const GUESSED: &str = "the format was guessed from the samples, so an input may be illegal; to \
-    correct it, edit what `hardcase infer` prints, and save that as input.spec in the problem's folder";
+/// The draws that show whether a validator lacks a promise of the statement.
+const PROBES: [(Size, u64); 3] = [(Size::Tiny, 20), (Size::Small, 40), (Size::Medium, 2)];
 
 /// A way to make inputs.
 struct Origin {
@@ -39,8 +45,13 @@ pub(super) struct Learned {
     spec: Attempt,
     /// The same with a subtask's promise.
     pub(super) narrowed: Option<Arc<Spec>>,
-    /// What to tell the user, if the format is only a guess.
-    pub(super) doubt: Option<String>,
+    /// Set if there is no validator.
+    pub(super) guess: Option<Guess>,
+    pub(super) stated: Option<Stated>,
+    /// Whether the validator accepts inputs that the statement forbids.
+    pub(super) is_lax: bool,
+    /// Inputs that the user has said are illegal.
+    pub(super) discarded: Arc<[Vec<u8>]>,
 }
 
 impl Learned {
@@ -50,14 +61,26 @@ impl Learned {
         parts: &Parts,
         blueprint: &Blueprint,
         subject: &Subject,
-        given: Option<&[u8]>,
+        statement: Option<&Statement>,
+        needs: Needs,
     ) -> Result<Option<Self>, Fault> {
         let (context, calls) = (&builder.context, calls_as_a_generator(builder, blueprint)?);
         context.say("learning the format");
         let rules = subject.validator.as_deref();
         let (stored, data) = (subject.examples.iter().map(|it| &*it.input), short_data(blueprint)?);
-        let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(given);
+        let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(needs.given);
         let mut tests = valid_tests(tests, rules)?;
+        let Some(rules) = &subject.validator else {
+            let guess = Guess::new(context, statement, &tests);
+            context.cancel().check()?;
+            let is_usable = |guess: &Guess| {
+                needs.may_guess || guess.stated.as_ref().is_some_and(Stated::is_sure)
+            };
+            return Ok(guess
+                .filter(is_usable)
+                .map(|guess| Self::guessed(guess, tests, calls, needs)));
+        };
+        let (format, rules) = (rules, Some(&**rules));
         let mut names =
             Vec::from_iter(parts.validators.iter().map(|(validator, _)| names_in(&validator.code)));
         let mut origins = validators_as_generators(context, parts, &tests, &mut names)?;
@@ -82,48 +105,111 @@ impl Learned {
         let mut specs = Vec::from_iter(translated.map(|(name, spec, _)| (name, Ok(spec))));
         let counted = counted(tests.len() as u64, "test");
         if !is_settled {
-            let name = match rules {
-                None => format!("a format guessed from {counted}"),
-                Some(_) => format!("a spec inferred from {counted} and the validator"),
-            };
+            let name = format!("a spec inferred from {counted} and the validator");
             specs.push((name, infer(context, parts, &tests, rules, &names)));
         }
         context.cancel().check()?;
         let mut spec = specs[0].1.clone();
-        if let (None, Err(fault)) = (rules, &spec) {
-            context.warn(&format!("the format cannot be guessed: {fault}"));
-            return Ok(None);
-        }
-        if let Some(rules) = &subject.validator {
-            let first = spec.as_ref().ok().map(|(_, spec)| spec.clone());
-            let format = LearnedFormat { rules: Some(rules.clone()), spec: first, doubt: None };
-            let mutator = Mutator { tests: tests.into(), format: Arc::new(format) };
-            tests = bred(context, parts, &mutator)?;
-            // Descendants break the promises that a few tests keep by chance, and reach further.
-            if !is_settled && mutator.tests.len() < ENOUGH_TESTS {
-                let mut more = mutator.tests.to_vec();
-                more.extend(tests.iter().rev().step_by(tests.len() / ENOUGH_TESTS + 1).cloned());
-                let from = format!("from {} tests", more.len());
-                let wider =
-                    infer(context, parts, &more, Some(&**rules), &names).map(|(text, spec)| {
-                        (text.replacen(&from, &format!("from {counted} with mutations"), 1), spec)
-                    });
-                match (rules_of(&wider), rules_of(&spec)) {
-                    (Some(new), Some(old)) if new == old => {}
-                    (Some(new), old) => {
-                        if !is_translated && old.is_none_or(|old| new.len() <= old.len()) {
-                            spec = wider.clone();
-                        }
-                        specs.push(("one inferred from mutated tests".to_owned(), wider));
+        let stated =
+            statement.filter(|_| needs.heeds_statement).and_then(|it| Stated::new(it, &tests).ok());
+        let stated =
+            stated.filter(|stated| tests.iter().all(|test| stated.objection(test).is_none()));
+        let first = spec.as_ref().ok().map(|(_, spec)| spec.clone());
+        let known =
+            LearnedFormat { rules: Some(format.clone()), spec: first, ..LearnedFormat::default() };
+        let mutator = Mutator { tests: tests.into(), format: Arc::new(known) };
+        tests = bred(context, parts, &mutator)?;
+        // Descendants break the promises that a few tests keep by chance, and reach further.
+        if !is_settled && mutator.tests.len() < ENOUGH_TESTS {
+            let mut more = mutator.tests.to_vec();
+            more.extend(tests.iter().rev().step_by(tests.len() / ENOUGH_TESTS + 1).cloned());
+            let from = format!("from {} tests", more.len());
+            let wider = infer(context, parts, &more, rules, &names).map(|(text, spec)| {
+                (text.replacen(&from, &format!("from {counted} with mutations"), 1), spec)
+            });
+            match (rules_of(&wider), rules_of(&spec)) {
+                (Some(new), Some(old)) if new == old => {}
+                (Some(new), old) => {
+                    if !is_translated && old.is_none_or(|old| new.len() <= old.len()) {
+                        spec = wider.clone();
                     }
-                    (None, _) => {}
+                    specs.push(("one inferred from mutated tests".to_owned(), wider));
                 }
+                (None, _) => {}
             }
         }
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
         origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
-        let doubt = rules.is_none().then(|| GUESSED.to_owned());
-        Ok(Some(Self { tests: tests.into(), origins, spec, narrowed: None, doubt }))
+        let (tests, discarded) = (tests.into(), Arc::default());
+        let mut learned = Self {
+            tests,
+            origins,
+            spec,
+            narrowed: None,
+            guess: None,
+            stated,
+            is_lax: false,
+            discarded,
+        };
+        learned.heed_statement(context, blueprint, &**format)?;
+        Ok(Some(learned))
+    }
+
+    fn guessed(guess: Guess, tests: Vec<Vec<u8>>, calls: Option<Origin>, needs: Needs) -> Self {
+        let origins = [Origin::new(guess.name.clone(), 6, guess.spec.clone())]
+            .into_iter()
+            .chain(calls)
+            .collect();
+        let (spec, stated) = (Ok((guess.text.clone(), guess.spec.clone())), guess.stated.clone());
+        let (tests, discarded) = (tests.into(), needs.discarded.into());
+        Self {
+            tests,
+            origins,
+            spec,
+            narrowed: None,
+            guess: Some(guess),
+            stated,
+            is_lax: false,
+            discarded,
+        }
+    }
+
+    /// Where `rules` lack a promise of the statement, inputs are drawn from that too. A stored test
+    /// that breaks the promise shows that it is none.
+    fn heed_statement(
+        &mut self,
+        context: &Context,
+        blueprint: &Blueprint,
+        rules: &dyn Validator,
+    ) -> Result<(), Fault> {
+        let Some(stated) = self.stated.take() else { return Ok(()) };
+        let made = self
+            .origins
+            .iter()
+            .take(2)
+            .flat_map(|origin| draws(&*origin.source.generator, &PROBES));
+        let lax = stated.laxities(made.chain(self.tests.iter().cloned()), rules).next();
+        if let Some((why, _)) = lax {
+            for test in all_data(blueprint, u64::MAX) {
+                if stated.objection(&test?).is_some() {
+                    return Ok(());
+                }
+            }
+            context.warn(&format!("the validator accepts inputs that the statement forbids, so those are not used: {why}"));
+            self.tests = self
+                .tests
+                .iter()
+                .filter(|test| stated.objection(test).is_none())
+                .cloned()
+                .collect();
+            self.origins.insert(
+                0,
+                Origin::new("a format read from the statement".to_owned(), 12, stated.spec.clone()),
+            );
+            self.is_lax = true;
+        }
+        self.stated = Some(stated);
+        Ok(())
     }
 
     pub(super) fn spec(&self) -> Option<Arc<Spec>> {
@@ -131,7 +217,12 @@ impl Learned {
     }
 
     pub(super) fn spec_text(&self) -> Result<String, Fault> {
-        self.spec.clone().map(|(text, _)| text)
+        let (mut text, _) = self.spec.clone()?;
+        if let Some(stated) = self.stated.as_ref().filter(|_| self.is_lax) {
+            text += "# The statement is stricter than the validator, so inputs also keep what it says:\n";
+            text.extend(stated.text.lines().map(|line| format!("#   {line}\n")));
+        }
+        Ok(text)
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -141,12 +232,37 @@ impl Learned {
 
     /// Makes the validator of `subject` one that knows the structure.
     pub(super) fn add_format(&self, subject: &mut Subject) {
-        let (rules, spec, doubt) = (subject.validator.take(), self.spec(), self.doubt.clone());
-        let learned = Arc::new(LearnedFormat { rules, spec, doubt });
+        let (stated, guess) = (self.stated.as_ref(), self.guess.as_ref());
+        let learned = Arc::new(LearnedFormat {
+            rules: subject.validator.take(),
+            spec: self.spec(),
+            statement: stated.and_then(|stated| stated.check.clone()),
+            is_statement_binding: self.is_lax || guess.is_some(),
+            has_stated_limits: stated.is_some_and(|stated| stated.is_whole),
+            discarded: self.discarded.clone(),
+            doubt: guess.map(|guess| guess.note.clone()),
+        });
         subject.validator = Some(match self.narrowed.clone() {
             Some(format) => Arc::new(BothValidators { format, extra: learned }),
             None => learned,
         });
+    }
+
+    /// The same without the promises of chance, but for those that a discarded input breaks.
+    pub(super) fn loosened(&self) -> Option<Self> {
+        let guess = self.guess.as_ref().filter(|_| self.narrowed.is_none())?;
+        let chance = guess.chance.as_ref()?;
+        let mut kept =
+            Vec::from_iter(self.discarded.iter().flat_map(|input| guess.broken_by(input)));
+        kept.dedup_by_key(|(words, _)| words);
+        let spec = match kept[..] {
+            [] => &chance.loose,
+            [(_, only)] if chance.promises.len() > 1 => only,
+            _ => return None,
+        };
+        let guess = Guess { spec: spec.clone(), ..guess.clone() };
+        let needs = Needs { discarded: &self.discarded, ..Needs::of(&[]) };
+        Some(Self::guessed(guess, self.tests.to_vec(), None, needs))
     }
 
     /// `subject` has had its format added.

@@ -1,12 +1,15 @@
 //! From a blueprint to a problem that can be searched.
 
 mod builder;
+mod differences;
 mod earlier;
+mod guess;
 mod learn;
 mod parts;
 mod samples;
 mod scoring;
 mod sources;
+pub(crate) mod statement;
 mod study;
 mod timing;
 mod trust;
@@ -26,9 +29,10 @@ use hardcase_package::{
 };
 use hardcase_run::{BuildOptions, Limits, Program, Referee, Request, Start};
 use hardcase_spec::Spec;
+use hardcase_statement::Statement;
 
 use crate::context::Context;
-use crate::judge::unsound_references;
+use crate::judge::{Unsound, unsound_references};
 use crate::parts::{Jury, TokenChecker};
 use crate::search::{Budget, Caveat, Harness, Report, Submission, Uncovered, lax_checker};
 use crate::suite::LabelledProgram;
@@ -80,12 +84,26 @@ pub struct Needs<'a> {
     pub given: Option<&'a [u8]>,
     /// Whether inputs that may be illegal will do, where nothing can validate them.
     pub may_guess: bool,
+    /// Whether inputs keep what the statement promises and a validator does not check.
+    pub heeds_statement: bool,
+    /// Inputs that the user has said are illegal.
+    pub discarded: &'a [Vec<u8>],
 }
 
 impl<'a> Needs<'a> {
     pub fn of(parts: &'a [Part]) -> Self {
-        let (starts_plainly, named, submissions, given) = Default::default();
-        Self { parts, starts_plainly, named, submissions, given, may_guess: true }
+        let (starts_plainly, named, submissions, given, discarded) = Default::default();
+        let (may_guess, heeds_statement) = (true, true);
+        Self {
+            parts,
+            starts_plainly,
+            named,
+            submissions,
+            given,
+            may_guess,
+            heeds_statement,
+            discarded,
+        }
     }
 
     /// With the programs that the command tries.
@@ -102,6 +120,7 @@ pub struct Task {
     /// Where its inputs come from, unless that is a spec or a generator of its own.
     pub sources: Vec<String>,
     learned: Option<Learned>,
+    statement: Option<Statement>,
     /// Its validators, without its spec.
     own_validator: Option<Arc<dyn Validator>>,
     jury: Option<Jury>,
@@ -109,6 +128,7 @@ pub struct Task {
     solution: Option<Arc<Program>>,
     builder: Builder,
     may_guess: bool,
+    heeds_statement: bool,
     referee: Option<Arc<dyn Referee>>,
     pub(crate) spec: Option<Arc<Spec>>,
     pub(crate) narrowings: Vec<(String, Arc<Spec>)>,
@@ -124,6 +144,7 @@ impl Task {
     ) -> Result<Self, Fault> {
         let builder = Builder::new(context, needs.starts_plainly);
         let _activity = context.begin(&blueprint.name, Budget::default());
+        let statement = statement::take(context, &mut blueprint)?;
         let parts = Parts::build(&builder, &blueprint, needs)?;
         let mut subject = Subject {
             name: blueprint.name.clone(),
@@ -134,7 +155,7 @@ impl Task {
         };
 
         let (mut description, learned) =
-            describe(&builder, &parts, &mut blueprint, &mut subject, needs)?;
+            describe(&builder, &parts, &mut blueprint, &mut subject, statement.as_ref(), needs)?;
         // Generated inputs may be timed for the limit, which the solution needs.
         subject.generator = parts.inputs(&description, &subject);
         let mut sources = sources::names(&blueprint, &parts, learned.as_ref());
@@ -172,7 +193,7 @@ impl Task {
             subject.generator = parts.inputs(&description, &subject);
         }
 
-        let guessed = learned.as_ref().filter(|learned| learned.doubt.is_some());
+        let guessed = learned.as_ref().and_then(|learned| learned.guess.as_ref());
         if guessed.is_some() {
             beware(&mut subject);
         }
@@ -184,7 +205,7 @@ impl Task {
         let checker = parts.checker_names().filter(|_| needs.parts == Part::ALL);
         caveats.extend(checker.and_then(|name| lax_checker(&subject, &name)));
         caveats.iter().for_each(|caveat| context.warn(&caveat.message));
-        let doubt = guessed.and_then(|learned| learned.doubt.clone());
+        let doubt = guessed.and_then(guess::Guess::caveat);
         caveats.extend(doubt.map(|doubt| Uncovered::GuessedFormat.because(doubt)));
         caveats.extend(scoring::doubt(&blueprint));
         let own_validator = parts.own_validator(&subject);
@@ -204,7 +225,12 @@ impl Task {
         {
             harness.unsound = unsound_references(context, &harness.subject);
         }
-        let may_guess = needs.may_guess;
+        if let Some(sentence) =
+            statement.as_ref().and_then(|it| statement::needs_a_checker(it, &blueprint))
+        {
+            harness.unsound = Unsound::without_a_checker(sentence);
+        }
+        let Needs { may_guess, heeds_statement, .. } = needs;
         let Parts { spec, narrowings, referee, .. } = parts;
         Ok(Self {
             blueprint,
@@ -212,11 +238,13 @@ impl Task {
             caveats,
             sources,
             learned,
+            statement,
             own_validator,
             jury,
             solution,
             builder,
             may_guess,
+            heeds_statement,
             referee,
             spec,
             narrowings,

@@ -51,6 +51,8 @@ impl Task {
             let searches = searches && subtask.is_told_apart() && whole.grading.is_some();
             let needs = Needs {
                 submissions: None,
+                heeds_statement: self.heeds_statement,
+                discarded: &[],
                 parts: if searches {
                     Part::ALL
                 } else {

@@ -7,6 +7,7 @@ use hardcase_core::{Answerer, Fault, Generator, Strictness, Subject, Validator};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Maker, Subtask};
 use hardcase_spec::Spec;
+use hardcase_statement::Statement;
 
 use super::builder::Builder;
 use super::learn::Learned;
@@ -24,7 +25,8 @@ pub(super) struct Description {
     pub layout: Option<Arc<dyn Validator>>,
     /// What was learned or copied.
     pub derived: Vec<WeightedSource>,
-    /// Whether the inputs must keep a subtask's promise, which the problem's generators do not know.
+    /// Whether the inputs must keep a promise of a subtask or of the statement, which the problem's
+    /// generators may not know.
     pub is_narrowed: bool,
     /// Set where boundaries are sought.
     pub solver: Option<Arc<dyn Answerer>>,
@@ -36,6 +38,7 @@ pub(super) fn describe(
     parts: &Parts,
     blueprint: &mut Blueprint,
     subject: &mut Subject,
+    statement: Option<&Statement>,
     needs: Needs,
 ) -> Result<(Description, Option<Learned>), Fault> {
     let mut description = Description {
@@ -54,14 +57,14 @@ pub(super) fn describe(
     // A guess may make illegal inputs, and a generator that is named as the problem is all that is wanted.
     let may_learn = match (&parts.generator, &subject.validator) {
         (Some(_), validator) => validator.is_some() && blueprint.folder.is_some(),
-        (None, validator) => validator.is_some() || needs.may_guess,
+        (None, validator) => validator.is_some() || needs.may_guess || statement.is_some(),
     };
     let mut learned = None;
     if description.written.is_none() && is_wanted && may_learn {
         if !description.is_narrowed && blueprint.subtask.is_some() {
             keep_valid_examples(subject)?;
         }
-        learned = Learned::new(builder, parts, blueprint, subject, needs.given)?;
+        learned = Learned::new(builder, parts, blueprint, subject, statement, needs)?;
     }
     let mut narrowing = None;
     if let Some(subtask) =
@@ -71,6 +74,7 @@ pub(super) fn describe(
     }
     if let Some(learned) = &mut learned {
         learned.narrowed = narrowing;
+        description.is_narrowed |= learned.is_lax;
         learned.add_format(subject);
     }
     if blueprint.subtask.is_some() {

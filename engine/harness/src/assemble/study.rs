@@ -36,12 +36,21 @@ pub(super) fn examples_of(generator: &dyn Generator) -> Vec<Vec<u8>> {
     made.map(|made| made.input).collect()
 }
 
-/// The inputs of the tests that a judge uses, but for long ones.
-pub(super) fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
+/// The inputs of the tests that a judge uses, up to a length.
+pub(super) fn all_data(
+    blueprint: &Blueprint,
+    longest: u64,
+) -> impl Iterator<Item = Result<Vec<u8>, Fault>> {
     let (tests, _) = blueprint.own_data().and_then(|data| discover(data).ok()).unwrap_or_default();
-    let is_short = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LONGEST_TEST as u64);
-    let short = tests.iter().filter(|test| is_short(&test.input));
-    short.map(|test| Ok(Loaded::text(&test.input)?.bytes)).collect()
+    let is_short = move |path: &Path| path.metadata().is_ok_and(|it| it.len() <= longest);
+    tests
+        .into_iter()
+        .filter(move |test| is_short(&test.input))
+        .map(|test| Ok(Loaded::text(&test.input)?.bytes))
+}
+
+pub(super) fn short_data(blueprint: &Blueprint) -> Result<Vec<Vec<u8>>, Fault> {
+    all_data(blueprint, LONGEST_TEST as u64).collect()
 }
 
 pub(super) fn usual_answer(blueprint: &Blueprint) -> Result<UsualAnswer, Fault> {

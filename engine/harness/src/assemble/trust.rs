@@ -5,6 +5,8 @@ use std::sync::Arc;
 use hardcase_core::{Answerer, Batch, Fault, Reply, Subject, Verdict};
 
 use super::Task;
+use super::parts::sample_inputs;
+use crate::inputs::Inputs;
 use crate::parts::{Jury, OnlyAnswered, SkipOnOracleCrash};
 use crate::search::{Harness, Submission};
 
@@ -55,8 +57,40 @@ impl Task {
         Ok((submissions, self.wary_of_a_guess(subject)))
     }
 
+    /// The problem without the promises that its samples may keep by luck, if it has any.
+    pub(crate) fn without_chance(&self) -> Option<Harness> {
+        let learned = self.learned.as_ref()?.loosened()?;
+        let mut subject = Subject { validator: None, ..self.harness.subject.clone() };
+        learned.add_format(&mut subject);
+        let inputs = Inputs::new(
+            learned.sources(&subject),
+            subject.validator.clone(),
+            sample_inputs(&subject),
+            None,
+        );
+        subject.generator = Some(Arc::new(inputs?));
+        Some(Harness { spec: learned.spec(), ..self.harness.with(subject) })
+    }
+
+    /// What a reader must know to tell whether a finding is legal, beyond the validator's doubt.
+    pub(crate) fn note_on(&self, input: &[u8]) -> Option<String> {
+        let learned = self.learned.as_ref()?;
+        let broken = learned.guess.as_ref()?.broken_by(input);
+        let broken =
+            Vec::from_iter(broken.into_iter().map(|(words, _)| words.as_str())).join(", and ");
+        (!broken.is_empty()).then(|| {
+            format!("in the samples {broken}, but not in this input; if the statement promises that, `hardcase discard` the finding")
+        })
+    }
+
+    /// Whether `input` is legal, as far as any part of the problem can tell.
+    pub(super) fn may_be_legal(&self, input: &[u8]) -> bool {
+        let loose = self.without_chance();
+        matches!(loose.as_ref().unwrap_or(&self.harness).subject.unfair(input), Ok(None))
+    }
+
     fn wary_of_a_guess(&self, mut subject: Subject) -> Harness {
-        if self.learned.as_ref().is_some_and(|learned| learned.doubt.is_some()) {
+        if self.learned.as_ref().is_some_and(|learned| learned.guess.is_some()) {
             beware(&mut subject);
         }
         self.harness.with(subject)

@@ -20,16 +20,17 @@ use crate::search::Budget;
 /// In a folder of made tests: what is wrong with them, a line each.
 const COMPLAINTS: &str = "complaints.txt";
 
-/// An editor may keep samples for `program`. Unless it `needs_all_tests`, only the samples are made.
+/// `program` may have samples of its own, and `is_stated` says that a statement will be given. Unless it `needs_all_tests`, only the samples are made.
 pub fn read(
     context: &Context,
     typed: &str,
     catalogue: &[BuiltIn],
     program: Option<&Path>,
+    is_stated: bool,
     needs_all_tests: bool,
 ) -> Result<Blueprint, Fault> {
     let mut blueprint = match is_zip(Path::new(typed)) {
-        false => hardcase_package::read_for(typed, catalogue, program)?,
+        false => hardcase_package::read_for(typed, catalogue, program, is_stated)?,
         true => {
             let folder = unzipped(context, Path::new(typed))?.display().to_string();
             let as_typed =

@@ -19,7 +19,7 @@ const HUGE: &str = "987654321987654321987654321";
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Weakness {
-    /// `checker` or `validator`.
+    /// `checker`, `validator` or `statement`.
     pub part: &'static str,
     pub reason: String,
     #[serde(serialize_with = "json::bytes")]
@@ -243,12 +243,13 @@ impl Damage {
 }
 
 impl Task {
-    /// Of its checker and its validators, on the shortest of the tests in `folder`.
+    /// Of its checker and its validators, on the shortest of the tests in `folder`, and of its statement.
     pub fn weaknesses(&self, folder: &Path) -> Result<Vec<Weakness>, Fault> {
         let has_checker =
             !self.blueprint.checkers.is_empty() && self.blueprint.interactor.is_none();
+        let of_statement = self.of_statement(folder)?;
         if !has_checker && self.own_validator.is_none() {
-            return Ok(Vec::new());
+            return Ok(of_statement);
         }
         Start::Fresh.during(|| {
             let tests = self.short_tests(folder)?;
@@ -256,7 +257,7 @@ impl Task {
             if let Some(validator) = &self.own_validator {
                 all.extend(self.of_validator(&**validator, &tests)?);
             }
-            Ok(all)
+            Ok([all, of_statement].concat())
         })
     }
 

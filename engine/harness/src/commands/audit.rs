@@ -116,7 +116,7 @@ pub fn audit(
 ) -> Result<Audit> {
     let (context, mut named) = (&workspace.context, targets.against.to_vec());
     named.extend(folder.map(Path::to_owned));
-    let needs = Needs { named: &named, ..Needs::of(Part::ALL) };
+    let needs = Needs { named: &named, heeds_statement: false, ..Needs::of(Part::ALL) };
     let task = workspace.assemble(problem, workspace.read(problem, &named, true)?, needs)?;
     let folder = folder.map(Path::to_owned).or_else(|| own_tests(&task.blueprint));
     let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;

@@ -129,17 +129,32 @@ impl Workspace {
                 "the folder {typed} holds no problem, so this is the catalogue's; `catalogue:{typed}` says so"
             ));
         }
-        let mut blueprint =
-            crate::read(&self.context, typed, &self.catalogue, program, needs_all_tests)?;
+        let is_stated = edits.statement.is_some();
+        let mut blueprint = crate::read(
+            &self.context,
+            typed,
+            &self.catalogue,
+            program,
+            is_stated,
+            needs_all_tests,
+        )?;
         blueprint.edit(edits)?;
         Ok(blueprint)
     }
 
     fn assemble(&self, problem: &Problem, blueprint: Blueprint, needs: Needs) -> Result<Task> {
-        let Edits { solution, oracle, checker, interactor, validator, .. } = &problem.edits;
-        let parts = [solution, oracle, checker, interactor, validator].into_iter().flatten();
+        let Edits { solution, oracle, checker, interactor, validator, statement, .. } =
+            &problem.edits;
+        let discarded = self.store.discarded(&blueprint.name);
+        let parts =
+            [solution, oracle, checker, interactor, validator, statement].into_iter().flatten();
         let named = Vec::from_iter(parts.chain(needs.named).cloned());
-        let needs = Needs { starts_plainly: problem.starts_plainly, named: &named, ..needs };
+        let needs = Needs {
+            starts_plainly: problem.starts_plainly,
+            named: &named,
+            discarded: &discarded,
+            ..needs
+        };
         let built_in = self.built_in(&problem.typed).map(|built_in| (built_in.subject)());
         Task::new(&self.context, blueprint, built_in, needs)
     }

@@ -85,7 +85,7 @@ impl RanTest {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<Ran> {
     let mut tests = Vec::new();
-    for location in locate(options.program, options.paths)? {
+    for location in locate(options.program, options.paths, options.edits.statement.is_some())? {
         workspace.context.unless_cancelled(run_at(workspace, options, location, &mut tests))?;
     }
     let failed = tests.iter().filter(|test| test.finding.is_some()).count();
@@ -124,10 +124,21 @@ fn judged_under(
         None => (place.is_dir() || is_zip(&place)).then(|| place.display().to_string()),
     };
     let (checker, interactor) = (edits.checker.map(find), edits.interactor.map(find));
+    let statement = edits.statement.map(find).filter(|path| path.exists());
     let (solution, oracle, validator, arguments, subtask) = Default::default();
     Some((
         problem,
-        Edits { checker, interactor, solution, oracle, validator, arguments, subtask, ..edits },
+        Edits {
+            checker,
+            interactor,
+            statement,
+            solution,
+            oracle,
+            validator,
+            arguments,
+            subtask,
+            ..edits
+        },
     ))
 }
 
@@ -147,16 +158,26 @@ fn run_at(
         _ => None,
     };
     let (typed, edits) = then.unwrap_or((nearby, Edits::default()));
+    let is_stated = options.edits.statement.is_some();
     let problem = match &typed {
-        Some(typed) => Some(crate::read(context, typed, catalogue, Some(program), false)?),
+        Some(typed) => {
+            Some(crate::read(context, typed, catalogue, Some(program), is_stated, false)?)
+        }
         None => None,
     };
-    let (mut blueprint, meant) = location.blueprint(problem)?;
+    let is_whole = location.is_whole();
+    let (mut blueprint, mut meant) = location.blueprint(problem)?;
     if let Some((test, stored)) = blueprint.examples.first_mut().zip(finding) {
         test.answer = stored.answer().map(|answer| answer.to_vec().into());
     }
     blueprint.edit(&edits)?;
     blueprint.edit(&options.edits)?;
+    if is_whole {
+        crate::assemble::statement::take(context, &mut blueprint)?;
+        meant = blueprint.examples.iter().map(|test| test.path.clone()).collect();
+    } else if let Some(wording) = &mut blueprint.statement.wording {
+        wording.is_apart = false;
+    }
     if meant.is_empty() {
         let why = blueprint.leftovers.iter().filter_map(|left| left.complaint.as_ref());
         let why = String::from_iter(why.map(|why| format!("; {why}")));

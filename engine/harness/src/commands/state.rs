@@ -1,9 +1,10 @@
-//! The commands about the state folder: `merge` and `promote`.
+//! The commands about the state folder: `merge`, `promote` and `discard`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
+use hardcase_disk::{Loaded, sha256};
 use serde::Serialize;
 
 use super::problems::Files;
@@ -67,4 +68,30 @@ pub fn promote(workspace: &Workspace, finding: &Path, folder: Option<&Path>) -> 
         workspace.context.warn(words);
     }
     Ok(Files::at(files))
+}
+
+/// Sets aside every finding with the input of `finding`.
+pub fn discard(Workspace { store, .. }: &Workspace, finding: &Path) -> Result<Files> {
+    let input = match StoredFinding::load(finding) {
+        Ok(stored) => stored.record.finding.input,
+        Err(_) => Loaded::raw(finding)?.bytes,
+    };
+    let files = store.discard(&input)?;
+    if files.is_empty() {
+        let shown = finding.display();
+        return Err(Fault::new(format!("no stored finding has the input of {shown}")));
+    }
+    Ok(Files::at(files))
+}
+
+/// Stores a statement that is pasted on standard input, so that a command can name it again.
+pub fn keep_paste(Workspace { store, .. }: &Workspace) -> Result<PathBuf> {
+    let text = Loaded::text(Path::new("-"))?.bytes;
+    if text.trim_ascii().is_empty() {
+        return Err(Fault::new(
+            "--statement - reads the statement from standard input, which was empty",
+        ));
+    }
+    let path = store.folder("statements")?.join(format!("{}.txt", &sha256(&text)[..8]));
+    store.write(&path, &text).map(|()| path)
 }

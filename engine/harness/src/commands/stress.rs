@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::{Compiling, Problem, Result, Searching, Workspace, json, secret, shell_line};
 use crate::search::{
-    Caveat, Confirmed, Guided, Report, Scheduled, Search, Shard, Submission, Tally, Uncovered,
+    Budget, Caveat, Confirmed, Guided, Harness, Report, Scheduled, Search, Shard, Submission,
+    Tally, Uncovered,
 };
 use crate::store::{FindingRecord, History};
 use crate::{Event, Fate, Needs, Part, Retried, Task};
@@ -86,10 +87,11 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         earlier.extend(retried.into_iter().map(Earlier::from));
     }
     let schedule = searching.size.map_or(Submission::schedule(&submissions), Schedule::only);
+    let loose = task.without_chance();
     let report = if submissions.is_empty() {
         Report::of_failures(findings.iter().map(|record| &record.finding.input[..]))
     } else {
-        search(&task, options, &submissions, schedule)?
+        search(&task, loose.as_ref(), options, &submissions, schedule)?
     };
     let seconds = started.elapsed().as_secs_f64();
 
@@ -110,7 +112,12 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         } else {
             vec![submission.name()]
         };
-        words.extend(searching.flags(found.index));
+        // Each of two searches has half of the cases.
+        words.extend(searching.flags(if loose.is_some() {
+            2 * found.index + 1
+        } else {
+            found.index
+        }));
         words.extend(options.is_guided.then(|| "--guided".to_owned()));
         let again = problem.command_with("stress", words, compiling);
         findings.push(FindingRecord::new(subject, submission.name(), found, again));
@@ -118,6 +125,8 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
     findings.sort_by_key(|record| all.iter().position(|tried| tried.name() == record.program));
     for record in &mut findings {
         record.conditions = Some(conditions.clone());
+        let note = task.note_on(&record.finding.input);
+        record.history.iter_mut().for_each(|history| history.notes.extend(note.clone()));
     }
     let is_saved = workspace.save(&mut findings, options.save);
     if !subject.require_generator()?.is_repeatable() {
@@ -179,24 +188,47 @@ fn still_failing(task: &Task, program: String, retried: &[Retried]) -> Option<Fi
     Some(now)
 }
 
+/// Within the promises that the samples may keep by luck, and then in `loose`, without them.
 fn search(
     task: &Task,
+    loose: Option<&Harness>,
     &Options { searching, is_guided, shard, .. }: &Options,
     submissions: &[Submission],
     schedule: Schedule,
 ) -> Result<Report> {
     let budget = searching.budget(if is_guided { USUAL_GUIDED_TIME } else { USUAL_TIME });
-    let search = Search {
-        budget: secret::make_room(task, budget, schedule),
-        shard: shard.unwrap_or_default(),
-        ..task.harness.search("stress", submissions)
+    let budget = secret::make_room(task, budget, schedule);
+    let run = |harness: &Harness, submissions: &[Submission], budget| {
+        let search = Search {
+            budget,
+            shard: shard.unwrap_or_default(),
+            ..harness.search("stress", submissions)
+        };
+        let mut scheduled = Scheduled::new(&harness.subject, searching.seed, schedule)?;
+        if is_guided {
+            search.run(&mut Guided::new(scheduled, searching.seed, searching.size))
+        } else {
+            search.run(&mut scheduled)
+        }
     };
-    let mut scheduled = Scheduled::new(&task.harness.subject, searching.seed, schedule)?;
-    if is_guided {
-        search.run(&mut Guided::new(scheduled, searching.seed, searching.size))
-    } else {
-        search.run(&mut scheduled)
+    let Some(loose) = loose else { return run(&task.harness, submissions, budget) };
+    let half = Budget {
+        cases: budget.cases.map(|all| all.div_ceil(2)),
+        time: budget.time.map(|all| all / 2),
+        ..budget
+    };
+    let mut report = run(&task.harness, submissions, half)?;
+    let passed = submissions.iter().zip(&report.found).filter(|(_, found)| found.is_none());
+    let passed = Vec::from_iter(passed.map(|(submission, _)| submission.clone()));
+    let rest = Budget { cases: budget.cases.map(|all| all / 2), ..half };
+    if passed.is_empty() || rest.cases == Some(0) || task.harness.context.is_cancelled() {
+        return Ok(report);
     }
+    let second = run(loose, &passed, rest)?;
+    let open = report.found.iter_mut().filter(|found| found.is_none());
+    open.zip(second.found).for_each(|(first, later)| *first = later);
+    let (tally, elapsed) = (report.tally.merge(second.tally), report.elapsed + second.elapsed);
+    Ok(Report { tally, elapsed, finished: second.finished, ..report })
 }
 
 /// Opens the problem, and builds the programs to try.

@@ -3,21 +3,50 @@
 use std::sync::Arc;
 
 use hardcase_core::{
-    Fault, Figure, Outline, Patience, Strictness, Validator, Validity, guess_outline,
+    Fault, Figure, Flaw, Outline, Patience, Strictness, Validator, Validity, guess_outline,
     simplify_blindly, tidy_white_space,
 };
 use hardcase_spec::Spec;
 
 /// The problem's own validators say what is valid, and a learned spec what the structure is.
+#[derive(Default)]
 pub struct LearnedFormat {
     /// With none, `spec` is a guess that has to do.
     pub rules: Option<Arc<dyn Validator>>,
     pub spec: Option<Arc<Spec>>,
+    /// What the statement surely says. Draws keep it.
+    pub statement: Option<Arc<Spec>>,
+    /// Whether any input that breaks that is invalid.
+    pub is_statement_binding: bool,
+    pub has_stated_limits: bool,
+    /// Inputs that the user has said are illegal.
+    pub discarded: Arc<[Vec<u8>]>,
     pub doubt: Option<String>,
+}
+
+impl LearnedFormat {
+    /// The layout is not the statement's to judge.
+    fn flaw_by_statement(&self, input: &[u8]) -> Option<Flaw> {
+        self.statement.as_ref()?.validate(input, Strictness::Lenient).ok()?.err()
+    }
+
+    fn is_discarded(&self, input: &[u8]) -> bool {
+        self.discarded.iter().any(|own| own == input)
+    }
 }
 
 impl Validator for LearnedFormat {
     fn validate(&self, input: &[u8], strictness: Strictness) -> Result<Validity, Fault> {
+        if strictness == Strictness::Strict {
+            let discarded = self
+                .is_discarded(input)
+                .then(|| Flaw::new(input, 0..0, "it was discarded as illegal"));
+            if let Some(flaw) = discarded
+                .or_else(|| self.is_statement_binding.then(|| self.flaw_by_statement(input))?)
+            {
+                return Ok(Err(flaw));
+            }
+        }
         match (&self.rules, &self.spec) {
             (Some(rules), _) => rules.validate(input, strictness),
             (None, Some(spec)) if strictness == Strictness::Strict => {
@@ -30,14 +59,19 @@ impl Validator for LearnedFormat {
 
     fn passes(&self, input: &[u8], patience: Patience) -> bool {
         let guess = || self.spec.as_ref().is_some_and(|spec| spec.passes(input, patience));
-        self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input, patience))
+        !self.is_discarded(input)
+            && self.flaw_by_statement(input).is_none()
+            && self.rules.as_ref().map_or_else(guess, |rules| rules.passes(input, patience))
     }
 
     fn objection(&self, input: &[u8]) -> Option<String> {
-        match &self.rules {
+        let own = match &self.rules {
             Some(rules) => rules.objection(input),
             None => self.spec.as_ref()?.objection(input),
-        }
+        };
+        own.or_else(|| {
+            Some(format!("by the statement, {}", self.flaw_by_statement(input)?.message()))
+        })
     }
 
     fn outline(&self, input: &[u8]) -> Option<Outline> {
@@ -48,7 +82,8 @@ impl Validator for LearnedFormat {
     }
 
     fn knows_limits(&self) -> bool {
-        self.rules.as_ref().is_some_and(|rules| rules.knows_limits() || self.spec.is_some())
+        let is_known = |rules: &Arc<dyn Validator>| rules.knows_limits() || self.spec.is_some();
+        self.rules.as_ref().map_or(self.has_stated_limits, is_known)
     }
 
     fn tidy(&self, input: &[u8]) -> Option<Vec<u8>> {

@@ -149,6 +149,32 @@ impl Store {
         paths.filter(|path| path.extension().is_some_and(|ending| ending == "json"))
     }
 
+    /// Moves the findings with this input to where no command replays them. Gives their new paths.
+    pub(crate) fn discard(&self, input: &[u8]) -> Result<Vec<PathBuf>, Fault> {
+        let mut moved = Vec::new();
+        let all = Vec::from_iter(self.records().flat_map(|path| StoredFinding::load(&path)));
+        for kept in all.iter().filter(|kept| kept.record.finding.input == input) {
+            let folder = self.folder("discarded")?;
+            let is_its = |path: &PathBuf| path.file_stem() == kept.path.file_stem();
+            for path in entries(&self.root.join("findings")).into_iter().filter(is_its) {
+                let new = folder.join(path.file_name().unwrap_or_default());
+                std::fs::rename(&path, new).map_err(|error| self.unwritable(error))?;
+            }
+            moved.push(folder.join(kept.path.file_name().unwrap_or_default()));
+        }
+        Ok(moved)
+    }
+
+    /// The inputs of a problem that the user has said are illegal.
+    pub(crate) fn discarded(&self, problem: &str) -> Vec<Vec<u8>> {
+        let paths = entries(&self.root.join("discarded")).into_iter();
+        let records = paths.filter(|path| path.extension().is_some_and(|ending| ending == "json"));
+        let own = records
+            .flat_map(|path| StoredFinding::load(&path))
+            .filter(|kept| kept.record.problem == problem);
+        own.map(|kept| kept.record.finding.input).collect()
+    }
+
     /// The folder that holds the state.
     pub fn home(&self) -> PathBuf {
         let real = self.root.canonicalize().or_else(|_| std::path::absolute(&self.root));

@@ -393,12 +393,11 @@ impl Model {
             return;
         }
         match own {
-            _ if let Some(id) = term::measured(own).filter(|id| self.fields.contains_key(id)) => {
-                if self.fields[&id].has_range()
-                    && (self.fields[&id].is_text() != (*own == term::field(id)))
-                {
-                    self.limit(id, side, &Term::integer(limit), false, false);
-                }
+            _ if let Some(id) = term::measured(own).filter(|id| self.fields.contains_key(id))
+                && self.fields[&id].has_range()
+                && (self.fields[&id].is_text() != (*own == term::field(id))) =>
+            {
+                self.limit(id, side, &Term::integer(limit), false, false);
             }
             Term::Binary('+' | '*', left, right) if side == Side::High => {
                 [left, right]

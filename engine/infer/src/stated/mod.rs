@@ -24,8 +24,8 @@ use crate::{Inferred, caution, observe, tidy};
 use binding::Layout;
 use rules::Stated;
 
-/// Tests past this much only have a veto.
-const MOST_BYTES_STUDIED: usize = 1 << 20;
+/// The shortest tests are used, up to this much.
+const MOST_BYTES_STUDIED: usize = 128 << 10;
 /// Of a structure that the tests alone suggest.
 const GUESS_COST: usize = 4;
 

@@ -103,6 +103,10 @@ pub fn resolve(
             Fact::Value(_, last) if !last.leaves().is_empty() => {
                 statement.sentences[claim.sentence].text.contains("numbered")
             }
+            Fact::Order(_) | Fact::Distinct | Fact::DistinctTogether => {
+                !claim.names.is_empty()
+                    && statement.sentences[claim.sentence].text.contains("given")
+            }
             _ => !claim.names.is_empty(),
         };
         match resolver.rules(claim).filter(|_| is_of_the_input) {
@@ -465,7 +469,11 @@ impl Resolver<'_> {
         let rules = self.ways(&[&sides[0], &sides[1]], None)?.into_iter().map(|sides| {
             let [left, right] =
                 <[Term; 2]>::try_from(sides).ok().filter(|[left, right]| left != right)?;
-            Some(Rule::Compare(left, relation, right))
+            let is_a_character = matches!(&left, Term::Call("at", parts) if term::measured(&parts[0]).is_some_and(|id| self.measure_is_length(id)));
+            Some(match right.constant().filter(|_| is_a_character) {
+                Some(digit) => Rule::Holds(Term::Call(relation.sign(), vec![left, Term::Leaf(Atom::Text(digit.to_string()))])),
+                None => Rule::Compare(left, relation, right),
+            })
         });
         rules.collect::<Option<Vec<_>>>().filter(|rules| !rules.is_empty())
     }
@@ -514,11 +522,11 @@ impl Resolver<'_> {
                     })
                     && (one.branch != other.branch
                         || self.field(one).within != self.field(other).within);
-                !is_elsewhere
-                    && !(one.branch.is_some()
-                        && other.branch.is_some()
-                        && one.branch != other.branch)
-                    && !(is_family && are_apart(index(one), index(other)))
+                let is_another_branch =
+                    one.branch.is_some() && other.branch.is_some() && one.branch != other.branch;
+                !(is_elsewhere
+                    || is_another_branch
+                    || is_family && are_apart(index(one), index(other)))
             };
             let longer = ways.iter().flat_map(|way| {
                 let fits = found.iter().filter(|one| {

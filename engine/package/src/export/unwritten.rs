@@ -93,7 +93,8 @@ impl Export<'_> {
     fn parts(&self) -> Vec<Part> {
         let Blueprint {
             credits: Credits { title: _, author, source, license, rights_owner, uuid: _ },
-            statement: Statement { markdown: _, tex: _, language: _, pictures, versions },
+            statement:
+                Statement { markdown: _, tex: _, language: _, pictures, versions, wording: _ },
             attachments,
             foreign_validators,
             files,

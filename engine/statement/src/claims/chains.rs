@@ -61,7 +61,13 @@ impl Reading<'_> {
                 _ => None,
             };
             // A condition such as "if t = 1" promises nothing itself.
-            let is_a_test = regex!(r"\b(?:if|when|unless) $").is_match(before);
+            let is_a_test = regex!(r"\b(?:if|when|unless) $").is_match(before)
+                || regex!(r"^ (?:means|indicat|denot|repres|stands)")
+                    .is_match(&self.rest[taken.end..])
+                    && !is_aside
+                    && facts.as_ref().is_some_and(|it| {
+                        it.len() == 1 && matches!(it[0].0, Fact::Compare(_, Relation::Equal, _))
+                    });
             self.has_failed |= !is_a_test && (facts.is_none() || !(is_firm || is_of_queries));
             let is_a_bound = |fact: &Fact| matches!(fact, Fact::Compare(_, it, _) if it.is_rising() || it.is_falling());
             let facts = facts
