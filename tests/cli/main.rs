@@ -31,6 +31,7 @@ mod samples;
 mod saved_files;
 mod setting;
 mod shipping;
+mod statements;
 mod stress;
 mod subtasks;
 mod suites;

@@ -38,6 +38,9 @@ pub fn apply(guess: &Model, rules: &[Stated], doubts: &[Doubt]) -> Model {
         let mut doubts = doubts.iter().filter(|doubt| doubt.fields.contains(&id));
         let is_meant = match promise {
             Promise::Parity { .. } => false,
+            Promise::Once { .. } if model.promises.iter().any(|stated| stated.field() == id) => {
+                false
+            }
             Promise::Once { .. } => field.within.is_some() || doubts.any(|it| it.hints.once),
             Promise::Sorted(_) | Promise::Descending(_) => doubts.any(|it| it.hints.order),
             Promise::Differs { from, .. } => {

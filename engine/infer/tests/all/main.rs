@@ -1,6 +1,8 @@
 mod limits;
+mod markups;
 mod property;
 mod samples;
+mod statements;
 mod validators;
 
 use hardcase_core::{Generator, Recipe, Size, Source, Strictness, Validator};

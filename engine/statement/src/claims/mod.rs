@@ -250,7 +250,7 @@ impl Reading<'_> {
                 });
         }
         let cue = regex!(
-            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+|must|there (?:is|are) no)\b"
+            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+ (?:the|all|a)|must|there (?:is|are) no)\b"
         );
         cue.is_match(&self.rest)
     }

@@ -40,6 +40,8 @@ pub fn tokens(text: &str) -> Vec<Token> {
         r"\\(?:color|hspace|phantom|textcolor)\s*\{[^{}]*\}|\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|rm|it|bf|tt|math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|mbox)\b|\\!"
     );
     let text = styles.replace_all(&text, " ");
+    let text = regex!(r"^\s*i\s*(?:\\neq?|≠)\s*j\s*(?:\\(?:Longr|R|r)ightarrow|\\implies|⇒|→)")
+        .replace(&text, "");
     let text = regex!(r"([^.])[.,]\s*$").replace(&text, "$1");
     let symbols = regex!(
         r"\d{1,3}(?:(?:,|\{,\}|\\[, ;]\s?|\\thinspace\s?|[ '~\x{2009}\x{202f}\x{a0}])\d{3})+\b|\d{1,3}(?:\.000)+\b|\d+(?:\.\d+)?(?:e-?\d+)?|\\not\s*=|\\[A-Za-z]+|\\.|[A-Za-z]+'*|\.\s?\.(?:\s?\.)*|[<>!]=|==|\S"

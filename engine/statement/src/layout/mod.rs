@@ -81,13 +81,16 @@ pub struct Layout {
 
 pub fn read(passages: &[Passage], clauses: &[Clause]) -> Layout {
     let branches = branches::read(passages);
-    match block::read(passages) {
-        Some(parts) => Layout { parts, branches, lines: vec![None; clauses.len()] },
-        None => {
-            let (parts, lines) = prose::read(clauses);
-            Layout { parts, branches, lines }
-        }
-    }
+    let (mut parts, lines) = prose::read(clauses);
+    let Some(shown) = block::read(passages) else { return Layout { parts, branches, lines } };
+    // A block may show one case, and leave it to the prose to say that there are several.
+    let cases = parts.iter().take(2).position(|part| matches!(part, Part::Repeat { .. }));
+    let has_own = shown.windows(2).take(1).any(
+        |pair| matches!(pair, [Part::Line(line), Part::Repeat { .. }] if line.slots.len() == 1),
+    );
+    parts.truncate(cases.filter(|_| !has_own).map_or(0, |at| at + 1));
+    parts.extend(shown);
+    Layout { parts, branches, lines: vec![None; clauses.len()] }
 }
 
 /// How many passes go from `first` to `last`, and the number of the first.

@@ -147,10 +147,9 @@ impl Page {
         let is_verbatim = self.is_in(Role::Block(Kind::Verbatim));
         match role {
             _ if self.is_in(Role::Hidden) => {}
-            Role::Block(_)
-                if is_verbatim && !self.text.is_empty() && !self.text.ends_with('\n') =>
-            {
-                self.text.push('\n');
+            Role::Block(_) if is_verbatim => {
+                let is_open = !self.text.is_empty() && !self.text.ends_with('\n');
+                self.text.extend(is_open.then_some('\n'));
             }
             Role::Block(Kind::Paragraph) if self.is_in(Role::Block(Kind::Heading)) => {}
             Role::Block(kind) => self.flush(if is_start { Kind::Paragraph } else { kind }),

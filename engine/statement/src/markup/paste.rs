@@ -17,13 +17,16 @@ pub fn blocks(text: &str, readings: &mut Vec<String>) -> Result<Vec<Block>, Stri
     if prose().map(|block| block.text.len()).sum::<usize>() > MOST_TEXT {
         return Err(format!("its text is longer than the limit of {} KiB", MOST_TEXT >> 10));
     }
+    let has_source = prose().any(|block| block.text.contains('≤') && block.text.contains(r"\le"));
     let is_doubled = prose()
         .flat_map(|block| block.text.split_whitespace())
         .any(|word| word.contains(['≤', '<']) && undoubled(word).is_some());
-    let mut was_doubled = is_doubled;
+    let mut was_doubled = is_doubled || has_source;
     for block in blocks.iter_mut().filter(|block| block.kind == Kind::Paragraph) {
         let mut text = without_spelt_copies(&with_scripts(&block.text), &mut was_doubled);
-        if is_doubled {
+        if has_source {
+            text = only_sources(&text);
+        } else if is_doubled {
             let halve = |word: &Captures| undoubled(&word[0]).unwrap_or(word[0].to_owned());
             text = regex!(r"\S+").replace_all(&text, halve).into_owned();
         }
@@ -123,6 +126,42 @@ fn without_spelt_copies(text: &str, was_doubled: &mut bool) -> String {
             }
         }
         at += 1;
+    }
+    kept
+}
+
+/// KaTeX's text has each formula as symbols, as TeX, and as symbols again: `105` `10^5` `105`.
+fn only_sources(text: &str) -> String {
+    const MOST_BYTES: usize = 200;
+    let letters = |text: &str| {
+        regex!(r"\\(?:[A-Za-z]{2,5}\b)|[^A-Za-z0-9]").replace_all(text, "").into_owned()
+    };
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let is_a_start = !kept.ends_with(char::is_alphanumeric);
+        let word = rest.find(char::is_whitespace).unwrap_or(rest.len()).min(MOST_BYTES)
+            * usize::from(is_a_start);
+        let found = (1..=word).rev().find_map(|length| {
+            let (symbols, after) = rest.split_at_checked(length)?;
+            let near = &after[..after.floor_char_boundary(MOST_BYTES)];
+            let ends = (1..near.len())
+                .filter(|&at| near.get(at..).is_some_and(|it| it.starts_with(symbols)));
+            let is_whole = |&at: &usize| !after[at + length..].starts_with(char::is_alphanumeric);
+            let end = ends.filter(is_whole).find(|&at| {
+                !letters(symbols).is_empty() && letters(&after[..at]) == letters(symbols)
+            })?;
+            Some((&after[..end], &after[end + length..]))
+        });
+        match found {
+            Some((source, after)) => {
+                kept.extend(["$", source, "$"]);
+                rest = after;
+            }
+            None => {
+                kept.push(first);
+                rest = &rest[first.len_utf8()..];
+            }
+        }
     }
     kept
 }

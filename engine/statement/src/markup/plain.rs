@@ -39,7 +39,7 @@ fn atom(text: &str) -> Atom {
         "a" | "A" | "I" | "hi" => Atom::Short,
         "," | "(" | ")" | "-" | "−" | "[" | "]" | "/" | "|" | "{" | "}" => Atom::Joint,
         _ if text.trim().is_empty() => Atom::Joint,
-        _ if regex!(r"^(?:[≤≥⩽⩾≦≧≠<>=+×⋅·∈∑∣…⋯⋮^]|\.\.\.|!=)$").is_match(text) => {
+        _ if regex!(r"^(?:[≤≥⩽⩾≦≧≠<>=+×⋅·∈∑∣…⋯⋮^]|\. ?\. ?\.|!=)$").is_match(text) => {
             Atom::Operator
         }
         _ if regex!(r"^\d+(?:st|nd|rd|th)$|['’]|^.\..\.$").is_match(text) => Atom::Prose,
@@ -55,7 +55,7 @@ fn atom(text: &str) -> Atom {
 
 fn in_prose(text: &str) -> String {
     let atoms = regex!(
-        r"[A-Za-z]\.[a-z]\.|[A-Za-z]+['’][a-z]+|\\[A-Za-z]+|\d+(?:st|nd|rd|th)\b|(?:\d+(?:\.\d+)?(?:e-?\d+)?|[A-Za-zÀ-ɏ]+\d*)(?:[_^](?:\{[^{}]*\}|-?\w+)|[⁰-₟ᵢ¹²³])*|\.\.\.|!=|\s+|(?s:.)"
+        r"[A-Za-z]\.[a-z]\.|[A-Za-z]+['’][a-z]+|\\[A-Za-z]+|\d+(?:st|nd|rd|th)\b|(?:\d+(?:\.\d+)?(?:e-?\d+)?|[A-Za-zÀ-ÖØ-öø-ɏ]+\d*)(?:[_^](?:\{[^{}]*\}|-?\w+)|[⁰-₟ᵢ¹²³])*|\. ?\. ?\.|!=|\s+|(?s:.)"
     );
     let texts = Vec::from_iter(atoms.find_iter(text).map(|found| found.as_str()));
     let mut kinds = Vec::from_iter(texts.iter().map(|text| atom(text)));
