@@ -14,9 +14,12 @@ pub enum Atom {
     Text(String),
 }
 
-/// Its calls are a spec's functions and operators, `at` for an element, `total` for a sum over the
-/// file, and `occurrences` for a count over rows.
+/// Its calls are a spec's functions and operators, `at` for an element, and those of `OVER_ROWS`.
 pub type Term = Expr<Atom>;
+
+/// Functions that a spec spells as it does others, and tells apart by where they stand.
+const OVER_ROWS: [(&str, &str); 4] =
+    [("total", "sum"), ("occurrences", "count"), ("least", "min"), ("greatest", "max")];
 
 pub fn field(id: Id) -> Term {
     Term::Leaf(Atom::Field(id))
@@ -119,8 +122,11 @@ pub fn spell(term: &Term, name: &dyn Fn(Id) -> String) -> String {
         Term::Call("at", parts) => {
             format!("{}[{}]", spell(&parts[0], name), list(&parts[1..], "]["))
         }
-        Term::Call("total", parts) => format!("sum({})", list(parts, ", ")),
-        Term::Call("occurrences", parts) => format!("count({})", list(parts, ", ")),
+        Term::Call(function, parts)
+            if let Some((_, spelt)) = OVER_ROWS.iter().find(|(own, _)| own == function) =>
+        {
+            format!("{spelt}({})", list(parts, ", "))
+        }
         Term::Call(sign, parts)
             if ["and", "or"].contains(sign) || !sign.starts_with(char::is_alphabetic) =>
         {

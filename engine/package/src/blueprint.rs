@@ -30,6 +30,8 @@ pub struct Blueprint {
     pub time_limit: TimeLimit,
     /// In bytes.
     pub memory_limit: u64,
+    /// Whether a setting or a flag gave the limit of time, and that of memory.
+    pub limits_were_set: [bool; 2],
 
     /// Of a built-in problem, whose parts in Rust fill each role that nothing here does.
     pub rules: Option<RulesSource>,

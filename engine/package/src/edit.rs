@@ -39,6 +39,8 @@ impl Blueprint {
         }
         self.time_limit = edits.time_limit.map_or(self.time_limit, TimeLimit::Stated);
         self.memory_limit = edits.memory_limit.unwrap_or(self.memory_limit);
+        self.limits_were_set[0] |= edits.time_limit.is_some();
+        self.limits_were_set[1] |= edits.memory_limit.is_some();
         self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());
         if let Some(path) = &edits.validator {
             let (code, arguments) = (Code::at(path), PerTest::default());

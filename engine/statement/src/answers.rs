@@ -35,18 +35,27 @@ pub fn read(clauses: &[Clause]) -> Answers {
             answers.several.get_or_insert(crate::claims::quotable(&clause.text));
         }
     }
+    if answers == Answers::default() {
+        let other = regex!(
+            r"\b(?:outputs?|answers?|printing|solutions?)\b.*\b(?:also (?:be )?|be also )(?:accepted|acceptable|considered correct|correct)"
+        );
+        let remark =
+            clauses.iter().find(|it| it.section == Heading::Other && other.is_match(&it.words));
+        answers.several = remark.map(|clause| crate::claims::quotable(&clause.text));
+    }
     answers
 }
 
 fn allows_several(words: &str, is_output: bool) -> bool {
     let any = regex!(
-        r"\b(?:print|output|printing|outputting|find|return|report|give|construct|show|choose|submit) (?:just )?any\b|\bany (?:one |such |valid |correct |optimal )*(?:of (?:them|these|those|the \w+) |answer |solution |output |one )?(?:will|would|is|may|can) (?:be |also be )?(?:accepted|acceptable|considered|do|printed|output|fine|judged|correct)|\b(?:print|output|find|construct|show) one (?:such|of them|possible|example|way|solution)|\b(?:print|output|printed|list)\b.* in (?:any|arbitrary) order|どれを出力しても|выведите любо|输出任意"
+        r"\b(?:print|output|printing|outputting|find|return|report|give|construct|show|choose|submit) (?:just )?any\b|\bany (?:one |such |valid |correct |optimal )*(?:of (?:them|these|those|the \w+) |answer |solution |output |one )?(?:will|would|is|may|can) (?:be |also be )?(?:accepted|acceptable|considered|do|printed|output|fine|judged|correct)|\b(?:print|output|find|construct|show|present|give) (?:one (?:such|of them|possible|example|way|solution)|one$|an example)|\b(?:please |so , |^)construct\b|\b(?:print|output|printed|list)\b.* in (?:any|arbitrary) order|どれを出力しても|выведите любо|输出任意"
     );
     let many = regex!(
         r"\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)\b.*\bany\b|order .*does(?: not|n't) matter"
     );
     let is_of_output = is_output
-        || regex!(r"\b(?:print|output|accepted|construct|find (?:one|any))").is_match(words);
+        || regex!(r"\b(?:print|output|accepted|construct|(?:find|show|present|give) (?:one|any))")
+            .is_match(words);
     let is_denied = regex!(r"\b(?:not|never|don't) (?:print|output) any").is_match(words);
     is_of_output && !is_denied && (any.is_match(words) || many.is_match(words))
 }

@@ -19,6 +19,7 @@ mod answers;
 mod claims;
 mod formula;
 mod layout;
+mod limits;
 mod markup;
 mod sections;
 mod sentence;
@@ -27,6 +28,7 @@ pub use answers::Answers;
 pub use claims::{Claim, Fact, GraphFact, Hints, Sentence};
 pub use formula::{Expr, Name, Relation};
 pub use layout::{Branch, Count, Line, Part, Slot};
+pub use limits::Limits;
 pub use markup::Markup;
 pub use sections::Sample;
 
@@ -46,6 +48,7 @@ pub struct Statement {
     /// Those that claims come from, and those that look like promises.
     pub sentences: Vec<Sentence>,
     pub answers: Answers,
+    pub limits: Limits,
     /// How ambiguous text was taken.
     pub readings: Vec<String>,
 }
@@ -64,7 +67,7 @@ impl Statement {
         let clauses = Vec::from_iter(passages.iter().flat_map(sentence::parse));
         let layout::Layout { parts, branches, lines } = layout::read(&passages, &clauses);
         let (claims, sentences) = claims::read(&clauses, &lines);
-        let answers = answers::read(&clauses);
-        Ok(Self { samples, layout: parts, branches, claims, sentences, answers, readings })
+        let (answers, limits) = (answers::read(&clauses), limits::read(&passages));
+        Ok(Self { samples, layout: parts, branches, claims, sentences, answers, limits, readings })
     }
 }

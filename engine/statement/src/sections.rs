@@ -17,7 +17,7 @@ pub enum Heading {
     Other,
 }
 
-/// A block under the legend, the input, the constraints or the output.
+/// A block of text, with the section that it is in.
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub section: Heading,
@@ -111,6 +111,9 @@ pub fn split(blocks: Vec<Block>) -> (Vec<Passage>, Vec<Sample>) {
             Heading::Legend | Heading::Input | Heading::Constraints | Heading::Output
         ) {
             passages.push(Passage { section, kind, text });
+        } else if kind == Kind::Paragraph && text.contains("also") {
+            // An explanation of a sample may say that another answer is right too.
+            passages.push(Passage { section: Heading::Other, kind, text });
         }
     }
     if passages.iter().all(|passage| passage.section != Heading::Input) {

@@ -30,7 +30,7 @@ pub(super) struct Stated {
     pub readings: Vec<String>,
 }
 
-/// Reads it, and gives `blueprint` the samples and the comparison that it has nothing else for.
+/// Reads it, and gives `blueprint` the samples, the limits and the comparison that it has nothing else for.
 pub(crate) fn take(
     context: &Context,
     blueprint: &mut Blueprint,
@@ -75,6 +75,10 @@ pub(crate) fn take(
         });
         blueprint.examples.splice(..0, samples);
     }
+    let [has_time, has_memory] = blueprint.limits_were_set;
+    let time_limit = statement.limits.time.filter(|_| !has_time);
+    let memory_limit = statement.limits.memory.filter(|_| !has_memory);
+    blueprint.edit(&Edits { time_limit, memory_limit, ..Edits::default() })?;
     let (answers, own) = (&statement.answers, *blueprint.comparison.usual());
     if blueprint.checkers.is_empty() {
         let error = answers

@@ -13,7 +13,7 @@ use crate::term::{self, Term};
 
 /// A greater bound makes a long integer.
 const GREATEST: i128 = 10_i128.pow(30);
-const OVER_ROWS: [&str; 4] = ["sum", "total", "occurrences", "at"];
+const OVER_ROWS: [&str; 7] = ["sum", "total", "occurrences", "at", "any", "least", "greatest"];
 const LONGEST: i128 = 10_i128.pow(7);
 
 /// A sentence that was not understood.
@@ -139,7 +139,14 @@ impl Model {
     fn follow(&mut self, rule: &Rule, is_firm: bool) {
         match rule {
             Rule::Compare(left, relation, right) => self.compare(left, *relation, right, is_firm),
-            Rule::Holds(term) => self.require(term.clone()),
+            Rule::Holds(term) => {
+                self.require(term.clone());
+                for id in term::ids(term).into_iter().filter(|_| !is_firm) {
+                    self.fields
+                        .entry(id)
+                        .and_modify(|it| _ = it.notes.insert("the tests suggest its promises"));
+                }
+            }
             Rule::Promise(promise)
                 if !self.promises.contains(promise) && (is_firm || self.has_room(promise)) =>
             {

@@ -5,7 +5,7 @@ use hardcase_statement::{Expr, Line, Slot, Statement};
 
 use super::binding::{Binding, fresh};
 use super::layout::{Draft, formula};
-use crate::shape::{Branch, Formula, Id, Item, Node, Passes};
+use crate::shape::{Branch, Formula, Id, Item, Node, Passes, decimal};
 
 const MOST_WIDTH: usize = 12;
 
@@ -145,7 +145,17 @@ fn plans<'s>(
         plan
     };
     let with = |form| [&stated[..], &[(None, form)]].concat();
-    plans.push((last_as(Form::Text), 3));
+    let has_words = sample.is_none_or(|line| line.split(' ').any(|word| decimal(word).is_none()));
+    plans.extend(has_words.then(|| (last_as(Form::Text), 3)));
+    // The rows of a triangle.
+    if let ([_], Some(index)) = (slots, draft.index()) {
+        let falling = draft
+            .sizes()
+            .into_iter()
+            .flat_map(|of| [0, 1].map(|plus| Formula::Difference { of, less: index, plus }));
+        let counts = [Formula::offset(index, 0)].into_iter().chain(falling);
+        plans.extend(counts.map(|count| (last_as(Form::Array(Some(count))), 2)));
+    }
     if is_exact {
         return plans;
     }
@@ -156,10 +166,9 @@ fn plans<'s>(
         plans.push(([&stated[..], &padding].concat(), unnamed));
         plans.extend((!slots.is_empty()).then(|| ([&padding, &stated[..]].concat(), unnamed)));
     }
-    let is_prose = width > 2
-        && sample
-            .is_some_and(|line| line.split(' ').all(|word| crate::shape::decimal(word).is_none()));
-    plans.push((with(Form::Text), unnamed + if is_prose { 0 } else { 3 }));
+    let is_prose =
+        width > 2 && sample.is_some_and(|line| line.split(' ').all(|word| decimal(word).is_none()));
+    plans.extend(has_words.then(|| (with(Form::Text), unnamed + if is_prose { 0 } else { 3 })));
     // The line's own first value may count the rest of it.
     for size in draft.sizes().into_iter().chain([draft.next_id + 1]) {
         for (plus, cost) in [(0, 2), (-1, 3)] {

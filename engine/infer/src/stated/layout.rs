@@ -123,6 +123,11 @@ impl Draft {
         Some(cursors)
     }
 
+    /// The innermost open loop.
+    pub fn index(&self) -> Option<Id> {
+        self.open.last().map(|(id, ..)| *id)
+    }
+
     /// The single values that may count something here, those that count nothing yet first.
     pub fn sizes(&self) -> Vec<Id> {
         let bodies = || {

@@ -357,7 +357,60 @@ impl Resolver<'_> {
                 });
                 Some(decimals.map(|it| Rule::FreePlaces(it.id)).collect())
             }
+            Fact::Exists(kind) => {
+                let all = Vec::from_iter(self.layout.bindings.iter().filter(|it| !it.is_length));
+                let meant = Some(named.clone()).filter(|it| {
+                    !claim.names.is_empty() && it.iter().any(|it| !self.field(it).is_size)
+                });
+                Some(
+                    meant
+                        .unwrap_or(all)
+                        .into_iter()
+                        .flat_map(|it| self.existences(it, kind.as_deref()))
+                        .map(Rule::Holds)
+                        .collect(),
+                )
+            }
             Fact::Graph(fact) => Some(vec![Rule::Graph(*fact)]),
+        }
+    }
+
+    /// What "at least one" may mean of a field. The tests veto most of these.
+    fn existences(&self, binding: &Binding, kind: Option<&str>) -> Vec<Term> {
+        const FEW: usize = 4;
+        let (field, own) = (self.field(binding), || term::field(binding.id));
+        let compare = |left, sign, right| Term::Call(sign, vec![left, Term::integer(right)]);
+        let any = |test| Term::Call("any", vec![test]);
+        match (&field.kind, kind) {
+            (Kind::Text { class, .. }, _) if class.len() <= FEW && field.high.seen > 1 => {
+                let count = if self.has_rows(binding) { "occurrences" } else { "count" };
+                let marks =
+                    class.iter().map(|&mark| Term::Leaf(Atom::Text(char::from(mark).into())));
+                marks.map(|mark| compare(Term::Call(count, vec![own(), mark]), ">=", 1)).collect()
+            }
+            _ if !field.is_integer() || !self.has_rows(binding) || field.in_branch => Vec::new(),
+            (_, Some(parity @ ("even" | "odd"))) => {
+                vec![any(compare(
+                    Term::binary('%', own(), Term::integer(2)),
+                    "==",
+                    (parity == "odd").into(),
+                ))]
+            }
+            (_, Some("equal" | "same")) => vec![Term::Call(
+                "<",
+                ["least", "greatest"].map(|end| Term::Call(end, vec![own()])).into(),
+            )],
+            (_, Some(_)) => vec![any(compare(own(), ">", 0))],
+            _ if field.low.seen >= 0
+                && field.high.seen < FEW as i128
+                && !field.is_element
+                && field.line == binding.id =>
+            {
+                (field.low.seen..=field.high.seen)
+                    .map(|value| any(compare(own(), "==", value)))
+                    .collect()
+            }
+            _ => Vec::new(),
         }
     }
 

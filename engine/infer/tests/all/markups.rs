@@ -194,6 +194,26 @@ fn a_paste_from_katex_with_a_format_block() {
 }
 
 #[test]
+fn a_header_gives_the_limits_of_time_and_memory() {
+    let limits = |text, markup| {
+        let limits = Statement::read(text, markup).unwrap().limits;
+        (limits.time.map(|time| time.as_millis()), limits.memory.map(|bytes| bytes >> 20))
+    };
+    assert_eq!(
+        limits("Time Limit: 2.5 sec / Memory Limit: 1024 MiB", Markup::Text),
+        (Some(2500), Some(1024))
+    );
+    assert_eq!(
+        limits("<div><div>time limit per test</div>500 ms</div>", Markup::Html),
+        (Some(500), None)
+    );
+    assert_eq!(
+        limits(r"\begin{problem}{A}{in}{out}{1 second}{64 megabytes}", Markup::Latex),
+        (Some(1000), Some(64))
+    );
+}
+
+#[test]
 fn formulas_are_read_in_any_language() {
     let text = MARKDOWN
         .replace("## Input\n", "## Входные данные\n")

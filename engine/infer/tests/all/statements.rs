@@ -68,6 +68,23 @@ fn a_format_block_gives_nested_rows_and_words() {
 }
 
 #[test]
+fn the_rows_of_a_triangle_are_counted_by_their_index() {
+    let block = "```\n$N$\n$D_{1,2}$ $\\dots$ $D_{1,N}$\n$\\vdots$\n$D_{N-1,N}$\n```\n\n$2 \\le N \\le 9$, $1 \\le D_{i,j} \\le 99$.";
+    gives(block, "4\n1 2 3\n4 5\n6\n", "N: 2..9 repeat i in 1..N-1 { D[N-i]: 1..99 }");
+}
+
+#[test]
+fn a_quoted_sentence_keeps_what_the_samples_suggest_that_it_means() {
+    let reading = read(
+        "One line with a string $s$ of `#` and `.` ($1 \\le |s| \\le 9$). At least one cell is black.",
+        &["#.\n", "##\n"],
+    );
+    assert_eq!(reading.unread, ["At least one cell is black."]);
+    assert!(accepts(&reading.inferred.spec, b"#\n") && !accepts(&reading.inferred.spec, b"..\n"));
+    assert!(accepts(&reading.check.unwrap(), b"..\n"));
+}
+
+#[test]
 fn text_has_a_length_and_an_alphabet() {
     gives(
         r"The only line has a string $s$ of lowercase letters and digits ($1 \le |s| \le 50$).",

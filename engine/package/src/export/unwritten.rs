@@ -133,6 +133,7 @@ impl Export<'_> {
             parts: _,
             checker_style: _,
             comparison_was_set: _,
+            limits_were_set: _,
             solutions: _,
             timed: _,
             forgives_submissions: _,

@@ -54,6 +54,8 @@ pub enum Fact {
         most: usize,
         is_exact: bool,
     },
+    /// Some row is of a kind that was not understood, but for this word.
+    Exists(Option<String>),
     Graph(GraphFact),
     Cases(Relation, Expr),
 }
@@ -106,7 +108,10 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
         let gloss = regex!(r"(?:(N\d+) (?:\( R\d+ \) )?(?:[,—–-] |is |denoting |giving )+(?:the )?)?(?:number|amount) of (\w+)(?: (N\d+))?");
         gloss.captures_iter(&clause.words).map(|it| (it[2].to_owned(), clause.names(it.get(1).or(it.get(3)).map_or("", |it| it.as_str()))))
     }));
-    for (clause, &line) in clauses.iter().zip(lines).filter(|(it, _)| it.section != Heading::Output)
+    for (clause, &line) in clauses
+        .iter()
+        .zip(lines)
+        .filter(|(it, _)| !matches!(it.section, Heading::Output | Heading::Other))
     {
         let mut reading = Reading {
             clause,
@@ -121,6 +126,21 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             .is_match(&clause.words);
         let is_binding = clause.section != Heading::Legend || is_assured;
         let is_unread = is_binding && (reading.has_failed || reading.is_left_over(is_assured));
+        let existence = regex!(
+            r"\b(?:at least one|one or more|two or more|there (?:is|exists|are|exist)|not (?:the case that )?all|not empty)\b"
+        );
+        if is_unread
+            && existence.is_match(&clause.words)
+            && !regex!(r"\b(?:no|answer|solution|way|path|route)\b").is_match(&clause.words)
+        {
+            let kind =
+                regex!(r"\b(?:even|odd|equal|same|positive|non-?zero)\b").find(&clause.words);
+            reading.found.push((
+                Fact::Exists(kind.map(|it| it.as_str().to_owned())),
+                clause.names(&clause.words),
+                false,
+            ));
+        }
         if !is_unread && reading.found.is_empty() {
             continue;
         }

@@ -106,12 +106,23 @@ impl Reading<'_> {
             };
             // "An edge between u and v" is no range.
             let is_a_list = regex!(r"^(?:of|contain).* and ").is_match(&taken.groups[0]);
-            let or_none = regex!(r"^ (?:\( inclusive \) |, inclusive ,? ?)?(?:, )?or (?:is )?(E\d+)").captures(&self.rest[taken.end..]);
-            let or_none = or_none.filter(|it| self.clause.quantity(&it[1]).and_then(|it| it.constant()) == Some(-1)).map(|it| it[0].len());
-            if let (Some(more), [low, high]) = (or_none, &ends[..]) && matches!(low.constant(), Some(0 | 1)) {
-                let gap = (low.constant() == Some(1)).then_some((Relation::Unequal, Expr::integer(0)));
-                let limits = [(Relation::AtLeast, Expr::integer(-1)), (Relation::AtMost, high.clone())];
-                self.bound(&Taken { end: taken.end + more, ..taken }, &Vec::from_iter(limits.into_iter().chain(gap)));
+            let or_none =
+                regex!(r"^ (?:\( inclusive \) |, inclusive ,? ?)?(?:, )?or (?:is )?(E\d+)")
+                    .captures(&self.rest[taken.end..]);
+            let or_none = or_none
+                .filter(|it| self.clause.quantity(&it[1]).and_then(|it| it.constant()) == Some(-1))
+                .map(|it| it[0].len());
+            if let (Some(more), [low, high]) = (or_none, &ends[..])
+                && matches!(low.constant(), Some(0 | 1))
+            {
+                let gap =
+                    (low.constant() == Some(1)).then_some((Relation::Unequal, Expr::integer(0)));
+                let limits =
+                    [(Relation::AtLeast, Expr::integer(-1)), (Relation::AtMost, high.clone())];
+                self.bound(
+                    &Taken { end: taken.end + more, ..taken },
+                    &Vec::from_iter(limits.into_iter().chain(gap)),
+                );
             } else if let [low, high] = &ends[..]
                 && low.leaves().is_empty()
                 && !is_a_list

@@ -67,6 +67,9 @@ impl Reading<'_> {
             if names.is_empty() {
                 names = self.about(&taken);
             }
+            if !taken.groups[3].is_empty() && taken.groups[0].contains("digit") {
+                self.found.push((Fact::Alphabet((b'0'..=b'9').collect()), names.clone(), true));
+            }
             let is_of_text =
                 regex!(r"string|word|character|letter|digit|symbol|length of|has length")
                     .is_match(&self.clause.words);

@@ -113,10 +113,15 @@ fn rows(block: &[Vec<Expr>]) -> Option<Vec<Row>> {
 }
 
 fn shape(rows: &[Row]) -> String {
-    let of_slot =
-        |slot: &Slot| String::from_iter(slot.names().iter().map(|name| name.base.clone() + " "));
+    // The rows of a triangle have one name, as often as may be.
+    let bases = |slots: &[Slot]| {
+        let mut bases =
+            Vec::from_iter(slots.iter().flat_map(Slot::names).map(|name| name.base.clone()));
+        bases.dedup();
+        bases.join(" ")
+    };
     let shapes = rows.iter().map(|row| match row {
-        Row::Line(slots) => String::from_iter(slots.iter().map(of_slot)) + ";",
+        Row::Line(slots) => bases(slots) + ";",
         Row::Dots => ":".to_owned(),
         Row::Repeat { body, .. } => format!("({})", shape(body)),
     });

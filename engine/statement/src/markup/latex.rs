@@ -169,7 +169,11 @@ impl Reader {
             "verbatim" | "lstlisting" => self.put(Kind::Verbatim, until(rest, &end)),
             "equation" | "displaymath" | "align" | "gather" => self.wrap("$", until(rest, &end)),
             "figure" | "wrapfigure" | "tikzpicture" | "comment" => _ = until(rest, &end),
-            "problem" => while group(rest).is_some() {},
+            "problem" => {
+                if let [.., time, memory] = Vec::from_iter(std::iter::from_fn(|| group(rest)))[..] {
+                    self.put(Kind::Paragraph, &format!("Time limit {time}, memory limit {memory}"));
+                }
+            }
             _ => self.flush(Kind::Paragraph),
         }
     }
