@@ -6,7 +6,8 @@ use hardcase_statement::{Markup, Statement};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&first, rest)) = data.split_first() else { return };
-    let markup = [Markup::Markdown, Markup::Latex, Markup::Html, Markup::Text][usize::from(first % 4)];
+    let markup =
+        [Markup::Markdown, Markup::Latex, Markup::Html, Markup::Text][usize::from(first % 4)];
     let mut parts = rest.split(|&byte| byte == 0);
     let text = String::from_utf8_lossy(parts.next().unwrap_or_default());
     let Ok(statement) = Statement::read(&text, markup) else { return };

@@ -29,7 +29,10 @@ impl Task {
                     .filter(|input| rules.passes(input, Patience::Much)),
             );
         }
-        let stated = match Stated::new(statement, &samples) {
+        let unusable = || Fault::new("what it says could not be made into a check");
+        let stated = Stated::new(statement, &samples)
+            .and_then(|it| if it.check.is_some() { Ok(it) } else { Err(unusable()) });
+        let stated = match stated {
             Ok(stated) => stated,
             Err(fault) => {
                 context.warn(&format!("the statement was not compared with the inputs: {fault}"));

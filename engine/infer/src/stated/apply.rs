@@ -41,7 +41,11 @@ pub fn apply(guess: &Model, rules: &[Stated], doubts: &[Doubt]) -> Model {
             Promise::Once { .. } if model.promises.iter().any(|stated| stated.field() == id) => {
                 false
             }
-            Promise::Once { .. } => field.within.is_some() || doubts.any(|it| it.hints.once),
+            // A letter on a grid is likely to be a start or a goal.
+            Promise::Once { mark, .. } => {
+                (field.within.is_some() && !b"#.*01ox".contains(mark))
+                    || doubts.any(|it| it.hints.once)
+            }
             Promise::Sorted(_) | Promise::Descending(_) => doubts.any(|it| it.hints.order),
             Promise::Differs { from, .. } => {
                 let are_labels = !field.high.terms.is_empty()
@@ -77,7 +81,11 @@ pub fn firmly(guess: &Model, rules: &[Stated]) -> Model {
             let first = if field.example.contains(' ') { b' ' } else { b'!' };
             field.kind = Kind::Text { class: (first..=b'~').collect(), head: None };
         }
-        let (low, high) = if field.takes_room() { (0, LONGEST) } else { (-GREATEST, GREATEST) };
+        let (low, high) = if field.takes_room() {
+            (field.is_text().into(), LONGEST)
+        } else {
+            (-GREATEST, GREATEST)
+        };
         field.low = Bound { value: low, seen: field.low.seen, ..Bound::default() };
         field.high = Bound { value: high, seen: field.high.seen, ..Bound::default() };
     }
@@ -107,11 +115,14 @@ impl Model {
             for Stated { rule, .. } in rules.iter().filter(|rule| rule.is_firm == are_firm) {
                 self.follow(rule, are_firm);
             }
-            let comparisons =
-                rules.iter().filter(|rule| rule.is_firm).filter_map(|it| match &it.rule {
-                    Rule::Compare(left, relation, right) => Some((left, *relation, right)),
-                    _ => None,
-                });
+            let comparisons = rules.iter().filter_map(|it| match &it.rule {
+                Rule::Compare(left, relation, right)
+                    if it.is_firm || term::calls(left, &["total"]) =>
+                {
+                    Some((left, *relation, right))
+                }
+                _ => None,
+            });
             for id in self.ids().into_iter().rev() {
                 self.pass_back(id);
             }

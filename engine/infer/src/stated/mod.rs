@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use hardcase_core::Fault;
 use hardcase_spec::Spec;
-use hardcase_statement::{Sentence, Statement};
+use hardcase_statement::{Fact, Hints, Statement};
 
 use crate::learn::{accepts, loosen_until_drawn, parse, structures};
 use crate::model::{Evidence, Model, Side};
@@ -139,7 +139,7 @@ impl Attempt {
         missed.retain(|&place| {
             statement.sentences[place].is_binding && !self.vetoed.contains(&place)
         });
-        let doubts = missed.iter().map(|&place| self.doubt(&statement.sentences[place]));
+        let doubts = missed.iter().map(|&place| self.doubt(statement, place));
         let mut model = apply::apply(&self.guess, &self.kept, &Vec::from_iter(doubts));
         loosen_until_drawn(&mut model)?;
 
@@ -175,7 +175,10 @@ impl Attempt {
         Some(Reading { inferred, check: check.map(|it| it.spec), unread, is_whole })
     }
 
-    fn doubt(&self, sentence: &Sentence) -> apply::Doubt {
+    fn doubt(&self, statement: &Statement, place: usize) -> apply::Doubt {
+        let sentence = &statement.sentences[place];
+        let is_of_distinct = self.unresolved.contains(&place)
+            && statement.claims.iter().any(|it| it.sentence == place && it.fact == Fact::Distinct);
         let bindings = &self.layout.bindings;
         let named = bindings.iter().filter(|it| {
             it.name.as_ref().is_some_and(|name| sentence.mentions.contains(&name.base))
@@ -184,6 +187,9 @@ impl Attempt {
         if fields.iter().all(|id| self.guess.fields[id].within.is_none()) {
             fields.extend(bindings.iter().map(|it| it.id));
         }
-        apply::Doubt { fields, hints: sentence.hints }
+        apply::Doubt {
+            fields,
+            hints: Hints { distinct: sentence.hints.distinct || is_of_distinct, ..sentence.hints },
+        }
     }
 }

@@ -111,6 +111,10 @@ pub fn resolve(
         };
         match resolver.rules(claim).filter(|_| is_of_the_input) {
             Some(found) => {
+                // With no name, it is unclear which values of a row are distinct.
+                let is_a_pair = |rule: &Rule| matches!(rule, Rule::Promise(Promise::Distinct(ids)) if ids.len() > 1);
+                let is_unclear = claim.fact == Fact::Distinct && found.iter().any(is_a_pair);
+                unresolved.extend(is_unclear.then_some(claim.sentence));
                 let found = found.into_iter().filter(|rule| {
                     rules.iter().all(|own| own.rule != *rule || (claim.is_firm && !own.is_firm))
                 });
@@ -122,15 +126,21 @@ pub fn resolve(
                 }));
             }
             None => {
-                let is_a_limit = matches!(
+                let is_a_promise = matches!(
                     claim.fact,
                     Fact::Magnitude(..)
+                        | Fact::Distinct
+                        | Fact::DistinctTogether
+                        | Fact::Order(_)
+                        | Fact::Prime
+                        | Fact::Remainder { .. }
+                        | Fact::Occurs(..)
                         | Fact::Total(..)
                         | Fact::Value(Relation::AtMost, _)
                         | Fact::Length(Relation::AtMost, _)
                 );
                 unresolved.extend(
-                    (is_binding && (claim.is_firm || is_a_limit)).then_some(claim.sentence),
+                    (is_binding && (claim.is_firm || is_a_promise)).then_some(claim.sentence),
                 );
             }
         }
@@ -225,9 +235,15 @@ impl Resolver<'_> {
             Fact::Value(relation, value) => each(numbers()?, &term::field, *relation, value),
             Fact::Magnitude(relation, value) => {
                 // "All numbers" may take in some that are never negative.
-                let (signed, others): (Vec<_>, Vec<_>) = numbers()?
-                    .into_iter()
-                    .partition(|it| !claim.names.is_empty() || self.field(it).low.seen < 0);
+                let all = numbers()?;
+                let is_signed = |it: &Binding| {
+                    !claim.names.is_empty()
+                        || all.iter().any(|own| {
+                            self.field(own).line == self.field(it).line
+                                && self.field(own).low.seen < 0
+                        })
+                };
+                let (signed, others): (Vec<_>, Vec<_>) = all.iter().partition(|it| is_signed(it));
                 let rules = [
                     each(signed, &call("abs"), *relation, value),
                     each(others, &term::field, *relation, value),

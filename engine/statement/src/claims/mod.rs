@@ -4,7 +4,7 @@ mod chains;
 mod phrases;
 mod text;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formula::{Expr, Name, Relation};
 use crate::sections::Heading;
@@ -71,7 +71,7 @@ pub struct Claim {
     pub is_firm: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
     pub text: String,
     /// Whether it stands where promises are made, and not in the story.
@@ -85,7 +85,7 @@ pub struct Sentence {
 }
 
 /// What the words that were not understood may be about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hints {
     pub distinct: bool,
     pub order: bool,
@@ -171,6 +171,31 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             mentions,
             line,
         });
+    }
+    // The characters that are mentioned with a line, as in a legend of its cells, may be all that it has.
+    let mut marks = BTreeMap::<usize, BTreeSet<u8>>::new();
+    for (clause, line) in
+        clauses.iter().zip(lines).filter_map(|(clause, line)| Some((clause, (*line)?)))
+    {
+        marks.entry(line).or_default().extend(clause.pieces.iter().filter_map(
+            |piece| match piece {
+                Piece::Literal(text) if text.len() == 1 => {
+                    text.bytes().next().filter(u8::is_ascii_graphic)
+                }
+                _ => None,
+            },
+        ));
+    }
+    for (line, class) in marks.into_iter().filter(|(_, class)| class.len() > 1) {
+        let (fact, line) = (Fact::Alphabet(class), Some(line));
+        claims.push(Claim {
+            fact,
+            names: Vec::new(),
+            line,
+            sentence: sentences.len(),
+            is_firm: false,
+        });
+        sentences.push(Sentence { line, ..Sentence::default() });
     }
     (claims, sentences)
 }
@@ -259,7 +284,7 @@ impl Reading<'_> {
     /// Whether what is left may promise something.
     fn is_left_over(&self, is_assured: bool) -> bool {
         let filler = regex!(
-            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|it's|these|this|those|similarly|as|well|too|data|sets?|numeric|points|names|edges|coordinates|following|kinds?|types?|formats?|first|second|third|ith|or|if|at|two|three|them|they|described|above|以下|は整数|\W+)$"
+            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|it's|these|this|those|similarly|as|well|too|data|sets?|numeric|points|names|edges|junctions?|cit(?:y|ies)|vertex|nodes?|can|from|coordinates|following|kinds?|types?|formats?|first|second|third|ith|or|if|at|two|three|them|they|described|above|以下|は整数|\W+)$"
         );
         if self.clause.section == Heading::Constraints || is_assured && !self.rest.contains("line")
         {

@@ -60,7 +60,7 @@ impl Reading<'_> {
             ),
             (
                 regex!(
-                    r"\b(?:is|are|be|and|a|simple|undirected|,) +connected(?: +(?:,|and|undirected|weighted|simple|graph)|$)|^ *connected|\b(?:reach|get|travel|go|move|walk|reachable|path)\b.*\b(?:any|every|each|all) (?:other |two |pair of )?\w+.*"
+                    r"\b(?:is|are|be|and|a|simple|undirected|,) +connected(?: +(?:,|and|undirected|weighted|simple|graph)|$)|^ *connected|\b(?:reach|reached|get|travel|go|move|walk|reachable|path)\b.*\b(?:any|every|each|all) (?:other |two |pair of )?\w+.*"
                 ),
                 &[Connected],
             ),
@@ -87,7 +87,10 @@ impl Reading<'_> {
         let of = regex!(
             r"\b(?:forms? )?(?:a )?permutations?(?: of (?:the )?(?:integers|numbers|length|size)? ?(?:(?:from|between) )?(?:<E> (?:to|and|through) )?(?:<E>)?)?"
         );
-        for taken in self.take(of) {
+        let each = regex!(
+            r"\b(?:each|every) (?:of the )?(?:number|integer|value)s? (?:from|between) <E> (?:to|and|through) <E> (?:appears|occurs) exactly once"
+        );
+        for taken in self.take(of).into_iter().chain(self.take(each)) {
             self.claim(Fact::Permutation, &taken);
         }
     }
@@ -163,7 +166,7 @@ impl Reading<'_> {
             r"^ (?:decimal )?(?:digits? (?:after|past|following|behind) the(?: decimal)?(?: point| separator)?|decimals?(?: places?| digits?)?|places)"
         );
         let unit = regex!(
-            r"^ (?:[,(] inclusive \)? ?,? )?<A>(?:characters?|letters?|symbols?|digits|chars)\b(?: long| in length)?"
+            r"^ (?:and (?:at most|no more than) <E> )?(?:[,(] inclusive \)? ?,? )?<A>(?:characters?|letters?|symbols?|digits|chars)\b(?: long| in length)?"
         );
         let cases = regex!(r"^ (?:test ?cases|cases|tests|(?:data ?)?sets|lines)\b");
         let is_bare = regex!(r"^(?: *$| [^a-zC]| (?:inclusive|in|and|by|each|for|over|across|that|which|consist\w*|contain\w*|denot\w+|represent\w+|giving|describing|indicating|where|with|separated|the)\b)").is_match(after);
