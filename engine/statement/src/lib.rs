@@ -38,6 +38,10 @@ pub const MOST_TEXT: usize = 128 << 10;
 /// Of elements in a page, and of braces in LaTeX.
 pub const MOST_DEPTH: usize = 200;
 
+fn too_long() -> String {
+    format!("its text is longer than the limit of {} KiB", MOST_TEXT >> 10)
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub samples: Vec<Sample>,
@@ -60,10 +64,7 @@ impl Statement {
             return Err(format!("it is larger than the limit of {} MiB", MOST_BYTES >> 20));
         }
         let mut readings = Vec::new();
-        let (passages, samples) = sections::split(markup::blocks(text, markup, &mut readings)?);
-        if passages.iter().map(|passage| passage.text.len()).sum::<usize>() > MOST_TEXT {
-            return Err(format!("its text is longer than the limit of {} KiB", MOST_TEXT >> 10));
-        }
+        let (passages, samples) = sections::split(markup::blocks(text, markup, &mut readings)?)?;
         let clauses = Vec::from_iter(passages.iter().flat_map(sentence::parse));
         let layout::Layout { parts, branches, lines } = layout::read(&passages, &clauses);
         let (claims, sentences) = claims::read(&clauses, &lines);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::markup::{Block, Kind, mark};
+use crate::{MOST_TEXT, too_long};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
@@ -75,7 +76,10 @@ pub fn heading(line: &str) -> Option<Heading> {
     known.filter(|_| is_short).map(|&(heading, _)| heading)
 }
 
-pub fn split(blocks: Vec<Block>) -> (Vec<Passage>, Vec<Sample>) {
+pub fn split(blocks: Vec<Block>) -> Result<(Vec<Passage>, Vec<Sample>), String> {
+    let prose = blocks.iter().filter(|block| block.kind != Kind::Verbatim);
+    let mut room =
+        MOST_TEXT.checked_sub(prose.map(|block| block.text.len()).sum()).ok_or_else(too_long)?;
     let (mut passages, mut samples) = (Vec::<Passage>::new(), Vec::<Sample>::new());
     let (mut section, mut are_samples, mut awaited) = (Heading::Legend, false, VecDeque::new());
     for Block { kind, text } in blocks {
@@ -110,6 +114,9 @@ pub fn split(blocks: Vec<Block>) -> (Vec<Passage>, Vec<Sample>) {
             section,
             Heading::Legend | Heading::Input | Heading::Constraints | Heading::Output
         ) {
+            room = room
+                .checked_sub(if kind == Kind::Verbatim { text.len() + 1 } else { 0 })
+                .ok_or_else(too_long)?;
             passages.push(Passage { section, kind, text });
         } else if kind == Kind::Paragraph && text.contains("also") {
             // An explanation of a sample may say that another answer is right too.
@@ -121,7 +128,7 @@ pub fn split(blocks: Vec<Block>) -> (Vec<Passage>, Vec<Sample>) {
     }
     let mut seen = std::collections::HashSet::new();
     samples.retain(|sample| seen.insert(sample.input.clone()));
-    (passages, samples)
+    Ok((passages, samples))
 }
 
 /// With no heading, the input is described from where its first line is mentioned.

@@ -8,6 +8,8 @@ use crate::layout::{Slot, slots};
 use crate::markup::Kind;
 use crate::sections::{Heading, Passage};
 
+/// A longer sentence is not understood.
+const MOST_BYTES: usize = 1500;
 const NUMBERS: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve";
 /// What a number may count, and the words that may stand before that.
 const THINGS: &str = "integers?|numbers?|reals?|values?|elements?|tokens?|floats?|coordinates|indices|pairs?|strings?|words?|names?|characters?|symbols?|letters?|digits?|chars?";
@@ -140,6 +142,10 @@ impl Clause {
     }
 
     fn finish(mut self) -> Self {
+        // It is quoted if it stands where promises do.
+        if self.words.len() > MOST_BYTES {
+            (self.words, self.pieces) = ("R0".to_owned(), vec![Piece::Chain(None)]);
+        }
         let ordinals = regex!(r"(?:\( )?[NE]\d+ (?:\) )?(?:[-:] )?(?:th|st|nd)\b");
         let words = ordinals.replace_all(self.words.trim(), "ith");
         // A name that counts or measures is a quantity here, and no part of the line.

@@ -18,7 +18,7 @@ use hardcase_spec::Spec;
 use hardcase_statement::{Fact, Hints, Statement};
 
 use crate::learn::{accepts, loosen_until_drawn, parse, structures};
-use crate::model::{Evidence, Model, Side};
+use crate::model::{Evidence, Field, Model, Side};
 use crate::table::Table;
 use crate::{Inferred, caution, observe, tidy};
 use binding::Layout;
@@ -81,7 +81,7 @@ pub fn read(statement: &Statement, tests: &[&[u8]]) -> Result<Reading, Fault> {
     readings.next().ok_or_else(|| {
         Fault::new(match texts.is_empty() {
             true => "it has no sample, and does not settle the format without one",
-            false => "no structure that it describes explains the tests",
+            false => "no limit was found in it that fits the tests",
         })
     })
 }
@@ -141,6 +141,9 @@ impl Attempt {
         });
         let doubts = missed.iter().map(|&place| self.doubt(statement, place));
         let mut model = apply::apply(&self.guess, &self.kept, &Vec::from_iter(doubts));
+        let is_stated =
+            |field: &Field| field.has_stated_class || field.high.from == Evidence::Statement;
+        model.fields.values().any(is_stated).then_some(())?;
         loosen_until_drawn(&mut model)?;
 
         let mut comments = vec![match texts.len() {

@@ -15,7 +15,7 @@ pub fn blocks(text: &str, readings: &mut Vec<String>) -> Result<Vec<Block>, Stri
     let mut blocks = split(&text);
     let prose = || blocks.iter().filter(|block| block.kind == Kind::Paragraph);
     if prose().map(|block| block.text.len()).sum::<usize>() > MOST_TEXT {
-        return Err(format!("its text is longer than the limit of {} KiB", MOST_TEXT >> 10));
+        return Err(crate::too_long());
     }
     let has_source = prose().any(|block| block.text.contains('≤') && block.text.contains(r"\le"));
     let is_doubled = prose()
