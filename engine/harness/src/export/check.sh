@@ -65,6 +65,8 @@ esac
 if [ "$job" = judge ]; then
     # Not even root can write in a folder that has been removed.
     here=$PWD
+    # A version manager's shim does not start there, so the interpreter behind it is called.
+    case $language in py | py2) set -- "$("$1" -c 'import sys; print(sys.executable)')" "$2" "$3" ;; esac
     case $1 in ./main) set -- "$here/main" ;; *) set -- "$1" "$2" "$here/$3" ;; esac
     mkdir gone && cd gone && rmdir ../gone && exec "$@" "$here/../input" "$here/../answer" "$here/../answer"
 fi
