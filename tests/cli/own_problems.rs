@@ -209,6 +209,10 @@ fn every_example_verifies_and_its_wrong_program_is_caught() {
     let desk = Desk::new();
     for folder in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap() {
         let folder = folder.unwrap();
+        // A contestant's folder has no solution. The README's session runs it.
+        if folder.path().join("brute.py").exists() {
+            continue;
+        }
         let problem = checkout(&format!("examples/{}", folder.file_name().display()));
         desk.run(&format!("verify {problem} --seed 1 --cases 200")).exits(0);
         let is_package = folder.path().join("problem.yaml").exists();

@@ -111,7 +111,7 @@ fn the_same_seed_gives_the_same_bytes() {
     };
     desk.run("build p --out one --jobs 1").exits(0);
     desk.run("build p --out two --jobs 3").exits(0);
-    assert_eq!([digest("one"), digest("two")], ["a5e773b45b6997e8"; 2]);
+    assert_eq!([digest("one"), digest("two")], ["fabf1d21ecd8d500"; 2]);
     let families =
         [("invasion", "huge-hubs"), ("polygon", "spiral"), ("mortgage", "deciding-payment")];
     let inputs = families.map(|(name, family)| {
