@@ -59,7 +59,10 @@ fn a_checker_says_each_judges_own_words_and_writes_nowhere() {
         }
         let [hydro, dmoj] = ["hydro/testdata", "dmoj/judge"].map(|folder| {
             if validator.0.ends_with("py") {
-                return format!("python3 {folder}/checker.py");
+                // A version manager's shim does not start in a folder that is gone.
+                desk.write("which.py", "import sys\nprint(sys.executable)\n");
+                let python = desk.run_program("python3", "which.py", b"").stdout;
+                return format!("{} {folder}/checker.py", python.trim());
             }
             desk.run_program(
                 "g++",

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use hardcase_core::fingerprint;
 
 use crate::build::{Change, build};
-use crate::model::Model;
+use crate::format::Format;
 use crate::table::Table;
 use crate::{Accepts, MOST_LARGE_QUESTIONS, MOST_QUESTIONS};
 
@@ -59,12 +59,12 @@ pub struct Probe<'a> {
 
 impl Probe<'_> {
     /// Nothing if it cannot be asked.
-    pub fn ask(&self, model: &Model, test: usize, change: &Change) -> Option<bool> {
-        self.asker.ask(&self.build(model, self.tests.get(test)?, change)?)
+    pub fn ask(&self, format: &Format, test: usize, change: &Change) -> Option<bool> {
+        self.asker.ask(&self.build(format, self.tests.get(test)?, change)?)
     }
 
     /// Spares the work of making a question that would not be asked.
-    pub fn build(&self, model: &Model, test: &Table, change: &Change) -> Option<Vec<u8>> {
+    pub fn build(&self, format: &Format, test: &Table, change: &Change) -> Option<Vec<u8>> {
         let is_large = test.tokens() > LARGE / 2;
         if self.asker.answers.borrow().len() >= MOST_QUESTIONS
             || (is_large && !self.asker.has_large_left())
@@ -72,15 +72,15 @@ impl Probe<'_> {
             self.asker.ran_out.set(true);
             return None;
         }
-        build(model, test, change)
+        build(format, test, change)
     }
 
     /// Whether any of the first `most` questions that can be put is accepted: each change, on
     /// each test. Nothing if none can be put.
-    pub fn any(&self, model: &Model, changes: &[Change], most: usize) -> Option<bool> {
+    pub fn any(&self, format: &Format, changes: &[Change], most: usize) -> Option<bool> {
         let answers = changes.iter().flat_map(|change| {
             (0..self.tests.len())
-                .filter_map(|test| self.ask(model, test, change))
+                .filter_map(|test| self.ask(format, test, change))
                 .take(most.div_ceil(2))
         });
         let mut answers = answers.take(most).peekable();

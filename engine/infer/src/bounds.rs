@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
 use crate::caution::near;
+use crate::format::{Evidence, Field, Format, Kind, Promise, Side};
 use crate::ladder::{BOUNDLESS, greatest};
-use crate::model::{Evidence, Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
@@ -16,29 +16,29 @@ const LONGEST: i128 = 2_000_000;
 
 /// Values first, since a long list of distinct ones needs their range. Then sizes, and then what
 /// is tied to them.
-pub fn find(probe: &Probe, model: &mut Model, table: &Table) {
-    let mut ids = model.ids();
-    ids.retain(|&id| model.fields[&id].has_range() && !model.is_end(id));
-    let is_edge_size = |id: Id| model.graphs.values().any(|graph| graph.vertices == id);
+pub fn find(probe: &Probe, format: &mut Format, table: &Table) {
+    let mut ids = format.ids();
+    ids.retain(|&id| format.fields[&id].has_range() && !format.is_end(id));
+    let is_edge_size = |id: Id| format.graphs.values().any(|graph| graph.vertices == id);
     ids.sort_by_key(|&id| {
-        let field = &model.fields[&id];
+        let field = &format.fields[&id];
         let is_tied = field.high.tie().is_some();
         (
             is_tied || field.takes_room(),
             is_tied,
             field.within.is_none()
                 && !is_edge_size(id)
-                && model.fields.values().any(|inner| inner.is_size && inner.within.is_some()),
+                && format.fields.values().any(|inner| inner.is_size && inner.within.is_some()),
         )
     });
     for side in [Side::Low, Side::High] {
         for &id in &ids {
-            find_bound(probe, model, table.column(id).len(), id, side);
+            find_bound(probe, format, table.column(id).len(), id, side);
         }
     }
     for &id in &ids {
-        find_sum(probe, model, table, id);
-        find_product(probe, model, table, id);
+        find_sum(probe, format, table, id);
+        find_product(probe, format, table, id);
     }
 }
 
@@ -53,7 +53,7 @@ struct Way {
 /// Values here grow outward: for a low bound they are negated.
 struct Seeker<'a> {
     probe: &'a Probe<'a>,
-    model: &'a Model,
+    format: &'a Format,
     id: Id,
     side: Side,
     ways: Vec<Way>,
@@ -65,7 +65,7 @@ struct Seeker<'a> {
 impl Seeker<'_> {
     /// A step back, if the field's parity needs it.
     fn with_parity(&self, outward: i128) -> i128 {
-        outward - self.model.parity(self.id).map_or(0, |rest| (outward - rest).rem_euclid(2))
+        outward - self.format.parity(self.id).map_or(0, |rest| (outward - rest).rem_euclid(2))
     }
 
     fn accepts_by(&self, way: usize, outward: i128) -> bool {
@@ -77,7 +77,7 @@ impl Seeker<'_> {
             at,
         );
         let answer =
-            self.probe.ask(self.model, test, &with_room(self.model, change, self.id, value));
+            self.probe.ask(self.format, test, &with_room(self.format, change, self.id, value));
         self.asked.borrow_mut().extend(answer.map(|_| outward));
         answer == Some(true)
     }
@@ -93,7 +93,7 @@ impl Seeker<'_> {
 
     /// Values from `from` on, by `step`, that have a chance under a promise such as being prime.
     fn window(&self, from: i128, step: i128) -> Vec<i128> {
-        let field = &self.model.fields[&self.id];
+        let field = &self.format.fields[&self.id];
         let is_rough = |value: &i128| {
             [2_i128, 3, 5, 7].iter().all(|prime| value % prime != 0 || value.abs() == *prime)
         };
@@ -109,10 +109,10 @@ impl Seeker<'_> {
 
     /// And whether values are refused short of it.
     fn seek(&self, top: i128) -> (i128, bool) {
-        let field = &self.model.fields[&self.id];
+        let field = &self.format.fields[&self.id];
         let (start, step) = (
             field.bound(self.side).seen * self.side.outward(),
-            self.model.parity(self.id).map_or(1, |_| 2),
+            self.format.parity(self.id).map_or(1, |_| 2),
         );
         let is_costly = field.takes_room() || field.high.tie().is_some();
         let mut limit = start;
@@ -162,9 +162,9 @@ fn unit(field: &Field) -> i128 {
 }
 
 /// Raises the field that `id` is bounded by, so that it can be `value`.
-fn with_room(model: &Model, change: Change, id: Id, value: i128) -> Change {
-    let Some(tie) = model.fields[&id].high.tie() else { return change };
-    let Some((of, field)) = tie.ids().find_map(|of| model.fields.get_key_value(&of)) else {
+fn with_room(format: &Format, change: Change, id: Id, value: i128) -> Change {
+    let Some(tie) = format.fields[&id].high.tie() else { return change };
+    let Some((of, field)) = tie.ids().find_map(|of| format.fields.get_key_value(&of)) else {
         return change;
     };
     if value
@@ -179,9 +179,9 @@ fn with_room(model: &Model, change: Change, id: Id, value: i128) -> Change {
             .find(|&size| tie.value(|_| size) >= value)
             .unwrap_or(value),
     };
-    let needed = needed + i128::from(model.parity(*of).is_some_and(|rest| needed % 2 != rest));
-    let needed = needed.min(model.reach(*of, Side::High));
-    with_room(model, change.set(*of, needed), *of, needed)
+    let needed = needed + i128::from(format.parity(*of).is_some_and(|rest| needed % 2 != rest));
+    let needed = needed.min(format.reach(*of, Side::High));
+    with_room(format, change.set(*of, needed), *of, needed)
 }
 
 fn ways(probe: &Probe, field: &Field, id: Id, side: Side) -> Vec<Way> {
@@ -207,32 +207,32 @@ fn ways(probe: &Probe, field: &Field, id: Id, side: Side) -> Vec<Way> {
     ways.into_iter().map(|(test, at, others)| Way { test, at, others }).collect()
 }
 
-fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Side) {
-    let field = &model.fields[&id];
+fn find_bound(probe: &Probe, format: &mut Format, samples: usize, id: Id, side: Side) {
+    let field = &format.fields[&id];
     let tie = field.bound(side).tie();
     let is_label = |tie: Formula| {
         field.within.is_some()
             && !field.is_size
-            && tie.ids().all(|of| model.fields.get(&of).is_none_or(Field::takes_room))
+            && tie.ids().all(|of| format.fields.get(&of).is_none_or(Field::takes_room))
     };
     let top = match (side, tie) {
-        (Side::Low, Some(tie)) => -model.reach_of(tie, side),
+        (Side::Low, Some(tie)) => -format.reach_of(tie, side),
         (Side::Low, None) if field.takes_room() => {
             -i128::from(field.is_text() && !field.in_branch && field.line != id)
         }
-        (Side::High, Some(tie)) => model.reach_of(tie, side),
+        (Side::High, Some(tie)) => format.reach_of(tie, side),
         _ => BOUNDLESS.max(field.bound(side).seen.abs()),
     };
     let is_capped = side == Side::High && field.takes_room() && top > LONGEST;
     let top = if is_capped { LONGEST.max(field.high.seen) } else { top };
     if tie.is_some_and(|tie| field.exactly().is_some() || (side == Side::High && is_label(tie))) {
-        let bound = model.field_mut(id).bound_mut(side);
+        let bound = format.field_mut(id).bound_mut(side);
         (bound.value, bound.from) = (i128::MAX * side.outward(), Evidence::ValidatorAnswers);
         return;
     }
     let ways = ways(probe, field, id, side);
     let seeker =
-        Seeker { probe, model, id, side, ways, way: Cell::new(0), asked: RefCell::default() };
+        Seeker { probe, format, id, side, ways, way: Cell::new(0), asked: RefCell::default() };
     let (limit, has_holes) = seeker.seek(top);
     // The holes may be those of the field that it is tied to.
     let limit = if has_holes && tie.is_some() { top } else { seeker.with_parity(limit) };
@@ -242,8 +242,8 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
     let is_endless = limit >= top && (is_capped || top >= BOUNDLESS);
     let cautious = near(field, samples, side);
     let digits =
-        (is_endless && side == Side::High).then(|| most_digits(probe, model, id)).flatten();
-    let field = model.field_mut(id);
+        (is_endless && side == Side::High).then(|| most_digits(probe, format, id)).flatten();
+    let field = format.field_mut(id);
     field.digits = digits;
     let is_confirmed = digits.is_some() || !(is_endless || is_unasked);
     field.bound_mut(side).from =
@@ -261,16 +261,16 @@ fn find_bound(probe: &Probe, model: &mut Model, samples: usize, id: Id, side: Si
 
 /// Of a long integer. A limit that is not round is the validator's own, such as the 4,300 digits
 /// that Python converts.
-fn most_digits(probe: &Probe, model: &Model, id: Id) -> Option<i128> {
-    let field = &model.fields[&id];
-    let ties = model.fields.values().flat_map(|own| [own.low.tie(), own.high.tie()]).flatten();
+fn most_digits(probe: &Probe, format: &Format, id: Id) -> Option<i128> {
+    let field = &format.fields[&id];
+    let ties = format.fields.values().flat_map(|own| [own.low.tie(), own.high.tie()]).flatten();
     let is_free = field.low.ties.is_empty()
         && ties.flat_map(|tie| tie.ids()).all(|of| of != id)
-        && model.promises.iter().all(|promise| promise.field() != id);
+        && format.promises.iter().all(|promise| promise.field() != id);
     if !field.is_integer() || field.takes_room() || field.low.value < 0 || !is_free {
         return None;
     }
-    let mut as_text = model.clone();
+    let mut as_text = format.clone();
     as_text.field_mut(id).kind = Kind::Text { class: (b'0'..=b'9').collect(), head: None };
     let answer = |digits| {
         let change = Change::default().pin(id, To::Value(Formula::Fixed(digits)), At::First);
@@ -283,24 +283,24 @@ fn most_digits(probe: &Probe, model: &Model, id: Id) -> Option<i128> {
 }
 
 /// For a size in each of many cases.
-fn find_sum(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
-    let field = &model.fields[&id];
+fn find_sum(probe: &Probe, format: &mut Format, table: &Table, id: Id) {
+    let field = &format.fields[&id];
     let (Some(cases), true) =
         (field.within, field.takes_room() && field.exactly().is_none() && !field.in_branch)
     else {
         return;
     };
-    let counter = match model.counts.get(&cases) {
-        Some(&Formula::Linear { of, times: 1, plus: 0 }) if model.fields.contains_key(&of) => of,
+    let counter = match format.counts.get(&cases) {
+        Some(&Formula::Linear { of, times: 1, plus: 0 }) if format.fields.contains_key(&of) => of,
         Some(_) => return,
         None => cases,
     };
-    let (each, most_cases) = (model.reach(id, Side::High), model.reach(cases, Side::High));
+    let (each, most_cases) = (format.reach(id, Side::High), format.reach(cases, Side::High));
     let answer = |count: i128, size: i128| {
         let change = Change { others: Others::LeastSizes, ..Change::default() }
             .set(counter, count)
             .set(id, size);
-        probe.ask(model, 0, &with_room(model, change, id, size))
+        probe.ask(format, 0, &with_room(format, change, id, size))
     };
     let count = most_cases.min(LONGEST / 2 / each.max(1)).max(2);
     if most_cases < 2
@@ -315,26 +315,26 @@ fn find_sum(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let seen = table.groups(id).map(|group| group.iter().map(|cell| cell.number).sum()).max();
     if answer(halves, each / 2) == Some(true) {
         let most = (full * each).max(seen.unwrap_or(0));
-        model.promises.push(Promise::SumAtMost { field: id, most });
+        format.promises.push(Promise::SumAtMost { field: id, most });
     }
 }
 
 /// For two sizes on one line, as of a grid.
-fn find_product(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
-    let field = &model.fields[&id];
+fn find_product(probe: &Probe, format: &mut Format, table: &Table, id: Id) {
+    let field = &format.fields[&id];
     let is_free =
         |field: &Field| field.is_size && field.high.tie().is_none() && field.low.tie().is_none();
-    let Some(&by) = field.visible.last().filter(|by| is_free(field) && is_free(&model.fields[by]))
+    let Some(&by) = field.visible.last().filter(|by| is_free(field) && is_free(&format.fields[by]))
     else {
         return;
     };
-    let (rows, columns) = (model.reach(by, Side::High), model.reach(id, Side::High));
+    let (rows, columns) = (format.reach(by, Side::High), format.reach(id, Side::High));
     let answer = |rows| {
         let change = Change { others: Others::LeastSizes, ..Change::default() };
-        probe.ask(model, 0, &change.set(by, rows).set(id, columns))
+        probe.ask(format, 0, &change.set(by, rows).set(id, columns))
     };
-    let (least, top) = (model.reach(by, Side::Low).max(1), rows.min(2 * LONGEST / columns.max(1)));
-    if model.fields[&by].line != field.line
+    let (least, top) = (format.reach(by, Side::Low).max(1), rows.min(2 * LONGEST / columns.max(1)));
+    if format.fields[&by].line != field.line
         || top <= least
         || answer(top) != Some(false)
         || answer(least) != Some(true)
@@ -344,7 +344,7 @@ fn find_product(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let products =
         table.column(id).iter().map(|cell| cell.number * table.value(Formula::offset(by, 0), cell));
     let most = greatest(least, top - 1, 1, true, &|rows| answer(rows) == Some(true)) * columns;
-    model.promises.push(Promise::ProductAtMost {
+    format.promises.push(Promise::ProductAtMost {
         field: id,
         by,
         most: products.fold(most, i128::max),

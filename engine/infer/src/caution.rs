@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::format::{Field, Format, Kind, Promise, Rule, Side};
 use crate::kinds::filled;
-use crate::model::{Field, Kind, Model, Promise, Rule, Side};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
 
@@ -13,38 +13,38 @@ pub fn round_up(value: i128) -> i128 {
     rounds.into_iter().find(|&round| round >= value).unwrap_or(value)
 }
 
-pub fn guess(model: &mut Model, table: &Table) {
-    let promises = std::mem::take(&mut model.promises);
-    model.promises =
-        promises.into_iter().filter(|promise| is_telling(model, table, promise)).collect();
-    for graph in model.graphs.values_mut() {
+pub fn guess(format: &mut Format, table: &Table) {
+    let promises = std::mem::take(&mut format.promises);
+    format.promises =
+        promises.into_iter().filter(|promise| is_telling(format, table, promise)).collect();
+    for graph in format.graphs.values_mut() {
         // A handful of edges are written lesser end first by habit.
         if table.column(graph.ends[0]).len() < 3 {
             graph.rules.remove(&Rule::Ascending);
         }
     }
-    for id in model.ids() {
-        if model.is_end(id) {
+    for id in format.ids() {
+        if format.is_end(id) {
             continue;
         }
         for side in Side::BOTH {
-            let ties = &model.fields[&id].bound(side).ties;
+            let ties = &format.fields[&id].bound(side).ties;
             let mut ties = Vec::from_iter(
-                ties.iter().copied().filter(|&tie| is_natural(model, table, id, tie, side)),
+                ties.iter().copied().filter(|&tie| is_natural(format, table, id, tie, side)),
             );
             ties.truncate(1);
-            model.field_mut(id).bound_mut(side).ties = ties;
+            format.field_mut(id).bound_mut(side).ties = ties;
         }
-        if let Kind::Text { class, head } = &mut model.field_mut(id).kind {
+        if let Kind::Text { class, head } = &mut format.field_mut(id).kind {
             *class = filled(class);
             *head = head.as_ref().map(filled);
         }
-        widen(model, table, id);
+        widen(format, table, id);
     }
 }
 
-fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
-    let (id, field) = (promise.field(), &model.fields[&promise.field()]);
+fn is_telling(format: &Format, table: &Table, promise: &Promise) -> bool {
+    let (id, field) = (promise.field(), &format.fields[&promise.field()]);
     let pairs = table.groups(id).map(|group| group.len() - 1).sum::<usize>();
     let cells = table.column(id);
     match *promise {
@@ -58,7 +58,7 @@ fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
         Promise::Sorted(_) => pairs >= if field.is_element || field.line == id { 2 } else { 6 },
         Promise::Descending(_) => pairs >= 6,
         Promise::Differs { from, .. } => {
-            field.high.tie().is_some() && field.high.tie() == model.fields[&from].high.tie()
+            field.high.tie().is_some() && field.high.tie() == format.fields[&from].high.tie()
                 || cells.len() > 1
         }
         _ => true,
@@ -66,8 +66,8 @@ fn is_telling(model: &Model, table: &Table, promise: &Promise) -> bool {
 }
 
 /// A strict bound needs more evidence than the plain one beside it, which is nearly as safe.
-fn is_natural(model: &Model, table: &Table, id: Id, tie: Formula, side: Side) -> bool {
-    let field = &model.fields[&id];
+fn is_natural(format: &Format, table: &Table, id: Id, tie: Formula, side: Side) -> bool {
+    let field = &format.fields[&id];
     let touches = || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
     match tie {
         _ if field.is_text() => {
@@ -76,12 +76,13 @@ fn is_natural(model: &Model, table: &Table, id: Id, tie: Formula, side: Side) ->
         }
         Formula::Pairs(_) => field.is_size || touches(),
         Formula::Linear { of, plus, .. } => {
-            let Some(other) = model.fields.get(&of) else { return true };
+            let Some(other) = format.fields.get(&of) else { return true };
             let is_a_label = other.is_size && side == Side::High;
             let is_unlike = other.high.seen > field.high.seen.saturating_mul(100)
                 || field.high.seen > other.high.seen.saturating_mul(100);
-            let next_is_above =
-                || model.fields.values().any(|next| next.low.tie() == Some(Formula::offset(id, 1)));
+            let next_is_above = || {
+                format.fields.values().any(|next| next.low.tie() == Some(Formula::offset(id, 1)))
+            };
             let is_strict_label = is_a_label && plus == -1 && !field.is_size;
             (is_a_label || !is_unlike) && (!is_strict_label || touches() || next_is_above())
         }
@@ -90,20 +91,20 @@ fn is_natural(model: &Model, table: &Table, id: Id, tie: Formula, side: Side) ->
 }
 
 /// Gives a field constant bounds a little past its values, and room for what it promises.
-fn widen(model: &mut Model, table: &Table, id: Id) {
-    let field = &model.fields[&id];
+fn widen(format: &mut Format, table: &Table, id: Id) {
+    let field = &format.fields[&id];
     let samples = table.column(id).len();
     let [mut high, low] = Side::BOTH.map(|side| near(field, samples, side));
     if let Some(tie) = field.low.tie() {
-        high = high.max(model.reach_of(tie, Side::High));
+        high = high.max(format.reach_of(tie, Side::High));
     }
-    if let Some(within) = field.within.filter(|_| model.is_distinct(id) && !field.is_text()) {
-        high = high.max(round_up(low + model.reach(within, Side::High) - 1));
+    if let Some(within) = field.within.filter(|_| format.is_distinct(id) && !field.is_text()) {
+        high = high.max(round_up(low + format.reach(within, Side::High) - 1));
     }
     let is_label =
-        |tie: Formula| tie.ids().all(|of| model.fields.get(&of).is_none_or(Field::takes_room));
+        |tie: Formula| tie.ids().all(|of| format.fields.get(&of).is_none_or(Field::takes_room));
     if let Some(tie) = field.high.tie() {
-        let reach = model.reach_of(tie, Side::High);
+        let reach = format.reach_of(tie, Side::High);
         if field.is_text()
             || (is_label(tie) && !field.is_size && field.high.seen > 2)
             || reach / 4 <= high
@@ -111,7 +112,7 @@ fn widen(model: &mut Model, table: &Table, id: Id) {
             high = i128::MAX;
         }
     }
-    let field = model.field_mut(id);
+    let field = format.field_mut(id);
     (field.low.value, field.high.value) = (low, high);
 }
 

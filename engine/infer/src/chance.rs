@@ -2,8 +2,8 @@
 
 use hardcase_spec::Spec;
 
+use crate::format::{Format, Promise};
 use crate::learn::parse;
-use crate::model::{Model, Promise};
 use crate::names::names;
 
 /// What a guess from tests alone would be without such promises.
@@ -14,12 +14,12 @@ pub struct Chance {
     pub promises: Vec<(String, Spec)>,
 }
 
-pub fn find(model: &Model) -> Option<Chance> {
-    let names = names(model);
+pub fn find(format: &Format) -> Option<Chance> {
+    let names = names(format);
     let words = |promise: &Promise| {
         let name = &names[&promise.field()];
         Some(match promise {
-            Promise::Distinct(_) if model.permutation(promise.field()).is_some() => return None,
+            Promise::Distinct(_) if format.permutation(promise.field()).is_some() => return None,
             Promise::Distinct(ids) if ids.len() > 1 => {
                 format!("the pairs ({}, {name}) are distinct", names[&ids[0]])
             }
@@ -33,11 +33,11 @@ pub fn find(model: &Model) -> Option<Chance> {
             _ => return None,
         })
     };
-    let mut loose = model.clone();
+    let mut loose = format.clone();
     // The names are those that the strict spec has.
     loose.fields.iter_mut().for_each(|(id, field)| field.name = names.get(id).cloned());
     loose.promises.retain(|promise| words(promise).is_none());
-    let promises = model.promises.iter().filter_map(|promise| {
+    let promises = format.promises.iter().filter_map(|promise| {
         let mut one = loose.clone();
         one.promises.push(promise.clone());
         Some((words(promise)?, parse(&one, &[])?.spec))

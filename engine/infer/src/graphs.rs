@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::model::{Graph, Model, Rule};
+use crate::format::{Format, Graph, Rule};
 use crate::shape::{Formula, Id, Item, Node, Passes};
 use crate::table::Table;
 
@@ -14,8 +14,8 @@ const RULES: [Rule; 6] =
 const MOST_VERTICES: i128 = 1 << 21;
 
 /// Each loop whose rows start with two single fields: its count, and those two.
-pub fn pairs(model: &Model) -> Vec<(Id, Formula, [Id; 2])> {
-    let mut blocks = vec![&model.nodes];
+pub fn pairs(format: &Format) -> Vec<(Id, Formula, [Id; 2])> {
+    let mut blocks = vec![&format.nodes];
     let mut found = Vec::new();
     while let Some(block) = blocks.pop() {
         for node in block {
@@ -31,15 +31,16 @@ pub fn pairs(model: &Model) -> Vec<(Id, Formula, [Id; 2])> {
     found
 }
 
-pub fn find(model: &mut Model, table: &Table) {
-    let found = pairs(model).into_iter();
-    let found = found.filter_map(|(id, edges, ends)| Some((id, graph(model, table, edges, ends)?)));
-    model.graphs.extend(Vec::from_iter(found));
-    settle(model);
+pub fn find(format: &mut Format, table: &Table) {
+    let found = pairs(format).into_iter();
+    let found =
+        found.filter_map(|(id, edges, ends)| Some((id, graph(format, table, edges, ends)?)));
+    format.graphs.extend(Vec::from_iter(found));
+    settle(format);
 }
 
-fn graph(model: &Model, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<Graph> {
-    let [u, v] = ends.map(|end| &model.fields[&end]);
+fn graph(format: &Format, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<Graph> {
+    let [u, v] = ends.map(|end| &format.fields[&end]);
     let base = u.low.seen.min(v.low.seen).min(1);
     if base < 0 || [u, v].iter().any(|end| !end.is_integer() || end.is_size) {
         return None;
@@ -52,7 +53,7 @@ fn graph(model: &Model, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<
     let holds_ends = |&id: &Id| {
         let last = Formula::offset(id, base - 1);
         let mut cells = ends.iter().flat_map(|&end| table.column(end));
-        let field = &model.fields[&id];
+        let field = &format.fields[&id];
         let is_own_count = edges == Formula::offset(id, 0);
         field.is_integer()
             && field.high.seen <= MOST_VERTICES
@@ -61,7 +62,7 @@ fn graph(model: &Model, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<
     };
     let sizes = u.visible.iter().copied().filter(holds_ends);
     let vertices =
-        sizes.min_by_key(|&id| (edges != Formula::offset(id, -1), model.fields[&id].high.seen))?;
+        sizes.min_by_key(|&id| (edges != Formula::offset(id, -1), format.fields[&id].high.seen))?;
     let mut rules = BTreeSet::from(RULES);
     for (us, vs) in table.groups(ends[0]).zip(table.groups(ends[1])) {
         let edges = us.iter().zip(vs).map(|(u, v)| [u, v].map(|end| (end.number - base) as usize));
@@ -83,23 +84,23 @@ fn graph(model: &Model, table: &Table, edges: Formula, ends: [Id; 2]) -> Option<
 
 /// Drops the graphs that promise too little to be one, and gives the fields of the rest the bounds
 /// that follow from their rules.
-pub fn settle(model: &mut Model) {
-    for graph in model.graphs.clone().values() {
+pub fn settle(format: &mut Format) {
+    for graph in format.graphs.clone().values() {
         let has = |rule| graph.rules.contains(&rule);
-        model.field_mut(graph.vertices).is_size = true;
+        format.field_mut(graph.vertices).is_size = true;
         for end in graph.ends {
-            let end = model.field_mut(end);
+            let end = format.field_mut(end);
             end.high.ties = vec![Formula::offset(graph.vertices, graph.base - 1)];
             (end.low.value, end.high.value) = (graph.base, i128::MAX);
         }
         if let Formula::Linear { of, times: 1, plus: 0 } = graph.edges
-            && model.fields.get(&of).is_some_and(|count| count.visible.contains(&graph.vertices))
+            && format.fields.get(&of).is_some_and(|count| count.visible.contains(&graph.vertices))
         {
             let most = match has(Rule::OneWay) || has(Rule::Acyclic) {
                 true => Formula::Pairs(graph.vertices),
                 false => Formula::OrderedPairs(graph.vertices),
             };
-            let count = model.field_mut(of);
+            let count = format.field_mut(of);
             count.high.ties =
                 Vec::from_iter((has(Rule::NoRepeats) && has(Rule::NoLoops)).then_some(most));
             count.low.ties =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use crate::model::Kind;
+use crate::format::Kind;
 use crate::shape::{MOST_DIGITS, decimal};
 use crate::table::Cell;
 

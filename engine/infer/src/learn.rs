@@ -7,7 +7,7 @@ use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validato
 use hardcase_spec::Spec;
 
 use crate::ask::{Asker, LARGE, Probe};
-use crate::model::{Evidence, Model, Promise, Side};
+use crate::format::{Evidence, Format, Promise, Side};
 use crate::shape::{Node, Passes};
 use crate::table::Table;
 use crate::{Inferred, bounds, caution, observe, polish, print, promises, search, tidy};
@@ -55,22 +55,22 @@ pub fn learn(
     }
     let specs = structures.iter().filter_map(|nodes| {
         let mut table = Table::read(nodes, &tests).ok()?;
-        let mut model = observe::observe(nodes, &mut table, &BTreeMap::new());
+        let mut format = observe::observe(nodes, &mut table, &BTreeMap::new());
         match asker {
             Some(asker) => {
-                let probe = probe(&model, &starts, asker);
-                promises::check(&probe, &mut model, &table);
-                bounds::find(&probe, &mut model, &table);
+                let probe = probe(&format, &starts, asker);
+                promises::check(&probe, &mut format, &table);
+                bounds::find(&probe, &mut format, &table);
             }
-            None => caution::guess(&mut model, &table),
+            None => caution::guess(&mut format, &table),
         }
-        polish::polish(&mut model);
-        model.from = if asker.is_some() { Evidence::ValidatorAnswers } else { Evidence::Tests };
-        model.adopt_names(names);
-        let spec = loosen_until_drawn(&mut model)?;
+        polish::polish(&mut format);
+        format.from = if asker.is_some() { Evidence::ValidatorAnswers } else { Evidence::Tests };
+        format.adopt_names(names);
+        let spec = loosen_until_drawn(&mut format)?;
         let comments = [comments.clone(), header(&spec, total, asker)].concat();
-        let chance = asker.is_none().then(|| crate::chance::find(&model)).flatten();
-        let inferred = Inferred { chance, ..parse(&model, &comments)? };
+        let chance = asker.is_none().then(|| crate::chance::find(&format)).flatten();
+        let inferred = Inferred { chance, ..parse(&format, &comments)? };
         texts.iter().all(|text| accepts(&inferred.spec, text.as_bytes())).then_some(inferred)
     });
     specs.into_iter().next().ok_or_else(|| {
@@ -83,8 +83,8 @@ pub fn learn(
 /// Least for the structure with the most counts that can change, and then the fewest that cannot.
 fn doubt(nodes: &[Node], starts: &[Vec<&str>], asker: &Asker) -> (Reverse<usize>, usize) {
     let Ok(mut table) = Table::read(nodes, starts) else { return (Reverse(0), usize::MAX) };
-    let model = observe::observe(nodes, &mut table, &BTreeMap::new());
-    let (stuck, free) = promises::stuck_and_free(&probe(&model, starts, asker), &model);
+    let format = observe::observe(nodes, &mut table, &BTreeMap::new());
+    let (stuck, free) = promises::stuck_and_free(&probe(&format, starts, asker), &format);
     (Reverse(free), stuck)
 }
 
@@ -129,15 +129,15 @@ fn starts(texts: &[String], asker: &Asker) -> Vec<usize> {
     }
 }
 
-fn probe<'a>(model: &Model, starts: &'a [Vec<&'a str>], asker: &'a Asker<'a>) -> Probe<'a> {
-    let tables = starts.chunks(1).filter_map(|test| Table::read(&model.nodes, test).ok());
+fn probe<'a>(format: &Format, starts: &'a [Vec<&'a str>], asker: &'a Asker<'a>) -> Probe<'a> {
+    let tables = starts.chunks(1).filter_map(|test| Table::read(&format.nodes, test).ok());
     let mut tests = Vec::from_iter(tables);
-    tests.iter_mut().for_each(|test| test.measure(model));
+    tests.iter_mut().for_each(|test| test.measure(format));
     Probe { asker, tests }
 }
 
-pub fn parse(model: &Model, comments: &[String]) -> Option<Inferred> {
-    let text = print::print(model, comments);
+pub fn parse(format: &Format, comments: &[String]) -> Option<Inferred> {
+    let text = print::print(format, comments);
     Spec::parse("the inferred spec", text.as_bytes()).ok().map(|spec| Inferred {
         text,
         spec,
@@ -150,27 +150,27 @@ fn draw(spec: &Spec, seed: u64, size: Size) -> Option<Vec<u8>> {
 }
 
 /// Promises that no draw can keep together are given up, the last first.
-pub fn loosen_until_drawn(model: &mut Model) -> Option<Spec> {
+pub fn loosen_until_drawn(format: &mut Format) -> Option<Spec> {
     loop {
-        let spec = parse(model, &[])?.spec;
+        let spec = parse(format, &[])?.spec;
         if (0..3).all(|seed| draw(&spec, seed, Size::Small).is_some()) {
             return Some(spec);
         }
         let is_hard = |promise: &Promise| !matches!(promise, Promise::Sorted(_));
         let is_tied =
-            |id: &usize| model.fields[id].is_integer() && model.fields[id].low.tie().is_some();
-        let id = match model.promises.iter().rposition(is_hard) {
-            Some(last) => model.promises.remove(last).field(),
-            None => match model.ids().into_iter().rfind(is_tied) {
+            |id: &usize| format.fields[id].is_integer() && format.fields[id].low.tie().is_some();
+        let id = match format.promises.iter().rposition(is_hard) {
+            Some(last) => format.promises.remove(last).field(),
+            None => match format.ids().into_iter().rfind(is_tied) {
                 Some(id) => {
-                    let low = model.field_mut(id).bound_mut(Side::Low);
+                    let low = format.field_mut(id).bound_mut(Side::Low);
                     (low.ties, low.value) = (Vec::new(), low.seen);
                     id
                 }
                 None => return Some(spec),
             },
         };
-        model.field_mut(id).notes.insert("the tests keep a promise that could not be drawn");
+        format.field_mut(id).notes.insert("the tests keep a promise that could not be drawn");
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::format::{Field, Format, Kind, Promise, Side};
 use crate::graphs;
 use crate::kinds::{are_binary, kind, text};
-use crate::model::{Field, Kind, Model, Promise, Side};
 use crate::shape::{Formula, Id, Node};
 use crate::table::{Cell, Table};
 
@@ -12,39 +12,40 @@ use crate::table::{Cell, Table};
 const MOST_NEIGHBOURS: usize = 4;
 
 /// `kinds` are those that are known already.
-pub fn observe(nodes: &[Node], table: &mut Table, kinds: &BTreeMap<Id, Kind>) -> Model {
-    let mut model = Model::outline(nodes);
-    for (&id, field) in &mut model.fields {
+pub fn observe(nodes: &[Node], table: &mut Table, kinds: &BTreeMap<Id, Kind>) -> Format {
+    let mut format = Format::outline(nodes);
+    for (&id, field) in &mut format.fields {
         if field.is_integer() {
             field.kind =
                 kinds.get(&id).cloned().unwrap_or_else(|| kind(table.column(id), field.is_size));
         }
         field.example = table.column(id).first().map_or("1", |cell| cell.text).to_owned();
     }
-    table.measure(&model);
-    for id in model.ids().into_iter().filter(|id| !kinds.contains_key(id)) {
-        find_digit_strings(&mut model, table, id);
+    table.measure(&format);
+    for id in format.ids().into_iter().filter(|id| !kinds.contains_key(id)) {
+        find_digit_strings(&mut format, table, id);
     }
-    table.measure(&model);
-    for id in model.ids() {
-        measure(&mut model, table, id);
+    table.measure(&format);
+    for id in format.ids() {
+        measure(&mut format, table, id);
     }
-    graphs::find(&mut model, table);
-    for id in model.ids() {
-        if model.fields[&id].has_range() && !model.is_end(id) {
-            Side::BOTH.into_iter().for_each(|side| find_ties(&mut model, table, id, side));
+    graphs::find(&mut format, table);
+    for id in format.ids() {
+        if format.fields[&id].has_range() && !format.is_end(id) {
+            Side::BOTH.into_iter().for_each(|side| find_ties(&mut format, table, id, side));
         }
     }
-    model.promises = model.ids().into_iter().flat_map(|id| promises(&model, table, id)).collect();
-    model
+    format.promises =
+        format.ids().into_iter().flat_map(|id| promises(&format, table, id)).collect();
+    format
 }
 
 /// The formula that the length of a field's text always equals.
-fn length(model: &Model, table: &Table, id: Id) -> Option<Formula> {
-    let (field, cells) = (&model.fields[&id], table.column(id));
+fn length(format: &Format, table: &Table, id: Id) -> Option<Formula> {
+    let (field, cells) = (&format.fields[&id], table.column(id));
     let mut sizes = field.visible.clone();
-    sizes.retain(|other| model.fields[other].is_integer() || model.fields[other].is_text());
-    sizes.sort_by_key(|other| (model.fields[other].is_text(), model.fields[other].is_size));
+    sizes.retain(|other| format.fields[other].is_integer() || format.fields[other].is_text());
+    sizes.sort_by_key(|other| (format.fields[other].is_text(), format.fields[other].is_size));
     let is_steady = cells.iter().all(|cell| cell.text.len() == cells[0].text.len());
     let forms = [(1, 0), (1, -1), (2, 0), (1, 1), (2, 1), (2, -1), (3, 0)];
     let forms = forms.into_iter().take(if is_steady { 1 } else { forms.len() });
@@ -55,8 +56,8 @@ fn length(model: &Model, table: &Table, id: Id) -> Option<Formula> {
 }
 
 /// A number is text if another field always gives its length.
-fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
-    let (field, cells) = (&model.fields[&id], table.column(id));
+fn find_digit_strings(format: &mut Format, table: &Table, id: Id) {
+    let (field, cells) = (&format.fields[&id], table.column(id));
     // Short numbers have some field's length by chance, unless they make a grid.
     let has = |least: usize| cells.iter().filter(|cell| cell.text.len() >= least).count();
     let is_a_grid = has(2) == cells.len() && (has(4) >= 3 || (3..cells.len()).contains(&has(3)));
@@ -67,28 +68,28 @@ fn find_digit_strings(model: &mut Model, table: &Table, id: Id) {
         Kind::Words(_) | Kind::Pattern(_) => cells.iter().all(|cell| cell.text.is_ascii()),
         _ => false,
     };
-    let is_given = |tie: Formula| tie.ids().all(|other| model.fields[&other].is_integer());
-    if is_candidate && length(model, table, id).is_some_and(is_given) {
-        model.field_mut(id).kind = text(cells);
+    let is_given = |tie: Formula| tie.ids().all(|other| format.fields[&other].is_integer());
+    if is_candidate && length(format, table, id).is_some_and(is_given) {
+        format.field_mut(id).kind = text(cells);
     }
 }
 
-fn measure(model: &mut Model, table: &Table, id: Id) {
+fn measure(format: &mut Format, table: &Table, id: Id) {
     let numbers = || table.column(id).iter().map(|cell| cell.number);
-    let length = model.fields[&id].is_text().then(|| length(model, table, id)).flatten();
+    let length = format.fields[&id].is_text().then(|| length(format, table, id)).flatten();
     for (side, seen) in Side::BOTH.into_iter().zip([numbers().max(), numbers().min()]) {
-        let bound = model.field_mut(id).bound_mut(side);
+        let bound = format.field_mut(id).bound_mut(side);
         (bound.seen, bound.value) = (seen.unwrap_or(1), seen.unwrap_or(1));
         bound.ties.extend(length);
     }
     for size in length.into_iter().flat_map(Formula::ids) {
-        let size = model.field_mut(size);
+        let size = format.field_mut(size);
         size.is_size |= size.is_integer();
     }
 }
 
-pub fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
-    let (field, cells) = (&model.fields[&id], table.column(id));
+pub fn find_ties(format: &mut Format, table: &Table, id: Id, side: Side) {
+    let (field, cells) = (&format.fields[&id], table.column(id));
     let may_be_tied =
         field.is_integer() || (field.is_text() && side == Side::High && field.high.seen > 1);
     if !may_be_tied || !field.bound(side).ties.is_empty() {
@@ -101,25 +102,25 @@ pub fn find_ties(model: &mut Model, table: &Table, id: Id, side: Side) {
             (slack >= 0).then(|| total.saturating_add(slack))
         })
     };
-    let ties = candidates(model, field, side).into_iter();
+    let ties = candidates(format, field, side).into_iter();
     let mut ties = Vec::from_iter(ties.filter_map(|tie| Some((slack(tie)?, tie))));
     let is_odd = |tie: Formula| {
-        tie.ids().any(|of| model.fields.get(&of).is_some_and(|other| !other.is_size))
+        tie.ids().any(|of| format.fields.get(&of).is_some_and(|other| !other.is_size))
     };
     ties.sort_by_key(|&(slack, tie)| (slack, is_odd(tie)));
-    model.field_mut(id).bound_mut(side).ties = ties.into_iter().map(|(_, tie)| tie).collect();
+    format.field_mut(id).bound_mut(side).ties = ties.into_iter().map(|(_, tie)| tie).collect();
 }
 
 /// The bounds that a setter might have written.
-fn candidates(model: &Model, field: &Field, side: Side) -> Vec<Formula> {
+fn candidates(format: &Format, field: &Field, side: Side) -> Vec<Formula> {
     let mut ties = Vec::new();
     for (distance, &id) in field.visible.iter().rev().enumerate() {
-        let other = &model.fields[&id];
+        let other = &format.fields[&id];
         let is_beside = other.within == field.within && !field.is_element;
         let is_near = distance < MOST_NEIGHBOURS;
         let is_likely = match side {
             Side::High => other.is_size || is_near,
-            Side::Low => is_near && is_beside && other.is_integer() && !model.is_end(id),
+            Side::Low => is_near && is_beside && other.is_integer() && !format.is_end(id),
         };
         if is_likely
             && (other.is_integer() || other.is_text())
@@ -132,23 +133,23 @@ fn candidates(model: &Model, field: &Field, side: Side) -> Vec<Formula> {
         }
     }
     let is_parent =
-        |id: &Id| matches!(model.counts.get(id), Some(Formula::Linear { plus: -1, .. }));
+        |id: &Id| matches!(format.counts.get(id), Some(Formula::Linear { plus: -1, .. }));
     if let Some(index) = field.within.filter(is_parent).filter(|_| side == Side::High) {
         ties.extend([-1, 0].map(|plus| Formula::offset(index, plus)));
     }
     ties
 }
 
-fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
-    let (field, cells) = (&model.fields[&id], table.column(id));
+fn promises(format: &Format, table: &Table, id: Id) -> Vec<Promise> {
+    let (field, cells) = (&format.fields[&id], table.column(id));
     let mut promises = Vec::new();
-    if model.is_end(id) || cells.is_empty() || matches!(field.kind, Kind::Key | Kind::Passes) {
+    if format.is_end(id) || cells.is_empty() || matches!(field.kind, Kind::Key | Kind::Passes) {
         return promises;
     }
-    let row = field.within.map(|within| model.row(within)).unwrap_or_default();
-    let is_a_case = row.iter().any(|id| model.fields[id].is_size);
+    let row = field.within.map(|within| format.row(within)).unwrap_or_default();
+    let is_a_case = row.iter().any(|id| format.fields[id].is_size);
     if row.contains(&id) && !is_a_case && table.groups(id).any(|group| group.len() > 1) {
-        promises.extend(over_rows(model, table, id, &row));
+        promises.extend(over_rows(format, table, id, &row));
     }
     if field.is_integer() {
         let rest = cells[0].number.rem_euclid(2);
@@ -156,7 +157,7 @@ fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
             promises.push(Promise::Parity { field: id, rest });
         }
         let before = field.visible.last().filter(|other| {
-            let (is_end, other) = (model.is_end(**other), &model.fields[other]);
+            let (is_end, other) = (format.is_end(**other), &format.fields[other]);
             other.line == field.line
                 && other.is_integer()
                 && !other.is_size
@@ -187,7 +188,7 @@ fn promises(model: &Model, table: &Table, id: Id) -> Vec<Promise> {
     promises
 }
 
-fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
+fn over_rows(format: &Format, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
     let are_distinct = |ids: &[Id]| {
         let (mut seen, other) = (HashSet::new(), table.column(ids[0]));
         table.column(id).iter().zip(other).all(|(cell, other)| {
@@ -198,7 +199,7 @@ fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
         })
     };
     let mut promises = Vec::new();
-    if matches!(model.fields[&id].kind, Kind::Number { .. }) {
+    if matches!(format.fields[&id].kind, Kind::Number { .. }) {
         match (is_ordered(table, id, 1), is_ordered(table, id, -1)) {
             (true, false) => promises.push(Promise::Sorted(id)),
             (false, true) => promises.push(Promise::Descending(id)),
@@ -214,12 +215,12 @@ fn over_rows(model: &Model, table: &Table, id: Id, row: &[Id]) -> Vec<Promise> {
     promises
 }
 
-/// Whether a question that was made from `model` keeps the promise.
-pub fn keeps(model: &Model, input: &[u8], promise: &Promise) -> bool {
+/// Whether a question that was made from `format` keeps the promise.
+pub fn keeps(format: &Format, input: &[u8], promise: &Promise) -> bool {
     let text = String::from_utf8_lossy(input);
     let tests = [Vec::from_iter(text.trim_end().lines())];
-    let Ok(mut table) = Table::read(&model.nodes, &tests) else { return true };
-    table.measure(model);
+    let Ok(mut table) = Table::read(&format.nodes, &tests) else { return true };
+    table.measure(format);
     let id = promise.field();
     let is_ordered = |sign| is_ordered(&table, id, sign);
     match promise {

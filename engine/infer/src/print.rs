@@ -1,19 +1,19 @@
-//! Writes a model as a spec.
+//! Writes a format as a spec.
 
 use std::collections::BTreeMap;
 
 use hardcase_core::spell_scaled;
 
+use crate::format::{Evidence, Field, Format, Graph, Kind, Promise, Rule, Side};
 use crate::kinds::spell_class;
-use crate::model::{Evidence, Field, Graph, Kind, Model, Promise, Rule, Side};
 use crate::names::names;
 use crate::shape::{Formula, Id, Item, Node, Passes};
 use crate::term;
 
-pub fn print(model: &Model, comments: &[String]) -> String {
-    let printer = Printer { model, names: names(model) };
+pub fn print(format: &Format, comments: &[String]) -> String {
+    let printer = Printer { format, names: names(format) };
     let comments = comments.iter().map(|comment| format!("# {comment}"));
-    let lines = printer.block(&model.nodes).into_iter();
+    let lines = printer.block(&format.nodes).into_iter();
     let lines = lines.map(|line| hardcase_spec::with_comment(&line, &printer.evidence(&line)));
     comments.chain(lines).map(|line| line + "\n").collect()
 }
@@ -53,7 +53,7 @@ fn braced(head: &str, lines: Vec<String>, tail: &str) -> Vec<String> {
 }
 
 struct Printer<'m> {
-    model: &'m Model,
+    format: &'m Format,
     names: BTreeMap<Id, String>,
 }
 
@@ -61,7 +61,7 @@ struct Printer<'m> {
 impl Printer<'_> {
     /// What a printed line rests on.
     fn evidence(&self, line: &str) -> String {
-        let source = match self.model.from {
+        let source = match self.format.from {
             Evidence::Tests => return "from the tests".to_owned(),
             Evidence::Statement => "from the statement",
             Evidence::ValidatorAnswers => "from the validator's answers",
@@ -76,14 +76,14 @@ impl Printer<'_> {
         let is_a_promise = code.trim_start().starts_with("require");
         for (id, name) in self.names.iter().filter(|(_, name)| declared.contains(&name.as_str())) {
             let field =
-                self.model.fields.get(id).filter(|_| !is_a_promise && !self.model.is_end(*id));
+                self.format.fields.get(id).filter(|_| !is_a_promise && !self.format.is_end(*id));
             let Some(field) =
                 field.filter(|it| !(it.has_stated_class && matches!(it.kind, Kind::Words(_))))
             else {
                 continue;
             };
             let is_known = |side| field.bound(side).from != Evidence::Tests;
-            if self.model.from == Evidence::Statement
+            if self.format.from == Evidence::Statement
                 && field.is_text()
                 && !field.has_stated_class
                 && (is_known(Side::Low) || is_known(Side::High))
@@ -120,14 +120,14 @@ impl Printer<'_> {
                 heads.zip(branches).flat_map(|(head, lines)| braced(head, lines, "")).collect()
             }
             Node::Repeat { id, passes, body } => {
-                let mut lines = match (self.model.graphs.get(id), &body[..]) {
+                let mut lines = match (self.format.graphs.get(id), &body[..]) {
                     (Some(graph), [Node::Line(items)]) => self.graph(graph, &items[2..]),
                     _ => self.repeat(*id, passes, body),
                 };
                 lines.extend(
-                    self.model.row(*id).into_iter().flat_map(|field| self.promises(field, true)),
+                    self.format.row(*id).into_iter().flat_map(|field| self.promises(field, true)),
                 );
-                lines.extend(self.model.promises.iter().filter_map(|promise| match promise {
+                lines.extend(self.format.promises.iter().filter_map(|promise| match promise {
                     Promise::Holds { term, after, .. } if *after == Some(*id) => {
                         Some(format!("require {}", self.spell(term)))
                     }
@@ -143,7 +143,7 @@ impl Printer<'_> {
             Passes::Counted(count) => (self.count(id, *count), String::new()),
             Passes::Open(last) => {
                 let until = last.as_deref().map(|last| format!(" until {}", quoted(last)));
-                (self.ends(&self.model.fields[&id]).join(".."), until.unwrap_or_default())
+                (self.ends(&self.format.fields[&id]).join(".."), until.unwrap_or_default())
             }
         };
         braced(&format!("repeat {count}"), self.block(body), &tail)
@@ -187,7 +187,7 @@ impl Printer<'_> {
             }
         }
         let notes = ids.iter().flat_map(|id| {
-            self.model.fields[id]
+            self.format.fields[id]
                 .notes
                 .iter()
                 .map(move |note| format!("{}: {note}", self.names[id]))
@@ -204,8 +204,8 @@ impl Printer<'_> {
             let tuple = Vec::from_iter(fields.iter().map(|&id| self.field(id)));
             return format!("[{count}]: ({})", tuple.join(", "));
         };
-        let has = |promise, word| if self.model.promises.contains(&promise) { word } else { "" };
-        let form = match self.model.permutation(id) {
+        let has = |promise, word| if self.format.promises.contains(&promise) { word } else { "" };
+        let form = match self.format.permutation(id) {
             Some(0) => "permutation from 0".to_owned(),
             Some(_) => "permutation".to_owned(),
             None => self.form(id) + has(Promise::Distinct(vec![id]), " distinct"),
@@ -215,13 +215,13 @@ impl Printer<'_> {
 
     /// Those that follow the field's line, or if `after_loop`, its loop.
     fn promises(&self, id: Id, after_loop: bool) -> Vec<String> {
-        let (field, Some(name)) = (&self.model.fields[&id], self.names.get(&id)) else {
+        let (field, Some(name)) = (&self.format.fields[&id], self.names.get(&id)) else {
             return Vec::new();
         };
         let is_in_rows = field.within.is_some() && !field.is_element;
         let is_inline =
-            field.is_element && field.within.is_some_and(|array| self.model.row(array).len() == 1);
-        let own = self.model.promises.iter().filter(|promise| promise.field() == id);
+            field.is_element && field.within.is_some_and(|array| self.format.row(array).len() == 1);
+        let own = self.format.promises.iter().filter(|promise| promise.field() == id);
         let spelt = own.filter_map(|promise| {
             let (is_over_rows, words) = match promise {
                 Promise::Distinct(_) | Promise::Sorted(_) if is_inline => return None,
@@ -262,7 +262,7 @@ impl Printer<'_> {
     }
 
     fn form(&self, id: Id) -> String {
-        let field = &self.model.fields[&id];
+        let field = &self.format.fields[&id];
         let mut ends = self.ends(field).to_vec();
         ends.dedup();
         match &field.kind {
@@ -309,7 +309,7 @@ impl Printer<'_> {
             }
             let mut reaches = bound
                 .tie()
-                .map(|tie| self.model.reach_of(tie, side))
+                .map(|tie| self.format.reach_of(tie, side))
                 .into_iter()
                 .chain(bound.reach);
             let says_more = reaches.all(|reach| {
@@ -333,7 +333,7 @@ impl Printer<'_> {
     }
 
     fn term(&self, id: Id) -> String {
-        match self.model.fields.get(&id).is_some_and(Field::is_text) {
+        match self.format.fields.get(&id).is_some_and(Field::is_text) {
             true => format!("len({})", self.names[&id]),
             false => self.names[&id].clone(),
         }

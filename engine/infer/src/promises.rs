@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
+use crate::format::{Format, Kind, Promise, Rule, Side};
 use crate::graphs;
 use crate::kinds::{FAMILIES, few_words, filled};
-use crate::model::{Kind, Model, Promise, Rule, Side};
 use crate::observe::{find_ties, keeps};
 use crate::shape::{Formula, Id};
 use crate::table::Table;
@@ -16,10 +16,10 @@ const TRIES: usize = 4;
 const MOST_TIES: usize = 6;
 
 /// How many of a structure's counts cannot be changed, and how many can. A wrong structure's cannot.
-pub fn stuck_and_free(probe: &Probe, model: &Model) -> (usize, usize) {
-    let mut model = model.clone();
-    model.promises.retain(|promise| !matches!(promise, Promise::Parity { .. }));
-    for field in model
+pub fn stuck_and_free(probe: &Probe, format: &Format) -> (usize, usize) {
+    let mut format = format.clone();
+    format.promises.retain(|promise| !matches!(promise, Promise::Parity { .. }));
+    for field in format
         .fields
         .values_mut()
         .filter(|field| field.is_size || (field.is_integer() && field.within.is_none()))
@@ -27,13 +27,13 @@ pub fn stuck_and_free(probe: &Probe, model: &Model) -> (usize, usize) {
         field.low.ties.clear();
         field.high.ties.clear();
     }
-    let mut counts = BTreeSet::from_iter(model.counts.values().flat_map(|count| count.ids()));
-    counts.retain(|id| model.fields.get(id).is_some_and(|field| field.is_size));
-    counts.extend(model.ids().into_iter().filter(|id| model.fields[id].kind == Kind::Passes));
+    let mut counts = BTreeSet::from_iter(format.counts.values().flat_map(|count| count.ids()));
+    counts.retain(|id| format.fields.get(id).is_some_and(|field| field.is_size));
+    counts.extend(format.ids().into_iter().filter(|id| format.fields[id].kind == Kind::Passes));
     let is_free = |&&id: &&Id| {
-        let (low, high) = (model.fields[&id].low.seen, model.fields[&id].high.seen);
+        let (low, high) = (format.fields[&id].low.seen, format.fields[&id].high.seen);
         let is_taken =
-            |value| probe.ask(&model, 0, &Change::default().set(id, value)) == Some(true);
+            |value| probe.ask(&format, 0, &Change::default().set(id, value)) == Some(true);
         [high + 1, low - 1, high + 2].into_iter().any(is_taken)
     };
     let free = counts.iter().filter(is_free).count();
@@ -41,30 +41,30 @@ pub fn stuck_and_free(probe: &Probe, model: &Model) -> (usize, usize) {
 }
 
 /// Later fields first: a change to an earlier one drags along all that is thought to depend on it.
-pub fn check(probe: &Probe, model: &mut Model, table: &Table) {
-    let promises = std::mem::take(&mut model.promises);
+pub fn check(probe: &Probe, format: &mut Format, table: &Table) {
+    let promises = std::mem::take(&mut format.promises);
     // Most parities are chance, and would stand in the way of breaking the other promises.
-    model.promises.extend(
+    format.promises.extend(
         promises.iter().filter(|promise| !matches!(promise, Promise::Parity { .. })).cloned(),
     );
     for promise in promises.iter().rev() {
-        check_promise(probe, model, promise);
+        check_promise(probe, format, promise);
     }
-    for id in Vec::from_iter(model.graphs.keys().copied()) {
-        check_graph(probe, model, table, id);
+    for id in Vec::from_iter(format.graphs.keys().copied()) {
+        check_graph(probe, format, table, id);
     }
-    for id in model.ids().into_iter().rev() {
+    for id in format.ids().into_iter().rev() {
         let is_edge_count =
-            model.graphs.values().any(|graph| graph.edges == Formula::offset(id, 0));
-        check_equality(probe, model, id);
-        if !model.is_end(id) && !is_edge_count {
-            Side::BOTH.into_iter().for_each(|side| check_ties(probe, model, table, id, side));
+            format.graphs.values().any(|graph| graph.edges == Formula::offset(id, 0));
+        check_equality(probe, format, id);
+        if !format.is_end(id) && !is_edge_count {
+            Side::BOTH.into_iter().for_each(|side| check_ties(probe, format, table, id, side));
         }
-        check_text(probe, model, table, id);
+        check_text(probe, format, table, id);
     }
     // Some could not be broken while a tie that has since gone was in force.
-    for promise in model.promises.clone() {
-        check_promise(probe, model, &promise);
+    for promise in format.promises.clone() {
+        check_promise(probe, format, &promise);
     }
 }
 
@@ -73,10 +73,10 @@ fn pins(id: Id, values: impl IntoIterator<Item = To>) -> Vec<Change> {
     values.into_iter().flat_map(both).collect()
 }
 
-fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
-    let (id, mut without) = (promise.field(), model.clone());
+fn check_promise(probe: &Probe, format: &mut Format, promise: &Promise) {
+    let (id, mut without) = (promise.field(), format.clone());
     without.promises.retain(|other| other != promise);
-    let field = &model.fields[&id];
+    let field = &format.fields[&id];
     let changes = match *promise {
         Promise::Holds { .. } => return,
         Promise::Distinct(ref ids) => {
@@ -98,7 +98,7 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
             pins(id, [To::Previous(1), To::Value(Formula::Fixed(field.high.seen))])
         }
         Promise::Differs { from, .. } => {
-            let both = [field.high.seen, model.fields[&from].high.seen].map(|shared| {
+            let both = [field.high.seen, format.fields[&from].high.seen].map(|shared| {
                 let shared = To::Value(Formula::Fixed(shared));
                 Change::default().pin(from, shared, At::First).pin(id, shared, At::First)
             });
@@ -125,40 +125,40 @@ fn check_promise(probe: &Probe, model: &mut Model, promise: &Promise) {
     let is_untried = broken.peek().is_none();
     let is_chance = broken.any(|input| probe.asker.ask(&input) == Some(true));
     let is_weak =
-        matches!(promise, Promise::Parity { .. }) && !changes_parity_aside(probe, model, id);
+        matches!(promise, Promise::Parity { .. }) && !changes_parity_aside(probe, format, id);
     if !(is_chance || is_weak || (is_untried && matches!(promise, Promise::Parity { .. }))) {
         without.promises.push(promise.clone());
     }
-    model.promises = without.promises;
+    format.promises = without.promises;
 }
 
 /// A field that takes no other value either has some other promise than its parity.
-fn changes_parity_aside(probe: &Probe, model: &Model, id: Id) -> bool {
-    let field = &model.fields[&id];
+fn changes_parity_aside(probe: &Probe, format: &Format, id: Id) -> bool {
+    let field = &format.fields[&id];
     let values =
         [field.high.seen + 2, field.low.seen - 2].map(|value| To::Value(Formula::Fixed(value)));
-    field.low.seen < field.high.seen || probe.any(model, &pins(id, values), TRIES) == Some(true)
+    field.low.seen < field.high.seen || probe.any(format, &pins(id, values), TRIES) == Some(true)
 }
 
 /// The rows are no graph after all, so their fields are looked at afresh.
-fn dissolve(model: &mut Model, table: &Table, id: Id, edge_count: Option<Id>) {
-    let ends = model.graphs.remove(&id).into_iter().flat_map(|graph| graph.ends);
+fn dissolve(format: &mut Format, table: &Table, id: Id, edge_count: Option<Id>) {
+    let ends = format.graphs.remove(&id).into_iter().flat_map(|graph| graph.ends);
     for id in ends.chain(edge_count) {
         for side in Side::BOTH {
-            let bound = model.field_mut(id).bound_mut(side);
+            let bound = format.field_mut(id).bound_mut(side);
             (bound.ties, bound.value) = (Vec::new(), bound.seen);
-            find_ties(model, table, id, side);
+            find_ties(format, table, id, side);
         }
     }
 }
 
-fn check_graph(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
-    let graph = model.graphs[&id].clone();
-    let edge_count = model.ids().into_iter().find(|&of| graph.edges == Formula::offset(of, 0));
+fn check_graph(probe: &Probe, format: &mut Format, table: &Table, id: Id) {
+    let graph = format.graphs[&id].clone();
+    let edge_count = format.ids().into_iter().find(|&of| graph.edges == Formula::offset(of, 0));
     let past_the_last = To::Value(Formula::offset(graph.vertices, graph.base));
     let strays = graph.ends.map(|end| Change::default().pin(end, past_the_last, At::LastRow));
-    if probe.any(model, &strays, TRIES) == Some(true) {
-        return dissolve(model, table, id, edge_count);
+    if probe.any(format, &strays, TRIES) == Some(true) {
+        return dissolve(format, table, id, edge_count);
     }
     // Room to break any one rule alone, if the validator takes a graph of that size.
     let mut roomy = Change::default().set(graph.vertices, 5);
@@ -175,32 +175,32 @@ fn check_graph(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
             rules.contains(&Rule::Connected) && graph.is_tree() && rule > Rule::Connected;
         let is_in_order = rules.contains(&Rule::Ascending)
             && !matches!(rule, Rule::Ascending | Rule::Connected | Rule::NoRepeats | Rule::NoLoops);
-        if !is_in_tree && !is_in_order && probe.any(model, &changes, TRIES) == Some(true) {
+        if !is_in_tree && !is_in_order && probe.any(format, &changes, TRIES) == Some(true) {
             rules.remove(&rule);
         }
     }
     if rules.contains(&Rule::Ascending) && !rules.contains(&Rule::NoLoops) {
-        return dissolve(model, table, id, edge_count);
+        return dissolve(format, table, id, edge_count);
     }
-    model.graphs.entry(id).and_modify(|graph| graph.rules = rules);
-    graphs::settle(model);
+    format.graphs.entry(id).and_modify(|graph| graph.rules = rules);
+    graphs::settle(format);
 }
 
 /// A field that never varies in the tests may equal another by chance.
-fn check_equality(probe: &Probe, model: &mut Model, id: Id) {
-    let Some(of) = model.fields[&id].exactly().and_then(|tie| tie.ids().next()) else { return };
-    let (Some(other), mut without) = (model.fields.get(&of), model.clone()) else { return };
+fn check_equality(probe: &Probe, format: &mut Format, id: Id) {
+    let Some(of) = format.fields[&id].exactly().and_then(|tie| tie.ids().next()) else { return };
+    let (Some(other), mut without) = (format.fields.get(&of), format.clone()) else { return };
     Side::BOTH.into_iter().for_each(|side| without.field_mut(id).bound_mut(side).ties.clear());
     let moved = Change::default().set(of, other.high.seen + 1);
-    let is_steady = model.fields[&id].low.seen == model.fields[&id].high.seen;
+    let is_steady = format.fields[&id].low.seen == format.fields[&id].high.seen;
     if is_steady && probe.any(&without, &[moved], 2) == Some(true) {
-        *model = without;
+        *format = without;
     }
 }
 
 /// Keeps the first tie that can be reached and cannot be passed.
-fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Side) {
-    let ties = std::mem::take(&mut model.field_mut(id).bound_mut(side).ties);
+fn check_ties(probe: &Probe, format: &mut Format, table: &Table, id: Id, side: Side) {
+    let ties = std::mem::take(&mut format.field_mut(id).bound_mut(side).ties);
     let is_bound = |&tie: &Formula| {
         let past = match tie {
             Formula::Linear { of, times, plus } => {
@@ -215,22 +215,22 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
             let mut changes = pins(id, [To::Value(value)]);
             changes.insert(0, familiar);
             changes.insert(2, small.pin(id, To::Value(value), At::LastRow));
-            probe.any(model, &changes, TRIES + 2)
+            probe.any(format, &changes, TRIES + 2)
         };
         let is_reached =
             || table.column(id).iter().any(|cell| table.value(tie, cell) == cell.number);
         at(past) != Some(true)
-            && !is_passed_by_moving(probe, model, id, tie, side)
+            && !is_passed_by_moving(probe, format, id, tie, side)
             && (is_reached() || at(tie) == Some(true))
     };
     // One that only happens to equal the true bound does not move it.
     let moves = |tie: &Formula| {
-        let Some((&of, other)) = tie.ids().find_map(|of| model.fields.get_key_value(&of)) else {
+        let Some((&of, other)) = tie.ids().find_map(|of| format.fields.get_key_value(&of)) else {
             return true;
         };
         let moved =
             Change::default().set(of, other.high.seen + 2).pin(id, To::Value(*tie), At::LastRow);
-        probe.any(model, &[moved], 2) == Some(true)
+        probe.any(format, &[moved], 2) == Some(true)
     };
     let bounds = Vec::from_iter(ties.into_iter().take(MOST_TIES).filter(is_bound));
     let tie = bounds
@@ -238,35 +238,36 @@ fn check_ties(probe: &Probe, model: &mut Model, table: &Table, id: Id, side: Sid
         .copied()
         .find(|tie| bounds.len() > 1 && moves(tie))
         .or(bounds.first().copied());
-    model.field_mut(id).bound_mut(side).ties.extend(tie);
+    format.field_mut(id).bound_mut(side).ties.extend(tie);
 }
 
 /// Whether the field can stay among its own values while the other moves past it.
-fn is_passed_by_moving(probe: &Probe, model: &Model, id: Id, tie: Formula, side: Side) -> bool {
+fn is_passed_by_moving(probe: &Probe, format: &Format, id: Id, tie: Formula, side: Side) -> bool {
     let Formula::Linear { of, times: 1, plus } = tie else { return false };
-    let own = model.fields[&id].bound(side).seen;
+    let own = format.fields[&id].bound(side).seen;
     let moved = Change::default().set(of, own - plus - side.outward()).pin(
         id,
         To::Value(Formula::Fixed(own)),
         At::First,
     );
-    let far = model.fields[&id].bound(if side == Side::High { Side::Low } else { Side::High }).seen;
+    let far =
+        format.fields[&id].bound(if side == Side::High { Side::Low } else { Side::High }).seen;
     let further = Change::default().set(of, far - plus - side.outward()).pin(
         id,
         To::Value(Formula::Fixed(far)),
         At::First,
     );
-    model.fields.contains_key(&of) && probe.any(model, &[moved, further], 2) == Some(true)
+    format.fields.contains_key(&of) && probe.any(format, &[moved, further], 2) == Some(true)
 }
 
 /// Whether text is one of a few words, and else which characters it may have.
-fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
+fn check_text(probe: &Probe, format: &mut Format, table: &Table, id: Id) {
     let seen = BTreeSet::from_iter(table.column(id).iter().flat_map(|cell| cell.text.bytes()));
-    let (seen, head) = match &model.fields[&id].kind {
+    let (seen, head) = match &format.fields[&id].kind {
         Kind::Text { class, head } => (class.clone(), head.clone()),
         _ => (seen, None),
     };
-    if !matches!(model.fields[&id].kind, Kind::Text { .. } | Kind::Words(_))
+    if !matches!(format.fields[&id].kind, Kind::Text { .. } | Kind::Words(_))
         || !seen.iter().all(u8::is_ascii)
     {
         return;
@@ -274,7 +275,7 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     let having =
         |byte, at_start| Change::default().pin(id, To::Having { byte, at_start }, At::First);
     let takes = |byte: u8| {
-        probe.any(model, &[having(byte, false), having(byte, head.is_none())], 2) == Some(true)
+        probe.any(format, &[having(byte, false), having(byte, head.is_none())], 2) == Some(true)
     };
     let mut class = seen.clone();
     for family in FAMILIES {
@@ -283,8 +284,9 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
         let is_used = seen.range(family).next().is_some();
         if takes(last) && takes(first) && takes(unseen[unseen.len() / 2]) {
             class.extend(unseen);
-        } else if is_used && model.fields[&id].is_text() {
-            let takes_once = |&byte: &u8| probe.any(model, &[having(byte, false)], 1) == Some(true);
+        } else if is_used && format.fields[&id].is_text() {
+            let takes_once =
+                |&byte: &u8| probe.any(format, &[having(byte, false)], 1) == Some(true);
             class.extend(unseen.into_iter().filter(takes_once));
         }
     }
@@ -293,23 +295,23 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     if takes(b'~') {
         // A validator that takes anything says nothing of what the statement allows.
         class = filled(&seen);
-        model.field_mut(id).notes.insert("the validator takes any character");
-        if !model.fields[&id].is_text() {
+        format.field_mut(id).notes.insert("the validator takes any character");
+        if !format.fields[&id].is_text() {
             return;
         }
     } else if is_marked {
         class.extend(
-            marks.filter(|&mark| probe.any(model, &[having(mark, false)], 1) == Some(true)),
+            marks.filter(|&mark| probe.any(format, &[having(mark, false)], 1) == Some(true)),
         );
     }
-    let is_fixed = class == seen && model.fields[&id].exactly().is_none() && {
-        let field = &model.fields[&id];
+    let is_fixed = class == seen && format.fields[&id].exactly().is_none() && {
+        let field = &format.fields[&id];
         let longer = [field.high.seen + 1, field.high.seen * 2]
             .map(|length| To::Value(Formula::Fixed(length)));
         let is_spelt = seen.iter().all(u8::is_ascii_alphabetic) && field.high.seen > 1;
-        !field.is_text() || (is_spelt && probe.any(model, &pins(id, longer), TRIES) == Some(false))
+        !field.is_text() || (is_spelt && probe.any(format, &pins(id, longer), TRIES) == Some(false))
     };
-    let starts = |byte| probe.any(model, &[having(byte, true)], 2) == Some(true);
+    let starts = |byte| probe.any(format, &[having(byte, true)], 2) == Some(true);
     let head = head.filter(|head| {
         !class
             .iter()
@@ -322,13 +324,13 @@ fn check_text(probe: &Probe, model: &mut Model, table: &Table, id: Id) {
     } else {
         head
     };
-    let is_named = model
+    let is_named = format
         .fields
         .values()
         .flat_map(|field| Side::BOTH.map(|side| field.bound(side).ties.clone()))
         .flatten()
         .any(|tie| tie.ids().any(|of| of == id));
-    model.field_mut(id).kind =
+    format.field_mut(id).kind =
         match few_words(table.column(id), 12).filter(|_| is_fixed && !is_named) {
             Some(words) => Kind::Words(words),
             None => Kind::Text { class, head },

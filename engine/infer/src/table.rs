@@ -1,6 +1,6 @@
 //! The tests' tokens, field by field.
 
-use crate::model::{Kind, Model};
+use crate::format::{Format, Kind};
 use crate::read::Cursor;
 use crate::shape::{Formula, Id, Node, decimal};
 
@@ -36,8 +36,8 @@ impl<'t> Table<'t> {
     }
 
     /// Gives the cells their numbers, once the kinds of the fields are known.
-    pub fn measure(&mut self, model: &Model) {
-        for (&id, field) in &model.fields {
+    pub fn measure(&mut self, format: &Format) {
+        for (&id, field) in &format.fields {
             for cell in self.columns.get_mut(id).into_iter().flatten() {
                 cell.number = match field.kind {
                     Kind::Number { places } => decimal(cell.text)

@@ -3,7 +3,7 @@
 use hardcase_core::spell_scaled;
 use hardcase_statement::Expr;
 
-use crate::model::{Model, Side};
+use crate::format::{Format, Side};
 use crate::print::{integer, quoted};
 use crate::shape::Id;
 
@@ -62,12 +62,12 @@ pub fn calls(term: &Term, functions: &[&str]) -> bool {
 }
 
 /// How far `term` can go, where its factors are not negative.
-pub fn reach(model: &Model, term: &Term, side: Side) -> i128 {
+pub fn reach(format: &Format, term: &Term, side: Side) -> i128 {
     let endless = i128::MAX * side.outward();
-    let (far, near) = (|term| reach(model, term, side), |term| reach(model, term, side.other()));
+    let (far, near) = (|term| reach(format, term, side), |term| reach(format, term, side.other()));
     match term {
         _ if let Some(value) = term.constant() => value,
-        _ if let Some(id) = measured(term) => model.reach(id, side),
+        _ if let Some(id) = measured(term) => format.reach(id, side),
         Term::Binary('+', left, right) => far(left).saturating_add(far(right)),
         Term::Binary('-', left, right) => far(left).saturating_sub(near(right)),
         Term::Binary('*', left, right) => far(left).saturating_mul(far(right)),

@@ -37,7 +37,8 @@ pub fn read(clauses: &[Clause]) -> Answers {
     }
     if answers == Answers::default() {
         let other = regex!(
-            r"\b(?:outputs?|answers?|printing|solutions?)\b.*\b(?:also (?:be )?|be also )(?:accepted|acceptable|considered correct|correct)"
+            r"\b(?:outputs?|answers?|printing|solutions?)\b.*\b(?:also (?:be )?
+            |be also )(?:accepted|acceptable|considered correct|correct)"
         );
         let remark =
             clauses.iter().find(|it| it.section == Heading::Other && other.is_match(&it.words));
@@ -48,10 +49,18 @@ pub fn read(clauses: &[Clause]) -> Answers {
 
 fn allows_several(words: &str, is_output: bool) -> bool {
     let any = regex!(
-        r"\b(?:print|output|printing|outputting|find|return|report|give|construct|show|choose|submit) (?:just )?any\b|\bany (?:one |such |valid |correct |optimal )*(?:of (?:them|these|those|the \w+) |answer |solution |output |one )?(?:will|would|is|may|can) (?:be |also be )?(?:accepted|acceptable|considered|do|printed|output|fine|judged|correct)|\b(?:print|output|find|construct|show|present|give) (?:one (?:such|of them|possible|example|way|solution)|one$|an example)|\b(?:please |so , |^)construct\b|\b(?:print|output|printed|list)\b.* in (?:any|arbitrary) order|どれを出力しても|выведите любо|输出任意"
+        r"\b(?:print|output|printing|outputting|find|return|report|give|construct|show|choose
+        |submit) (?:just )?any\b|\bany (?:one |such |valid |correct |optimal )*
+        (?:of (?:them|these|those|the \w+) |answer |solution |output |one )?(?:will|would|is
+        |may|can) (?:be |also be )?(?:accepted|acceptable|considered|do|printed|output|fine
+        |judged|correct)|\b(?:print|output|find|construct|show|present
+        |give) (?:one (?:such|of them|possible|example|way|solution)|one$|an example)
+        |\b(?:please |so , |^)construct\b|\b(?:print|output|printed|list)\b.* in (?:any
+        |arbitrary) order|どれを出力しても|выведите любо|输出任意"
     );
     let many = regex!(
-        r"\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)\b.*\bany\b|order .*does(?: not|n't) matter"
+        r"\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?
+        |solutions?)\b.*\bany\b|order .*does(?: not|n't) matter"
     );
     let is_of_output = is_output
         || regex!(r"\b(?:print|output|accepted|construct|(?:find|show|present|give) (?:one|any))")
@@ -62,7 +71,8 @@ fn allows_several(words: &str, is_output: bool) -> bool {
 
 fn tolerance(clause: &Clause) -> Option<f64> {
     let cue = regex!(
-        r"\b(?:error|precision|accura|tolerance|differ|within|considered correct|accepted)|誤差|误差|погрешност"
+        r"\b(?:error|precision|accura|tolerance|differ|within|considered correct|accepted)|誤差|误差
+        |погрешност"
     );
     let is_of_output = clause.section == Heading::Output
         || regex!(r"\b(?:absolute|relative) error").is_match(&clause.words);
@@ -73,7 +83,8 @@ fn tolerance(clause: &Clause) -> Option<f64> {
         return format!("{value}e-{places}").parse().ok();
     }
     let digits = regex!(
-        r"(?:at least|accurate to|correct to|precision of) (<E>) (?:correct |decimal )*(?:digits|places|decimals)"
+        r"(?:at least|accurate to|correct to|precision of) (<E>) (?:correct |decimal )*(?:digits
+        |places|decimals)"
     );
     let places = clause.quantity(&digits.captures(&clause.words)?[1])?.constant()?;
     format!("1e-{places}").parse().ok().filter(|_| clause.section == Heading::Output)

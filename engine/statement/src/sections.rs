@@ -35,19 +35,25 @@ pub struct Sample {
 const HEADINGS: [(Heading, &str); 8] = [
     (
         Heading::Legend,
-        "problem statement|statement|description|problem description|task|legend|問題文|题目描述|условие",
+        "problem statement|statement|description|problem description|task|legend|問題文|题目描述\
+         |условие",
     ),
     (
         Heading::Input,
-        "input|input format|input specification|input data|input description|the input|inputs|input and output|入力|输入|输入格式|входные данные|формат входных данных|формат ввода|indata|entrada|eingabe|entrée|wejście|입력",
+        "input|input format|input specification|input data|input description|the input|inputs\
+         |input and output|入力|输入|输入格式|входные данные|формат входных данных|формат ввода\
+         |indata|entrada|eingabe|entrée|wejście|입력",
     ),
     (
         Heading::Constraints,
-        "constraints|constraint|limits|restrictions|input constraints|bounds|制約|数据范围|ограничения|restricciones|contraintes|ograniczenia|제한",
+        "constraints|constraint|limits|restrictions|input constraints|bounds|制約|数据范围\
+         |ограничения|restricciones|contraintes|ograniczenia|제한",
     ),
     (
         Heading::Output,
-        "output|output format|output specification|output data|output description|the output|outputs|出力|输出|输出格式|выходные данные|формат выходных данных|формат вывода|utdata|salida|saída|ausgabe|sortie|wyjście|출력",
+        "output|output format|output specification|output data|output description|the output\
+         |outputs|出力|输出|输出格式|выходные данные|формат выходных данных|формат вывода|utdata\
+         |salida|saída|ausgabe|sortie|wyjście|출력",
     ),
     (
         Heading::Samples,
@@ -59,11 +65,13 @@ const HEADINGS: [(Heading, &str); 8] = [
     ),
     (
         Heading::SampleOutput,
-        "sample output|example output|output example|output sample|output for the sample input|output for sample input|出力例|样例输出|输出样例|예제 출력",
+        "sample output|example output|output example|output sample\
+         |output for the sample input|output for sample input|出力例|样例输出|输出样例|예제 출력",
     ),
     (
         Heading::Other,
-        "note|notes|scoring|subtasks|explanation|sample explanation|hint|hints|interaction|partial score|grading|примечание|poängsättning",
+        "note|notes|scoring|subtasks|explanation|sample explanation|hint|hints|interaction\
+         |partial score|grading|примечание|poängsättning",
     ),
 ];
 

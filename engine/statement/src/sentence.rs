@@ -12,18 +12,30 @@ use crate::sections::{Heading, Passage};
 const MOST_BYTES: usize = 1500;
 const NUMBERS: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve";
 /// What a number may count, and the words that may stand before that.
-const THINGS: &str = "integers?|numbers?|reals?|values?|elements?|tokens?|floats?|coordinates|indices|pairs?|strings?|words?|names?|characters?|symbols?|letters?|digits?|chars?";
-const ADJECTIVES: &str = r"(?:(?:space|whitespace|blank)[- ](?:separated|delimited)|single|only|distinct|different|unique|pairwise|positive|non-?negative|nonzero|non-zero|non-?empty|natural|integer|real|decimal|floating[- ]point|even|odd|prime|binary|lowercase|uppercase|lower-case|upper-case|small|capital|english|latin|sorted|more|additional|further|subsequent|following|next|remaining|consecutive|separate|non-decreasing|increasing) (?:, )?";
+const THINGS: &str = "integers?|numbers?|reals?|values?|elements?|tokens?|floats?|coordinates\
+    |indices|pairs?|strings?|words?|names?|characters?|symbols?|letters?|digits?|chars?";
+const ADJECTIVES: &str = r"(?:(?:space|whitespace|blank)[- ](?:separated|delimited)|single
+    |only|distinct|different
+    |unique|pairwise|positive|non-?negative|nonzero
+    |non-zero|non-?empty|natural|integer|real
+    |decimal|floating[- ]point|even|odd
+    |prime|binary|lowercase|uppercase|lower-case|upper-case
+    |small|capital|english
+    |latin|sorted|more|additional|further|subsequent|following|next
+    |remaining
+    |consecutive|separate|non-decreasing|increasing) (?:, )?";
 
 /// Patterns may say `<E>` for a quantity, `<N>` for names in a list, `<C>` for a literal, `<A>` for
-/// any adjectives, and `<T>` for a thing that is counted.
+/// any adjectives, and `<T>` for a thing that is counted. They may go on in an indented line.
 pub fn expand(pattern: &str) -> String {
-    pattern
+    let pattern = pattern
         .replace("<E>", &format!(r"\b(?:[EN]\d+|{NUMBERS})\b"))
         .replace("<N>", r"N\d+(?:(?: ,| and| , and)? N\d+)*")
         .replace("<C>", r"C\d+")
         .replace("<A>", &format!("(?:{ADJECTIVES})*"))
-        .replace("<T>", &format!(r"(?:{THINGS})\b"))
+        .replace("<T>", &format!(r"(?:{THINGS})\b"));
+    let mut lines = pattern.split("\n    ");
+    lines.next().into_iter().chain(lines.map(str::trim_start)).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -150,11 +162,13 @@ impl Clause {
         let words = ordinals.replace_all(self.words.trim(), "ith");
         // A name that counts or measures is a quantity here, and no part of the line.
         let counts = regex!(
-            r"N(\d+ (?:- )?<A>(?:<T>|lines|rows|columns|test cases|cases|queries|times|vertices|nodes|edges|points|cities|roads|segments|intervals))"
+            r"N(\d+ (?:- )?<A>(?:<T>|lines|rows|columns|test cases|cases|queries|times|vertices
+            |nodes|edges|points|cities|roads|segments|intervals))"
         );
         let words = counts.replace_all(&words, "E$1");
         let measures = regex!(
-            r"\b(of (?:length|size)|length of exactly|than|most|least|exceeds?|exceeding|exactly|to|through|between|between <E> and) N(\d+)"
+            r"\b(of (?:length|size)|length of exactly|than|most|least|exceeds?|exceeding|exactly
+            |to|through|between|between <E> and) N(\d+)"
         );
         let words = measures.replace_all(&words, "$1 E$2");
         self.words = measures.replace_all(&words, "$1 E$2").into_owned();
@@ -185,7 +199,8 @@ pub fn parse(passage: &Passage) -> Vec<Clause> {
         pieces: Vec::new(),
     };
     let spans = regex!(
-        r"`([^`]*)`|\$\$([^$]+)\$\$|\$([^$]+)\$|(?:i\.\s?e|e\.\s?g|resp|etc)\.|([.!?]+[)\x22]?(?:\s+|$)|。)|[A-Za-z]+(?:[-'’][A-Za-z]+)*|[^\x00-\x7f\s—–。]+|\S|\s+"
+        r"`([^`]*)`|\$\$([^$]+)\$\$|\$([^$]+)\$|(?:i\.\s?e|e\.\s?g|resp|etc)\.
+        |([.!?]+[)\x22]?(?:\s+|$)|。)|[A-Za-z]+(?:[-'’][A-Za-z]+)*|[^\x00-\x7f\s—–。]+|\S|\s+"
     );
     let mut clauses = Vec::new();
     // `$a_1$, $a_2$, ..., $a_n$` is one list.

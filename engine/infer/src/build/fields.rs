@@ -3,13 +3,13 @@
 use hardcase_core::{derive_seed, spell_scaled};
 
 use super::{At, Builder, MOST_BYTES, Others, Row, To};
-use crate::model::{Kind, Promise, Side};
+use crate::format::{Kind, Promise, Side};
 use crate::shape::Id;
 
 impl Builder<'_> {
     pub(super) fn field(&mut self, id: Id, row: Row) -> Option<()> {
         let (value, own) = self.number(id, row);
-        let text = match self.model.fields[&id].kind {
+        let text = match self.format.fields[&id].kind {
             Kind::Number { places: 0 } => value.to_string().into_bytes(),
             Kind::Number { places } => {
                 let is_same = self.test.column(id).get(own).filter(|cell| cell.number == value);
@@ -34,7 +34,7 @@ impl Builder<'_> {
     }
 
     fn pin(&self, id: Id, row: Row) -> Option<To> {
-        let (field, &(to, at)) = (&self.model.fields[&id], self.change.pins.get(&id)?);
+        let (field, &(to, at)) = (&self.format.fields[&id], self.change.pins.get(&id)?);
         let slot = &self.slots[id];
         let is_due = match at {
             At::First => !slot.was_pinned || (row.tries > 0 && slot.is_pinned),
@@ -54,7 +54,7 @@ impl Builder<'_> {
     /// The field's next value or length, and which of the test's cells it stands for.
     pub(super) fn number(&mut self, id: Id, row: Row) -> (i128, usize) {
         let (field, cells, pin) =
-            (&self.model.fields[&id], self.test.column(id), self.pin(id, row));
+            (&self.format.fields[&id], self.test.column(id), self.pin(id, row));
         let slot = &mut self.slots[id];
         slot.taken += usize::from(row.tries == 0);
         (slot.was_pinned, slot.is_pinned) = (slot.was_pinned || pin.is_some(), pin.is_some());
@@ -72,7 +72,7 @@ impl Builder<'_> {
 
     /// `own`, or the nearest value that keeps the field's ties and promises.
     fn fitted(&mut self, id: Id, own: i128, row: Row) -> i128 {
-        let (model, field) = (self.model, &self.model.fields[&id]);
+        let (format, field) = (self.format, &self.format.fields[&id]);
         let tie = |side| field.bound(side).tie().map(|tie| self.value(tie));
         let (floor, ceiling) =
             (tie(Side::Low).unwrap_or(i128::MIN), tie(Side::High).unwrap_or(i128::MAX));
@@ -82,8 +82,8 @@ impl Builder<'_> {
             field.low.value.max(floor),
             if is_open { ceiling } else { field.high.value.min(ceiling) },
         );
-        let has = |promise| model.promises.contains(&promise);
-        let (step, previous) = (i128::from(model.is_distinct(id)), self.slots[id].value);
+        let has = |promise| format.promises.contains(&promise);
+        let (step, previous) = (i128::from(format.is_distinct(id)), self.slots[id].value);
         let is_least = match self.change.others {
             Others::Kept => false,
             Others::LeastSizes | Others::Scattered => field.is_size || field.kind == Kind::Passes,
@@ -107,7 +107,7 @@ impl Builder<'_> {
             value = value.saturating_add(row.tries as i128 / 3).min(high);
         }
         value = value.min(ceiling).max(floor);
-        for promise in model.promises.iter().filter(|promise| promise.field() == id) {
+        for promise in format.promises.iter().filter(|promise| promise.field() == id) {
             let is_broken = match *promise {
                 Promise::Parity { rest, .. } => value.rem_euclid(2) != rest,
                 Promise::Differs { from, .. } => value == self.slots[from].value,
@@ -119,7 +119,7 @@ impl Builder<'_> {
     }
 
     fn text(&mut self, id: Id, own: usize, length: usize, row: Row) -> Vec<u8> {
-        let field = &self.model.fields[&id];
+        let field = &self.format.fields[&id];
         let pin = self.change.pins.get(&id).filter(|_| self.slots[id].is_pinned).map(|&(to, _)| to);
         let own = self
             .test
@@ -167,11 +167,11 @@ impl Builder<'_> {
     /// Leaves one of each character that must occur once, and gives those.
     fn mark_once(&mut self, id: Id, text: &mut [u8], row: Row) -> Vec<u8> {
         let marks =
-            Vec::from_iter(self.model.promises.iter().filter_map(|promise| match *promise {
+            Vec::from_iter(self.format.promises.iter().filter_map(|promise| match *promise {
                 Promise::Once { field, mark } if field == id => Some(mark),
                 _ => None,
             }));
-        let Kind::Text { class, .. } = &self.model.fields[&id].kind else { return marks };
+        let Kind::Text { class, .. } = &self.format.fields[&id].kind else { return marks };
         let filler = class.iter().rfind(|byte| !marks.contains(byte)).copied().unwrap_or(b'.');
         let placed = &mut self.slots[id].marks_placed;
         if row.number == 0 {

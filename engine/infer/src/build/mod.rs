@@ -7,8 +7,8 @@ mod fields;
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::format::{Format, Kind, Promise, Rule};
 use crate::graphs::{self, Edge};
-use crate::model::{Kind, Model, Promise, Rule};
 use crate::shape::{Formula, Id, Item, Node, Passes};
 use crate::table::Table;
 
@@ -68,17 +68,17 @@ impl Change {
 }
 
 /// Nothing if the change has no place in this test, breaks what is known, or is too large.
-pub fn build(model: &Model, test: &Table, change: &Change) -> Option<Vec<u8>> {
-    let ids = model.fields.keys().chain(model.counts.keys()).max().map_or(0, |last| last + 1);
+pub fn build(format: &Format, test: &Table, change: &Change) -> Option<Vec<u8>> {
+    let ids = format.fields.keys().chain(format.counts.keys()).max().map_or(0, |last| last + 1);
     let is_resized = change.others != Others::Kept
         || change
             .pins
             .keys()
-            .any(|id| model.fields[id].is_size || model.fields[id].kind == Kind::Passes);
+            .any(|id| format.fields[id].is_size || format.fields[id].kind == Kind::Passes);
     let slots = vec![Slot::default(); ids];
     let mut builder =
-        Builder { model, test, change, is_resized, slots, out: Vec::new(), tokens: 0 };
-    builder.block(&model.nodes, Row { number: 0, is_last: true, tries: 0 })?;
+        Builder { format, test, change, is_resized, slots, out: Vec::new(), tokens: 0 };
+    builder.block(&format.nodes, Row { number: 0, is_last: true, tries: 0 })?;
     change.pins.keys().all(|&id| builder.slots[id].was_pinned).then_some(builder.out)
 }
 
@@ -106,7 +106,7 @@ struct Row {
 }
 
 struct Builder<'a> {
-    model: &'a Model,
+    format: &'a Format,
     test: &'a Table<'a>,
     change: &'a Change,
     is_resized: bool,
@@ -165,15 +165,15 @@ impl Builder<'_> {
         write: &mut dyn FnMut(&mut Self, Row) -> Option<()>,
     ) -> Option<()> {
         let count = usize::try_from(count).ok().filter(|_| count < MOST_TOKENS - self.tokens)?;
-        let (model, edges) = (self.model, self.edges(id, count)?);
-        let unique = model.promises.iter().filter_map(|promise| match promise {
-            Promise::Distinct(ids) if model.fields[&ids[0]].within == Some(id) => Some(ids),
+        let (format, edges) = (self.format, self.edges(id, count)?);
+        let unique = format.promises.iter().filter_map(|promise| match promise {
+            Promise::Distinct(ids) if format.fields[&ids[0]].within == Some(id) => Some(ids),
             _ => None,
         });
         let (unique, mut seen) = (Vec::from_iter(unique), HashSet::new());
         for number in 0..count {
             self.slots[id].value = number as i128 + 1;
-            if let Some((graph, edge)) = model.graphs.get(&id).zip(edges.get(number)) {
+            if let Some((graph, edge)) = format.graphs.get(&id).zip(edges.get(number)) {
                 (0..2).for_each(|end| {
                     self.slots[graph.ends[end]].end = Some(edge[end] as i128 + graph.base)
                 });
@@ -198,7 +198,7 @@ impl Builder<'_> {
     /// None at all, if the test's own will do.
     fn edges(&self, id: Id, count: usize) -> Option<Vec<Edge>> {
         let wish = self.change.edges.get(&id);
-        let Some(graph) = self.model.graphs.get(&id).filter(|_| self.is_resized || wish.is_some())
+        let Some(graph) = self.format.graphs.get(&id).filter(|_| self.is_resized || wish.is_some())
         else {
             return Some(Vec::new());
         };

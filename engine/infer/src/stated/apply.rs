@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use hardcase_statement::{Hints, Relation};
+use hardcase_statement::Hints;
 
+use super::bounds::GREATEST;
 use super::graph;
 use super::rules::{Rule, Stated};
+use crate::format::{Bound, Evidence, Format, Kind, Promise, Side};
 use crate::kinds::MOST_PLACES;
-use crate::model::{Bound, Evidence, Kind, Model, Promise, Side};
-use crate::shape::{Formula, Id, Item, Node};
+use crate::shape::{Formula, Id};
 use crate::term::{self, Term};
 
-/// A greater bound makes a long integer.
-const GREATEST: i128 = 10_i128.pow(30);
-const OVER_ROWS: [&str; 7] = ["sum", "total", "occurrences", "at", "any", "least", "greatest"];
 const LONGEST: i128 = 10_i128.pow(7);
 
 /// A sentence that was not understood.
@@ -24,21 +22,21 @@ pub struct Doubt {
 }
 
 /// What is drawn from. Of the promises that the tests keep, only those stay that a doubt may mean.
-pub fn apply(guess: &Model, rules: &[Stated], doubts: &[Doubt]) -> Model {
-    let mut model = Model {
+pub fn apply(guess: &Format, rules: &[Stated], doubts: &[Doubt]) -> Format {
+    let mut format = Format {
         promises: Vec::new(),
         graphs: Default::default(),
         from: Evidence::Statement,
         ..guess.clone()
     };
-    model.impose(rules);
-    graph::find(&mut model, guess, rules, Some(!doubts.is_empty()));
+    format.impose(rules);
+    graph::find(&mut format, guess, rules, Some(!doubts.is_empty()));
     for promise in &guess.promises {
-        let (id, field) = (promise.field(), &model.fields[&promise.field()]);
+        let (id, field) = (promise.field(), &format.fields[&promise.field()]);
         let mut doubts = doubts.iter().filter(|doubt| doubt.fields.contains(&id));
         let is_meant = match promise {
             Promise::Parity { .. } => false,
-            Promise::Once { .. } if model.promises.iter().any(|stated| stated.field() == id) => {
+            Promise::Once { .. } if format.promises.iter().any(|stated| stated.field() == id) => {
                 false
             }
             // A letter on a grid is likely to be a start or a goal.
@@ -49,34 +47,34 @@ pub fn apply(guess: &Model, rules: &[Stated], doubts: &[Doubt]) -> Model {
             Promise::Sorted(_) | Promise::Descending(_) => doubts.any(|it| it.hints.order),
             Promise::Differs { from, .. } => {
                 let are_labels = !field.high.terms.is_empty()
-                    && field.high.terms == model.fields[from].high.terms;
+                    && field.high.terms == format.fields[from].high.terms;
                 are_labels && doubts.any(|it| it.hints.distinct)
             }
             _ => doubts.any(|it| it.hints.distinct),
         };
         if is_meant
-            && !model.is_end(id)
-            && !model.promises.contains(promise)
-            && model.has_room(promise)
+            && !format.is_end(id)
+            && !format.promises.contains(promise)
+            && format.has_room(promise)
         {
-            model.promises.push(promise.clone());
-            model.field_mut(id).notes.insert("the tests suggest its promises");
+            format.promises.push(promise.clone());
+            format.field_mut(id).notes.insert("the tests suggest its promises");
         }
     }
-    crate::polish::polish(&mut model);
-    model
+    crate::polish::polish(&mut format);
+    format
 }
 
 /// With only the firm rules, and all else allowed.
-pub fn firmly(guess: &Model, rules: &[Stated]) -> Model {
-    let mut model = Model {
+pub fn firmly(guess: &Format, rules: &[Stated]) -> Format {
+    let mut format = Format {
         promises: Vec::new(),
         graphs: Default::default(),
         from: Evidence::Statement,
         ..guess.clone()
     };
     let rules = Vec::from_iter(rules.iter().filter(|rule| rule.is_firm).cloned());
-    for field in model.fields.values_mut() {
+    for field in format.fields.values_mut() {
         if matches!(field.kind, Kind::Text { .. } | Kind::Words(_) | Kind::Pattern(_)) {
             let first = if field.example.contains(' ') { b' ' } else { b'!' };
             field.kind = Kind::Text { class: (first..=b'~').collect(), head: None };
@@ -89,8 +87,8 @@ pub fn firmly(guess: &Model, rules: &[Stated]) -> Model {
         field.low = Bound { value: low, seen: field.low.seen, ..Bound::default() };
         field.high = Bound { value: high, seen: field.high.seen, ..Bound::default() };
     }
-    model.impose(&rules);
-    for field in model.fields.values_mut() {
+    format.impose(&rules);
+    for field in format.fields.values_mut() {
         if let Kind::Number { places: places @ 1.. } = &mut field.kind
             && !field.has_free_places
         {
@@ -104,12 +102,12 @@ pub fn firmly(guess: &Model, rules: &[Stated]) -> Model {
             (*places, field.has_free_places) = (MOST_PLACES, true);
         }
     }
-    graph::find(&mut model, guess, &rules, None);
-    crate::polish::polish(&mut model);
-    model
+    graph::find(&mut format, guess, &rules, None);
+    crate::polish::polish(&mut format);
+    format
 }
 
-impl Model {
+impl Format {
     fn impose(&mut self, rules: &[Stated]) {
         for are_firm in [true, false] {
             for Stated { rule, .. } in rules.iter().filter(|rule| rule.is_firm == are_firm) {
@@ -222,243 +220,5 @@ impl Model {
             _ => all,
         });
         self.fields[&ids[0]].within.is_some_and(|rows| values >= self.reach(rows, Side::High))
-    }
-
-    /// Whether a bound of `id` may name `other`.
-    fn sees(&self, id: Id, other: Id) -> bool {
-        let field = &self.fields[&id];
-        field.visible.contains(&other) || field.within == Some(other)
-    }
-
-    /// A bound of the last field in it where that can be, and otherwise a promise.
-    fn compare(&mut self, left: &Term, relation: Relation, right: &Term, is_firm: bool) {
-        let ids = [term::ids(left), term::ids(right)].concat();
-        let Some(&last) = ids.iter().filter(|id| self.fields.contains_key(id)).max() else {
-            return;
-        };
-        let (own, relation, other) = if term::ids(left).contains(&last) {
-            (left, relation, right)
-        } else {
-            (right, relation.mirrored(), left)
-        };
-        let is_plain = term::ids(other).iter().all(|&id| self.sees(last, id))
-            && !term::calls(other, &OVER_ROWS);
-        let is_of_text = self.fields[&last].is_text() && *own == term::field(last);
-        let sides: &[Side] = match relation {
-            _ if !is_plain || is_of_text || !self.fields[&last].has_range() => &[],
-            Relation::Equal => &Side::BOTH,
-            _ if relation.is_rising() => &[Side::High],
-            _ if relation.is_falling() => &[Side::Low],
-            _ => &[],
-        };
-        let is_decimal = !matches!(
-            self.fields[&last].kind,
-            Kind::Number { places: 0 } | Kind::Text { .. } | Kind::Passes
-        );
-        let is_strict = relation.is_strict();
-        match own {
-            _ if is_decimal && is_strict && other.decimal().is_none() => {}
-            _ if term::measured(own) == Some(last) && !sides.is_empty() => {
-                return sides
-                    .iter()
-                    .for_each(|&side| self.limit(last, side, other, is_strict, is_firm));
-            }
-            Term::Call("abs", inner)
-                if inner[..] == [term::field(last)] && sides == [Side::High] =>
-            {
-                self.limit(last, Side::High, other, is_strict, is_firm);
-                return self.limit(
-                    last,
-                    Side::Low,
-                    &Term::binary('-', Term::integer(0), other.clone()),
-                    is_strict,
-                    is_firm,
-                );
-            }
-            _ => {}
-        }
-        if is_firm
-            || relation == Relation::Unequal
-            || term::calls(own, &["count", "occurrences", "sum", "total"])
-        {
-            let relation = if own == left { relation } else { relation.mirrored() };
-            self.require(Term::Call(relation.sign(), vec![left.clone(), right.clone()]));
-        }
-    }
-
-    fn require(&mut self, mut term: Term) {
-        let Some(last) =
-            term::ids(&term).into_iter().filter(|id| self.fields.contains_key(id)).max()
-        else {
-            return;
-        };
-        let field = &self.fields[&last];
-        let mut is_over_rows = term::calls(&term, &OVER_ROWS);
-        let is_single = |&id: &Id| self.sees(last, id) || (id == last && !field.is_element);
-        if !is_over_rows && !term::ids(&term).iter().all(is_single) {
-            (term, is_over_rows) = (Term::Call("all", vec![term]), true);
-        }
-        let outermost = self.nodes.iter().rev().find_map(|node| match node {
-            Node::Repeat { id, .. } if *id < last => Some(*id),
-            _ => None,
-        });
-        let is_in_a_loop =
-            field.within.is_some_and(|own| !field.is_element || self.is_within_a_loop(own));
-        let after = match term::calls(&term, &["total"]) {
-            true => outermost.filter(|_| is_in_a_loop),
-            false => field.within.filter(|_| is_over_rows && !field.is_element),
-        };
-        let promise = Promise::Holds { field: last, term, after };
-        if !self.promises.contains(&promise) {
-            self.promises.push(promise);
-        }
-    }
-
-    fn is_within_a_loop(&self, array: Id) -> bool {
-        let is_it = |item: &Item| matches!(item, Item::Array { id, .. } if *id == array);
-        !self.nodes.iter().any(|node| matches!(node, Node::Line(items) if items.iter().any(is_it)))
-    }
-
-    /// The first stated bound on a side replaces the guess. One that is not firm only does that.
-    fn limit(&mut self, id: Id, side: Side, limit: &Term, is_strict: bool, is_firm: bool) {
-        if let Term::Call(function, parts) = limit
-            && *function == if side == Side::High { "min" } else { "max" }
-        {
-            let is_firm = is_firm || self.fields[&id].bound(side).from != Evidence::Statement;
-            return parts.iter().for_each(|part| self.limit(id, side, part, is_strict, is_firm));
-        }
-        let field = self.field_mut(id);
-        let places = if let Kind::Number { places } = field.kind { places as u32 } else { 0 };
-        let (step, is_text) = (-side.outward() * i128::from(is_strict), field.is_text());
-        let bound = field.bound_mut(side);
-        if bound.from != Evidence::Statement {
-            *bound = Bound {
-                value: i128::MAX * side.outward(),
-                seen: bound.seen,
-                from: Evidence::Statement,
-                ..Bound::default()
-            };
-        } else if !is_firm {
-            return;
-        }
-        let scaled = limit.decimal().and_then(|(value, own)| {
-            let (outward, unit) = (
-                value.checked_mul(10_i128.pow(places) * side.outward())?,
-                10_i128.checked_pow(own)?,
-            );
-            let is_exact = outward % unit == 0;
-            Some(outward.div_euclid(unit) * side.outward() + if is_exact { step } else { 0 })
-        });
-        match scaled.filter(|value| value.abs() <= GREATEST) {
-            Some(value) if side == Side::High => bound.value = bound.value.min(value),
-            Some(value) => {
-                bound.value = bound.value.max(value).max(if is_text { 1 } else { value })
-            }
-            None => {
-                let limit = limit.clone().plus(step);
-                if !bound.terms.contains(&limit) {
-                    bound.terms.push(limit);
-                }
-            }
-        }
-        // A guess such as `n..` may have been made for another range.
-        if field.bound(side.other()).from != Evidence::Statement && side == Side::High {
-            field.low.ties.clear();
-        }
-    }
-
-    /// With `l <= r <= n`, `l` is at most `n` too.
-    fn pass_back(&mut self, id: Id) {
-        let field = self.fields[&id].clone();
-        for side in Side::BOTH {
-            for (other, shift) in field.bound(side.other()).terms.iter().filter_map(term::shifted) {
-                let Some(earlier) = self.fields.get(&other).filter(|it| it.kind != Kind::Passes)
-                else {
-                    continue;
-                };
-                let is_alike = matches!(field.kind, Kind::Number { places: 1.. })
-                    == matches!(earlier.kind, Kind::Number { places: 1.. });
-                let (bound, is_firm) = (
-                    field.bound(side),
-                    earlier.within == field.within && earlier.in_branch == field.in_branch,
-                );
-                if bound.from != Evidence::Statement || !is_alike {
-                    continue;
-                }
-                let places =
-                    if let Kind::Number { places } = field.kind { places as u32 } else { 0 };
-                let constant = (bound.value.abs() <= GREATEST)
-                    .then_some(Term::Number { value: bound.value, places });
-                let terms = bound
-                    .terms
-                    .iter()
-                    .filter(|it| term::ids(it).iter().all(|&of| self.sees(other, of)));
-                for limit in Vec::from_iter(constant.into_iter().chain(terms.cloned())) {
-                    self.limit(other, side, &limit.plus(-shift), false, is_firm);
-                }
-            }
-        }
-    }
-
-    /// With `h*w <= 1e6` or `sum(n) <= 2e5`, a part that has no bound of its own has that one.
-    fn bound_parts(&mut self, own: &Term, relation: Relation, other: &Term) {
-        let side = if relation.is_falling() { Side::Low } else { Side::High };
-        let is_stated = |&id: &Id| {
-            self.fields.get(&id).is_none_or(|it| it.bound(side).from == Evidence::Statement)
-        };
-        let limit = term::reach(self, other, side);
-        if relation == Relation::Unequal
-            || limit.unsigned_abs() > GREATEST as u128
-            || !term::ids(other).iter().all(is_stated)
-        {
-            return;
-        }
-        match own {
-            _ if let Some(id) = term::measured(own).filter(|id| self.fields.contains_key(id))
-                && self.fields[&id].has_range()
-                && (self.fields[&id].is_text() != (*own == term::field(id))) =>
-            {
-                self.limit(id, side, &Term::integer(limit), false, false);
-            }
-            Term::Binary('+' | '*', left, right) if side == Side::High => {
-                [left, right]
-                    .into_iter()
-                    .for_each(|part| self.bound_parts(part, Relation::AtMost, other));
-            }
-            Term::Call(function @ ("sum" | "total" | "max"), parts) if side == Side::High => {
-                // Each row adds at least one.
-                let rows = term::ids(own)
-                    .into_iter()
-                    .filter_map(|id| self.counts.get(&self.fields.get(&id)?.within?));
-                for count in Vec::from_iter(
-                    rows.filter(|_| *function != "max").flat_map(|count| count.ids()),
-                ) {
-                    self.bound_parts(&term::field(count), Relation::AtMost, other);
-                }
-                parts.iter().for_each(|part| self.bound_parts(part, Relation::AtMost, other));
-            }
-            _ => {}
-        }
-    }
-
-    /// Gives each bound by other fields the constant that it can reach.
-    fn tighten(&mut self) {
-        for id in self.ids() {
-            for side in Side::BOTH {
-                let field = &self.fields[&id];
-                let unit = if let Kind::Number { places } = field.kind {
-                    10_i128.pow(places as u32)
-                } else {
-                    1
-                };
-                let reaches = field
-                    .bound(side)
-                    .terms
-                    .iter()
-                    .map(|it| term::reach(self, it, side).saturating_mul(unit));
-                let reach = reaches.min_by_key(|reach| reach.saturating_mul(side.outward()));
-                self.field_mut(id).bound_mut(side).reach = reach;
-            }
-        }
     }
 }

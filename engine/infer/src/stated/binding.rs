@@ -2,9 +2,10 @@
 
 use hardcase_statement::{Expr, Fact, Name, Part, Relation, Slot, Statement};
 
-use super::rules::{subjects, with_products};
+use super::rules::subjects;
+use super::terms::with_products;
 
-use crate::model::Model;
+use crate::format::Format;
 use crate::shape::{Id, Item, Node};
 
 #[derive(Clone, Debug, Default)]
@@ -222,7 +223,7 @@ impl Layout {
     }
 
     /// `x_1` is `x1`, and `a_i` is `a`.
-    pub fn give_names(&self, model: &mut Model) {
+    pub fn give_names(&self, format: &mut Format) {
         for binding in self.bindings.iter().filter(|it| !it.is_length) {
             let Some(Name { base, indexes }) = &binding.name else { continue };
             let own = indexes.iter().filter(|index| !is_any(index)).filter_map(|index| {
@@ -230,7 +231,7 @@ impl Layout {
                     index.name().filter(|_| binding.first.is_none()).map(|it| it.base.clone());
                 index.constant().map(|value| value.to_string()).or(letter)
             });
-            model
+            format
                 .field_mut(binding.id)
                 .set_name(&(base.replace('\'', "2") + &String::from_iter(own)));
         }

@@ -5,18 +5,18 @@ use std::collections::BTreeSet;
 use hardcase_statement::GraphFact;
 
 use super::rules::{self, Stated};
-use crate::model::{Evidence, Graph, Model, Promise, Rule, Side};
+use crate::format::{Evidence, Format, Graph, Promise, Rule, Side};
 use crate::shape::{Formula, Id};
 use crate::term::{self, Term};
 
 /// `is_doubtful` is whether some sentence was not understood, or `None` to use no guess at all.
-pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Option<bool>) {
+pub fn find(format: &mut Format, guess: &Format, stated: &[Stated], is_doubtful: Option<bool>) {
     let says = |fact| stated.iter().any(|it| it.rule == rules::Rule::Graph(fact));
     let mut is_first = true;
-    let lists = crate::graphs::pairs(model);
+    let lists = crate::graphs::pairs(format);
     for &(id, edges, ends) in &lists {
         let is_of_queries = edges.ids().any(|of| {
-            model
+            format
                 .fields
                 .get(&of)
                 .and_then(|it| it.name.as_deref())
@@ -28,13 +28,13 @@ pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Op
             .filter(|it| is_doubtful.is_some() && (it.is_tree() || says(GraphFact::Mentioned)));
         is_first &= !is_of_queries;
         let is_unbounded =
-            ends.iter().any(|end| model.fields[end].high.from != Evidence::Statement);
-        let Some((vertices, base)) = vertices(model, ends)
+            ends.iter().any(|end| format.fields[end].high.from != Evidence::Statement);
+        let Some((vertices, base)) = vertices(format, ends)
             .or(guessed.filter(|_| is_unbounded).map(|it| (it.vertices, it.base)))
         else {
             continue;
         };
-        let mut rules = own_rules(model, ends);
+        let mut rules = own_rules(format, ends);
         let is_tree = edges == Formula::offset(vertices, -1)
             && (says(GraphFact::Tree)
                 || says(GraphFact::Connected)
@@ -71,21 +71,22 @@ pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Op
                 .flat_map(|it| &it.rules);
             for &rule in guesses.filter(|rule| !is_allowed(rule)) {
                 if rules.insert(rule) {
-                    model.field_mut(ends[0]).notes.insert("the tests suggest the graph's rules");
+                    format.field_mut(ends[0]).notes.insert("the tests suggest the graph's rules");
                 }
             }
         }
         is_first = false;
         if [Rule::Connected, Rule::NoRepeats, Rule::Acyclic].iter().any(|rule| rules.contains(rule))
         {
-            model.promises.retain(|promise| !is_a_rule(promise, ends));
-            model.graphs.insert(id, Graph { edges, vertices, base, ends, rules });
-        } else if rules.contains(&Rule::NoLoops) && !own_rules(model, ends).contains(&Rule::NoLoops)
+            format.promises.retain(|promise| !is_a_rule(promise, ends));
+            format.graphs.insert(id, Graph { edges, vertices, base, ends, rules });
+        } else if rules.contains(&Rule::NoLoops)
+            && !own_rules(format, ends).contains(&Rule::NoLoops)
         {
-            model.promises.push(Promise::Differs { field: ends[1], from: ends[0] });
+            format.promises.push(Promise::Differs { field: ends[1], from: ends[0] });
         }
     }
-    crate::graphs::settle(model);
+    crate::graphs::settle(format);
     // Such as the edges between the two sides of a graph.
     if let Some((.., ends)) = lists.first().filter(|_| {
         is_first
@@ -93,33 +94,33 @@ pub fn find(model: &mut Model, guess: &Model, stated: &[Stated], is_doubtful: Op
                 .iter()
                 .any(|it| it.is_firm && it.rule == rules::Rule::Graph(GraphFact::NoRepeats))
     }) {
-        model.promises.push(Promise::Distinct(ends.to_vec()));
+        format.promises.push(Promise::Distinct(ends.to_vec()));
     }
     // A list of parents is a tree if each comes before its child.
     for (&id, field) in
         guess.fields.iter().filter(|_| is_first && is_doubtful.is_some() && says(GraphFact::Tree))
     {
         let is_index = |tie: &Formula| tie.ids().any(|of| Some(of) == field.within);
-        let has_own = model.fields[&id]
+        let has_own = format.fields[&id]
             .high
             .terms
             .iter()
             .any(|it| term::ids(it).iter().any(|&of| Some(of) == field.within));
         if field.high.tie().as_ref().is_some_and(is_index) && !has_own {
-            model.field_mut(id).high.ties.clone_from(&field.high.ties);
+            format.field_mut(id).high.ties.clone_from(&field.high.ties);
         }
     }
 }
 
 /// The field that counts the vertices, and the first of them, by the bounds of the ends.
-fn vertices(model: &Model, [u, v]: [Id; 2]) -> Option<(Id, i128)> {
+fn vertices(format: &Format, [u, v]: [Id; 2]) -> Option<(Id, i128)> {
     let last = |end: Id| {
-        model.fields[&end].high.terms.iter().filter_map(term::shifted).find(|&(of, _)| of != u)
+        format.fields[&end].high.terms.iter().filter_map(term::shifted).find(|&(of, _)| of != u)
     };
     let (count, shift) = last(v).or(last(u))?;
-    let base = model.reach(u, Side::Low).min(model.reach(v, Side::Low));
+    let base = format.reach(u, Side::Low).min(format.reach(v, Side::Low));
     let is_same =
-        last(u).is_some_and(|(own, _)| own == count) && model.fields.get(&count)?.is_integer();
+        last(u).is_some_and(|(own, _)| own == count) && format.fields.get(&count)?.is_integer();
     (is_same && (0..=1).contains(&base) && shift == base - 1).then_some((count, base))
 }
 
@@ -132,21 +133,21 @@ fn is_a_rule(promise: &Promise, [u, v]: [Id; 2]) -> bool {
 }
 
 /// Those that the bounds and promises of the ends make.
-fn own_rules(model: &Model, ends: [Id; 2]) -> BTreeSet<Rule> {
+fn own_rules(format: &Format, ends: [Id; 2]) -> BTreeSet<Rule> {
     let mut rules = BTreeSet::new();
-    if model.fields[&ends[1]].low.terms.iter().any(|it| term::shifted(it) == Some((ends[0], 1))) {
+    if format.fields[&ends[1]].low.terms.iter().any(|it| term::shifted(it) == Some((ends[0], 1))) {
         rules.extend([Rule::Ascending, Rule::NoLoops, Rule::OneWay]);
-    } else if model.fields[&ends[1]]
+    } else if format.fields[&ends[1]]
         .low
         .terms
         .iter()
-        .chain(&model.fields[&ends[1]].high.terms)
+        .chain(&format.fields[&ends[1]].high.terms)
         .any(|it| term::ids(it).contains(&ends[0]))
     {
         // A graph would lose that order.
         return rules;
     }
-    for promise in model.promises.iter().filter(|promise| is_a_rule(promise, ends)) {
+    for promise in format.promises.iter().filter(|promise| is_a_rule(promise, ends)) {
         rules.insert(if matches!(promise, Promise::Distinct(_)) {
             Rule::NoRepeats
         } else {
@@ -157,15 +158,15 @@ fn own_rules(model: &Model, ends: [Id; 2]) -> BTreeSet<Rule> {
 }
 
 /// The sentences that promise something of a graph, where none was found.
-pub fn unused(model: &Model, stated: &[Stated]) -> BTreeSet<usize> {
-    let has_parents = model.fields.values().any(|field| {
+pub fn unused(format: &Format, stated: &[Stated]) -> BTreeSet<usize> {
+    let has_parents = format.fields.values().any(|field| {
         field.high.terms.iter().any(|it| term::ids(it).iter().any(|&of| Some(of) == field.within))
     });
     let is_unused = |it: &&Stated| match it.rule {
         rules::Rule::Graph(GraphFact::Tree) => {
-            !has_parents && !model.graphs.values().any(Graph::is_tree)
+            !has_parents && !format.graphs.values().any(Graph::is_tree)
         }
-        rules::Rule::Graph(GraphFact::Connected | GraphFact::Acyclic) => model.graphs.is_empty(),
+        rules::Rule::Graph(GraphFact::Connected | GraphFact::Acyclic) => format.graphs.is_empty(),
         _ => false,
     };
     stated.iter().filter(|it| it.is_firm).filter(is_unused).filter_map(|it| it.sentence).collect()

@@ -6,13 +6,13 @@ use hardcase_statement::{Expr, Fact, Relation, Statement};
 
 use super::binding::Layout;
 use super::rules::subjects;
+use crate::format::{Format, Kind};
 use crate::kinds::{MOST_PLACES, text};
-use crate::model::{Kind, Model};
 use crate::shape::Id;
 use crate::table::Table;
 
 pub fn stated(statement: &Statement, layout: &Layout, table: &Table) -> BTreeMap<Id, Kind> {
-    let outline = Model::outline(&layout.nodes);
+    let outline = Format::outline(&layout.nodes);
     let mut kinds = BTreeMap::new();
     // The most places in a column of numbers, however long they are.
     let places = |id| {

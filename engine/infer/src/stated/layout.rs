@@ -275,7 +275,7 @@ impl Draft {
 
 /// The count that has the same values as `count`, if there is one.
 pub(super) fn formula(count: &Expr, bindings: &[Binding]) -> Option<Formula> {
-    let count = super::rules::with_products(count, bindings);
+    let count = super::terms::with_products(count, bindings);
     let count = count.try_map(&mut |name| Some(Expr::Leaf(find(bindings, name).last()?.id)))?;
     let mut ids = Vec::from_iter(count.leaves().into_iter().copied());
     ids.dedup();

@@ -1,15 +1,18 @@
 //! A format from a statement. The tests settle its structure, and veto what they do not keep.
 //!
 //! `layout` finds structures that follow the statement, `binding` says which fields its names are,
-//! `rules` turns its claims into rules about fields, and `apply` puts those into a guess from the tests.
+//! `rules` and `terms` turn its claims into rules about fields, and `apply` puts those into a guess from
+//! the tests.
 
 mod apply;
 mod binding;
+mod bounds;
 mod graph;
 mod items;
 mod kinds;
 mod layout;
 mod rules;
+mod terms;
 
 use std::collections::BTreeSet;
 
@@ -17,8 +20,8 @@ use hardcase_core::Fault;
 use hardcase_spec::Spec;
 use hardcase_statement::{Fact, Hints, Statement};
 
+use crate::format::{Evidence, Field, Format, Side};
 use crate::learn::{accepts, loosen_until_drawn, parse, structures};
-use crate::model::{Evidence, Field, Model, Side};
 use crate::table::Table;
 use crate::{Inferred, caution, observe, tidy};
 use binding::Layout;
@@ -44,7 +47,7 @@ pub struct Reading {
 /// A layout, with the statement's claims sorted into those that the tests keep and the rest.
 struct Attempt {
     layout: Layout,
-    guess: Model,
+    guess: Format,
     kept: Vec<Stated>,
     /// Sentences, by their places.
     vetoed: BTreeSet<usize>,
@@ -140,11 +143,11 @@ impl Attempt {
             statement.sentences[place].is_binding && !self.vetoed.contains(&place)
         });
         let doubts = missed.iter().map(|&place| self.doubt(statement, place));
-        let mut model = apply::apply(&self.guess, &self.kept, &Vec::from_iter(doubts));
+        let mut format = apply::apply(&self.guess, &self.kept, &Vec::from_iter(doubts));
         let is_stated =
             |field: &Field| field.has_stated_class || field.high.from == Evidence::Statement;
-        model.fields.values().any(is_stated).then_some(())?;
-        loosen_until_drawn(&mut model)?;
+        format.fields.values().any(is_stated).then_some(())?;
+        loosen_until_drawn(&mut format)?;
 
         let mut comments = vec![match texts.len() {
             0 => "Read from the statement, with no test to check it by.".to_owned(),
@@ -169,9 +172,9 @@ impl Attempt {
             }
         }
         let takes_all = |it: &Inferred| texts.iter().all(|text| accepts(&it.spec, text.as_bytes()));
-        let inferred = parse(&model, &comments).filter(takes_all)?;
+        let inferred = parse(&format, &comments).filter(takes_all)?;
         let check = parse(&apply::firmly(&self.guess, &self.kept), &[]).filter(takes_all);
-        let is_whole = model
+        let is_whole = format
             .fields
             .values()
             .all(|field| !field.has_range() || field.bound(Side::High).from == Evidence::Statement);

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use hardcase_statement::{Claim, Expr, Fact, GraphFact, Name, Relation, Statement};
+use hardcase_statement::{Claim, Expr, Fact, GraphFact, Relation, Statement};
 
-use super::binding::{Binding, Layout, find, is_any};
-use crate::model::{Field, Kind, Model, Promise};
+use super::binding::{Binding, Layout, find};
+use super::terms::with_products;
+use crate::format::{Field, Format, Kind, Promise};
 use crate::shape::{Id, Node, Passes};
 use crate::table::Table;
 use crate::term::{self, Atom, Term};
 
 const MOST_RULES: usize = 400;
-/// Of the ways in which the names of one formula may be fields.
-const MOST_WAYS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
@@ -49,38 +48,22 @@ pub fn subjects<'l>(claim: &Claim, layout: &'l Layout) -> Vec<&'l Binding> {
     names.filter_map(|name| Some(find(&layout.bindings, name.name()?))).flatten().collect()
 }
 
-/// With `nm` as `n*m`, unless that is a name itself, and `N` as `n` if only that is one.
-pub fn with_products(expr: &Expr, bindings: &[Binding]) -> Expr {
-    let is_known = |name: &Name| !find(bindings, name).is_empty();
-    let split = expr.try_map(&mut |name| {
-        let cases = [name.base.clone(), name.base.to_lowercase(), name.base.to_uppercase()];
-        let own = cases.into_iter().map(|base| Name { base, ..name.clone() }).find(is_known);
-        let letters =
-            Vec::from_iter(name.base.chars().map(|letter| Name::plain(&letter.to_string())));
-        let is_product = name.indexes.is_empty() && letters.iter().all(is_known);
-        let product = letters.into_iter().map(Expr::Leaf).reduce(|a, b| Expr::binary('*', a, b));
-        let own = own.filter(|own| own == name || !is_any(&Expr::Leaf(name.clone())));
-        own.map(Expr::Leaf).or(product.filter(|_| is_product)).or(Some(Expr::Leaf(name.clone())))
-    });
-    split.unwrap_or_else(|| expr.clone())
-}
-
-struct Resolver<'a> {
-    layout: &'a Layout,
-    model: &'a Model,
+pub(super) struct Resolver<'a> {
+    pub layout: &'a Layout,
+    pub format: &'a Format,
     table: &'a Table<'a>,
     /// That of the claim in hand.
-    line: Option<usize>,
+    pub line: Option<usize>,
 }
 
 /// The rules, the firm ones first, and the sentences with a claim that fits no field.
 pub fn resolve(
     statement: &Statement,
     layout: &Layout,
-    model: &Model,
+    format: &Format,
     table: &Table,
 ) -> (Vec<Stated>, BTreeSet<usize>) {
-    let mut resolver = Resolver { layout, model, table, line: None };
+    let mut resolver = Resolver { layout, format, table, line: None };
     let (mut rules, mut unresolved) = (Vec::<Stated>::new(), BTreeSet::new());
     for binding in &layout.bindings {
         let Some(Some(length)) = &binding.characters else { continue };
@@ -90,29 +73,12 @@ pub fn resolve(
     for claim in &statement.claims {
         resolver.line = claim.line;
         let is_binding = statement.sentences[claim.sentence].is_binding;
-        let is_of_the_input = match &claim.fact {
-            _ if is_binding => true,
-            Fact::Compare(_, relation, _) | Fact::Value(relation, _)
-                if *relation == Relation::Equal =>
-            {
-                false
-            }
-            Fact::Remainder { .. } | Fact::Cases(..) | Fact::Occurs(..) => false,
-            Fact::Compare(..) | Fact::Graph(_) | Fact::Alphabet(_) => true,
-            // As in "numbered from 1 to n".
-            Fact::Value(_, last) if !last.leaves().is_empty() => {
-                statement.sentences[claim.sentence].text.contains("numbered")
-            }
-            Fact::Order(_) | Fact::Distinct | Fact::DistinctTogether => {
-                !claim.names.is_empty()
-                    && statement.sentences[claim.sentence].text.contains("given")
-            }
-            _ => !claim.names.is_empty(),
-        };
+        let is_of_the_input =
+            is_binding || may_be_of_the_input(claim, &statement.sentences[claim.sentence].text);
         match resolver.rules(claim).filter(|_| is_of_the_input) {
             Some(found) => {
                 // With no name, it is unclear which values of a row are distinct.
-                let is_a_pair = |rule: &Rule| matches!(rule, Rule::Promise(Promise::Distinct(ids)) if ids.len() > 1);
+
                 let is_unclear = claim.fact == Fact::Distinct && found.iter().any(is_a_pair);
                 unresolved.extend(is_unclear.then_some(claim.sentence));
                 let found = found.into_iter().filter(|rule| {
@@ -125,24 +91,10 @@ pub fn resolve(
                     is_firm: claim.is_firm,
                 }));
             }
-            None => {
-                let is_a_promise = matches!(
-                    claim.fact,
-                    Fact::Magnitude(..)
-                        | Fact::Distinct
-                        | Fact::DistinctTogether
-                        | Fact::Order(_)
-                        | Fact::Prime
-                        | Fact::Remainder { .. }
-                        | Fact::Occurs(..)
-                        | Fact::Total(..)
-                        | Fact::Value(Relation::AtMost, _)
-                        | Fact::Length(Relation::AtMost, _)
-                );
-                unresolved.extend(
-                    (is_binding && (claim.is_firm || is_a_promise)).then_some(claim.sentence),
-                );
+            None if is_binding && (claim.is_firm || is_a_promise(&claim.fact)) => {
+                _ = unresolved.insert(claim.sentence)
             }
+            None => {}
         }
         if rules.len() > MOST_RULES {
             rules.truncate(MOST_RULES);
@@ -153,27 +105,56 @@ pub fn resolve(
     (rules, unresolved)
 }
 
+/// For a claim in the story, which also speaks of answers and examples.
+fn may_be_of_the_input(claim: &Claim, sentence: &str) -> bool {
+    match &claim.fact {
+        Fact::Compare(_, Relation::Equal, _) | Fact::Value(Relation::Equal, _) => false,
+        Fact::Remainder { .. } | Fact::Cases(..) | Fact::Occurs(..) => false,
+        Fact::Compare(..) | Fact::Graph(_) | Fact::Alphabet(_) => true,
+        // As in "numbered from 1 to n".
+        Fact::Value(_, last) if !last.leaves().is_empty() => sentence.contains("numbered"),
+        Fact::Order(_) | Fact::Distinct | Fact::DistinctTogether => {
+            !claim.names.is_empty() && sentence.contains("given")
+        }
+        _ => !claim.names.is_empty(),
+    }
+}
+
+/// Whether it is worth quoting where it fits no field, even if it is not firm.
+fn is_a_promise(fact: &Fact) -> bool {
+    match fact {
+        Fact::Value(relation, _) | Fact::Length(relation, _) => *relation == Relation::AtMost,
+        Fact::Distinct | Fact::DistinctTogether | Fact::Order(_) | Fact::Prime => true,
+        Fact::Magnitude(..) | Fact::Remainder { .. } | Fact::Occurs(..) | Fact::Total(..) => true,
+        _ => false,
+    }
+}
+
+fn is_a_pair(rule: &Rule) -> bool {
+    matches!(rule, Rule::Promise(Promise::Distinct(ids)) if ids.len() > 1)
+}
+
 impl Resolver<'_> {
-    fn field(&self, binding: &Binding) -> &Field {
-        &self.model.fields[&binding.id]
+    pub(super) fn field(&self, binding: &Binding) -> &Field {
+        &self.format.fields[&binding.id]
     }
 
-    fn is_number(&self, binding: &Binding) -> bool {
+    pub(super) fn is_number(&self, binding: &Binding) -> bool {
         matches!(self.field(binding).kind, Kind::Number { .. })
     }
 
     /// Its value, or its length.
-    fn measure(&self, id: Id) -> Term {
-        match self.model.fields[&id].kind {
+    pub(super) fn measure(&self, id: Id) -> Term {
+        match self.format.fields[&id].kind {
             Kind::Number { .. } | Kind::Passes => term::field(id),
             _ => Term::Call("len", vec![term::field(id)]),
         }
     }
 
     /// Whether it has rows of its own, and not only a value in each case.
-    fn has_rows(&self, binding: &Binding) -> bool {
+    pub(super) fn has_rows(&self, binding: &Binding) -> bool {
         let is_case = |within| {
-            self.model.row(within).iter().any(|id| self.model.fields[id].is_size)
+            self.format.row(within).iter().any(|id| self.format.fields[id].is_size)
                 || self.cases() == Some(within)
                     && binding.name.as_ref().is_none_or(|it| it.indexes.is_empty())
         };
@@ -182,7 +163,7 @@ impl Resolver<'_> {
 
     /// The loop that ends the input, after at most its own count.
     fn cases(&self) -> Option<Id> {
-        match &self.model.nodes[..] {
+        match &self.format.nodes[..] {
             [Node::Repeat { id, passes: Passes::Open(_), .. }] => Some(*id),
             [Node::Line(_), Node::Repeat { id, body, .. }] if body.len() > 1 => Some(*id),
             _ => None,
@@ -285,9 +266,10 @@ impl Resolver<'_> {
             }
             Fact::Cases(relation, count) => {
                 let id = self.cases().or_else(|| {
-                    self.model.fields.iter().find(|it| it.1.kind == Kind::Passes).map(|it| *it.0)
+                    self.format.fields.iter().find(|it| it.1.kind == Kind::Passes).map(|it| *it.0)
                 })?;
-                let id = self.model.counts.get(&id).map_or(Some(id), |count| count.ids().next())?;
+                let id =
+                    self.format.counts.get(&id).map_or(Some(id), |count| count.ids().next())?;
                 Some(vec![Rule::Compare(
                     term::field(id),
                     *relation,
@@ -493,188 +475,5 @@ impl Resolver<'_> {
             Rule::Promise(Promise::Distinct(group.iter().take(most).map(|it| it.id).collect()))
         });
         Some(rules.collect())
-    }
-
-    /// `left` is about `binding`, and `right` is as the statement has it.
-    fn beside(&self, binding: &Binding, left: Term, relation: Relation, right: &Expr) -> Vec<Rule> {
-        let ways = self.ways(&[&with_products(right, &self.layout.bindings)], Some(binding));
-        ways.into_iter()
-            .flatten()
-            .map(|mut terms| Rule::Compare(left.clone(), relation, terms.remove(0)))
-            .collect()
-    }
-
-    fn compare(&self, left: &Expr, relation: Relation, right: &Expr) -> Option<Vec<Rule>> {
-        let sides = [left, right].map(|side| with_products(side, &self.layout.bindings));
-        let names = [sides[0].leaves(), sides[1].leaves()].concat();
-        let is_an_index = |name: &&Name| {
-            is_any(&Expr::Leaf((*name).clone())) && find(&self.layout.bindings, name).is_empty()
-        };
-        // Such as 1 <= i <= n.
-        if names.is_empty()
-            || (names.iter().any(is_an_index)
-                && names.iter().all(|it| {
-                    it.indexes.len() < 2
-                        && (it.indexes.is_empty() || !it.indexes.iter().any(is_any))
-                }))
-        {
-            return Some(Vec::new());
-        }
-        let letters = BTreeSet::from_iter(
-            names
-                .iter()
-                .filter_map(|it| it.indexes.first().filter(|it| is_any(it))?.name())
-                .map(|it| &it.base),
-        );
-        if letters.len() > 1 && relation == Relation::Unequal {
-            return None;
-        }
-        if let Some(rule) = self
-            .digits(&sides[0], relation, &sides[1])
-            .or_else(|| self.digits(&sides[1], relation.mirrored(), &sides[0]))
-        {
-            return Some(vec![rule]);
-        }
-        let rules = self.ways(&[&sides[0], &sides[1]], None)?.into_iter().map(|sides| {
-            let [left, right] =
-                <[Term; 2]>::try_from(sides).ok().filter(|[left, right]| left != right)?;
-            let is_a_character = matches!(&left, Term::Call("at", parts) if term::measured(&parts[0]).is_some_and(|id| self.measure_is_length(id)));
-            Some(match right.constant().filter(|_| is_a_character) {
-                Some(digit) => Rule::Holds(Term::Call(relation.sign(), vec![left, Term::Leaf(Atom::Text(digit.to_string()))])),
-                None => Rule::Compare(left, relation, right),
-            })
-        });
-        rules.collect::<Option<Vec<_>>>().filter(|rules| !rules.is_empty())
-    }
-
-    /// A bound of each character of a word, such as `1 <= d_i`.
-    fn digits(&self, name: &Expr, relation: Relation, limit: &Expr) -> Option<Rule> {
-        let name = name
-            .name()
-            .filter(|name| !name.indexes.is_empty() && name.indexes.iter().all(is_any))?;
-        let (word, limit) = (
-            *find(&self.layout.bindings, name).first().filter(|it| it.characters.is_some())?,
-            limit.constant()?,
-        );
-        let step = i128::from(relation.is_strict());
-        let digits = if relation.is_rising() { 0..=limit - step } else { limit + step..=9 };
-        let class = (b'0'..=b'9').filter(|digit| digits.contains(&i128::from(digit - b'0')));
-        (relation.is_rising() || relation.is_falling())
-            .then(|| Rule::Alphabet(word.id, class.collect()))
-    }
-
-    /// The formulas over fields, once for each branch or member of a family that their names may mean.
-    fn ways(&self, exprs: &[&Expr], subject: Option<&Binding>) -> Option<Vec<Vec<Term>>> {
-        let mut names = Vec::<&Name>::new();
-        for name in exprs.iter().flat_map(|expr| expr.leaves()) {
-            names.extend(
-                (!names.contains(&name) && !find(&self.layout.bindings, name).is_empty())
-                    .then_some(name),
-            );
-        }
-        let mut ways = vec![Vec::<&Binding>::new()];
-        for name in &names {
-            let mut found = find(&self.layout.bindings, name);
-            if found.iter().any(|it| Some(it.line) == self.line) {
-                found.retain(|it| Some(it.line) == self.line);
-            }
-            let goes_with = |one: &Binding, other: &Binding| {
-                let index = |it: &Binding| {
-                    it.name.as_ref().and_then(|name| name.indexes.first()?.constant())
-                };
-                let are_apart = |a: Option<_>, b: Option<_>| a.is_some() && b.is_some() && a != b;
-                let is_family = found.len() > 1 && name.indexes.iter().any(is_any);
-                let is_elsewhere = found.len() > 1
-                    && found.iter().any(|it| {
-                        it.branch == other.branch
-                            && self.field(it).within == self.field(other).within
-                    })
-                    && (one.branch != other.branch
-                        || self.field(one).within != self.field(other).within);
-                let is_another_branch =
-                    one.branch.is_some() && other.branch.is_some() && one.branch != other.branch;
-                !(is_elsewhere
-                    || is_another_branch
-                    || is_family && are_apart(index(one), index(other)))
-            };
-            let longer = ways.iter().flat_map(|way| {
-                let fits = found.iter().filter(|one| {
-                    way.iter().copied().chain(subject).all(|other| goes_with(one, other))
-                });
-                fits.map(|one| [&way[..], &[*one]].concat())
-            });
-            ways = longer.take(MOST_WAYS).collect();
-        }
-        let terms = ways.iter().map(|way| {
-            let rows = way
-                .iter()
-                .copied()
-                .chain(subject)
-                .filter(|it| self.has_rows(it))
-                .max_by_key(|it| it.id);
-            let mut leaf = |name: &Name| match names.iter().position(|own| *own == name) {
-                Some(at) => self.reference(name, way[at]),
-                None if is_any(&Expr::Leaf(name.clone())) => {
-                    Some(term::field(self.field(rows?).within?).plus(rows?.first? - 1))
-                }
-                None => None,
-            };
-            exprs.iter().map(|expr| self.typed(expr.try_map(&mut leaf)?)).collect()
-        });
-        terms.collect()
-    }
-
-    /// All of a field, or the one element of it that `name` picks.
-    fn reference(&self, name: &Name, binding: &Binding) -> Option<Term> {
-        let is_whole = binding.name.as_ref() == Some(name)
-            || name.indexes.iter().all(is_any)
-            || binding.first.is_none() && binding.characters.is_none();
-        match &name.indexes[..] {
-            _ if binding.is_length => Some(self.measure(binding.id)),
-            _ if is_whole => Some(term::field(binding.id)),
-            indexes
-                if indexes.len()
-                    <= usize::from(self.has_rows(binding))
-                        + usize::from(!self.is_number(binding)) =>
-            {
-                let mut parts = vec![term::field(binding.id)];
-                for index in indexes {
-                    let index = index.try_map(&mut |name| {
-                        Some(term::field(find(&self.layout.bindings, name).first()?.id))
-                    })?;
-                    parts.push(index.plus(1 - binding.first.unwrap_or(1)));
-                }
-                Some(Term::Call("at", parts))
-            }
-            _ => None,
-        }
-    }
-
-    /// With bars around text as its length, and no sum of what has one value.
-    fn typed(&self, term: Term) -> Option<Term> {
-        let is_text =
-            |it: &Term| matches!(it, Term::Leaf(Atom::Field(id)) if self.measure_is_length(*id));
-        Some(match term {
-            Term::Call("tuple" | "set" | "range" | "dots", _) => return None,
-            Term::Call("abs", parts) if parts.iter().all(is_text) => Term::Call("len", parts),
-            Term::Call(sum @ ("sum" | "total"), parts) if parts.iter().all(is_text) => {
-                Term::Call(sum, vec![Term::Call("len", parts)])
-            }
-            Term::Call(function, parts) => Term::Call(
-                function,
-                parts.into_iter().map(|it| self.typed(it)).collect::<Option<_>>()?,
-            ),
-            Term::Binary(sign, left, right) => {
-                Term::binary(sign, self.typed(*left)?, self.typed(*right)?)
-            }
-            other => other,
-        })
-    }
-
-    fn measure_is_length(&self, id: Id) -> bool {
-        self.model
-            .fields
-            .get(&id)
-            .is_some_and(|field| !matches!(field.kind, Kind::Number { .. } | Kind::Passes))
     }
 }

@@ -36,16 +36,24 @@ impl Reading<'_> {
 
     /// Reads each relation, and says whether the sentence has a condition.
     pub(super) fn chains(&mut self) -> bool {
-        let is_of_indexes = |word: &str| matches!(self.clause.piece(word), Some(Piece::Chain(Some(chain))) if is_of_indexes(chain));
+        let is_of_indexes = |word: &str| match self.clause.piece(word) {
+            Some(Piece::Chain(Some(chain))) => is_of_indexes(chain),
+            _ => false,
+        };
         // "if i != j" and "for all 1 <= i <= n" only say which rows are meant.
-        for taken in self.find(regex!(r"(?:\b(?:if|when|whenever|for (?:all|each|every|any)|for|such that) )?(?:\( )?(R\d+)(?: \))?(?: , then)?")) {
+        for taken in self.find(regex!(
+            r"(?:\b(?:if|when|whenever|for (?:all|each|every|any)|for|such that) )?(?:\( )?
+            (R\d+)(?: \))?(?: , then)?"
+        )) {
             if is_of_indexes(&taken.groups[1]) {
                 self.blank(taken.start, taken.end);
             }
         }
         self.alternatives();
         let condition = regex!(
-            r"\b(?:if|when|unless|either|otherwise|some|exists?|not hold|neither|except|not the case|not necessarily|may (?:not )?(?:be|contain|have)|might|(?:one|first|second|third) (?:type|kind|format))\b|R\d+ or\b|\bor R\d+|\bno .*R\d"
+            r"\b(?:if|when|unless|either|otherwise|some|exists?|not hold|neither|except
+            |not the case|not necessarily|may (?:not )?(?:be|contain|have)|might
+            |(?:one|first|second|third) (?:type|kind|format))\b|R\d+ or\b|\bor R\d+|\bno .*R\d"
         );
         let is_conditional = condition.is_match(&self.rest);
         // A bound for one kind of query is for the names that only it has.
@@ -69,7 +77,10 @@ impl Reading<'_> {
                         it.len() == 1 && matches!(it[0].0, Fact::Compare(_, Relation::Equal, _))
                     });
             self.has_failed |= !is_a_test && (facts.is_none() || !(is_firm || is_of_queries));
-            let is_a_bound = |fact: &Fact| matches!(fact, Fact::Compare(_, it, _) if it.is_rising() || it.is_falling());
+            let is_a_bound = |fact: &Fact| match fact {
+                Fact::Compare(_, relation, _) => relation.is_rising() || relation.is_falling(),
+                _ => false,
+            };
             let facts = facts
                 .into_iter()
                 .flatten()
@@ -77,6 +88,9 @@ impl Reading<'_> {
             self.found.extend(facts.map(|(fact, names)| (fact, names, is_firm)));
         }
         self.take(regex!(r"\((?: *(?:R\d+|[,;]|and))* *\)|R\d+"));
+        if is_of_queries && !self.found.is_empty() {
+            self.take(regex!(r"\b(?:if|or)\b"));
+        }
         is_conditional
     }
 }

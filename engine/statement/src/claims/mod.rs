@@ -104,10 +104,8 @@ struct Reading<'c> {
 
 pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sentence>) {
     let (mut claims, mut sentences) = (Vec::new(), Vec::new());
-    let counted = Vec::from_iter(clauses.iter().filter(|it| it.section == Heading::Input).flat_map(|clause| {
-        let gloss = regex!(r"(?:(N\d+) (?:\( R\d+ \) )?(?:[,—–-] |is |denoting |giving )+(?:the )?)?(?:number|amount) of (\w+)(?: (N\d+))?");
-        gloss.captures_iter(&clause.words).map(|it| (it[2].to_owned(), clause.names(it.get(1).or(it.get(3)).map_or("", |it| it.as_str()))))
-    }));
+    let input = clauses.iter().filter(|clause| clause.section == Heading::Input);
+    let counted = Vec::from_iter(input.flat_map(counts));
     for (clause, &line) in clauses
         .iter()
         .zip(lines)
@@ -127,7 +125,8 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
         let is_binding = clause.section != Heading::Legend || is_assured;
         let is_unread = is_binding && (reading.has_failed || reading.is_left_over(is_assured));
         let existence = regex!(
-            r"\b(?:at least one|one or more|two or more|there (?:is|exists|are|exist)|not (?:the case that )?all|not empty)\b"
+            r"\b(?:at least one|one or more|two or more|there (?:is|exists|are|exist)
+            |not (?:the case that )?all|not empty)\b"
         );
         if is_unread
             && existence.is_match(&clause.words)
@@ -145,13 +144,18 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             continue;
         }
         let is_of_all = regex!(
-            r"\b(?:all|both|each of the|these) (?:the |of the |input |given )*<A>(?:<T>|input)|\b(?:numbered|labell?ed|indexed)\b"
+            r"\b(?:all|both|each of the|these) (?:the |of the |input |given )*<A>(?:<T>|input)
+            |\b(?:numbered|labell?ed|indexed)\b"
         );
         let line =
             line.filter(|_| !is_of_all.is_match(&clause.words) || clause.words.contains("line"));
         let left = if reading.found.is_empty() { clause.text.to_lowercase() } else { reading.rest };
         let hints = Hints {
-            distinct: regex!(r"distinct|differ|same|unique|twice|once|coincid|overlap|intersect|\\ne|≠|convex|polygon|permut|no two").is_match(&left),
+            distinct: regex!(
+                r"distinct|differ|same|unique|twice|once|coincid|overlap|intersect|\\ne|≠|convex
+                |polygon|permut|no two"
+            )
+            .is_match(&left),
             order: regex!(r"order|sort|creas|scend|overlap").is_match(&left),
             once: regex!(r"\b(?:one|once|unique|single)\b").is_match(&left),
         };
@@ -172,7 +176,34 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             line,
         });
     }
-    // The characters that are mentioned with a line, as in a legend of its cells, may be all that it has.
+    for (line, class) in marks(clauses, lines) {
+        let (fact, line) = (Fact::Alphabet(class), Some(line));
+        claims.push(Claim {
+            fact,
+            names: Vec::new(),
+            line,
+            sentence: sentences.len(),
+            is_firm: false,
+        });
+        sentences.push(Sentence { line, ..Sentence::default() });
+    }
+    (claims, sentences)
+}
+
+/// Each thing whose number `clause` gives, with the names of that number.
+fn counts(clause: &Clause) -> impl Iterator<Item = (String, Vec<Name>)> {
+    let gloss = regex!(
+        r"(?:(N\d+) (?:\( R\d+ \) )?(?:[,—–-] |is |denoting |giving )+(?:the )?)?
+        (?:number|amount) of (\w+)(?: (N\d+))?"
+    );
+    gloss.captures_iter(&clause.words).map(|found| {
+        let name = found.get(1).or(found.get(3)).map_or("", |name| name.as_str());
+        (found[2].to_owned(), clause.names(name))
+    })
+}
+
+/// The characters that are mentioned with each line. As in a legend of cells, they may be all it has.
+fn marks(clauses: &[Clause], lines: &[Option<usize>]) -> BTreeMap<usize, BTreeSet<u8>> {
     let mut marks = BTreeMap::<usize, BTreeSet<u8>>::new();
     for (clause, line) in
         clauses.iter().zip(lines).filter_map(|(clause, line)| Some((clause, (*line)?)))
@@ -186,18 +217,8 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             },
         ));
     }
-    for (line, class) in marks.into_iter().filter(|(_, class)| class.len() > 1) {
-        let (fact, line) = (Fact::Alphabet(class), Some(line));
-        claims.push(Claim {
-            fact,
-            names: Vec::new(),
-            line,
-            sentence: sentences.len(),
-            is_firm: false,
-        });
-        sentences.push(Sentence { line, ..Sentence::default() });
-    }
-    (claims, sentences)
+    marks.retain(|_, class| class.len() > 1);
+    marks
 }
 
 /// On one line, and without the marks that only helped to read it.
@@ -254,7 +275,8 @@ impl Reading<'_> {
     fn about(&self, taken: &Taken) -> Vec<Name> {
         let (before, after) = (&self.rest[..taken.start], &self.rest[taken.end..]);
         let introduced = regex!(
-            r"^ *(?:, )?<A> *(?:(?:<T>|sequence|array|list|points?) )*[,: ]*(N\d+(?: *(?:,|and|, and)? +N\d+)*)"
+            r"^ *(?:, )?<A> *(?:(?:<T>|sequence|array|list|points?) )*[,: ]*
+            (N\d+(?: *(?:,|and|, and)? +N\d+)*)"
         );
         let groups = regex!(r"N\d+(?: *(?:,|and|, and)? +N\d+)*");
         let verb = regex!(r"\b(?:is|are|consists?|contains?|has|have|be|forms?)\b")
@@ -284,7 +306,16 @@ impl Reading<'_> {
     /// Whether what is left may promise something.
     fn is_left_over(&self, is_assured: bool) -> bool {
         let filler = regex!(
-            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on|over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral|reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?|test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed|note|additionally|additional|constraints?|moreover|furthermore|inclusive|satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its|their|there|here|only|other|words|i\.e\.|it's|these|this|those|similarly|as|well|too|data|sets?|numeric|points|names|edges|junctions?|cit(?:y|ies)|vertex|nodes?|can|from|coordinates|following|kinds?|types?|formats?|first|second|third|ith|or|if|at|two|three|them|they|described|above|以下|は整数|\W+)$"
+            r"^(?:[NE]\d+|the|a|an|is|are|be|will|it|that|and|all|each|every|both|of|in|for|on
+            |over|across|per|with|also|given|inputs?|values?|numbers?|integers?|integral
+            |reals?|strings?|elements?|entries|sequences?|arrays?|pairs?|triples?|characters?
+            |test|tests|cases?|query|queries|guaranteed|you|we|may|can|safely|assume|assumed
+            |note|additionally|additional|constraints?|moreover|furthermore|inclusive
+            |satisf\w+|such|holds?|where|whose|which|single|file|graph|undirected|any|its
+            |their|there|here|only|other|words|i\.e\.|it's|these|this|those|similarly|as|well
+            |too|data|sets?|numeric|points|names|edges|junctions?|cit(?:y|ies)|vertex|nodes?
+            |can|from|coordinates|following|kinds?|types?|formats?|first|second|third|ith
+            |at|two|three|them|they|described|above|以下|は整数|\W+)$"
         );
         if self.clause.section == Heading::Constraints || is_assured && !self.rest.contains("line")
         {
@@ -295,7 +326,12 @@ impl Reading<'_> {
                 });
         }
         let cue = regex!(
-            r"guarantee|assume|\b(?:at (?:most|least)|no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different|unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise|counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not|doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide|overlap|intersect|divisible|satisf\w+ (?:the|all|a)|must|there (?:is|are) no)\b"
+            r"guarantee|assume|\b(?:at (?:most|least)
+            |no (?:two|three|more|pair|\w+ (?:is|are|will|appears|has))|distinct|different
+            |unique|sorted|increasing|decreasing|ascending|descending|chronological|clockwise
+            |counter-?clockwise|convex|exactly|never|always|exceed|will not|won't|does not
+            |doesn't|do not|cannot|valid|balanced|random|randomly|reachable|exists?|coincide
+            |overlap|intersect|divisible|satisf\w+ (?:the|all|a)|must|there (?:is|are) no)\b"
         );
         cue.is_match(&self.rest)
     }

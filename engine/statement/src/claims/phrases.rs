@@ -30,7 +30,8 @@ impl Reading<'_> {
         };
         let loops = regex!(r"\b(?:self[- ]?)?loops?\b|\b(?:to|with|and) itself");
         let repeats = regex!(
-            r"\b(?:multiple|multi|parallel|duplicate|repeated|double)[- ]?(?:edges?|roads|arcs)|more than one (?:edge|road|\w+ between)"
+            r"\b(?:multiple|multi|parallel|duplicate|repeated|double)[- ]?(?:edges?|roads|arcs)
+            |more than one (?:edge|road|\w+ between)"
         );
         for (pattern, denied, allowed) in [(loops, NoLoops, Loops), (repeats, NoRepeats, Repeats)] {
             for taken in self.take(pattern) {
@@ -42,53 +43,72 @@ impl Reading<'_> {
         let rules: [(_, &[_]); 6] = [
             (
                 regex!(
-                    r"\b(?:forms? |describes? |is )?(?:a |the )?(?:valid |rooted |undirected |weighted )*tree\b|(?:exactly one|a unique) (?:simple )?(?:path|route|way) between.*"
+                    r"\b(?:forms? |describes? |is )?(?:a |the )?
+                    (?:valid |rooted |undirected |weighted )*tree\b
+                    |(?:exactly one|a unique) (?:simple )?(?:path|route|way) between.*"
                 ),
                 &[Tree],
             ),
             (
                 regex!(
-                    r"\bsimple (?:,|and|connected|undirected|directed|weighted|graph)|graph.* is simple\b"
+                    r"\bsimple (?:,|and|connected|undirected|directed|weighted|graph)
+                    |graph.* is simple\b"
                 ),
                 &[NoLoops, NoRepeats],
             ),
             (
                 regex!(
-                    r"at most one (?:direct )?(?:edge|road|\w+) (?:between|connect\w*)(?: (?:any|each|every|a|two|pair|of|cities|vertices|nodes))*|\b(?:each|every|any|no) (?:unordered )?pair\b.*\b(?:at most|more than) (?:once|one \w+)|no two (?:edges|roads) connect the same.*"
+                    r"at most one (?:direct )?(?:edge|road|\w+) (?:between
+                    |connect\w*)(?: (?:any|each|every|a|two|pair|of|cities|vertices|nodes))*
+                    |\b(?:each|every|any|no) (?:unordered )?pair\b.*\b(?:at most
+                    |more than) (?:once|one \w+)|no two (?:edges|roads) connect the same.*"
                 ),
                 &[NoRepeats],
             ),
             (
                 regex!(
-                    r"\b(?:is|are|be|and|a|simple|undirected|,) +connected(?: +(?:,|and|undirected|weighted|simple|graph)|$)|^ *connected|\b(?:reach|reached|get|travel|go|move|walk|reachable|path)\b.*\b(?:any|every|each|all) (?:other |two |pair of )?\w+.*"
+                    r"\b(?:is|are|be|and|a|simple|undirected
+                    |,) +connected(?: +(?:,|and|undirected|weighted|simple|graph)|$)
+                    |^ *connected|\b(?:reach|reached|get|travel|go|move|walk|reachable
+                    |path)\b.*\b(?:any|every|each|all) (?:other |two |pair of )?\w+.*"
                 ),
                 &[Connected],
             ),
             (
                 regex!(
-                    r"\bacyclic\b|\bdag\b|(?:\bno|not (?:contain|have)(?: any)?) (?:directed )?cycles?"
+                    r"\bacyclic\b|\bdag\b|(?:\bno|not (?:contain
+                    |have)(?: any)?) (?:directed )?cycles?"
                 ),
                 &[Acyclic],
             ),
             (regex!(r"\b(?:directed|one-way|unidirectional)\b"), &[Directed]),
         ];
-        let is_doubted = regex!(r"not necessarily|may not be|might not|not guaranteed|\bnot (?:be )?(?:connected|simple)").is_match(&self.rest);
+        let is_doubted = regex!(
+            r"not necessarily|may not be|might not|not guaranteed
+            |\bnot (?:be )?(?:connected|simple)"
+        )
+        .is_match(&self.rest);
         for (pattern, facts) in rules.into_iter().filter(|_| !is_doubted) {
             for taken in self.take(pattern) {
                 facts.iter().for_each(|&fact| self.claim(Fact::Graph(fact), &taken));
             }
         }
         if self.found.len() > mentions {
-            self.take(regex!(r"\b(?:no|not|does|doesn't|without|neither|nor|or|contains?|has|have|may|be|edges|roads|vertices|one|possible|to)\b"));
+            self.take(regex!(
+                r"\b(?:no|not|does|doesn't|without|neither|nor|or|contains?|has|have|may|be
+                |edges|roads|vertices|one|possible|to)\b"
+            ));
         }
     }
 
     fn permutations(&mut self) {
         let of = regex!(
-            r"\b(?:forms? )?(?:a )?permutations?(?: of (?:the )?(?:integers|numbers|length|size)? ?(?:(?:from|between) )?(?:<E> (?:to|and|through) )?(?:<E>)?)?"
+            r"\b(?:forms? )?(?:a )?permutations?(?: of (?:the )?(?:integers|numbers|length
+            |size)? ?(?:(?:from|between) )?(?:<E> (?:to|and|through) )?(?:<E>)?)?"
         );
         let each = regex!(
-            r"\b(?:each|every) (?:of the )?(?:number|integer|value)s? (?:from|between) <E> (?:to|and|through) <E> (?:appears|occurs) exactly once"
+            r"\b(?:each|every) (?:of the )?(?:number|integer|value)s? (?:from|between) <E> (?:to
+            |and|through) <E> (?:appears|occurs) exactly once"
         );
         for taken in self.take(of).into_iter().chain(self.take(each)) {
             self.claim(Fact::Permutation, &taken);
@@ -98,7 +118,9 @@ impl Reading<'_> {
     /// Each phrase such as "between 1 and 9" or "at most 9".
     fn bounds(&mut self) {
         let range = regex!(
-            r"\b(?:between|from|range(?: from| of)?|numbered|labell?ed|indexed|of|contains?) (<E>) (?:\( inclusive \) )?(?:and|to|through) (<E>)|\b(?:in|from)(?: the range| the interval)? (E\d+)"
+            r"\b(?:between|from|range(?: from| of)?|numbered|labell?ed|indexed|of
+            |contains?) (<E>) (?:\( inclusive \) )?(?:and|to|through) (<E>)
+            |\b(?:in|from)(?: the range| the interval)? (E\d+)"
         );
         for taken in self.find(range) {
             let ends = match self.clause.quantity(&taken.groups[3]) {
@@ -137,7 +159,14 @@ impl Reading<'_> {
             }
         }
         let limit = regex!(
-            r"\b(?:(at most|up to|(?:a )?maximum of|(?:less|smaller) than or equal to|(?:(?:does|do|will|shall) )?(?:not|never|no|doesn't|don't|won't|cannot)(?: be| have| contain)? (?:exceed|exceeds|exceeding|(?:more|greater|larger|longer|bigger|higher) than)|bounded by)|(at least|(?:greater|larger) than or equal to|(?:not|no) (?:less|smaller|fewer|shorter) than)|(?:strictly )?((?:less|smaller|fewer|shorter) than|below)|(?:strictly )?((?:greater|larger|more|longer) than)|(exactly)) (<E>)"
+            r"\b(?:(at most|up to|(?:a )?maximum of|(?:less|smaller) than or equal to
+            |(?:(?:does|do|will|shall) )?(?:not|never|no|doesn't|don't|won't|cannot)(?: be
+            | have| contain)? (?:exceed|exceeds|exceeding
+            |(?:more|greater|larger|longer|bigger|higher) than)|bounded by)
+            |(at least|(?:greater|larger) than or equal to
+            |(?:not|no) (?:less|smaller|fewer|shorter) than)
+            |(?:strictly )?((?:less|smaller|fewer|shorter) than|below)
+            |(?:strictly )?((?:greater|larger|more|longer) than)|(exactly)) (<E>)"
         );
         let relations = [
             Relation::AtMost,
@@ -163,13 +192,21 @@ impl Reading<'_> {
         let (before, after) = (&words[..taken.start], &words[taken.end..]);
         let near = before.rsplit([';', '—', '–']).next().unwrap_or(before);
         let places = regex!(
-            r"^ (?:decimal )?(?:digits? (?:after|past|following|behind) the(?: decimal)?(?: point| separator)?|decimals?(?: places?| digits?)?|places)"
+            r"^ (?:decimal )?(?:digits? (?:after|past|following
+            |behind) the(?: decimal)?(?: point| separator)?|decimals?(?: places?| digits?)?
+            |places)"
         );
         let unit = regex!(
-            r"^ (?:and (?:at most|no more than) <E> )?(?:[,(] inclusive \)? ?,? )?<A>(?:characters?|letters?|symbols?|digits|chars)\b(?: long| in length)?"
+            r"^ (?:and (?:at most|no more than) <E> )?(?:[,(] inclusive \)? ?,? )?<A>
+            (?:characters?|letters?|symbols?|digits|chars)\b(?: long| in length)?"
         );
         let cases = regex!(r"^ (?:test ?cases|cases|tests|(?:data ?)?sets|lines)\b");
-        let is_bare = regex!(r"^(?: *$| [^a-zC]| (?:inclusive|in|and|by|each|for|over|across|that|which|consist\w*|contain\w*|denot\w+|represent\w+|giving|describing|indicating|where|with|separated|the)\b)").is_match(after);
+        let is_bare = regex!(
+            r"^(?: *$| [^a-zC]| (?:inclusive|in|and|by|each|for|over|across|that|which
+            |consist\w*|contain\w*|denot\w+|represent\w+|giving|describing|indicating|where
+            |with|separated|the)\b)"
+        )
+        .is_match(after);
         let is_length =
             regex!(r"\blengths?\b(?: N\d+ ,| [\w']+){0,9} (?:, )?(?:in the )?$").is_match(near);
         let is_magnitude = regex!(r"absolute value|magnitude|modul").is_match(words);
@@ -214,7 +251,8 @@ impl Reading<'_> {
             (Fact::Length, 0)
         } else if !is_bare
             || regex!(
-                r"\b(?:answer|result|product|difference|distance|number of \w+ (?:is|will|does))\b"
+                r"\b(?:answer|result|product|difference|distance
+                |number of \w+ (?:is|will|does))\b"
             )
             .is_match(near)
         {
@@ -235,7 +273,8 @@ impl Reading<'_> {
     fn total(&mut self, taken: &Taken, limits: &[(Relation, Expr)]) {
         self.blank(taken.start, taken.end);
         let sum = regex!(
-            r"\b(?:total sum|sums?|total|summary)(?: (?:of|the|all|values?|lengths?|numbers?|strings?))*((?: (?:and|,|[NE]\d+))*)"
+            r"\b(?:total sum|sums?|total|summary)(?: (?:of|the|all|values?|lengths?|numbers?
+            |strings?))*((?: (?:and|,|[NE]\d+))*)"
         );
         let is_of_file =
             regex!(r"\b(?:tests?|cases|sets|input|testcases)\b").is_match(&self.clause.words);
@@ -263,7 +302,9 @@ impl Reading<'_> {
 
     fn orders(&mut self) {
         let order = regex!(
-            r"\b(?:(?:sorted|given|listed|ordered) )?(?:in )?(strictly )?(?:(non-?decreasing|non-?descending)|(non-?increasing)|(increasing|ascending)|(decreasing|descending))(?: order)?|\bsorted\b"
+            r"\b(?:(?:sorted|given|listed|ordered) )?(?:in )?(strictly )?
+            (?:(non-?decreasing|non-?descending)|(non-?increasing)|(increasing|ascending)
+            |(decreasing|descending))(?: order)?|\bsorted\b"
         );
         for taken in self.take(order) {
             let has = |group: usize| !taken.groups[group].is_empty();
@@ -273,7 +314,10 @@ impl Reading<'_> {
             self.claim(Fact::Order(relation), &taken);
         }
         let distinct = regex!(
-            r"\b(?:pairwise |mutually |all )?(?:distinct|different|unique)\b(?: from each other)?|\bno two\b.*\b(?:same|equal|identical|coincide)\b.*|\b(?:no|not|never)\b.* (?:twice|more than once)|\bat most once|\bno (?:duplicates|repeated \w+)"
+            r"\b(?:pairwise |mutually |all )?(?:distinct|different
+            |unique)\b(?: from each other)?|\bno two\b.*\b(?:same|equal|identical
+            |coincide)\b.*|\b(?:no|not|never)\b.* (?:twice|more than once)|\bat most once
+            |\bno (?:duplicates|repeated \w+)"
         );
         for taken in self.take(distinct) {
             let words = &self.clause.words;
@@ -285,7 +329,8 @@ impl Reading<'_> {
                     |it| matches!(it, Piece::Names { is_tuple: true, slots } if slots.len() > 1),
                 );
             let is_of_points = regex!(
-                r"\b(?:pairs|points|positions|locations|cells|coordinates|edges|triples|segments)\b"
+                r"\b(?:pairs|points|positions|locations|cells|coordinates|edges|triples
+                |segments)\b"
             )
             .is_match(words);
             let is_together = is_tuple || (is_of_points && self.about(&taken).is_empty());
@@ -295,7 +340,9 @@ impl Reading<'_> {
 
     fn numbers(&mut self) {
         let kinds = regex!(
-            r"\b(?:(?:is|are|be) (?:an? |always |all )?(positive|non-?negative|even|odd|prime|non-?zero)s?\b(?: numbers?| integers?)?|(positive|natural|non-?negative|even|odd|prime|non-?zero)\b)"
+            r"\b(?:(?:is|are|be) (?:an? |always |all )?(positive|non-?negative|even|odd|prime
+            |non-?zero)s?\b(?: numbers?| integers?)?
+            |(positive|natural|non-?negative|even|odd|prime|non-?zero)\b)"
         );
         for taken in self.find(kinds) {
             let after = &self.clause.words[taken.end..];

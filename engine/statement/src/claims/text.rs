@@ -18,7 +18,11 @@ impl Reading<'_> {
 
     pub(super) fn occurrences(&mut self) {
         let pattern = regex!(
-            r"\b(?:(?:contains?|has|have) )?(exactly|at least|at most) (<E>) (?:occurrences? of |characters? |letters? |symbols? |cells? |of |each of )*(<C>(?:(?: ,| and| , and)+(?: exactly)?(?: one)? <C>)*)(?: ' s)?|(<C>(?:(?: ,| and| , and)+ <C>)*) (?:each )?(?:appears?|occurs?) (exactly|at least|at most) once"
+            r"\b(?:(?:contains?|has|have) )?(exactly|at least
+            |at most) (<E>) (?:occurrences? of |characters? |letters? |symbols? |cells? |of |each of )*
+            (<C>(?:(?: ,| and| , and)+(?: exactly)?(?: one)? <C>)*)(?: ' s)?
+            |(<C>(?:(?: ,| and| , and)+ <C>)*) (?:each )?(?:appears?|occurs?) (exactly
+            |at least|at most) once"
         );
         for taken in self.take(pattern) {
             let [_, how, count, marks, other_marks, other_how] = &taken.groups[..] else {
@@ -43,7 +47,10 @@ impl Reading<'_> {
 
     pub(super) fn lengths(&mut self) {
         let exact = regex!(
-            r"\b(?:of|with|has|have|having) (?:the |a )?(?:same |equal )?lengths? (?:of )?(<E>)|\blengths? (?:of <N> )?(?:is|are|equals?) (?:equal to )?(<E>)|(E\d+) - (?:character|letter|digit) |\b(?:of|with|contains?|has) (<E>) <A>(?:characters|letters|symbols|digits)\b"
+            r"\b(?:of|with|has|have|having) (?:the |a )?(?:same |equal )?lengths? (?:of )?(<E>)
+            |\blengths? (?:of <N> )?(?:is|are|equals?) (?:equal to )?(<E>)
+            |(E\d+) - (?:character|letter|digit) |\b(?:of|with|contains?
+            |has) (<E>) <A>(?:characters|letters|symbols|digits)\b"
         );
         for taken in self.find(exact) {
             let Some(length) = taken.groups[1..].iter().find_map(|word| self.clause.quantity(word))
@@ -79,7 +86,10 @@ impl Reading<'_> {
         for taken in self.take(regex!(r"\bnon-?empty\b")) {
             self.claim(Fact::Length(Relation::AtLeast, Expr::integer(1)), &taken);
         }
-        for taken in self.take(regex!(r"\b(?:have|are of|of) (?:the )?(?:same|equal) lengths?|^the lengths of (<N>) are (?:equal|the same)")) {
+        for taken in self.take(regex!(
+            r"\b(?:have|are of|of) (?:the )?(?:same|equal) lengths?
+            |^the lengths of (<N>) are (?:equal|the same)"
+        )) {
             let names = Some(self.clause.names(&taken.groups[1])).filter(|it| !it.is_empty());
             match &names.unwrap_or_else(|| self.about(&taken))[..] {
                 [first, others @ ..] if !others.is_empty() => {
@@ -93,11 +103,20 @@ impl Reading<'_> {
 
     pub(super) fn alphabets(&mut self) {
         let start = regex!(
-            r"\b(?:consist(?:s|ing)?(?: only| solely| entirely)? +(?:of|from)|composed(?: only)? of|made(?: up)? of|contain(?:s|ing)? only|only contain(?:s|ing)?|(?:strings?|words?|sequence) +of|(?:characters|symbols|letters) +(?:,|each|from|C\d)|(?:is|are) an? (?:lower|upper)|(?:lower|upper)[- ]?case|small (?:english|latin)|capital|binary string|英小文字|英大文字)"
+            r"\b(?:consist(?:s|ing)?(?: only| solely| entirely)? +(?:of|from)
+            |composed(?: only)? of|made(?: up)? of|contain(?:s|ing)? only
+            |only contain(?:s|ing)?|(?:strings?|words?|sequence) +of
+            |(?:characters|symbols|letters) +(?:,|each|from|C\d)
+            |(?:is|are) an? (?:lower|upper)|(?:lower|upper)[- ]?case|small (?:english|latin)
+            |capital|binary string|英小文字|英大文字)"
         );
         let Some(first) = self.find(start).into_iter().next() else { return };
         let list = &self.rest[first.start..];
-        let end = regex!(r" (?:—|–|;|-|:) (?:the|a|an)\b| (?:where|denoting|describing|representing|whose|which is|and has)\b").find(list);
+        let end = regex!(
+            r" (?:—|–|;|-|:) (?:the|a|an)\b| (?:where|denoting|describing|representing|whose
+            |which is|and has)\b"
+        )
+        .find(list);
         let end = first.start + end.map_or(list.len(), |end| end.start());
         let list = self.rest[first.start..end].to_owned();
         let has = |pattern: &regex_lite::Regex| pattern.is_match(&list);
@@ -120,7 +139,8 @@ impl Reading<'_> {
         }
         // With no markup, `A` and `0` look like a name and a number.
         let bare = regex!(
-            r"\b(?:of|characters|letters|symbols|digits|only|from|either|each) ([NE]\d+(?:(?: ,| and| or| /)* [NE]\d+)*) *(?:$|[^a-z ]|only|and|where)"
+            r"\b(?:of|characters|letters|symbols|digits|only|from|either
+            |each) ([NE]\d+(?:(?: ,| and| or| /)* [NE]\d+)*) *(?:$|[^a-z ]|only|and|where)"
         );
         let bare = bare.captures(&list).filter(|_| !list.contains('C') && !lower && !upper);
         let is_listed = bare.is_some();
@@ -190,7 +210,9 @@ impl Reading<'_> {
             self.found.push((Fact::OneOf(word), self.clause.names(&taken.groups[1]), true));
         }
         let choice = regex!(
-            r"\b(?:is|are|be|equals?|either|one of(?: the)?(?: following)?(?: \w+)?)(?: equal to| either| one of| :)* ([CEN]\d+(?:(?: \([^()]*\))?(?: ,| or| , or| and| , and)+(?: N\d+ is)? [CEN]\d+)+)"
+            r"\b(?:is|are|be|equals?|either|one of(?: the)?(?: following)?(?: \w+)?)(?: equal to
+            | either| one of| :)* ([CEN]\d+(?:(?: \([^()]*\))?(?: ,| or| , or| and
+            | , and)+(?: N\d+ is)? [CEN]\d+)+)"
         );
         for taken in self.find(choice) {
             let list = regex!(r"\([^()]*\)|N\d+ is").replace_all(&taken.groups[1], "");

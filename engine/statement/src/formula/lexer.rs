@@ -37,14 +37,18 @@ pub fn tokens(text: &str) -> Vec<Token> {
     let text =
         with_braced_scripts(text).replace(r"\_", "_").replace(r"\\{", r"\{").replace(r"\\}", r"\}");
     let styles = regex!(
-        r"\\(?:color|hspace|phantom|textcolor)\s*\{[^{}]*\}|\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|rm|it|bf|tt|math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|mbox)\b|\\!"
+        r"\\(?:color|hspace|phantom|textcolor)\s*\{[^{}]*\}
+        |\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|rm|it|bf|tt|math[a-z]+
+        |text[a-z]*|operatorname|boldsymbol|bm|mbox)\b|\\!"
     );
     let text = styles.replace_all(&text, " ");
     let text = regex!(r"^\s*i\s*(?:\\neq?|≠)\s*j\s*(?:\\(?:Longr|R|r)ightarrow|\\implies|⇒|→)")
         .replace(&text, "");
     let text = regex!(r"([^.])[.,]\s*$").replace(&text, "$1");
     let symbols = regex!(
-        r"\d{1,3}(?:(?:,|\{,\}|\\[, ;]\s?|\\thinspace\s?|[ '~\x{2009}\x{202f}\x{a0}])\d{3})+\b|\d{1,3}(?:\.000)+\b|\d+(?:\.\d+)?(?:e-?\d+)?|\\not\s*=|\\[A-Za-z]+|\\.|[A-Za-z]+'*|\.\s?\.(?:\s?\.)*|[<>!]=|==|\S"
+        r"\d{1,3}(?:(?:,|\{,\}|\\[, ;]\s?|\\thinspace\s?|[ '~\x{2009}\x{202f}\x{a0}])\d{3})+\b
+        |\d{1,3}(?:\.000)+\b|\d+(?:\.\d+)?(?:e-?\d+)?|\\not\s*=|\\[A-Za-z]+|\\.|[A-Za-z]+'*
+        |\.\s?\.(?:\s?\.)*|[<>!]=|==|\S"
     );
     let (mut tokens, mut at) = (Vec::new(), 0);
     while let Some(found) = symbols.find_at(&text, at) {

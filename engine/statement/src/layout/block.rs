@@ -180,7 +180,9 @@ fn flatten(rows: &[Row], later: &mut Vec<Vec<Row>>, parts: &mut Vec<Part>) {
     for row in rows {
         match row {
             Row::Line(slots) => {
-                let stands_in = matches!(&slots[..], [Slot::One(name)] if regex!(r"(?i)^(?:query|case|test|event|op)").is_match(&name.base));
+                let stand_in = regex!(r"(?i)^(?:query|case|test|event|op)");
+                let stands_in =
+                    matches!(&slots[..], [Slot::One(it)] if stand_in.is_match(&it.base));
                 match stands_in.then(|| later.pop()) {
                     Some(Some(block)) => flatten(&block, later, parts),
                     Some(None) => parts.push(Part::Line(Line::default())),

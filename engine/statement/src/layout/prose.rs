@@ -23,7 +23,11 @@ pub fn read(clauses: &[Clause]) -> (Vec<Part>, Vec<Option<usize>>) {
         if clause.section != Heading::Input || reader.parts.len() > MOST_PARTS {
             return None;
         }
-        let several = regex!(r"\b(?:several|multiple|many|number of|or more|most E\d+|sequence of|series of) (?:test ?cases|cases|tests|(?:data ?)?sets)|end[- ]of[- ](?:the )?(?:file|input)|\beof\b");
+        let several = regex!(
+            r"\b(?:several|multiple|many|number of|or more|most E\d+|sequence of
+            |series of) (?:test ?cases|cases|tests|(?:data ?)?sets)
+            |end[- ]of[- ](?:the )?(?:file|input)|\beof\b"
+        );
         if !is_counted && !reader.has_cases && several.is_match(&clause.words) {
             reader.parts.insert(0, Part::Repeat { count: Count::Open, first: 1, is_sure: false });
             reader.has_cases = true;
@@ -36,15 +40,30 @@ pub fn read(clauses: &[Clause]) -> (Vec<Part>, Vec<Option<usize>>) {
 }
 
 fn counts_cases(words: &str) -> bool {
-    regex!(r"\b(?:number|amount|count) (?:N\d+ )?of (?:the |input |independent )?(?:test[ -]?cases|tests|cases|scenarios|data ?sets|sets of|instances)|количество наборов|数据组数").is_match(words)
-        && !regex!(r"does not exceed|consists of a number of|at most").is_match(words.split("number").next().unwrap_or(words))
+    regex!(
+        r"\b(?:number|amount|count) (?:N\d+ )?of (?:the |input |independent )?(?:test[ -]?cases
+        |tests|cases|scenarios|data ?sets|sets of|instances)|количество наборов|数据组数"
+    )
+    .is_match(words)
+        && !regex!(r"does not exceed|consists of a number of|at most")
+            .is_match(words.split("number").next().unwrap_or(words))
         && regex!(r"[NR]\d|\bline\b|integer").is_match(words)
 }
 
 /// Where the description of each line starts.
 fn cuts(words: &str) -> Vec<usize> {
     let cue = regex!(
-        r"(?:\b(?:each|ith|every|one) (?:one |line )?of )?(?:the |these |those )?(?:(?:next|following|last|remaining|subsequent|final|first|other) )?(?:<E> <A>)?(?:lines|rows)\b|\b(?:first|second|third|fourth|fifth|sixth|next|last|following|final|only|single|one|a|another|each|every|ith|this|that|such|subsequent|input) (?:input |and only |and last |such |single |following |subsequent )?line\b|\bline E\d+|^(?:the )?input (?:file |data )?(?:contains|consists|starts|begins|is|has|will)|\b(?:each|every|a|the) (?:test ?case|case|test|data ?set) (?:description )?(?:contains|consists|starts|begins|is (?:described|given|represented))|^(?:then|next|finally|after (?:that|this|which)|(?:this|it|that) is followed|you (?:are|will be) given)\b|\bthe (?:second|third|fourth|fifth) (?:one )?(?:is|contains|has)\b"
+        r"(?:\b(?:each|ith|every|one) (?:one |line )?of )?(?:the |these |those )?
+        (?:(?:next|following|last|remaining|subsequent|final|first|other) )?(?:<E> <A>)?
+        (?:lines|rows)\b|\b(?:first|second|third|fourth|fifth|sixth|next|last|following|final
+        |only|single|one|a|another|each|every|ith|this|that|such|subsequent
+        |input) (?:input |and only |and last |such |single |following |subsequent )?line\b
+        |\bline E\d+|^(?:the )?input (?:file |data )?(?:contains|consists|starts|begins|is|has
+        |will)|\b(?:each|every|a|the) (?:test ?case|case|test
+        |data ?set) (?:description )?(?:contains|consists|starts|begins
+        |is (?:described|given|represented))|^(?:then|next|finally|after (?:that|this|which)
+        |(?:this|it|that) is followed|you (?:are|will be) given)\b
+        |\bthe (?:second|third|fourth|fifth) (?:one )?(?:is|contains|has)\b"
     );
     let is_descriptive = |at: usize, found: &str| {
         found.ends_with("rows") && !regex!(r"\b(?:next|following|follow|then)\b").is_match(words)
@@ -89,7 +108,14 @@ impl Reader {
         }
         for pair in cuts.windows(2) {
             let words = &words[pair[0]..pair[1]];
-            if regex!(r"line of (?:each|every|a|the|ith|the ith) (?:test ?case|case|test|data ?set|scenario)\b").is_match(words) && !self.parts.is_empty() && words.contains("case") {
+            if regex!(
+                r"line of (?:each|every|a|the|ith|the ith) (?:test ?case|case|test|data ?set
+                |scenario)\b"
+            )
+            .is_match(words)
+                && !self.parts.is_empty()
+                && words.contains("case")
+            {
                 self.open_cases();
             }
             self.line(clause, words);
@@ -101,7 +127,11 @@ impl Reader {
 
     /// `words` describe one line, or say more of the last.
     fn line(&mut self, clause: &Clause, words: &str) {
-        let counted = regex!(r"(<E>) <A>(?:lines|rows)\b|^(?:then|next|after that|finally)\b.*?(E\d+) (?:queries|edges|pairs)").captures(words);
+        let counted = regex!(
+            r"(<E>) <A>(?:lines|rows)\b|^(?:then|next|after that|finally)\b.*?(E\d+) (?:queries
+            |edges|pairs)"
+        )
+        .captures(words);
         let count = counted.and_then(|it| clause.quantity(it.get(1).or(it.get(2))?.as_str()));
         let rows = match count {
             Some(count) if count.constant() != Some(1) => Count::Of(count),
@@ -109,7 +139,11 @@ impl Reader {
             _ => Count::Once,
         };
         let new = Line { id: self.parts.len() + 1, rows, ..mentions(clause, words) };
-        let is_ordinal = regex!(r"\b(?:first|second|third|fourth|fifth|next|last|final|following|another) (?:input |and only )?line\b").is_match(words);
+        let is_ordinal = regex!(
+            r"\b(?:first|second|third|fourth|fifth|next|last|final|following
+            |another) (?:input |and only )?line\b"
+        )
+        .is_match(words);
         let refers_back = regex!(
             r"\b(?:each|every|ith|this|that|such|these|those)\b (?:\w+ ){0,3}(?:lines?|rows)\b"
         )
@@ -195,14 +229,21 @@ fn add(line: &mut Line, slots: impl IntoIterator<Item = (Slot, bool)>) {
 fn mentions(clause: &Clause, words: &str) -> Line {
     let mut line = Line::default();
     let mention = regex!(
-        r"(?:(<E>) <A>(<T>)|\b(<T>|contains?|containing|with|of))?(?: (?:numbers?|integers?|values))?(?: [,:(—–-])* ?(N\d+(?:(?: \( R\d+[^()]*\))?(?: ,| and| , and)? N\d+)*)|(<E>) <A>(<T>)|(R\d+)"
+        r"(?:(<E>) <A>(<T>)|\b(<T>|contains?|containing|with|of))?
+        (?: (?:numbers?|integers?|values))?(?: [,:(—–-])* ?
+        (N\d+(?:(?: \( R\d+[^()]*\))?(?: ,| and| , and)? N\d+)*)|(<E>) <A>(<T>)|(R\d+)"
     );
 
     for found in mention.captures_iter(words) {
         let text = |at: usize| found.get(at).map_or("", |it| it.as_str());
         let count = clause.quantity(text(1)).or_else(|| clause.quantity(text(5)));
         let (noun, mut slots) = (format!("{}{}", text(2), text(6)), clause.slots(text(4)));
-        slots.retain(|slot| !matches!(slot, Slot::One(name) if name.indexes.is_empty() && "ij".contains(&name.base) && count.is_none() && text(3).len() < 5));
+        // `i` and `j` count rows, unless they are called numbers.
+        if count.is_none() && text(3).len() < 5 {
+            slots.retain(|slot| {
+                ["i", "j"].iter().all(|index| *slot != Slot::One(Name::plain(index)))
+            });
+        }
         let is_word = regex!("^(?:char|symbol|letter|digit)").is_match(&noun);
         let width = count.as_ref().and_then(Expr::constant).and_then(|it| usize::try_from(it).ok());
         let is_sure = count.is_some() || !["", "of"].contains(&text(3));

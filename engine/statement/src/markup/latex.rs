@@ -19,7 +19,8 @@ pub fn blocks(source: &str) -> Result<Vec<Block>, String> {
 /// With the commands that it defines, and that take no argument, filled in.
 fn expand(source: &str) -> String {
     let definition = regex!(
-        r"\\(?:(?:re)?newcommand\*?|providecommand|def) *\{?\\([A-Za-z]+)\}? *\{((?:[^{}]|\{[^{}]*\})*)\}"
+        r"\\(?:(?:re)?newcommand\*?|providecommand
+        |def) *\{?\\([A-Za-z]+)\}? *\{((?:[^{}]|\{[^{}]*\})*)\}"
     );
     let own = definition.captures_iter(source).map(|it| (it[1].to_owned(), it[2].to_owned()));
     let own = BTreeMap::from_iter(own);

@@ -69,7 +69,7 @@ pub fn blocks(
     markup: Markup,
     readings: &mut Vec<String>,
 ) -> Result<Vec<Block>, String> {
-    let text = text.replace("\r\n", "\n").replace('\u{feff}', "");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
     let mut blocks = match markup {
         Markup::Markdown => markdown::blocks(&text)?,
         Markup::Latex => latex::blocks(&text)?,

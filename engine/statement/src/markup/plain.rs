@@ -55,7 +55,9 @@ fn atom(text: &str) -> Atom {
 
 fn in_prose(text: &str) -> String {
     let atoms = regex!(
-        r"[A-Za-z]\.[a-z]\.|[A-Za-z]+['’][a-z]+|\\[A-Za-z]+|\d+(?:st|nd|rd|th)\b|(?:\d+(?:\.\d+)?(?:e-?\d+)?|[A-Za-zÀ-ÖØ-öø-ɏ]+\d*)(?:[_^](?:\{[^{}]*\}|-?\w+)|[⁰-₟ᵢ¹²³])*|\. ?\. ?\.|!=|\s+|(?s:.)"
+        r"[A-Za-z]\.[a-z]\.|[A-Za-z]+['’][a-z]+|\\[A-Za-z]+|\d+(?:st|nd|rd|th)\b
+        |(?:\d+(?:\.\d+)?(?:e-?\d+)?|[A-Za-zÀ-ÖØ-öø-ɏ]+\d*)(?:[_^](?:\{[^{}]*\}|-?\w+)
+        |[⁰-₟ᵢ¹²³])*|\. ?\. ?\.|!=|\s+|(?s:.)"
     );
     let texts = Vec::from_iter(atoms.find_iter(text).map(|found| found.as_str()));
     let mut kinds = Vec::from_iter(texts.iter().map(|text| atom(text)));

@@ -215,7 +215,7 @@ impl Promise {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Model {
+pub struct Format {
     pub nodes: Vec<Node>,
     /// In the order of the input.
     pub fields: BTreeMap<Id, Field>,
@@ -228,15 +228,15 @@ pub struct Model {
     pub from: Evidence,
 }
 
-impl Model {
+impl Format {
     /// Nothing is known yet but where each field stands.
     pub fn outline(nodes: &[Node]) -> Self {
-        let mut model = Self { nodes: nodes.to_vec(), ..Self::default() };
-        model.add_block(nodes, Field::default());
-        for id in Vec::from_iter(model.counts.values().flat_map(|count| count.ids())) {
-            model.fields.entry(id).and_modify(|field| field.is_size = true);
+        let mut format = Self { nodes: nodes.to_vec(), ..Self::default() };
+        format.add_block(nodes, Field::default());
+        for id in Vec::from_iter(format.counts.values().flat_map(|count| count.ids())) {
+            format.fields.entry(id).and_modify(|field| field.is_size = true);
         }
-        model
+        format
     }
 
     fn add_block(&mut self, nodes: &[Node], mut place: Field) {
@@ -347,7 +347,7 @@ impl Model {
     }
 }
 
-impl Model {
+impl Format {
     /// Its least value, if the array has each of its indexes once.
     pub fn permutation(&self, id: Id) -> Option<i128> {
         let field = &self.fields[&id];
