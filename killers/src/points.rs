@@ -36,13 +36,22 @@ fn filled(mut points: Vec<Point>, width: i64, count: usize, source: &mut Source)
 /// As many corners as fit, anticlockwise, with the rest inside: defeats gift wrapping, work for each
 /// pair of corners, and short arrays for the hull.
 pub fn convex_position(most: i64, count: usize, source: &mut Source) -> Vec<Point> {
+    let corners = convex_corners(most, count);
+    let scale = most / corners.iter().map(|&[x, _]| x).max().unwrap_or(1);
+    let corners = corners.into_iter().map(|corner| corner.map(|own| own * scale));
+    filled(corners.collect(), most, count, source)
+}
+
+/// The smallest round polygon with at least `count` corners, or the largest that fits. It is as
+/// wide as it is high.
+pub fn convex_corners(most: i64, count: usize) -> Vec<Point> {
     let by_length = (1..).flat_map(|length: i64| (0..length).map(move |y| [length - y, y]));
     let mut width = 0;
     let fits = |&[x, y]: &Point| (x + y <= most - width).then(|| width += x + y).is_some();
     let primitive = by_length.filter(|&[x, y]| are_coprime(x, y));
     let mut steps = Vec::from_iter(primitive.take(count.div_ceil(4)).take_while(fits));
     steps.sort_by(|[x, y], [other_x, other_y]| (y * other_x).cmp(&(other_y * x)));
-    filled(closed_walk(&steps, most / width.max(1)), most, count, source)
+    closed_walk(&steps, 1)
 }
 
 /// On the diagonal: defeats a hull with no area, and a slope that is rounded.

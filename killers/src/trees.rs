@@ -39,3 +39,8 @@ pub fn comb(vertex: usize, _vertices: usize) -> usize {
 pub fn long_spine(vertex: usize, _vertices: usize) -> usize {
     vertex - 1 - usize::from(vertex % 16 == 1 && vertex > 1)
 }
+
+/// A path whose root is in the middle: defeats taking one end of a query for the other's ancestor.
+pub fn two_arms(vertex: usize, _vertices: usize) -> usize {
+    vertex.saturating_sub(2)
+}

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use hardcase_harness::Weakness;
 use hardcase_harness::commands::audit::{Audit, AuditedMutant};
-use hardcase_harness::suite::{Cell, Gap, Row, TestReport};
+use hardcase_harness::suite::{Cell, Gap, Row, Spread, TestReport};
 use hardcase_package::Role;
 
 use super::{BAD, GOOD, HEADING, Table, counted, excerpt, plain, scores, timing};
@@ -40,6 +40,22 @@ fn gap_line(Gap { field, is_upper, limit, nearest }: &Gap) -> String {
         ),
         None => format!("{field} is in no test"),
     }
+}
+
+fn spread_lines(spread: &Spread) -> Vec<String> {
+    let Spread { tests, different, commonest, commonest_tests, trivial, warning } = spread;
+    let mut line = format!(
+        "{} on {}",
+        counted(*different as u64, "different answer"),
+        counted(*tests as u64, "test")
+    );
+    if *commonest_tests > 1 {
+        let _ = write!(line, "; {commonest} on {commonest_tests}");
+    }
+    if *trivial > 0 {
+        let _ = write!(line, "; a trivial one on {trivial}");
+    }
+    [line].into_iter().chain(warning.clone()).collect()
 }
 
 fn weakness(Weakness { reason, input, output, .. }: &Weakness) -> String {
@@ -135,6 +151,10 @@ impl AuditView<'_> {
         let sections = [
             ("Tests", lines(of_tests.collect())),
             ("Limits that no test reaches", lines(unreached.iter().map(gap_line).collect())),
+            (
+                "Answers on large tests",
+                lines(self.0.large_answers.iter().flat_map(spread_lines).collect()),
+            ),
             ("Programs", if programs.is_empty() { String::new() } else { self.table() }),
             ("Scores", scores::table(self.0)),
             ("Not as they should be", lines(self.surprises().collect())),

@@ -41,8 +41,8 @@ pub use rules::{
 };
 pub use schedule::Schedule;
 pub use shrink::{
-    Experiment, Outlined, Provenance, Shrinker, Shrunk, any_move, guess_outline, shrink_choices,
-    simplify_blindly, tidy_white_space, vary,
+    Experiment, Outlined, Provenance, Shrinker, Shrunk, any_move, guess_outline, lengthened,
+    shrink_choices, simplify_blindly, tidy_white_space, vary,
 };
 pub use source::{Choices, Odometer, Recording, Size, Source, derive_seed};
 pub use standalone::standalone_source;

@@ -65,6 +65,16 @@ impl Schedule {
             return (Size::Max, Recipe { method, fill: Fill::One });
         }
         let (size, turn) = self.locate(index);
+        (size, self.recipe(size, turn, families))
+    }
+
+    /// The inputs of `size` in the first round, and in each later one.
+    pub fn counts(&self, size: Size) -> [u64; 2] {
+        [self.first[size as usize], self.later[size as usize]]
+    }
+
+    /// For the input of `size` that `turn` others of that size came before.
+    pub fn recipe(&self, size: Size, turn: u64, families: usize) -> Recipe {
         let family = |every: u64| match families as u64 {
             0 => Method::General,
             families => Method::Family((turn / every % families) as usize),
@@ -73,7 +83,7 @@ impl Schedule {
             Size::Small if turn % 32 == 15 => Method::Planted,
             Size::Small if turn % 32 == 31 => family(32),
             Size::Medium | Size::Max if turn % 8 == 1 => Method::Planted,
-            Size::Medium | Size::Max if turn % 2 == 0 && turn > 0 => family(2),
+            Size::Medium | Size::Max if turn.is_multiple_of(2) && turn > 0 => family(2),
             _ => Method::General,
         };
         // A file of many full-size cases costs as much as all the rest, so few are.
@@ -83,7 +93,7 @@ impl Schedule {
             Some(turn) if turn % 7 == 0 => Fill::Any,
             _ => Fill::One,
         };
-        (size, Recipe { method, fill })
+        Recipe { method, fill }
     }
 
     /// The size of input `index`, and how many of that size came before it.

@@ -1,7 +1,7 @@
 //! Finds each field's constant bounds by asking, and the limits on sums and products of sizes.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::ask::Probe;
 use crate::build::{At, Change, Others, To};
@@ -12,7 +12,8 @@ use crate::shape::{Formula, Id};
 use crate::table::Table;
 
 /// No list or text that is asked about is longer.
-const LONGEST: i128 = 2_000_000;
+pub const LONGEST: i128 = 2_000_000;
+pub const HAS_HOLES: &str = "some values are refused, by a promise that is not said here";
 
 /// Values first, since a long list of distinct ones needs their range. Then sizes, and then what
 /// is tied to them.
@@ -46,7 +47,8 @@ pub fn find(probe: &Probe, format: &mut Format, table: &Table) {
 #[derive(Clone, Copy)]
 struct Way {
     test: usize,
-    at: At,
+    /// With none, all the field's values move together, which keeps a shape.
+    at: Option<At>,
     others: Others,
 }
 
@@ -71,15 +73,29 @@ impl Seeker<'_> {
     fn accepts_by(&self, way: usize, outward: i128) -> bool {
         let Way { test, at, others } = self.ways[way];
         let value = self.with_parity(outward) * self.side.outward();
-        let change = Change { others, ..Change::default() }.pin(
-            self.id,
-            To::Value(Formula::Fixed(value)),
-            at,
-        );
+        let mut change = Change { others, ..Change::default() };
+        match at {
+            Some(at) => change = change.pin(self.id, To::Value(Formula::Fixed(value)), at),
+            None => change.shifts = self.shifts(test, value),
+        }
         let answer =
             self.probe.ask(self.format, test, &with_room(self.format, change, self.id, value));
         self.asked.borrow_mut().extend(answer.map(|_| outward));
         answer == Some(true)
+    }
+
+    /// What brings the field's furthest value in a test to `value`. The other end of a range goes along.
+    fn shifts(&self, test: usize, value: i128) -> BTreeMap<Id, i128> {
+        let (fields, sign) = (&self.format.fields, self.side.outward());
+        let values = self.probe.tests[test].column(self.id).iter().map(|cell| cell.number * sign);
+        let shift = value - values.max().unwrap_or(0) * sign;
+        let starts_at = |end: Id, start: Id| {
+            fields[&end].low.tie().is_some_and(|tie| tie.ids().any(|of| of == start))
+        };
+        let moved = fields
+            .keys()
+            .filter(|&&id| id == self.id || starts_at(id, self.id) || starts_at(self.id, id));
+        moved.map(|&id| (id, shift)).collect()
     }
 
     fn accepts(&self, outward: i128) -> bool {
@@ -204,7 +220,13 @@ fn ways(probe: &Probe, field: &Field, id: Id, side: Side) -> Vec<Way> {
             (first, At::All, Others::Least),
         ],
     };
-    ways.into_iter().map(|(test, at, others)| Way { test, at, others }).collect()
+    let is_a_column =
+        !field.takes_room() && !tests.is_empty() && probe.tests[last].column(id).len() > 1;
+    let shifted = is_a_column.then_some(Way { test: last, at: None, others: Others::Kept });
+    ways.into_iter()
+        .map(|(test, at, others)| Way { test, at: Some(at), others })
+        .chain(shifted)
+        .collect()
 }
 
 fn find_bound(probe: &Probe, format: &mut Format, samples: usize, id: Id, side: Side) {
@@ -249,9 +271,7 @@ fn find_bound(probe: &Probe, format: &mut Format, samples: usize, id: Id, side: 
     field.bound_mut(side).from =
         if is_confirmed { Evidence::ValidatorAnswers } else { Evidence::Tests };
     field.bound_mut(side).value = if is_endless { cautious } else { limit * side.outward() };
-    field
-        .notes
-        .extend(has_holes.then_some("some values are refused, by a promise that is not said here"));
+    field.notes.extend(has_holes.then_some(HAS_HOLES));
     field.notes.extend(is_unasked.then_some("may go higher than could be asked"));
     field.notes.extend((is_endless && digits.is_none()).then_some(match side {
         Side::High => "no upper bound was found, so this one is a guess",

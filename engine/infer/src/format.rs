@@ -95,6 +95,8 @@ pub struct Field {
     pub has_free_places: bool,
     /// Whether a statement gave the class of its text.
     pub has_stated_class: bool,
+    /// Of an index: the field whose value in that row is written in its place.
+    pub names: Option<Id>,
     /// What the validator or the statement calls it.
     pub name: Option<String>,
     pub notes: BTreeSet<&'static str>,
@@ -152,6 +154,9 @@ pub struct Graph {
     pub base: i128,
     pub ends: [Id; 2],
     pub rules: BTreeSet<Rule>,
+    /// The greatest that are allowed.
+    pub degree: Option<i128>,
+    pub depth: Option<i128>,
 }
 
 impl Graph {
@@ -188,7 +193,7 @@ pub enum Promise {
         by: Id,
         most: i128,
     },
-    /// Any other that a statement makes.
+    /// Any other.
     Holds {
         field: Id,
         term: Term,
@@ -360,6 +365,7 @@ impl Format {
             && field.high.value >= self.reach_of(last, Side::High)
             && field.low.ties.is_empty()
             && field.low.terms.is_empty();
-        (is_full && field.is_integer() && self.is_distinct(id)).then_some(base)
+        (is_full && field.is_integer() && field.names.is_none() && self.is_distinct(id))
+            .then_some(base)
     }
 }

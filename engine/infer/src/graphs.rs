@@ -55,6 +55,9 @@ fn graph(format: &Format, table: &Table, edges: Formula, ends: [Id; 2]) -> Optio
         let mut cells = ends.iter().flat_map(|&end| table.column(end));
         let field = &format.fields[&id];
         let is_own_count = edges == Formula::offset(id, 0);
+        if u.names.or(v.names).is_some() {
+            return u.names == v.names && u.high.tie() == Some(last);
+        }
         field.is_integer()
             && field.high.seen <= MOST_VERTICES
             && !is_own_count
@@ -79,7 +82,7 @@ fn graph(format: &Format, table: &Table, edges: Formula, ends: [Id; 2]) -> Optio
     if edges.ids().any(is_bare) {
         rules.remove(&Rule::Connected);
     }
-    Some(Graph { edges, vertices, base, ends, rules })
+    Some(Graph { edges, vertices, base, ends, rules, degree: None, depth: None })
 }
 
 /// Drops the graphs that promise too little to be one, and gives the fields of the rest the bounds

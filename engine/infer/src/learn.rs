@@ -1,16 +1,19 @@
 //! From the tests that are studied to a spec that accepts them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use hardcase_core::{Fault, Generator, Recipe, Size, Source, Strictness, Validator};
 use hardcase_spec::Spec;
 
 use crate::ask::{Asker, LARGE, Probe};
-use crate::format::{Evidence, Format, Promise, Side};
+use crate::drawing::Drawing;
+use crate::format::{Evidence, Format, Promise, Rule, Side};
+use crate::observe::Known;
 use crate::shape::{Node, Passes};
 use crate::table::Table;
-use crate::{Inferred, bounds, caution, observe, polish, print, promises, search, tidy};
+use crate::{
+    Inferred, bounds, caution, observe, polish, print, promises, references, search, tidy,
+};
 
 /// The structure is sought in the smallest tests, and then in any that it fails on.
 const FIRST_TESTS: usize = 10;
@@ -55,15 +58,14 @@ pub fn learn(
     }
     let specs = structures.iter().filter_map(|nodes| {
         let mut table = Table::read(nodes, &tests).ok()?;
-        let mut format = observe::observe(nodes, &mut table, &BTreeMap::new());
-        match asker {
-            Some(asker) => {
-                let probe = probe(&format, &starts, asker);
-                promises::check(&probe, &mut format, &table);
-                bounds::find(&probe, &mut format, &table);
+        let mut format = match asker {
+            Some(asker) => asked(nodes, &mut table, &starts, &Drawing { asker, texts }),
+            None => {
+                let mut format = observed(nodes, &mut table, None, false);
+                caution::guess(&mut format, &table);
+                format
             }
-            None => caution::guess(&mut format, &table),
-        }
+        };
         polish::polish(&mut format);
         format.from = if asker.is_some() { Evidence::ValidatorAnswers } else { Evidence::Tests };
         format.adopt_names(names);
@@ -80,10 +82,48 @@ pub fn learn(
     })
 }
 
+/// All that the tests keep, with the names of earlier rows taken as their indexes.
+fn observed(
+    nodes: &[Node],
+    table: &mut Table,
+    asking: Option<(&[Vec<&str>], &Asker)>,
+    has_no_graph: bool,
+) -> Format {
+    let known = Known { has_no_graph, ..Known::default() };
+    let format = observe::observe(nodes, table, &known);
+    let probe = asking.map(|(starts, asker)| probe(&format, starts, asker));
+    match references::find(&format, table, probe.as_ref()) {
+        none if none.is_empty() => format,
+        references => observe::observe(nodes, table, &Known { references, ..known }),
+    }
+}
+
+/// As much of that as the validator bears out.
+fn asked(nodes: &[Node], table: &mut Table, starts: &[Vec<&str>], drawing: &Drawing) -> Format {
+    let mut ask = |has_no_graph| {
+        let mut format = observed(nodes, table, Some((starts, drawing.asker)), has_no_graph);
+        let probe = probe(&format, starts, drawing.asker);
+        promises::check(&probe, &mut format, table);
+        bounds::find(&probe, &mut format, table);
+        drawing.refine(&mut format, table);
+        format
+    };
+    let format = ask(false);
+    // Intervals that may not overlap pass for the edges of a simple graph.
+    let may_be_intervals = format
+        .graphs
+        .values()
+        .any(|graph| graph.rules.contains(&Rule::Ascending) && !graph.is_tree());
+    if !may_be_intervals || drawing.refusals(&format, 1) == 0 {
+        return format;
+    }
+    Some(ask(true)).filter(|plain| drawing.refusals(plain, 1) == 0).unwrap_or(format)
+}
+
 /// Least for the structure with the most counts that can change, and then the fewest that cannot.
 fn doubt(nodes: &[Node], starts: &[Vec<&str>], asker: &Asker) -> (Reverse<usize>, usize) {
     let Ok(mut table) = Table::read(nodes, starts) else { return (Reverse(0), usize::MAX) };
-    let format = observe::observe(nodes, &mut table, &BTreeMap::new());
+    let format = observed(nodes, &mut table, Some((starts, asker)), false);
     let (stuck, free) = promises::stuck_and_free(&probe(&format, starts, asker), &format);
     (Reverse(free), stuck)
 }

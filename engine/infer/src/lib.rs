@@ -1,14 +1,16 @@
 //! Learns a spec from tests, by asking a validator, and from a statement.
 //!
 //! `search` finds the structure, and `observe` all that the tests keep. Then `promises` and `bounds`
-//! ask the validator how much of that is so, or with none, `caution` stays near the tests.
+//! ask the validator how much of that is so, and `drawing` what they cannot see. With none, `caution` stays near the tests.
 //! `stated` puts what a statement says in place of that.
 
+mod arrangements;
 mod ask;
 mod bounds;
 mod build;
 mod caution;
 mod chance;
+mod drawing;
 mod format;
 mod graphs;
 mod kinds;
@@ -21,6 +23,7 @@ mod polish;
 mod print;
 mod promises;
 mod read;
+mod references;
 mod search;
 mod shape;
 mod stated;

@@ -5,31 +5,56 @@ use std::collections::{BTreeMap, HashSet};
 use crate::format::{Field, Format, Kind, Promise, Side};
 use crate::graphs;
 use crate::kinds::{are_binary, kind, text};
+use crate::references::References;
 use crate::shape::{Formula, Id, Node};
 use crate::table::{Cell, Table};
 
 /// Bounds are sought among this many of the latest fields, and the sizes.
 const MOST_NEIGHBOURS: usize = 4;
 
-/// `kinds` are those that are known already.
-pub fn observe(nodes: &[Node], table: &mut Table, kinds: &BTreeMap<Id, Kind>) -> Format {
+/// What is known before the tests are looked at.
+#[derive(Default)]
+pub struct Known {
+    pub kinds: BTreeMap<Id, Kind>,
+    pub references: References,
+    pub has_no_graph: bool,
+}
+
+pub fn observe(
+    nodes: &[Node],
+    table: &mut Table,
+    Known { kinds, references, has_no_graph }: &Known,
+) -> Format {
     let mut format = Format::outline(nodes);
     for (&id, field) in &mut format.fields {
-        if field.is_integer() {
+        field.names = references.get(&id).copied();
+        if field.is_integer() && field.names.is_none() {
             field.kind =
                 kinds.get(&id).cloned().unwrap_or_else(|| kind(table.column(id), field.is_size));
         }
         field.example = table.column(id).first().map_or("1", |cell| cell.text).to_owned();
     }
     table.measure(&format);
-    for id in format.ids().into_iter().filter(|id| !kinds.contains_key(id)) {
+    for id in format
+        .ids()
+        .into_iter()
+        .filter(|id| !kinds.contains_key(id) && !references.contains_key(id))
+    {
         find_digit_strings(&mut format, table, id);
     }
     table.measure(&format);
     for id in format.ids() {
         measure(&mut format, table, id);
     }
-    graphs::find(&mut format, table);
+    for (&id, key) in references {
+        let count = format.fields[key].within.and_then(|rows| format.counts.get(&rows)).copied();
+        let field = format.field_mut(id);
+        (field.low.seen, field.low.value, field.high.value) = (1, 1, i128::MAX);
+        field.high.ties.extend(count);
+    }
+    if !has_no_graph {
+        graphs::find(&mut format, table);
+    }
     for id in format.ids() {
         if format.fields[&id].has_range() && !format.is_end(id) {
             Side::BOTH.into_iter().for_each(|side| find_ties(&mut format, table, id, side));
@@ -153,7 +178,7 @@ fn promises(format: &Format, table: &Table, id: Id) -> Vec<Promise> {
     }
     if field.is_integer() {
         let rest = cells[0].number.rem_euclid(2);
-        if cells.iter().all(|cell| cell.number.rem_euclid(2) == rest) {
+        if field.names.is_none() && cells.iter().all(|cell| cell.number.rem_euclid(2) == rest) {
             promises.push(Promise::Parity { field: id, rest });
         }
         let before = field.visible.last().filter(|other| {

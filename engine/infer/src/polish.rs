@@ -9,7 +9,7 @@ pub fn polish(format: &mut Format) {
     for (id, graph) in format.graphs.clone() {
         let has = |rule| graph.rules.contains(&rule);
         let is_acyclic = has(Rule::Acyclic) && !has(Rule::Ascending);
-        if has(Rule::Connected) || has(Rule::NoRepeats) || is_acyclic {
+        if has(Rule::Connected) || has(Rule::NoRepeats) || is_acyclic || graph.degree.is_some() {
             continue;
         }
         // Plain rows say it better.

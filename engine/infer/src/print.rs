@@ -169,7 +169,12 @@ impl Printer<'_> {
         };
         let mut lines = self.line(vec![u.clone(), v.clone()], rest);
         lines.extend(has(Rule::Ascending).then(|| format!("require {u} < {v}")));
-        braced(&(head + if graph.base == 0 { " from 0" } else { "" }), lines, "")
+        let limits = [("degree", graph.degree), ("depth", graph.depth)].into_iter();
+        let limits = String::from_iter(
+            limits.filter_map(|(word, most)| Some(format!(" {word} {}", integer(most?)))),
+        );
+        let base = if graph.base == 0 { " from 0" } else { "" };
+        braced(&format!("{head}{base}{limits}{}", self.as_names(graph.ends[0])), lines, "")
     }
 
     fn line(&self, mut parts: Vec<String>, items: &[Item]) -> Vec<String> {
@@ -261,6 +266,13 @@ impl Printer<'_> {
         format!("{}: {}", self.names[&id], self.form(id))
     }
 
+    fn as_names(&self, id: Id) -> String {
+        self.format.fields[&id]
+            .names
+            .map(|key| format!(" as {}", self.names[&key]))
+            .unwrap_or_default()
+    }
+
     fn form(&self, id: Id) -> String {
         let field = &self.format.fields[&id];
         let mut ends = self.ends(field).to_vec();
@@ -286,7 +298,7 @@ impl Printer<'_> {
             Kind::Number { places } if field.has_free_places => {
                 format!("{} up to {places} places", self.ends(field).join(".."))
             }
-            _ => ends.join(".."),
+            _ => ends.join("..") + &self.as_names(id),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The tests' tokens, field by field.
 
+use std::collections::HashMap;
+
 use crate::format::{Format, Kind};
 use crate::read::Cursor;
 use crate::shape::{Formula, Id, Node, decimal};
@@ -38,6 +40,12 @@ impl<'t> Table<'t> {
     /// Gives the cells their numbers, once the kinds of the fields are known.
     pub fn measure(&mut self, format: &Format) {
         for (&id, field) in &format.fields {
+            if let Some(key) = field.names {
+                let indexes = Vec::from_iter(self.indexes(id, key));
+                let cells = self.columns.get_mut(id).into_iter().flatten();
+                cells.zip(indexes).for_each(|(cell, index)| cell.number = index);
+                continue;
+            }
             for cell in self.columns.get_mut(id).into_iter().flatten() {
                 cell.number = match field.kind {
                     Kind::Number { places } => decimal(cell.text)
@@ -47,6 +55,20 @@ impl<'t> Table<'t> {
                 };
             }
         }
+    }
+
+    /// For each cell of `id`, the row from 1 of the latest list of `key` that has its text, or else 0.
+    pub fn indexes(&self, id: Id, key: Id) -> impl Iterator<Item = i128> {
+        let (mut names, mut rows) = (self.column(key).iter().peekable(), HashMap::new());
+        self.column(id).iter().map(move |cell| {
+            while let Some(name) = names.next_if(|name| name.at < cell.at) {
+                if name.row == 0 {
+                    rows = HashMap::new();
+                }
+                rows.entry(name.text).or_insert(name.row as i128 + 1);
+            }
+            rows.get(cell.text).copied().unwrap_or(0)
+        })
     }
 
     pub fn tokens(&self) -> usize {

@@ -11,10 +11,12 @@
 //! ```
 
 mod figure;
+mod literals;
 mod long;
 mod make;
 mod pieces;
 mod program;
+mod promises;
 mod read;
 mod seen;
 mod simplify;
@@ -28,8 +30,11 @@ use hardcase_core::{
     with_unix_lines,
 };
 
-pub use make::Pattern;
-use make::{Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Scale, Shortfall, Style, Why};
+pub use literals::Literals;
+use make::{
+    Failure, Family, MOST_FILE_TRIES, MOST_VALUES, Plan, Scale, Shortfall, Style, Why, Wishes,
+};
+pub use make::{Pattern, Topic};
 use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
@@ -121,10 +126,24 @@ impl Spec {
     /// would stop one of them.
     pub fn follow(&self, pattern: &Pattern, size: usize) -> Option<(Vec<u8>, usize)> {
         let (scale, source) = (Scale::new(pattern, size), &mut Source::uniform(0, Size::Max));
-        let manner = (Some(Style::PLAIN), Some(&scale));
+        let wishes = Wishes { style: Some(Style::PLAIN), scale: Some(&scale), literals: None };
         let (input, _) =
-            make::make(&self.program, &self.plan, source, Fill::One, manner).ok()??;
+            make::make(&self.program, &self.plan, source, Fill::One, wishes).ok()??;
         Some((input, scale.limit.get()))
+    }
+
+    /// An input with some of `literals` in it, or with near misses of them.
+    pub fn draw_with(&self, literals: &Literals, source: &mut Source) -> Option<Vec<u8>> {
+        let wishes = Wishes { literals: Some(literals), ..Wishes::default() };
+        Some(make::make(&self.program, &self.plan, source, Fill::Any, wishes).ok()??.0)
+    }
+
+    /// What a program must do for the family called `name` to mean anything to it.
+    pub fn topic(&self, name: &str) -> Topic {
+        self.families
+            .iter()
+            .find(|family| family.name == name)
+            .map_or(Topic::Any, |family| family.topic)
     }
 
     fn read<'p, T>(
@@ -205,6 +224,7 @@ impl Spec {
                 format!("{part} needs more than the limit of {MOST_VALUES} values in a file")
             }
             Why::TooFewRows => format!("{part} needs more distinct rows than there are"),
+            Why::NoRoom => format!("the ranges have too little room for the promise of {part}"),
             Why::NoSuchGraph => {
                 format!("no graph was found for {part} {tried}; check its number of edges")
             }
@@ -219,13 +239,8 @@ impl Generator for Spec {
     fn generate(&self, source: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
         let family =
             if let Method::Family(index) = recipe.method { self.families.get(index) } else { None };
-        let made = make::make(
-            &self.program,
-            &self.plan,
-            source,
-            recipe.fill,
-            (family.map(|it| it.style), None),
-        );
+        let wishes = Wishes { style: family.map(|family| family.style), ..Wishes::default() };
+        let made = make::make(&self.program, &self.plan, source, recipe.fill, wishes);
         Ok(made.map_err(|failure| self.explain(failure))?.map(|(input, shortfall)| Generated {
             shortfall: shortfall.map(|shortfall| self.admit(shortfall)),
             ..Generated::new(input)

@@ -92,7 +92,17 @@ pub struct Field {
     pub ends_line: bool,
     /// Of a decimal: whether it may have fewer places.
     pub may_be_short: bool,
+    /// Of an index: the list whose element is written in its place.
+    pub names: Option<Names>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Names {
+    pub array: TableId,
+    pub first: Slot,
+    /// If not, they are integers.
+    pub are_text: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -144,6 +154,9 @@ pub struct Graph {
     pub vertices: Expr,
     pub base: i128,
     pub rules: GraphRules,
+    /// The most edges at a vertex, and in a tree, between the first vertex and any other.
+    pub degree: Option<Expr>,
+    pub depth: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -182,6 +195,18 @@ pub enum Fold {
     With(Operator),
     Distinct,
     Sorted,
+    Whole(Arrangement),
+}
+
+/// A promise about all the rows at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Arrangement {
+    Disjoint,
+    Polygon,
+    Convex,
+    Clockwise,
+    Anticlockwise,
+    Connected,
 }
 
 #[derive(Debug, Serialize)]
@@ -245,6 +270,7 @@ pub enum Expr {
     Not(Box<Expr>),
     Abs(Box<Expr>),
     Prime(Box<Expr>),
+    Balanced(Box<Expr>),
     Length(Box<Expr>),
     Character(Box<[Expr; 2]>),
     Occurrences(Box<[Expr; 2]>),
@@ -338,6 +364,7 @@ impl Expr {
             | Self::Not(one)
             | Self::Abs(one)
             | Self::Prime(one)
+            | Self::Balanced(one)
             | Self::Spelled(one)
             | Self::Length(one) => one.visit(see),
             Self::Arithmetic(_, two)
@@ -391,6 +418,11 @@ impl Program {
     pub fn kept(&self, slot: Slot) -> Option<TableId> {
         let mut fed = self.variables[slot].feeds.iter().map(|feed| feed.table);
         fed.find(|&table| self.tables[table].fold == Fold::Keep)
+    }
+
+    /// Of the table's term with the most places.
+    pub fn finest_scale(&self, table: TableId) -> i128 {
+        self.tables[table].terms.iter().map(|(_, kind)| kind.scale()).max().unwrap_or(1)
     }
 
     /// Of a table's first term.
@@ -473,6 +505,18 @@ impl Node {
             Self::Repeat { node, least, most } => {
                 [(least, most.as_ref())].into_iter().chain(node.repeats()).collect()
             }
+        }
+    }
+
+    /// The characters that it may have.
+    pub fn members(&self) -> Vec<u8> {
+        match self {
+            Self::Literal(bytes) => bytes.clone(),
+            Self::Class(class) => class.members.clone(),
+            Self::Sequence(nodes) | Self::Choice(nodes) => {
+                nodes.iter().flat_map(Self::members).collect()
+            }
+            Self::Repeat { node, .. } => node.members(),
         }
     }
 

@@ -13,6 +13,9 @@ pub fn simplify(
     texts: &[(&Field, Span)],
     take: &mut dyn FnMut(Vec<u8>) -> bool,
 ) -> bool {
+    if renamed(input, texts).is_some_and(|text| text.len() < input.len() && take(text)) {
+        return true;
+    }
     let mut places = Vec::new();
     let mut alphabet = BTreeSet::new();
     for (field, span) in texts {
@@ -62,6 +65,26 @@ pub fn simplify(
             }
             options.iter().any(|own| take([&input[..span.start], own, &input[span.end..]].concat()))
         })
+}
+
+/// Where rows refer to names, those can only change everywhere at once: to `a`, `b` and so on.
+fn renamed(input: &[u8], texts: &[(&Field, Span)]) -> Option<Vec<u8>> {
+    let references =
+        texts.iter().filter(|(field, _)| field.names.is_some_and(|names| names.are_text));
+    let names = BTreeSet::from_iter(references.map(|(_, span)| &input[span.clone()]));
+    let letters =
+        Vec::from_iter(BTreeSet::from_iter(names.iter().flat_map(|name| &name[1..]).copied()));
+    let (names, base) = (Vec::from_iter(names), Some(letters.len()).filter(|&base| base > 1)?);
+    let (mut text, mut done) = (Vec::new(), 0);
+    for (_, span) in texts {
+        let Ok(place) = names.binary_search(&&input[span.clone()]) else { continue };
+        // The first character may have a class of its own.
+        text.extend(&input[done..=span.start]);
+        let digits = std::iter::successors(Some(place), |rest| Some(rest / base));
+        text.extend(digits.take_while(|&rest| rest > 0).map(|rest| letters[rest % base]));
+        done = span.end;
+    }
+    Some([&text, &input[done..]].concat())
 }
 
 /// The three simplest characters of each class.

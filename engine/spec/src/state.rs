@@ -1,15 +1,20 @@
 //! The values seen so far, and what formulas come to.
 
+mod arranged;
 mod edit;
+mod names;
 mod texts;
 
 use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
 
 use crate::long;
 use crate::pieces::Substrings;
 use crate::program::{
     Assign, Block, Column, Expr, Feed, Fold, Loop, Program, Slot, Sweep, Table, TableId, Type,
 };
+use crate::promises::brackets;
 use crate::seen::{Key, Seen};
 use crate::value::{Operator, Ratio, Text, Trouble, Worked};
 
@@ -37,6 +42,9 @@ struct Rows {
     seen: Seen,
     /// While rows are edited: their terms, as the leaves of a tree whose node 1 is the total.
     tree: Vec<Ratio>,
+    /// Where the cells are names: the index of each of the first `indexed`.
+    indexes: FxHashMap<Vec<u8>, i128>,
+    indexed: usize,
 }
 
 /// Recording values.
@@ -70,7 +78,7 @@ impl<'p> State<'p> {
 
     pub fn start_loop(&mut self, repeat: &Loop, first: i128, count: i128) -> Worked<()> {
         let arrays = &self.program.variables[repeat.first].empties;
-        arrays.iter().for_each(|&array| self.rows[array].cells.clear());
+        arrays.iter().for_each(|&array| self.keep_rows(array, 0));
         first.checked_add(count).ok_or(Trouble::Overflow)?;
         self.values[repeat.first] = first;
         self.set(repeat.length, count)
@@ -142,6 +150,7 @@ impl<'p> State<'p> {
             }
         }
         self.rows[id].cells.truncate(count * table.columns.len().max(1));
+        self.rows[id].indexed = self.rows[id].indexed.min(count);
     }
 
     fn unfold(&mut self, id: TableId, table: &Table) -> Option<()> {
@@ -158,7 +167,7 @@ impl<'p> State<'p> {
                 let key = self.key(table).ok()?;
                 self.rows[id].seen.remove(&key);
             }
-            Fold::Keep | Fold::Sorted => {}
+            Fold::Keep | Fold::Sorted | Fold::Whole(_) => {}
         }
         Some(())
     }
@@ -244,6 +253,11 @@ impl State<'_> {
                 )
                 .into()
             }
+            Expr::Balanced(text) => {
+                let text = self.work_out(text)?;
+                self.spend(self.text(text)?.len() as u64)?;
+                brackets::holds(self.text(text)?).into()
+            }
             Expr::Abs(inner) => {
                 let value = self.work_out(inner)?;
                 Ratio { over: value.over.checked_abs().ok_or(Trouble::Overflow)?, ..value }
@@ -266,8 +280,15 @@ impl State<'_> {
 
     fn sweep(&mut self, sweep: Sweep, index: Slot, [from, to, term]: &[Expr; 3]) -> Worked {
         let mut total = Ratio::from(sweep == Sweep::All);
-        for value in self.whole(from)?..=self.whole(to)? {
-            self.spend(1)?;
+        let (first, last, before) = (self.whole(from)?, self.whole(to)?, self.steps_left);
+        for value in first..=last {
+            // A sweep that is far past the limit at this rate is given up at once.
+            let spent = u128::from(before.saturating_sub(self.steps_left));
+            let is_hopeless = spent > u128::from(MOST_STEPS / 30)
+                && sweep != Sweep::Any
+                && spent / value.abs_diff(first)
+                    > 4 * u128::from(before) / last.abs_diff(value).max(1);
+            self.spend(if is_hopeless { u64::MAX } else { 1 })?;
             self.values[index] = value;
             let term = self.work_out(term)?;
             match sweep {
@@ -316,6 +337,9 @@ impl State<'_> {
         if let Some(&total) = self.rows[id].tree.get(1) {
             return Ok(total);
         }
+        if let Fold::Whole(arrangement) = table.fold {
+            return self.is_arranged(id, arrangement).map(Ratio::from);
+        }
         if !table.pure {
             self.unfold_all(id);
         }
@@ -332,7 +356,7 @@ impl State<'_> {
                 }
                 Fold::Distinct => self.key(table).map(|key| self.rows[id].seen.insert(key))?,
                 Fold::Sorted => row == 0 || self.compare_rows(id, row - 1, row)?.is_le(),
-                Fold::Keep => true,
+                Fold::Keep | Fold::Whole(_) => true,
             };
             if !kept {
                 return Ok(false.into());

@@ -12,6 +12,8 @@ import math
 import operator
 import re
 import sys
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -51,7 +53,7 @@ def is_prime(number: int) -> bool:
     """Miller and Rabin's test, with bases that settle every number of 64 bits."""
     demand(number < 1 << 64, "a number is too large to test for a prime")
     bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
-    if number <= bases[-1]:
+    if number <= bases[-1] or number % 2 == 0:
         return number in bases
     twos = ((number - 1) & (1 - number)).bit_length() - 1
     powers = ([pow(base, (number - 1) >> shift, number) for shift in range(1, twos + 1)] for base in bases)
@@ -136,6 +138,101 @@ def pieces(text: bytes, whole: bytes) -> int:
     return count
 
 
+def is_balanced(text: bytes) -> bool:
+    awaited: list[int] = []
+    for character in text:
+        if character in b"([{<":
+            awaited.append(b")]}>"[b"([{<".index(character)])
+        elif character in b")]}>" and (not awaited or awaited.pop() != character):
+            return False
+    return not awaited
+
+
+def is_connected(rows: list[Any]) -> bool:
+    cells = {(y, x) for y, (row, _) in enumerate(rows) for x, cell in enumerate(row) if cell in rows[0][1]}
+    reached = [cells.pop()] if cells else []
+    for y, x in reached:
+        near = cells & {(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)}
+        cells -= near
+        reached += near
+    return not cells
+
+
+def are_disjoint(rows: list[Any]) -> bool:
+    boxes = sorted((row[-1] * (len(row) % 2), *row[:2], *(row[2:4] if len(row) > 3 else (0, 0))) for row in rows)
+    met: dict[int, list[tuple[int, int, int]]] = {}
+    for group, left, right, bottom, top in boxes:
+        if left <= right and bottom <= top:
+            own = met.setdefault(group, [])
+            at = bisect_left(own, (top + 1,))
+            while at and own[at - 1][1] >= bottom:
+                at -= 1
+                if own.pop(at)[2] >= left:
+                    return False
+            own.insert(at, (bottom, top, right))
+    return True
+
+
+def turn(a: Any, b: Any, c: Any) -> int:
+    cross = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+    return int(cross > 0) - int(cross < 0)
+
+
+def turns(corners: list[Any]) -> list[int]:
+    return [turn(corners[at - 1], own, corners[(at + 1) % len(corners)]) for at, own in enumerate(corners)]
+
+
+def direction(corners: list[Any]) -> int:
+    return turns(corners)[corners.index(min(corners))] if corners else 0
+
+
+def is_convex(corners: list[Any]) -> bool:
+    rises = [corners[at - 1] < own for at, own in enumerate(corners)]
+    return set(turns(corners)) in ({1}, {-1}) and sum(rises[at - 1] != own for at, own in enumerate(rises)) == 2
+
+
+def sides_meet(one: Any, other: Any) -> bool:
+    both = ((one, other), (other, one))
+    touch = any(side[0] < end < side[1] and not turn(side[0], side[1], end) for side, by in both for end in by)
+    return touch or all(turn(side[0], side[1], by[0]) * turn(side[0], side[1], by[1]) < 0 for side, by in both)
+
+
+def is_simple(corners: list[Any]) -> bool:
+    """Shamos and Hoey's sweep, with the open sides from bottom to top."""
+    sides = [sorted((corners[at - 1], own)) for at, own in enumerate(corners)]
+    crossed: list[Any] = []
+    if not 3 <= len(corners) == len(set(corners)):
+        return False
+
+    def is_above(side: Any, other: Any) -> bool:
+        early, late = (side, other) if side[0] < other[0] else (other, side)
+        way = turn(early[0], early[1], late[0]) or turn(early[0], early[1], late[1])
+        return way < 0 if early is side else way > 0
+
+    for _, starts, side in sorted((side[1 - starts], starts, side) for side in sides for starts in (0, 1)):
+        at, end = 0, len(crossed)
+        while at < end:
+            middle = (at + end) // 2
+            at, end = (middle + 1, end) if is_above(side, crossed[middle]) else (at, middle)
+        crossed[at : at + 1 - starts] = [side] * starts
+        near = crossed[max(at - 1, 0) : at + 1 + starts]
+        if any(map(sides_meet, near, near[1:])):
+            return False
+    return True
+
+
+def is_arranged(name: str, rows: list[Any], places: int) -> bool:
+    if name == "Connected":
+        return is_connected(rows)
+    rows = [tuple(fit(math.floor(cell * 10**places)) for cell in row) for row in rows]
+    if name == "Disjoint":
+        return are_disjoint(rows)
+    demand(all(abs(cell) < 2**62 for row in rows for cell in row), "coordinates below 2^62")
+    if name in ("Polygon", "Convex"):
+        return is_simple(rows) if name == "Polygon" else is_convex(rows)
+    return direction(rows) == (-1 if name == "Clockwise" else 1)
+
+
 def variant(node: Any) -> tuple[str, Any]:
     return (node, None) if isinstance(node, str) else next(iter(node.items()))
 
@@ -201,10 +298,10 @@ class Formulas:
             return lambda: b"%d" % short()
         if kind == "Aggregate":
             return self.aggregate(it)
-        if kind in ("Not", "Abs", "Prime", "Length"):
-            inner = self.formula(it, kind == "Length")
-            unary: Any = {"Not": operator.not_, "Abs": abs, "Prime": is_prime, "Length": len}[kind]
-            return lambda: fit(unary(inner()))
+        unary: Any = {"Not": operator.not_, "Abs": abs, "Prime": is_prime, "Length": len, "Balanced": is_balanced}
+        if kind in unary:
+            inner = self.formula(it, kind in ("Length", "Balanced"))
+            return lambda: fit(unary[kind](inner()))
         return self.binary(kind, it)
 
     def element(self, it: Any) -> Thunk:
@@ -271,6 +368,8 @@ class Formulas:
 
         def result() -> Any:
             rows = [terms_of(row) for row in self.rows[number]]
+            if fold == "Whole":
+                return is_arranged(name, rows, max(variant(kind)[1] or 0 for _, kind in table["terms"]))
             if fold != "With":
                 return rows == sorted(rows) if fold == "Sorted" else len(set(rows)) == len(rows)
             numbers = [0] * (name in ("Add", "Gcd")) + [row[0] for row in rows]
@@ -366,6 +465,20 @@ class Reader(Formulas):
 
         return read
 
+    def named(self, form: Any, name: str, names: Any) -> Thunk:
+        lo, hi, rows = self.formula(form["lo"]), self.formula(form["hi"]), self.rows[names["array"]]
+
+        def read() -> int:
+            word, (indexes, done) = self.word(name), self.results.get(names["array"], ({}, 0))
+            for place in range(done, len(rows)):
+                own = rows[place][0] if names["are_text"] else b"%d" % rows[place][0]
+                indexes.setdefault(own, self.values[names["first"]] + place)
+            self.results[names["array"]] = indexes, len(rows)
+            demand(word in indexes and lo() <= indexes[word] <= hi(), f"{name}, a name that was listed")
+            return int(indexes[word])
+
+        return read
+
     def pattern(self, pattern: Any, ends_line: bool) -> Thunk:
         regex, what = self.regex(pattern["root"]), f"text that matches {pattern['words']}"
 
@@ -387,7 +500,9 @@ class Reader(Formulas):
         if kind == "Words":
             return lambda: store(self.words(form))
         name = self.program["variables"][field["slot"]]["name"]
-        if kind == "Number":
+        if field["names"]:
+            read = self.named(form, name, field["names"])
+        elif kind == "Number":
             read = self.number(form, name, field["may_be_short"])
         else:
             read = self.long(form, name) if kind == "Long" else self.pattern(form, field["ends_line"])
@@ -442,6 +557,11 @@ class Reader(Formulas):
                     edges.append((self.values[ends[0]], self.values[ends[1]]))
             if content == "Edges":
                 check_graph(graph["rules"], self.formula(graph["vertices"])(), edges)
+                if graph["degree"] and edges:
+                    degree = max(Counter(end for edge in edges for end in edge).values())
+                    demand(degree <= self.formula(graph["degree"])(), "lower degrees")
+                if graph["depth"] and edges:
+                    demand(depth(graph["base"], edges) <= self.formula(graph["depth"])(), "a shallower tree")
 
         def open_ended() -> None:
             least, most, count, last = one(), other(), 0, passes["terminator"]
@@ -479,6 +599,17 @@ def check_graph(rules: Any, vertices: int, edges: list[tuple[int, int]]) -> None
     demand(not rules["connected"] or vertices - len(parents) <= 1, "a connected graph")
     if rules["acyclic"]:
         demand(not has_cycle(edges) if rules["directed"] else len(parents) == len(edges), "no cycle")
+
+
+def depth(root: int, edges: list[tuple[int, int]]) -> int:
+    around: dict[int, list[int]] = {}
+    for u, v in edges:
+        around.setdefault(u, []).append(v)
+        around.setdefault(v, []).append(u)
+    order = [(root, root, 0)]
+    for vertex, parent, level in order:
+        order += [(child, vertex, level + 1) for child in around[vertex] if child != parent]
+    return order[-1][2]
 
 
 def has_cycle(arcs: list[tuple[int, int]]) -> bool:

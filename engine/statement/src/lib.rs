@@ -25,7 +25,7 @@ mod sections;
 mod sentence;
 
 pub use answers::Answers;
-pub use claims::{Claim, Fact, GraphFact, Hints, Sentence};
+pub use claims::{Arrangement, Claim, Fact, GraphFact, Hints, Sentence};
 pub use formula::{Expr, Name, Relation};
 pub use layout::{Branch, Count, Line, Part, Slot};
 pub use limits::Limits;

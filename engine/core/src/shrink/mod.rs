@@ -18,7 +18,7 @@ use crate::trial::{Finding, Trial};
 pub use choices::{Experiment, shrink_choices};
 pub use guess::{guess_outline, simplify_blindly, tidy_white_space};
 use text::{Taker, is_simpler, shrink_text};
-pub use vary::{Outlined, any_move, vary};
+pub use vary::{Outlined, any_move, lengthened, vary};
 
 /// Work is counted in 64ths of a run on a short input. Longer inputs cost more.
 const RUN: u64 = 64;

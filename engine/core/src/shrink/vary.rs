@@ -48,6 +48,39 @@ pub fn any_move(source: &mut Source, own: Outlined) -> Option<(Number, i128)> {
     Some((number.clone(), to.min(number.hi).max(number.lo)))
 }
 
+/// `own` with `length` items in `list`: its own, and then copies, whose numbers `change` gives from
+/// the old ones and the item's place.
+pub fn lengthened(
+    own: Outlined,
+    list: &List,
+    length: usize,
+    change: &dyn Fn(&Number, usize) -> i128,
+) -> Vec<u8> {
+    let (values, old, mut edit) = (values(own.outline), list.bounds.len() - 1, Edit::default());
+    for twin in counted_alike(own.outline, list) {
+        let copy = |place: usize| {
+            let (item, mut changes) =
+                (twin.bounds[place % old]..twin.bounds[place % old + 1], Edit::default());
+            let first = values.partition_point(|number| number.span.start < item.start);
+            for &number in values[first..]
+                .iter()
+                .take_while(|number| place >= old && number.span.end <= item.end)
+            {
+                let span = number.span.start - item.start..number.span.end - item.start;
+                changes.set(&Number { span, ..number.clone() }, change(number, place));
+            }
+            changes.apply(&own.text[item])
+        };
+        let (span, all) = (twin.bounds[0]..twin.bounds[old], Vec::from_iter((0..length).map(copy)));
+        edit.replace(
+            span.clone(),
+            laid_out_like(&own.text[span], old, all.iter().map(Vec::as_slice)),
+        );
+    }
+    list.count.iter().for_each(|count| edit.set(count, count.value + length as i128 - old as i128));
+    edit.apply(own.text)
+}
+
 fn any<'a, T>(source: &mut Source, items: &'a [T]) -> Option<&'a T> {
     items.len().checked_sub(1).map(|last| &items[source.even(0..=last)])
 }

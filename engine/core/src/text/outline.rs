@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::spell_short;
+
 /// Numbers past this many are left out, unless they count a list. A text that long first needs
 /// its lists cut.
 const MOST_NUMBERS: usize = 200_000;
@@ -25,6 +27,19 @@ pub struct Number {
     pub field: usize,
 }
 
+impl Number {
+    /// `text` with `value` in its place.
+    pub fn changed(&self, text: &[u8], value: i128) -> Vec<u8> {
+        let least = if self.may_be_short { 0 } else { self.places };
+        [
+            &text[..self.span.start],
+            spell_short(value, self.places, least).as_bytes(),
+            &text[self.span.end..],
+        ]
+        .concat()
+    }
+}
+
 /// Items in a row: item `i` is the bytes `bounds[i]..bounds[i + 1]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct List {
@@ -45,6 +60,8 @@ pub struct Field {
     pub least: i128,
     pub greatest: i128,
     latest: Option<Number>,
+    /// How many numbers it has been.
+    times: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,6 +75,14 @@ pub struct Outline {
 impl Outline {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The numbers that stand alone and count nothing, such as a threshold or a capacity.
+    pub fn singles(&self) -> impl Iterator<Item = &Number> {
+        let is_a_count =
+            |number: &Number| self.lists.iter().any(|list| list.count.as_ref() == Some(number));
+        let once = self.fields.iter().filter(|field| field.times == 1 && field.hi != NO_LIMIT);
+        once.flat_map(|field| &field.latest).filter(move |number| !is_a_count(number))
     }
 
     /// The fields that count a list, and the lengths, which are no number in the text.
@@ -78,7 +103,16 @@ impl Outline {
     pub(crate) fn measure(&mut self, name: &str, value: i128, lo: i128, hi: i128) -> usize {
         let Some(index) = self.fields.iter().position(|field| field.name == name) else {
             let (name, least, greatest) = (name.to_owned(), value, value);
-            self.fields.push(Field { name, places: 0, lo, hi, least, greatest, latest: None });
+            self.fields.push(Field {
+                name,
+                places: 0,
+                lo,
+                hi,
+                least,
+                greatest,
+                latest: None,
+                times: 0,
+            });
             return self.fields.len() - 1;
         };
         let field = &mut self.fields[index];
@@ -95,6 +129,7 @@ impl Outline {
         let field = &mut self.fields[number.field];
         field.places = number.places;
         field.latest = Some(number);
+        field.times += 1;
     }
 
     pub(crate) fn latest(&self, name: &str) -> Option<Number> {

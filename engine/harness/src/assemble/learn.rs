@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Size, Subject, Validator, counted};
+use hardcase_core::{Fault, Generator, Patience, Size, Subject, Validator, counted};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
 use hardcase_spec::{Spec, with_comment};
@@ -14,7 +14,7 @@ use super::guess::Guess;
 use super::parts::{Built, Parts};
 use super::statement::{Stated, draws};
 use super::study::{
-    Attempt, all_data, bred, examples_of, infer, parsed, rules_of, short_data, valid_tests,
+    Attempt, all_data, bred, examples_of, grown, infer, parsed, rules_of, short_data, valid_tests,
 };
 use super::validator_names::{bare, names_in};
 use crate::context::Context;
@@ -40,6 +40,8 @@ impl Origin {
 pub(super) struct Learned {
     /// Valid, and the shortest first.
     tests: Arc<[Vec<u8>]>,
+    /// The same of those that were grown, where no origin makes large inputs.
+    grown: Arc<[Vec<u8>]>,
     origins: Vec<Origin>,
     /// The best that was learned.
     spec: Attempt,
@@ -140,9 +142,24 @@ impl Learned {
         }
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
         origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
+        let generators = Vec::from_iter(origins.iter().map(|origin| &*origin.source.generator));
+        let grown = if parts.generator.is_some() || is_settled {
+            Vec::new()
+        } else {
+            grown(context, parts, &mutator, &generators)?
+        };
+        // An input that the spec refuses shows a limit to be higher than could be asked.
+        let is_past_a_limit = |input: &&Vec<u8>| {
+            spec.as_ref().is_ok_and(|(_, spec)| !spec.passes(input, Patience::Much))
+        };
+        if let Some(longest) = grown.last().filter(is_past_a_limit).filter(|_| !is_translated) {
+            let more = [&mutator.tests[..], std::slice::from_ref(longest)].concat();
+            spec = infer(context, parts, &more, rules, &names).or(spec);
+        }
         let (tests, discarded) = (tests.into(), Arc::default());
         let mut learned = Self {
             tests,
+            grown: grown.into(),
             origins,
             spec,
             narrowed: None,
@@ -164,6 +181,7 @@ impl Learned {
         let (tests, discarded) = (tests.into(), needs.discarded.into());
         Self {
             tests,
+            grown: Arc::default(),
             origins,
             spec,
             narrowed: None,
@@ -226,8 +244,10 @@ impl Learned {
     }
 
     pub(super) fn names(&self) -> Vec<String> {
+        let grown =
+            (!self.grown.is_empty()).then(|| "a test, grown under the validator".to_owned());
         let mutated = (!self.tests.is_empty()).then(|| "the tests, mutated".to_owned());
-        self.origins.iter().map(|origin| origin.name.clone()).chain(mutated).collect()
+        self.origins.iter().map(|origin| origin.name.clone()).chain(mutated).chain(grown).collect()
     }
 
     /// Makes the validator of `subject` one that knows the structure.
@@ -274,6 +294,13 @@ impl Learned {
         // The others know nothing of a subtask, so most of their draws are refused.
         let mut sources = Vec::from_iter(self.narrowed.clone().map(|spec| guessed(spec, 24)));
         sources.extend(self.origins.iter().map(|origin| origin.source.clone()));
+        let grown = Vec::from_iter(
+            self.grown.iter().filter(|input| format.passes(input, Patience::Much)).cloned(),
+        );
+        if !grown.is_empty() {
+            let mutator = Mutator { tests: grown.into(), format: format.clone() };
+            sources.push(WeightedSource { is_a_fallback: true, ..guessed(Arc::new(mutator), 0) });
+        }
         if !self.tests.is_empty() {
             sources.push(guessed(Arc::new(Mutator { tests: self.tests.clone(), format }), 2));
         }

@@ -5,6 +5,7 @@ mod differences;
 mod earlier;
 mod guess;
 mod learn;
+pub(crate) mod literals;
 mod parts;
 mod samples;
 mod scoring;
@@ -154,7 +155,7 @@ impl Task {
             ..built_in.unwrap_or_else(|| empty_subject(context))
         };
 
-        let (mut description, learned) =
+        let (description, learned) =
             describe(&builder, &parts, &mut blueprint, &mut subject, statement.as_ref(), needs)?;
         // Generated inputs may be timed for the limit, which the solution needs.
         subject.generator = parts.inputs(&description, &subject);
@@ -184,14 +185,6 @@ impl Task {
         if let Some(jury) = &jury {
             seat(&mut subject, jury.clone());
         }
-        if let Some(solution) = &solution
-            && learned.is_some()
-            && parts.referee.is_none()
-            && !solution.executable().starts_slowly()
-        {
-            description.solver = Some(solution.clone());
-            subject.generator = parts.inputs(&description, &subject);
-        }
 
         let guessed = learned.as_ref().and_then(|learned| learned.guess.as_ref());
         if guessed.is_some() {
@@ -217,6 +210,9 @@ impl Task {
             spec: format,
             is_learned,
             solution: if jury.is_none() { solution.clone() } else { None },
+            first_solution: solution.clone(),
+            literals: Arc::new(literals::of_problem(&blueprint)),
+            has_a_referee: parts.referee.is_some(),
             unsound: Vec::new(),
             shortfalls: Arc::default(),
         };

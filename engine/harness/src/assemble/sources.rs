@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Answerer, Fault, Generator, Strictness, Subject, Validator};
+use hardcase_core::{Fault, Generator, Strictness, Subject, Validator};
 use hardcase_disk::Loaded;
 use hardcase_package::{Blueprint, Maker, Subtask};
 use hardcase_spec::Spec;
@@ -13,7 +13,7 @@ use super::builder::Builder;
 use super::learn::Learned;
 use super::parts::{Built, Parts, sample_inputs};
 use super::{Needs, Part};
-use crate::inputs::{BoundarySearch, Inputs, Trust, WeightedSource};
+use crate::inputs::{Inputs, Trust, WeightedSource};
 use crate::parts::BothValidators;
 
 /// What is known of the input, beside the problem's own programs.
@@ -28,8 +28,6 @@ pub(super) struct Description {
     /// Whether the inputs must keep a promise of a subtask or of the statement, which the problem's
     /// generators may not know.
     pub is_narrowed: bool,
-    /// Set where boundaries are sought.
-    pub solver: Option<Arc<dyn Answerer>>,
 }
 
 /// Gives `subject` its validators, and learns the format if none is written.
@@ -125,7 +123,7 @@ impl Parts {
         description: &Description,
         subject: &Subject,
     ) -> Option<Arc<dyn Generator>> {
-        let Description { written, layout, derived, is_narrowed, solver } = description;
+        let Description { written, layout, derived, is_narrowed } = description;
         let own = |built: &Built, weight| {
             let trust = if *is_narrowed { Trust::WellFormed } else { Trust::Valid };
             match built {
@@ -149,14 +147,7 @@ impl Parts {
         // The problem's own generator knows it best, so it makes half of the draws.
         let others = sources.iter().map(|source| source.weight).sum::<usize>();
         sources.extend(self.generator.iter().map(|built| own(built, others.max(1))));
-        let samples = sample_inputs(subject);
-        let boundary = solver.clone().zip(subject.validator.clone());
-        let boundary = boundary.map(|(solver, format)| BoundarySearch {
-            format,
-            solver,
-            samples: samples.clone(),
-        });
-        Some(Arc::new(Inputs::new(sources, subject.validator.clone(), samples, boundary)?))
+        Some(Arc::new(Inputs::new(sources, subject.validator.clone(), sample_inputs(subject))?))
     }
 }
 

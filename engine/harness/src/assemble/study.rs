@@ -11,11 +11,12 @@ use hardcase_spec::Spec;
 use super::parts::Parts;
 
 use crate::context::Context;
-use crate::inputs::Mutator;
+use crate::inputs::{Mutator, grow};
 use crate::parts::UsualAnswer;
 
 /// Longer tests cost a validator more time than they teach.
 const LONGEST_TEST: usize = 1 << 20;
+const LONGEST_GROWN_FROM: usize = 4 << 10;
 const MOST_TEST_BYTES: usize = 3 << 20;
 
 /// A spec with its text, or why none was learned.
@@ -114,6 +115,36 @@ pub(super) fn bred(
     tests.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
     tests.dedup();
     Ok(tests)
+}
+
+/// Inputs that are grown from a test, unless one of `generators` makes large valid ones.
+pub(super) fn grown(
+    context: &Context,
+    parts: &Parts,
+    mutator: &Mutator,
+    generators: &[&dyn Generator],
+) -> Result<Vec<Vec<u8>>, Fault> {
+    let grown = remembered(context, parts, "grown", &mutator.tests, || {
+        let passes = |generator: &dyn Generator, size, seed| {
+            let made = generator
+                .generate(&mut Source::uniform(seed, size), Recipe::default())
+                .ok()
+                .flatten();
+            made.is_some_and(|made| mutator.format.passes(&made.input, Patience::Much))
+        };
+        // A learned limit may itself be what luck allowed, so one valid draw shows little.
+        let is_able = |generator: &&dyn Generator| {
+            (0..4).all(|seed| passes(*generator, Size::Medium, seed))
+                && passes(*generator, Size::Max, 0)
+        };
+        let test = mutator.tests.iter().rfind(|test| test.len() <= LONGEST_GROWN_FROM);
+        let test = test.filter(|_| !generators.iter().any(is_able));
+        let inputs = test.map(|test| grow(&*mutator.format, test)).unwrap_or_default();
+        Ok(serde_json::json!(Vec::from_iter(inputs.into_iter().flat_map(String::from_utf8)))
+            .to_string())
+    })?;
+    let grown: Vec<String> = serde_json::from_str(&grown).unwrap_or_default();
+    Ok(grown.into_iter().map(String::into_bytes).collect())
 }
 
 pub(super) fn infer(

@@ -66,7 +66,6 @@ impl Task {
             learned.sources(&subject),
             subject.validator.clone(),
             sample_inputs(&subject),
-            None,
         );
         subject.generator = Some(Arc::new(inputs?));
         Some(Harness { spec: learned.spec(), ..self.harness.with(subject) })

@@ -11,7 +11,7 @@ use super::suites::Targets;
 use super::verify::has_a_jury;
 use super::{Problem, Result, Workspace, json};
 use crate::search::Caveat;
-use crate::suite::{Gap, Margins, Row, Stage, SuiteTask, Survivor, TestReport};
+use crate::suite::{Gap, Margins, Row, Spread, Stage, SuiteTask, Survivor, TestReport};
 use crate::{Needs, Part, Weakness};
 
 #[derive(Serialize)]
@@ -20,6 +20,7 @@ pub struct Audit {
     pub seconds: f64,
     pub tests: Vec<AuditedTest>,
     pub unreached: Vec<Gap>,
+    pub large_answers: Option<Spread>,
     /// The names of the tests that the programs were run on.
     pub columns: Vec<String>,
     pub subtasks: Vec<AuditedSubtask>,
@@ -138,6 +139,7 @@ pub fn audit(
         subtasks: subtasks.collect(),
         tests: audited.tests.into_iter().map(AuditedTest::from).collect(),
         unreached: audited.gaps,
+        large_answers: audited.spread,
         columns: audited.columns,
         timing: Timing::new(&audited.rows, task.harness.subject.time_limit),
         programs: audited.rows.into_iter().map(|row| AuditedProgram::new(row, stages)).collect(),

@@ -20,7 +20,8 @@ impl Workspace {
         task.harness.subject = subject.clone().guarded(move |finding| {
             let shrunk = Shrunk { original_bytes: finding.input.len(), finding, runs: 0 };
             let notes = vec!["`fuzz` can shrink a hang".to_owned()];
-            let found = Confirmed { index: 0, first_seen_on: None, shrunk, notes };
+            let found =
+                Confirmed { is_by_clock: false, index: 0, first_seen_on: None, shrunk, notes };
             let words = std::env::args_os().skip(1).map(|word| word.display().to_string());
             let mut records =
                 [FindingRecord::new(&subject, "the solver".to_owned(), found, shell_line(words))];

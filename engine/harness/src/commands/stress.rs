@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::{Compiling, Problem, Result, Searching, Workspace, json, secret, shell_line};
 use crate::search::{
-    Budget, Caveat, Confirmed, Guided, Harness, Report, Scheduled, Search, Shard, Submission,
-    Tally, Uncovered,
+    Budget, Caveat, Confirmed, Guided, Harness, Mixed, Report, Scheduled, Search, Shard,
+    Submission, Tally, Uncovered,
 };
 use crate::store::{FindingRecord, History};
 use crate::{Event, Fate, Needs, Part, Retried, Task};
@@ -95,15 +95,16 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
     };
     let seconds = started.elapsed().as_secs_f64();
 
-    let mut passed = Vec::new();
+    let (mut passed, mut by_clock) = (Vec::new(), Vec::new());
     for (submission, found) in submissions.iter().zip(report.found.clone()) {
         let Some(found) = found else {
             passed.push(submission.name());
             continue;
         };
         // Where the other programs decided the inputs, this one needs their company.
-        let needs_company =
-            options.is_guided || (schedule == Schedule::SLOW_START && !submission.starts_slowly());
+        let needs_company = options.is_guided
+            || found.index >= schedule.first_round()
+            || (schedule == Schedule::SLOW_START && !submission.starts_slowly());
         let mut words = if options.programs.is_empty() && task.blueprint.folder.is_none() {
             // A built-in problem's own lie nowhere on disk.
             Vec::new()
@@ -120,6 +121,7 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         }));
         words.extend(options.is_guided.then(|| "--guided".to_owned()));
         let again = problem.command_with("stress", words, compiling);
+        by_clock.extend(found.is_by_clock.then(|| submission.name()));
         findings.push(FindingRecord::new(subject, submission.name(), found, again));
     }
     findings.sort_by_key(|record| all.iter().position(|tried| tried.name() == record.program));
@@ -129,13 +131,14 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         record.history.iter_mut().for_each(|history| history.notes.extend(note.clone()));
     }
     let is_saved = workspace.save(&mut findings, options.save);
-    if !subject.require_generator()?.is_repeatable() {
+    let is_repeatable = subject.require_generator()?.is_repeatable();
+    for FindingRecord { program, saved, history, .. } in &mut findings {
         // No seed makes such an input again, so the command starts from its file.
-        for FindingRecord { program, saved, history, .. } in &mut findings {
-            if let (Some(saved), Some(history)) = (saved, history) {
-                let words = vec![program.clone(), saved.clone()];
-                history.reproduce = problem.command_with("shrink", words, compiling);
-            }
+        if let (Some(saved), Some(history)) = (saved, history)
+            && (!is_repeatable || (by_clock.contains(program) && Path::new(program).exists()))
+        {
+            let words = vec![program.clone(), saved.clone()];
+            history.reproduce = problem.command_with("shrink", words, compiling);
         }
     }
     let mut caveats = task.caveats_of(&report, &submissions)?;
@@ -204,11 +207,13 @@ fn search(
             shard: shard.unwrap_or_default(),
             ..harness.search("stress", submissions)
         };
-        let mut scheduled = Scheduled::new(&harness.subject, searching.seed, schedule)?;
+        let scheduled = || Scheduled::new(&harness.subject, searching.seed, schedule);
         if is_guided {
-            search.run(&mut Guided::new(scheduled, searching.seed, searching.size))
+            search.run(&mut Guided::new(scheduled()?, searching.seed, searching.size))
+        } else if searching.size.is_some() || shard.is_some() {
+            search.run(&mut scheduled()?)
         } else {
-            search.run(&mut scheduled)
+            Mixed::new(harness, submissions, searching.seed, schedule, budget.time)?.run(search)
         }
     };
     let Some(loose) = loose else { return run(&task.harness, submissions, budget) };

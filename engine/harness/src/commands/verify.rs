@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{OnHang, Problem, Result, Searching, Workspace, secret};
 use crate::search::{
-    Caveat, Exhaustive, Harness, Scheduled, Search, Shard, Submission, Tally, Uncovered,
+    Caveat, Exhaustive, Harness, Mixed, Scheduled, Search, Shard, Submission, Tally, Uncovered,
 };
 use crate::store::FindingRecord;
 use crate::{Needs, Part, Task};
@@ -79,6 +79,9 @@ pub fn verify(
     let mut search = Search { budget, shard, ..harness.search(&name, &submissions) };
     let report = if is_exhaustive {
         search.run(&mut Exhaustive::new(shard))?
+    } else if !task.is_in_process() && searching.size.is_none() && shard.count == 1 {
+        // With no clock, so that the seed gives a finding again.
+        Mixed::new(&harness, &submissions, searching.seed, schedule, None)?.run(search)?
     } else {
         let mut scheduled = Scheduled::new(subject, searching.seed, schedule)?;
         // Left to itself, a run always gets as far as full-size inputs.

@@ -1,21 +1,21 @@
 //! Where a problem's inputs come from. [`Inputs`] draws from all its sources, and has the one policy
 //! for a draw that is refused.
 
-mod boundary;
 mod c_recorder;
 mod calls;
 
 mod generator;
+mod growth;
 mod mutator;
 mod testlib;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use boundary::BoundarySearch;
 pub(crate) use calls::Calls;
 
 pub(crate) use generator::GeneratorProgram;
 pub use generator::reads_its_input;
+pub(crate) use growth::grow;
 use hardcase_core::{
     FamilyInfo, Fault, Generated, Generator, Method, Patience, Recipe, ShortfallKind, Size, Source,
     Strictness, Validator,
@@ -53,11 +53,13 @@ pub struct WeightedSource {
     pub family: Option<FamilyInfo>,
     /// What puts its output in the exact layout: a trailing space should not stop a search.
     pub layout: Option<Arc<dyn Validator>>,
+    /// Whether it is asked only for a large input, and only when the others have been refused.
+    pub is_a_fallback: bool,
 }
 
 impl WeightedSource {
     pub fn new(generator: Arc<dyn Generator>, weight: usize, trust: Trust) -> Self {
-        Self { generator, weight, trust, family: None, layout: None }
+        Self { generator, weight, trust, family: None, layout: None, is_a_fallback: false }
     }
 }
 
@@ -75,7 +77,7 @@ pub struct Inputs {
     families: Vec<Family>,
     validator: Option<Arc<dyn Validator>>,
     samples: Vec<Vec<u8>>,
-    boundary: Option<BoundarySearch>,
+
     last_resort: OnceLock<Option<Mutator>>,
 }
 
@@ -92,7 +94,6 @@ impl Inputs {
         sources: Vec<WeightedSource>,
         validator: Option<Arc<dyn Validator>>,
         samples: Vec<Vec<u8>>,
-        boundary: Option<BoundarySearch>,
     ) -> Option<Self> {
         sources.first()?;
         let mut families = Vec::<Family>::new();
@@ -116,15 +117,7 @@ impl Inputs {
             lots.extend(0..sources.len());
         }
         lots.sort_by_key(|&place| !sources[place].generator.knows_sizes());
-        Some(Self {
-            sources,
-            lots,
-            families,
-            validator,
-            samples,
-            boundary,
-            last_resort: OnceLock::new(),
-        })
+        Some(Self { sources, lots, families, validator, samples, last_resort: OnceLock::new() })
     }
 
     fn general(&self) -> impl Iterator<Item = &dyn Generator> {
@@ -197,6 +190,13 @@ impl Inputs {
             .chain([(Size::Small.min(wanted), general, LAST_TRIES)]);
         let mut refused = None;
         for (size, recipe, tries) in plans {
+            let fallback = self.sources.iter().find(|source| source.is_a_fallback);
+            if let Some(grown) = fallback.filter(|_| {
+                !is_family && size as usize + 1 == wanted as usize && wanted >= Size::Medium
+            }) {
+                return Start::Warm
+                    .during(|| random.bulk(|random| grown.generator.generate(random, general)));
+            }
             let attempt = |random: &mut Source| match self.draw(random, recipe) {
                 Ok(Attempt::Valid(made)) => Some(Ok(made)),
                 Ok(Attempt::Refused(input)) => {
@@ -285,20 +285,10 @@ impl Attempt {
 
 impl Generator for Inputs {
     fn generate(&self, random: &mut Source, recipe: Recipe) -> Result<Option<Generated>, Fault> {
-        let made = if self.needs_no_retry(recipe.method) {
-            self.draw(random, recipe)?.valid()
-        } else {
-            self.draw_until_valid(random, recipe)?
-        };
-        // Edited choices are the shrinker's, which would pay for a bisection with each try.
-        let is_small =
-            random.is_random() && (random.size(), recipe.method) == (Size::Small, Method::General);
-        if let (Some(boundary), Some(drawn), true) = (&self.boundary, &made, is_small)
-            && let Some(moved) = Start::Warm.during(|| boundary.near(random, &drawn.input))
-        {
-            return Ok(Some(Generated::new(moved)));
+        match self.needs_no_retry(recipe.method) {
+            true => Ok(self.draw(random, recipe)?.valid()),
+            false => self.draw_until_valid(random, recipe),
         }
-        Ok(made)
     }
 
     fn enumerate(&self, odometer: &mut Source) -> Result<Option<Generated>, Fault> {
@@ -318,8 +308,7 @@ impl Generator for Inputs {
     fn is_program(&self) -> bool {
         let asks_a_program =
             self.validator.as_ref().is_some_and(|validator| validator.is_program());
-        self.boundary.is_some()
-            || self.general().any(|generator| generator.is_program())
+        self.general().any(|generator| generator.is_program())
             || (asks_a_program && !self.needs_no_retry(Method::General))
     }
 

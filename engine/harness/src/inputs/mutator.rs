@@ -51,8 +51,10 @@ impl Mutator {
     fn any_test(&self, source: &mut Source) -> &[u8] {
         let longest = source.scale(Self::LONGEST);
         let fitting = self.tests.partition_point(|test| test.len() <= longest);
-        let last = fitting.clamp(self.tests.len().min(2), self.tests.len()) - 1;
-        let first = if source.size() >= Size::Medium { last / 2 } else { 0 };
+        let last = fitting.max(1) - 1;
+        let last =
+            if source.size() <= Size::Small { last.max(1).min(self.tests.len() - 1) } else { last };
+        let first = if source.size() >= Size::Medium { last.div_ceil(2) } else { 0 };
         &self.tests[source.even(first..=last)]
     }
 }

@@ -94,7 +94,14 @@ impl Tally {
                 count => format!("only {count} different inputs were tried; {advice}"),
             })
         });
-        [few, self.unreached(subject), self.unchecked(subject)].into_iter().flatten().collect()
+        let unanswered = (self.unanswered > 0).then(|| {
+            Uncovered::UncheckedAnswers
+                .because(format!("the reference failed on {} of the inputs", self.unanswered))
+        });
+        [few, self.unreached(subject), self.unchecked(subject), unanswered]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn unreached(&self, subject: &Subject) -> Option<Caveat> {

@@ -1,7 +1,6 @@
 //! Makes sure of a failure, and shrinks it. What is reported was seen with every part run plainly.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hardcase_core::{
     Basis, Fault, Finding, Judgement, Provenance, Reference, Shrinker, Shrunk, Strictness, Subject,
@@ -14,8 +13,6 @@ use super::workers::Unconfirmed;
 use super::{Confirmed, Harness, Origin, Submission};
 use crate::context::Event;
 
-/// Shrinking a time limit would cost the whole limit for each step, so it uses a short one.
-const SHORT_LIMIT: Duration = Duration::from_millis(150);
 const MOST_TIMEOUTS: u64 = 30;
 /// With the runs that find and confirm it, a time limit is reported within ten.
 const LIMITS_FOR_SHRINKING: u32 = 4;
@@ -95,11 +92,17 @@ impl Inquiry<'_> {
         let (first_seen_on, provenance) = match origin {
             Origin::Stored(name) => (Some(name.clone()), None),
             Origin::Generated(provenance) => (None, Some(provenance)),
-            Origin::Enumerated | Origin::Given => (None, None),
+            Origin::Aimed(_) | Origin::Enumerated | Origin::Given => (None, None),
         };
         let shrunk =
             Shrunk { finding: finding.clone(), original_bytes: finding.input.len(), runs: 0 };
-        let mut found = Confirmed { index: *index, first_seen_on, shrunk, notes: Vec::new() };
+        let mut found = Confirmed {
+            index: *index,
+            first_seen_on,
+            is_by_clock: false,
+            shrunk,
+            notes: Vec::new(),
+        };
         let is_real = self.improve(&mut found, provenance);
         let Subject { validator, examples, .. } = &self.harness.subject;
         if examples.iter().all(|example| *example.input != found.shrunk.finding.input) {
@@ -272,14 +275,7 @@ impl Inquiry<'_> {
         if self.most_runs == 0 {
             return found.shrunk.clone();
         }
-        let short_limit =
-            if submission.plain().starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
-        let hurried =
-            submission.program.as_ref().filter(|_| verdict == Verdict::TimeLimit).map(|program| {
-                Submission::of(Arc::new(
-                    program.with_time_limit(short_limit.min(program.limits().time)),
-                ))
-            });
+        let hurried = (verdict == Verdict::TimeLimit).then(|| submission.hurried()).flatten();
         let Submission { answerer, program, .. } = hurried.as_ref().unwrap_or(submission);
         // A candidate that hangs costs a whole time limit, so few are put up with.
         let timeouts = || program.as_ref().map_or(0, |program| program.timeouts());

@@ -1,10 +1,14 @@
-//! Keeps the inputs that reach new code, and mutates them.
+//! Keeps the inputs that reach new code or a new kind of answer, and mutates them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use hardcase_core::{Choices, Fault, Provenance, Recipe, Size, Source, Trial, derive_seed};
-use hardcase_run::{EDGES, Setting};
+use hardcase_core::{
+    Answerer, Choices, Fault, Provenance, Recipe, Size, Source, Trial, derive_seed,
+};
+use hardcase_run::{EDGES, Program, Setting};
 
+use super::answers;
 use super::strategy::Genome;
 use super::{Draw, Scheduled, Strategy, Submission, Tried, Turn};
 
@@ -33,6 +37,10 @@ pub struct Guided {
     /// For each edge of each submission, a bit for each order of magnitude of its count.
     seen: Vec<u8>,
     hints: Vec<i64>,
+    /// The kinds of answer so far.
+    kinds: BTreeSet<u64>,
+    /// A right program with a probe. It has the cases that a wrong one lacks.
+    pub(super) solution: Option<Arc<Program>>,
 }
 
 impl Guided {
@@ -51,7 +59,28 @@ impl Guided {
             pioneers,
             seen,
             hints,
+            kinds: BTreeSet::new(),
+            solution: None,
         }
+    }
+
+    /// With no plain inputs.
+    pub(super) fn alone(plain: Scheduled, seed: u64) -> Self {
+        Self { opening: 0, ..Self::new(plain, seed, None) }
+    }
+
+    /// With its answer, and with what the solution did on it.
+    fn guided(&self, turn: &Turn, index: u64) -> Result<Option<Draw>, Fault> {
+        let Some(mut draw) = Draw::generate(turn.subject, self.plan(index), true)? else {
+            return Ok(None);
+        };
+        // A reference that fails does so again in the trial, where that is dealt with.
+        draw.known = draw.known.or_else(|| turn.subject.reference(&draw.input).ok()?);
+        if let Some(solution) = self.solution.as_ref().filter(|own| !own.has_a_referee()) {
+            let watched = solution.probed(Setting::WATCH, Some(solution.limits().time));
+            draw.trace = watched.observe(&draw.input)?.1.trace;
+        }
+        Ok(Some(draw))
     }
 
     pub fn resuming(plain: Scheduled, seed: u64, resumed: Vec<(Size, Vec<i64>)>) -> Self {
@@ -97,11 +126,18 @@ impl Guided {
         self.genomes.get(recent.unwrap_or(random.even(0..=self.genomes.len().saturating_sub(1))))
     }
 
-    fn consider(&mut self, genome: Genome, trials: &[Option<Trial>]) {
-        self.seen.resize(self.seen.len().max(trials.len() * EDGES), 0);
-        let (mut is_new, mut is_pioneer) = (false, false);
-        for (seen, trial) in self.seen.chunks_mut(EDGES).zip(trials) {
-            for &(edge, count) in trial.iter().flat_map(|trial| &trial.observed.trace.edges) {
+    fn consider(&mut self, genome: Genome, draw: &Draw, trials: &[Option<Trial>]) {
+        let of_submissions =
+            trials.iter().map(|trial| trial.as_ref().map(|trial| &trial.observed.trace));
+        let traces = Vec::from_iter(of_submissions.chain([Some(&draw.trace)]));
+        self.seen.resize(self.seen.len().max(traces.len() * EDGES), 0);
+        let mut is_new = draw
+            .known
+            .as_ref()
+            .is_some_and(|known| self.kinds.insert(answers::kind(&known.answer)));
+        let mut is_pioneer = false;
+        for (seen, trace) in self.seen.chunks_mut(EDGES).zip(&traces) {
+            for &(edge, count) in trace.iter().flat_map(|trace| &trace.edges) {
                 let bit = 1 << [1, 2, 3, 7, 15, 31, 127].partition_point(|&most| most < count);
                 let bits = &mut seen[usize::from(edge)];
                 (is_new, is_pioneer) = (is_new || *bits & bit == 0, is_pioneer || *bits == 0);
@@ -109,8 +145,7 @@ impl Guided {
             }
         }
         if is_new && self.genomes.len() < MOST_KEPT {
-            let constants =
-                trials.iter().flatten().flat_map(|trial| &trial.observed.trace.constants);
+            let constants = traces.iter().flatten().flat_map(|trace| &trace.constants);
             self.hints =
                 BTreeSet::from_iter(constants.chain(&self.hints).copied()).into_iter().collect();
             self.pioneers.extend(is_pioneer.then_some(self.genomes.len()));
@@ -132,7 +167,7 @@ impl Strategy for Guided {
         };
         match is_plain {
             true => self.plain.draw(&Turn { index, ..*turn }),
-            false => Draw::generate(turn.subject, self.plan(index), true),
+            false => self.guided(turn, index),
         }
     }
 
@@ -148,6 +183,10 @@ impl Strategy for Guided {
         )
     }
 
+    fn is_endless(&self) -> bool {
+        true
+    }
+
     fn round_end(&self, start: u64) -> u64 {
         if start < self.opening { self.opening } else { start + ROUND }
     }
@@ -155,7 +194,9 @@ impl Strategy for Guided {
     fn learn(&mut self, round: Vec<Tried>) {
         self.learned += round.len();
         for Tried { mut draw, trials } in round {
-            Genome::of(&mut draw).into_iter().for_each(|genome| self.consider(genome, &trials));
+            Genome::of(&mut draw)
+                .into_iter()
+                .for_each(|genome| self.consider(genome, &draw, &trials));
         }
     }
 }

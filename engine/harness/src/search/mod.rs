@@ -1,16 +1,21 @@
 //! The one search: draw an input, judge the programs, confirm a failure, shrink it.
 //!
 //! Input `i` depends only on the seed, on `i` and on earlier rounds, and a program's failure with
-//! the lowest number is the one reported. So the number of jobs changes nothing but timing.
+//! the lowest number is the one reported. So the number of jobs changes nothing but timing,
+//! unless the strategy plans its rounds by the clock.
 
+mod aimed;
+pub(crate) mod answers;
+mod boundary;
 mod caveat;
 mod confirm;
 mod costliest;
 mod exhaustive;
 mod given;
 mod guided;
+mod mixed;
 mod patterns;
-
+mod repeats;
 mod scheduled;
 mod shortfalls;
 mod strategy;
@@ -21,6 +26,7 @@ mod workers;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use aimed::Aim;
 pub use caveat::{Caveat, Uncovered};
 pub(crate) use caveat::{lax_checker, only_silence};
 pub use costliest::{Cost, Costliest, Leader, Means};
@@ -28,7 +34,8 @@ pub use exhaustive::Exhaustive;
 pub use guided::Guided;
 use hardcase_core::{Answerer, Fault, Schedule, Shrunk, Subject, Verdict};
 use hardcase_run::{Probe, Program, Start};
-use hardcase_spec::Spec;
+use hardcase_spec::{Literals, Spec};
+pub use mixed::Mixed;
 pub use scheduled::Scheduled;
 pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
 pub use tally::Tally;
@@ -37,6 +44,9 @@ use crate::context::Context;
 use crate::judge::{Judge, Unsound};
 use shortfalls::Shortfalls;
 use workers::Unconfirmed;
+
+/// For a program that has passed the time limit, where each further try would cost all of that again.
+const SHORT_LIMIT: Duration = Duration::from_millis(150);
 
 /// A problem that is ready to be searched.
 #[derive(Clone)]
@@ -50,6 +60,10 @@ pub struct Harness {
     pub(crate) is_learned: bool,
     /// The program that gives the solver's answers, unless several vote on them.
     pub(crate) solution: Option<Arc<Program>>,
+    /// The same, or the first of those that vote.
+    pub(crate) first_solution: Option<Arc<Program>>,
+    pub(crate) literals: Arc<Literals>,
+    pub(crate) has_a_referee: bool,
     pub(crate) unsound: Vec<Unsound>,
     pub(crate) shortfalls: Arc<Shortfalls>,
 }
@@ -99,6 +113,8 @@ pub struct Confirmed {
     pub index: u64,
     /// That input's name, if it is a stored one.
     pub first_seen_on: Option<String>,
+    /// Whether the clock decided which input got that number.
+    pub is_by_clock: bool,
     pub shrunk: Shrunk,
     pub notes: Vec<String>,
 }
@@ -176,6 +192,14 @@ impl Submission {
         let submission =
             self.program.as_ref().map_or(self.clone(), |program| Self::of(plain(program)));
         Self { probed: self.probed.as_ref().map(plain), ..submission }
+    }
+
+    /// The same with a short time limit, if it has one.
+    pub(crate) fn hurried(&self) -> Option<Self> {
+        let program = self.program.as_ref()?;
+        let limit =
+            if program.executable().starts_slowly() { 4 * SHORT_LIMIT } else { SHORT_LIMIT };
+        Some(Self::of(Arc::new(program.with_time_limit(limit.min(program.limits().time)))))
     }
 
     /// The same under each hash seed that makes a difference to it, or else as it is.

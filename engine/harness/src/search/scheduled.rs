@@ -1,7 +1,7 @@
 //! The stored inputs, and then random ones of every size without end.
 
 use hardcase_core::{
-    Example, ExampleKind, Fault, Patience, Provenance, Reply, Schedule, Strictness, Subject,
+    Example, ExampleKind, Fault, Patience, Provenance, Reply, Schedule, Size, Strictness, Subject,
     derive_seed,
 };
 
@@ -10,10 +10,11 @@ use super::{Draw, Origin, Strategy, Turn};
 /// With no oracle to ask, a test of more bytes than this counts as large.
 const LONG_TEST: usize = 20_000;
 
+#[derive(Clone)]
 pub struct Scheduled {
     seed: u64,
     pub(super) schedule: Schedule,
-    families: usize,
+    pub(super) families: usize,
     /// For each stored input, its number and its place among the subject's.
     stored: Vec<(u64, usize)>,
 }
@@ -43,6 +44,17 @@ impl Scheduled {
         (0..).zip(&self.stored).take_while(|(place, (number, _))| place == number).count() as u64
     }
 
+    /// The input's place among the subject's stored ones, or else among the generated ones.
+    fn place_of(&self, index: u64) -> Result<usize, u64> {
+        let found = self.stored.binary_search_by_key(&index, |&(number, _)| number);
+        found.map(|at| self.stored[at].1).map_err(|stored_before| index - stored_before as u64)
+    }
+
+    /// `None` for a stored input.
+    pub(super) fn size_of(&self, index: u64) -> Option<Size> {
+        self.place_of(index).err().map(|place| self.schedule.slot(place, 0).0)
+    }
+
     /// The number of inputs that it takes to see all that is stored, and every size.
     pub fn first_round(&self) -> u64 {
         self.stored.len() as u64 + self.schedule.first_round()
@@ -51,13 +63,10 @@ impl Scheduled {
 
 impl Strategy for Scheduled {
     fn draw(&self, &Turn { subject, index, .. }: &Turn) -> Result<Option<Draw>, Fault> {
-        let stored_before = self.stored.partition_point(|&(number, _)| number < index);
-        if let Some(&(_, place)) =
-            self.stored.get(stored_before).filter(|&&(number, _)| number == index)
-        {
-            return stored(subject, &subject.examples[place]).map(Some);
-        }
-        let place = index - stored_before as u64;
+        let place = match self.place_of(index) {
+            Ok(place) => return stored(subject, &subject.examples[place]).map(Some),
+            Err(place) => place,
+        };
         let (size, recipe) = self.schedule.slot(place, self.families);
         let provenance = Provenance::seeded(derive_seed(self.seed, place), size, recipe);
         // A small failure says more than one on a full-size input that came out of turn.
@@ -67,6 +76,10 @@ impl Strategy for Scheduled {
             0
         };
         Ok(Draw::generate(subject, provenance, false)?.map(|draw| Draw { deference, ..draw }))
+    }
+
+    fn is_endless(&self) -> bool {
+        true
     }
 }
 

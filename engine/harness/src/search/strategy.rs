@@ -1,10 +1,10 @@
 //! What differs from one search to another: which input comes next.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hardcase_core::{
     Answerer, Cancel, Choices, Fault, Provenance, Recording, Reference, Shortfall, ShortfallKind,
-    Size, Subject, Trial, derive_seed,
+    Size, Subject, Trace, Trial, derive_seed,
 };
 
 use super::Submission;
@@ -27,6 +27,18 @@ pub trait Strategy: Sync {
     fn length(&self) -> Option<u64> {
         None
     }
+
+    /// Whether it makes inputs of its own until a program fails. No one of them then matters: a repeat
+    /// is not run, and neither a time limit nor a reference that fails ends the search at once.
+    fn is_endless(&self) -> bool {
+        false
+    }
+
+    /// Called before each round, with the submissions that have not failed.
+    fn plan_round(&mut self, _start: u64, _alive: &[&Submission]) {}
+
+    /// How long an input took to make and to judge.
+    fn note_time(&self, _index: u64, _time: Duration) {}
 
     /// Where the round that begins with input `start` ends.
     fn round_end(&self, _start: u64) -> u64 {
@@ -69,6 +81,10 @@ pub struct Draw {
     /// Tries that the generator threw away.
     pub discards: u64,
     pub shortfall: Option<Shortfall>,
+    /// Whether the validators are still to see it, if anything fails on it.
+    pub is_unchecked: bool,
+    /// Of the solution, for a strategy that steers.
+    pub trace: Trace,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +92,8 @@ pub enum Origin {
     /// Its name.
     Stored(String),
     Generated(Provenance),
+    /// In a way that no choices repeat.
+    Aimed(Size),
     Enumerated,
     Given,
 }
@@ -97,6 +115,8 @@ impl Draw {
             deference: 0,
             discards: 0,
             shortfall: None,
+            is_unchecked: false,
+            trace: Trace::default(),
         }
     }
 
@@ -146,6 +166,7 @@ impl Draw {
                 None
             }
             Origin::Generated(provenance) => Some(provenance.size),
+            Origin::Aimed(size) => Some(*size).filter(|&size| size < Size::Max),
             Origin::Enumerated => Some(Size::Tiny),
             Origin::Stored(_) | Origin::Given => None,
         };

@@ -19,6 +19,8 @@ pub struct Tally {
     /// Passes with some output, and passes on generated inputs with none.
     pub(crate) spoken: u64,
     pub(crate) blank: u64,
+    /// Inputs that the reference failed on.
+    pub(crate) unanswered: u64,
     /// The length of the longest input.
     pub(crate) longest: usize,
     /// The fields that count something, as far as they have been seen to go.
@@ -122,6 +124,7 @@ impl Tally {
         }
         self.cases += other.cases;
         self.discards += other.discards;
+        self.unanswered += other.unanswered;
         (self.spoken, self.blank) = (self.spoken + other.spoken, self.blank + other.blank);
         self.longest = self.longest.max(other.longest);
         other.counts.into_iter().for_each(|count| self.note_count(count));

@@ -1,15 +1,35 @@
 //! Draws and judges in parallel, until each submission has failed or the budget is spent.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-use hardcase_core::{Fault, Finding, Outcome, lock};
-
+use hardcase_core::{
+    Fault, Finding, Outcome, Trial, Verdict, counted, derive_seed, fingerprint, lock,
+};
 use hardcase_run::Start;
 
-use super::{Draw, Origin, Report, Search, Strategy, Tally, Tried, Turn};
+use super::repeats::Repeats;
+use super::{Draw, Origin, Report, Search, Strategy, Submission, Tally, Tried, Turn};
 use crate::context::Event;
+
+/// After a time limit, this many more inputs may still show a wrong answer. Only short ones are run,
+/// under a short limit, and only until it has been passed so often.
+const AFTER_A_TIME_LIMIT: u64 = 400;
+const SHORT_INPUT: usize = 4 << 10;
+const MOST_SHORT_TIMEOUTS: u64 = 6;
+/// A reference that fails ends the search once it has done so this often and on most inputs, or once
+/// its failures have taken this long.
+const MOST_FAILURES: u64 = 30;
+const TIME_FOR_FAILURES: Duration = Duration::from_secs(6);
+
+/// The inputs that the reference has failed on.
+#[derive(Default)]
+struct Unanswered {
+    first: Option<(u64, Fault)>,
+    count: u64,
+    time: Duration,
+}
 
 /// A failure, as first seen.
 #[derive(Clone, Debug)]
@@ -34,6 +54,10 @@ struct Board<'a> {
     suspects: Mutex<Vec<Option<Unconfirmed>>>,
     fault: Mutex<Option<(u64, Fault)>>,
     tried: Mutex<Vec<(u64, Tried)>>,
+    unanswered: Mutex<Unanswered>,
+    repeats: Repeats,
+    /// Each submission with a short time limit, once it has passed the real one.
+    hurried: Vec<OnceLock<Option<Submission>>>,
 }
 
 impl Search<'_> {
@@ -56,15 +80,35 @@ impl Search<'_> {
             suspects: vec![None; self.submissions.len()].into(),
             fault: Mutex::default(),
             tried: Mutex::default(),
+            unanswered: Mutex::default(),
+            repeats: Repeats::default(),
+            hurried: self.submissions.iter().map(|_| OnceLock::new()).collect(),
         };
         let mut tally = Tally::default();
         while board.is_wanted(strategy, board.next.load(Relaxed)) {
+            let alive = self
+                .submissions
+                .iter()
+                .zip(&board.ranks)
+                .filter(|(_, rank)| rank.load(Relaxed) == u64::MAX);
+            strategy.plan_round(
+                board.next.load(Relaxed),
+                &Vec::from_iter(alive.map(|(submission, _)| submission)),
+            );
             tally = board.play_round(strategy, tally);
             let mut tried = std::mem::take(&mut *lock(&board.tried));
             tried.sort_by_key(|&(index, _)| index);
             strategy.learn(tried.into_iter().map(|(_, tried)| tried).collect());
         }
         let suspects = std::mem::take(&mut *lock(&board.suspects));
+        let Unanswered { first, count, .. } = std::mem::take(&mut *lock(&board.unanswered));
+        if let Some((_, fault)) = first.filter(|_| !context.is_cancelled()) {
+            if suspects.iter().all(Option::is_none) {
+                return Err(fault);
+            }
+            context.warn(&format!("on {}, which went unchecked, {fault}", counted(count, "input")));
+            tally.unanswered = count;
+        }
         // A fault past every failure would not have been met with one job.
         if let Some((index, fault)) = lock(&board.fault).take()
             && !context.is_cancelled()
@@ -127,7 +171,10 @@ impl Board<'_> {
             is_wanted.then(|| index.saturating_add(self.search.shard.count))
         };
         while let Ok(index) = self.next.fetch_update(Relaxed, Relaxed, claim) {
-            if let Err(fault) = self.try_input(strategy, &self.turn(index), &mut tally) {
+            let started = Instant::now();
+            let tried = self.try_input(strategy, &self.turn(index), &mut tally);
+            strategy.note_time(index, started.elapsed());
+            if let Err(fault) = tried {
                 self.end.fetch_min(index, Relaxed);
                 let mut first = lock(&self.fault);
                 if first.as_ref().is_none_or(|&(earlier, _)| index < earlier) {
@@ -144,51 +191,140 @@ impl Board<'_> {
         turn: &Turn,
         tally: &mut Tally,
     ) -> Result<(), Fault> {
-        let (submissions, subject) = (self.search.submissions, turn.subject);
-        let Some(mut draw) = strategy.draw(turn)? else { return Ok(()) };
-        if submissions.len() > 1 && draw.known.is_none() {
-            draw.known = subject.reference(&draw.input)?;
-        }
-        tally.count_input(subject, &draw);
+        let Some(draw) = strategy.draw(turn)? else { return Ok(()) };
+        tally.count_input(turn.subject, &draw);
         if let Some((provenance, shortfall)) = draw.provenance().zip(draw.shortfall.as_ref()) {
             self.search.harness.note_shortfall(provenance.size, provenance.recipe, shortfall);
         }
-        let (mut trials, mut is_counted) = (Vec::new(), false);
-        for (place, submission) in submissions.iter().enumerate() {
-            let trial = self
-                .could_improve(place, turn.index, &draw)
-                .then(|| strategy.attempt(turn, submission, &draw));
-            let trial = trial.transpose()?;
-            match trial.as_ref().map(|trial| &trial.outcome) {
-                Some(Outcome::Failed(finding)) => self.suspect(place, turn.index, &draw, finding),
-                Some(passed) => is_counted = is_counted || tally.count_pass(passed),
-                None => {}
+        let programs = || self.search.submissions.iter().flat_map(|submission| &submission.program);
+        let is_generated = strategy.is_endless() && !matches!(draw.origin, Origin::Stored(_));
+        let passed = if is_generated && programs().next().is_some() {
+            // Under another hash seed, the same input is another test.
+            let seeds = programs().map(|program| program.hash_seeds().end).max().unwrap_or(0);
+            let key =
+                derive_seed(fingerprint(&draw.input), derive_seed(0, turn.index) % seeds.max(1));
+            self.repeats.once(key, turn.index, || self.judge(strategy, turn, draw, is_generated))?
+        } else {
+            self.judge(strategy, turn, draw, is_generated)?
+        };
+        passed.iter().for_each(|passed| _ = tally.count_pass(passed));
+        Ok(())
+    }
+
+    /// Gives the first pass, if any.
+    fn judge(
+        &self,
+        strategy: &dyn Strategy,
+        turn: &Turn,
+        mut draw: Draw,
+        is_generated: bool,
+    ) -> Result<Option<Outcome>, Fault> {
+        let started = Instant::now();
+        let trials = self.trials(strategy, turn, &mut draw);
+        let has_failed = trials
+            .as_ref()
+            .map_or(true, |trials| trials.iter().flatten().any(|trial| trial.verdict().is_some()));
+        if has_failed && draw.is_unchecked && turn.subject.unfair(&draw.input)?.is_some() {
+            return Ok(None);
+        }
+        let trials = match trials {
+            Err(fault) if is_generated && turn.subject.reference(&draw.input).is_err() => {
+                self.note_unanswered(turn.index, fault, started.elapsed());
+                return Ok(None);
             }
-            trials.extend(draw.recording.is_some().then_some(trial));
+            trials => trials?,
+        };
+        let mut passed = None;
+        for (place, trial) in trials.iter().enumerate() {
+            match trial.as_ref().map(|trial| &trial.outcome) {
+                Some(Outcome::Failed(finding)) => {
+                    let is_patient = strategy.is_endless()
+                        && finding.verdict == Verdict::TimeLimit
+                        && self.search.submissions[place].program.is_some();
+                    let deference =
+                        draw.deference.max(if is_patient { AFTER_A_TIME_LIMIT } else { 0 });
+                    self.suspect(place, [turn.index, turn.index + deference], &draw, finding);
+                }
+                outcome => passed = passed.or(outcome.cloned()),
+            }
         }
         if draw.recording.is_some() {
             lock(&self.tried).push((turn.index, Tried { draw, trials }));
         }
-        Ok(())
+        Ok(passed)
+    }
+
+    fn trials(
+        &self,
+        strategy: &dyn Strategy,
+        turn: &Turn,
+        draw: &mut Draw,
+    ) -> Result<Vec<Option<Trial>>, Fault> {
+        let submissions = self.search.submissions;
+        if submissions.len() > 1 && draw.known.is_none() {
+            draw.known = turn.subject.reference(&draw.input)?;
+        }
+        let trial = |(place, submission): (usize, &Submission)| {
+            if !self.could_improve(place, turn.index, draw) {
+                return Ok(None);
+            }
+            let has_timed_out = |best: &Unconfirmed| {
+                best.finding.verdict == Verdict::TimeLimit && best.index < turn.index
+            };
+            let is_waiting = self.ranks[place].load(Relaxed) < u64::MAX
+                && lock(&self.suspects)[place].as_ref().is_some_and(has_timed_out);
+            let Some(hurried) = is_waiting
+                .then(|| self.hurried[place].get_or_init(|| submission.hurried()).as_ref())
+                .flatten()
+            else {
+                return strategy.attempt(turn, submission, draw).map(Some);
+            };
+            if hurried.program.iter().any(|program| program.timeouts() >= MOST_SHORT_TIMEOUTS) {
+                self.settle_rank(place, turn.index);
+                return Ok(None);
+            }
+            let trial = (draw.input.len() <= SHORT_INPUT)
+                .then(|| strategy.attempt(turn, hurried, draw))
+                .transpose()?;
+            Ok(trial.filter(|trial| trial.verdict() != Some(Verdict::TimeLimit)))
+        };
+        submissions.iter().enumerate().map(trial).collect()
+    }
+
+    fn note_unanswered(&self, index: u64, fault: Fault, time: Duration) {
+        let mut all = lock(&self.unanswered);
+        (all.count, all.time) = (all.count + 1, all.time + time);
+        if all.first.as_ref().is_none_or(|&(earlier, _)| index < earlier) {
+            all.first = Some((index, fault));
+        }
+        if (all.count >= MOST_FAILURES && 10 * all.count > 9 * index)
+            || all.time > TIME_FOR_FAILURES
+        {
+            self.end.fetch_min(index, Relaxed);
+        }
     }
 
     /// Whether a failure on `draw` would take the place of the submission's suspect.
     fn could_improve(&self, submission: usize, index: u64, draw: &Draw) -> bool {
-        let rank = index + draw.deference;
-        rank < self.ranks[submission].load(Relaxed)
-            || lock(&self.suspects)[submission]
-                .as_ref()
-                .is_none_or(|best| (rank, index) < (best.rank, best.index))
+        let (rank, best) = (index + draw.deference, self.ranks[submission].load(Relaxed));
+        rank < best
+            || (rank == best
+                && lock(&self.suspects)[submission].as_ref().is_none_or(|best| index < best.index))
     }
 
-    fn suspect(&self, submission: usize, index: u64, draw: &Draw, finding: &Finding) {
-        let (mut suspects, rank) = (lock(&self.suspects), index + draw.deference);
+    fn suspect(&self, submission: usize, [index, rank]: [u64; 2], draw: &Draw, finding: &Finding) {
+        let mut suspects = lock(&self.suspects);
         if suspects[submission].as_ref().is_none_or(|best| (rank, index) < (best.rank, best.index))
         {
             let (finding, origin) = (finding.clone(), draw.origin.clone());
             suspects[submission] = Some(Unconfirmed { index, rank, finding, origin });
-            self.ranks[submission].store(rank, Relaxed);
+            self.settle_rank(submission, rank);
         }
+    }
+
+    /// No input from `rank` on is tried on the submission.
+    fn settle_rank(&self, submission: usize, rank: u64) {
+        self.ranks[submission].fetch_min(rank, Relaxed);
         let last = self.ranks.iter().map(|rank| rank.load(Relaxed)).max();
         self.end.fetch_min(last.unwrap_or(u64::MAX), Relaxed);
     }

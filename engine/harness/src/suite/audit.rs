@@ -10,7 +10,7 @@ use hardcase_disk::Loaded;
 use hardcase_package::{TestFiles, suite_tests};
 
 use super::gaps::{Gap, gaps};
-use super::{Row, SuiteTask, Test, by_length};
+use super::{Row, Spread, SuiteTask, Test, by_length};
 use crate::search::Budget;
 
 const BATCH: usize = 32;
@@ -43,6 +43,7 @@ pub struct Survivor {
 pub struct Audited {
     pub tests: Vec<TestReport>,
     pub gaps: Vec<Gap>,
+    pub spread: Option<Spread>,
     /// The tests that programs were run on.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
@@ -126,6 +127,7 @@ impl SuiteTask<'_> {
         Ok(Audited {
             tests: reports,
             gaps: gaps(&self.harness.subject, ranges),
+            spread: self.spread(&tests),
             columns: tests.into_iter().map(|test| test.name).collect(),
             rows,
             survivors,

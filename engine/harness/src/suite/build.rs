@@ -102,6 +102,9 @@ impl SuiteTask<'_> {
         self.take_the_majoritys_answers(&mut tests)?;
         let bases = context.map(&tests, |test| self.confirm(test))?;
         tests.iter_mut().zip(bases).for_each(|(test, basis)| test.answer.basis = basis);
+        if let Some(warning) = self.spread(&tests).and_then(|spread| spread.warning) {
+            context.warn(&format!("{warning}; add a family whose inputs have other answers"));
+        }
         let survivors = |are_mutants: bool| {
             let survives =
                 |target: &&KillTarget| !tests.iter().any(|test| test.why.contains(&target.kill()));

@@ -4,11 +4,16 @@ use std::cmp::Reverse;
 
 use hardcase_core::{Field, ShortfallKind, Trace, grouped, quote};
 
-use super::merit::{TestValue, merits, tokens};
+use super::merit::{TestValue, merits};
 use super::{Purpose, Reason, Test};
+use crate::search::answers::tokens;
 
 /// Families are sure of this many eighths of the tests. The rest is for what no family has.
 const FAMILY_EIGHTHS: usize = 5;
+/// A long test that nobody asked for is only taken while the suite has fewer bytes than this, or than
+/// so many of its longest input.
+const SMALL_SUITE: usize = 16 << 20;
+const LONG_TESTS: usize = 13;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -29,11 +34,20 @@ pub(super) struct Candidate {
     pub(super) trace: Trace,
     /// How it differs from the size or the family that was asked for.
     pub(super) shortfall: Option<ShortfallKind>,
+    /// Whether its family is about something that no right program does.
+    pub(super) is_off_topic: bool,
 }
 
 impl Candidate {
     pub(super) fn new(test: Test, label: Option<&'static str>) -> Self {
-        Self { test, fields: Vec::new(), label, trace: Trace::default(), shortfall: None }
+        Self {
+            test,
+            fields: Vec::new(),
+            label,
+            trace: Trace::default(),
+            shortfall: None,
+            is_off_topic: false,
+        }
     }
 
     /// An input that stands in for a size or a family has neither its name nor its reason. It keeps
@@ -95,6 +109,8 @@ pub(super) struct Pick {
 pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
     let (mut merits, mut chosen) = (merits(pool), Vec::<Pick>::new());
     let mut left = Vec::from_iter(0..pool.len());
+    let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
+    let mut room = SMALL_SUITE.max(LONG_TESTS * longest);
     loop {
         let purposes = chosen
             .iter()
@@ -111,8 +127,16 @@ pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
                 _ if test.must_stay() => return Some((Rank::Stays, 0)),
                 _ if chosen.len() >= most => return None,
                 Some(Purpose::Extreme) => Rank::Extreme,
-                Some(Purpose::Family) if has_room[0] => Rank::Family,
+                Some(Purpose::Family) if has_room[0] && !pool[place].is_off_topic => Rank::Family,
                 Some(Purpose::Variety) if has_room[1] => Rank::Variety,
+                Some(Purpose::Family) if test.input.len() > room && !pool[place].is_off_topic => {
+                    Rank::Filler
+                }
+                _ if test.input.len() > room.max(longest / 20)
+                    && merits[place].iter().all(|merit| !merit.is_needed()) =>
+                {
+                    return None;
+                }
                 _ if worth > 0 => Rank::AddsSomething,
                 Some(_) => Rank::Filler,
                 None => return None,
@@ -123,6 +147,7 @@ pub(super) fn choose(pool: &[Candidate], most: usize) -> Vec<Pick> {
         let Some((_, Reverse(place))) = best else { return chosen };
         let (new, candidate) = (std::mem::take(&mut merits[place]), &pool[place]);
         left.retain(|&other| other != place);
+        room = room.saturating_sub(candidate.test.input.len());
         merits.iter_mut().for_each(|own| own.retain(|merit| !new.contains(merit)));
         let is_unasked = candidate.test.why.is_empty();
         let mut reasons = Vec::from_iter(new.iter().filter_map(|merit| merit.reason(is_unasked)));

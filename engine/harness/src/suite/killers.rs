@@ -5,7 +5,7 @@ use hardcase_package::Role;
 use hardcase_run::Probe;
 
 use super::{LabelledProgram, SuiteTask};
-use crate::search::{Budget, Costliest, Means, Scheduled, Search, Submission};
+use crate::search::{Budget, Costliest, Means, Mixed, Scheduled, Search, Submission};
 
 /// Most surviving mutants cannot be killed at all, so each gets only these many inputs.
 const FOR_A_MUTANT: [(Size, u64); 3] = [(Size::Small, 1_500), (Size::Medium, 150), (Size::Max, 2)];
@@ -30,8 +30,15 @@ impl SuiteTask<'_> {
             shrink_runs: |verdict| if verdict == Verdict::WrongAnswer { SHRINK_RUNS } else { 0 },
             ..self.harness.search("looking for killers", submissions)
         };
-        let report =
-            search.run(&mut Scheduled::new(&self.harness.subject, self.seed, schedule)?)?;
+        let report = match cases {
+            Some(_) => {
+                search.run(&mut Scheduled::new(&self.harness.subject, self.seed, schedule)?)?
+            }
+            None => {
+                Mixed::new(self.harness, submissions, self.seed, schedule, Some(self.search_time))?
+                    .run(search)?
+            }
+        };
         self.harness.context.cancel().check()?;
         Ok(report.found.into_iter().map(|found| Some(found?.shrunk.finding.input)).collect())
     }

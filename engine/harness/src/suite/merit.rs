@@ -6,6 +6,7 @@ use hardcase_core::quote;
 
 use super::choice::Candidate;
 use super::{Purpose, Reason};
+use crate::search::answers::tokens;
 
 /// A branch that is taken this often is a loop.
 const LOOP: u32 = 8;
@@ -29,6 +30,11 @@ impl TestValue {
             Self::Kind(_) => 10,
             Self::Loop(_) | Self::Width(_) => 1,
         }
+    }
+
+    /// Whether it is worth a long test in a suite that is large already.
+    pub(super) fn is_needed(&self) -> bool {
+        matches!(self, Self::Branch(_)) || matches!(self, Self::Greatest(name) if name == "answer")
     }
 
     /// What a run does is worth saying only of a test that `is_unasked`.
@@ -91,10 +97,6 @@ fn measures(Candidate { test, fields, label, trace, .. }: &Candidate) -> Vec<(Te
     }
     all.extend(trace.widths.iter().map(|&(place, bits)| (TestValue::Width(place), bits.into())));
     all
-}
-
-pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 /// Coarse descriptions of a test, the second finer than the first. A suite should have one of each.

@@ -11,6 +11,7 @@ mod merit;
 mod mutants;
 mod pool;
 mod score;
+mod spread;
 mod stages;
 mod stale;
 mod table;
@@ -28,6 +29,7 @@ use hardcase_run::Start;
 pub use margins::Margins;
 pub use mutants::{Mutant, make_mutants};
 pub use score::{Score, SubtaskScore};
+pub use spread::Spread;
 pub use stages::{Scoring, Stage};
 pub use table::{Cell, Row};
 pub use vetting::RightFailure;
@@ -149,6 +151,11 @@ pub struct SuiteTask<'a> {
 }
 
 impl SuiteTask<'_> {
+    /// An interactor's answer files say nothing of what a program must do.
+    fn spread(&self, tests: &[Test]) -> Option<Spread> {
+        Spread::of(tests).filter(|_| !self.harness.has_a_referee)
+    }
+
     fn require_some_answer(&self, tests: &[Test]) -> Result<(), Fault> {
         let is_blank = |test: &Test| test.answer.answer.trim_ascii().is_empty();
         let are_computed = tests.iter().any(|test| test.answer.basis != Basis::Stored);

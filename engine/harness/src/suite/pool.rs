@@ -9,12 +9,20 @@ use hardcase_core::{
 use hardcase_package::{Family, Maker, Role};
 use hardcase_run::{Probe, Setting};
 
+use hardcase_spec::Topic;
+
 use super::choice::Candidate;
 use super::given::own_name;
+use super::spread::LARGE;
 use super::{Purpose, Reason, SuiteTask, Test};
+use crate::assemble::literals::touches;
+use crate::search::Aim;
+use crate::search::answers::is_trivial;
 
 /// A family's file of many cases gives way to one case if it is longer than this.
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
+/// No test that is longer is spent on primes and the like, where no right program divides.
+const LONGEST_OFF_TOPIC: usize = 16 << 10;
 const SEEDS_TO_FIND_CASES: u64 = 4;
 /// Optional inputs are only made while the pool is smaller than this.
 const MOST_BYTES: usize = 400 << 20;
@@ -64,7 +72,17 @@ impl SuiteTask<'_> {
             unanswered += made.iter().filter(|it| it.is_none()).count();
             pool.extend(made.into_iter().flatten());
         }
+        pool.extend(self.aimed()?);
         self.harness.warn_of_shortfalls();
+        for candidate in pool.iter_mut().filter(|candidate| candidate.test.serves(Purpose::Family))
+        {
+            candidate.is_off_topic = self.is_off_topic(&candidate.test.group).is_some();
+        }
+        pool.retain(|Candidate { test, .. }| {
+            test.must_stay()
+                || test.input.len() <= LONGEST_OFF_TOPIC
+                || self.is_off_topic(&test.group) != Some(Topic::Arithmetic)
+        });
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
         let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
         pool.iter_mut().for_each(|candidate| candidate.drop_false_claim(longest));
@@ -84,6 +102,102 @@ impl SuiteTask<'_> {
             self.harness.context.warn(&format!("{unanswered} of the inputs {why}"));
         }
         Ok(pool)
+    }
+
+    /// The topic of the spec's `family`, if no right program has a use for it.
+    fn is_off_topic(&self, family: &str) -> Option<Topic> {
+        let topic = self.harness.spec.as_ref()?.topic(family);
+        let mut right =
+            self.labelled_programs.iter().filter(|own| own.role() == Role::Right).peekable();
+        let is_declared = self.families.iter().any(|own| own.name == family);
+        (topic != Topic::Any
+            && !is_declared
+            && right.peek().is_some()
+            && !right.any(|own| touches(&own.listed.code, topic)))
+        .then_some(topic)
+    }
+
+    /// An oracle's reach depends on the machine, so only a solution is asked for answers.
+    fn aimed(&self) -> Result<Vec<Candidate>, Fault> {
+        let (subject, literals) = (&self.harness.subject, &self.harness.literals);
+        let kinds = [
+            (
+                Aim::Threshold,
+                Size::Max,
+                [3, 2],
+                "threshold",
+                "one number is chosen so that the answer lies between its extremes",
+            ),
+            (Aim::Threshold, Size::Medium, [6, 0], "threshold", ""),
+            (
+                Aim::Boundary,
+                Size::Small,
+                [16, 2],
+                "boundary",
+                "one number lies at a jump of the answer",
+            ),
+            (Aim::Literals, Size::Small, [60, 0], "literals", ""),
+            (
+                Aim::Literals,
+                Size::Medium,
+                [20, 2],
+                "literals",
+                "is drawn with the problem's own words and numbers",
+            ),
+        ];
+        let kinds = kinds.iter().filter(|own| {
+            subject.generator.is_some()
+                && subject.solver.is_some()
+                && self.harness.can_aim(own.0, literals)
+        });
+        let orders =
+            Vec::from_iter(kinds.flat_map(|kind| (0..kind.2[0]).map(move |turn| (kind, turn))));
+        let made = self.harness.context.map(
+            &orders,
+            |&(&(aim, size, [_, asked], group, why), turn)| {
+                let seed = [aim as u64, size as u64, turn].into_iter().fold(self.seed, derive_seed);
+                let Some(input) =
+                    self.harness.aimed(aim, literals, &mut Source::random(seed, size))?
+                else {
+                    return Ok(None);
+                };
+                let purpose = if size == Size::Max { Purpose::Extreme } else { Purpose::Variety };
+                let (fields, origin) =
+                    (subject.fields(&input), format!("the generator, at size {}", size.name()));
+                let made = self.describe(
+                    input,
+                    None,
+                    group,
+                    origin,
+                    (turn < asked).then(|| purpose.because(why)),
+                )?;
+                Ok(made.map(|candidate| Candidate { fields, ..candidate }))
+            },
+        )?;
+        Ok(made.into_iter().flatten().collect())
+    }
+
+    /// The same test with one number changed, if that gives it an answer that is not trivial.
+    fn with_a_threshold(&self, test: &Test, seed: u64) -> Result<Option<Candidate>, Fault> {
+        let subject = &self.harness.subject;
+        let is_wanted = subject.solver.is_some()
+            && test.input.len() >= LARGE
+            && is_trivial(&test.input, &test.answer.answer);
+        let answers = self.harness.answers().filter(|_| is_wanted);
+        let input = answers.and_then(|answers| {
+            answers.between_extremes(&mut Source::uniform(seed, Size::Max), &test.input, true)
+        });
+        let Some(input) = input.filter(|input| subject.unfair(input) == Ok(None)) else {
+            return Ok(None);
+        };
+        let (fields, origin) = (
+            subject.fields(&input),
+            format!("{}, with a threshold chosen by the answer", test.origin),
+        );
+        let made = self.describe(input, None, &test.group, origin, test.why.first().cloned())?;
+        let made =
+            made.filter(|Candidate { test, .. }| !is_trivial(&test.input, &test.answer.answer));
+        Ok(made.map(|candidate| Candidate { fields, ..candidate }))
     }
 
     pub(super) fn stored(&self) -> Result<Vec<Candidate>, Fault> {
@@ -143,27 +257,14 @@ impl SuiteTask<'_> {
                 why: Some(Purpose::Extreme.because("the simplest input")),
             });
         }
-        // Seeds are hashed from this text, so any change to it changes everyone's tests.
-        let seed_name = |size, fill| {
-            let size = match size {
-                Size::Tiny => "Tiny",
-                Size::Small => "Small",
-                Size::Medium => "Medium",
-                Size::Max => "Max",
-            };
-            let fill = match fill {
-                Fill::Any => "Any",
-                Fill::One => "One",
-                Fill::Full => "Full",
-            };
-            format!("{size} Recipe {{ method: General, fill: {fill} }}")
-        };
+
         let mut add = |times: usize, size, recipe: Recipe, group: &str, why: Option<Reason>| {
             for _ in 0..times {
                 // Each kind has its own seeds, so that a new family changes no other test.
-                let kind = format!("{group} {}", seed_name(size, recipe.fill));
-                let kind =
-                    kind.bytes().fold(self.seed, |seed, byte| derive_seed(seed, byte.into()));
+                let kind = group
+                    .bytes()
+                    .chain([size as u8, recipe.fill as u8])
+                    .fold(self.seed, |seed, byte| derive_seed(seed, byte.into()));
                 let turn = orders
                     .iter()
                     .filter(|it: &&Order| (it.size, it.recipe) == (size, recipe))
@@ -281,7 +382,16 @@ impl SuiteTask<'_> {
             shortfall = Some(ShortfallKind::AnySize);
         }
         let made = self.describe(input, None, &order.group, origin, order.why.clone())?;
-        Ok(made.map(|candidate| Candidate { fields, shortfall, ..candidate }))
+        let Some(made) = made else { return Ok(None) };
+        // A family of the setter's own is taken as it comes.
+        let is_free =
+            order.size == Size::Max && self.families.iter().all(|own| own.name != order.group);
+        let better = if is_free {
+            self.with_a_threshold(&made.test, order.seed.unwrap_or(0))?
+        } else {
+            None
+        };
+        Ok(Some(Candidate { shortfall, ..better.unwrap_or(Candidate { fields, ..made }) }))
     }
 
     /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach

@@ -10,6 +10,7 @@ impl Builder<'_> {
     pub(super) fn field(&mut self, id: Id, row: Row) -> Option<()> {
         let (value, own) = self.number(id, row);
         let text = match self.format.fields[&id].kind {
+            _ if let Some(key) = self.format.fields[&id].names => self.name(key, value)?,
             Kind::Number { places: 0 } => value.to_string().into_bytes(),
             Kind::Number { places } => {
                 let is_same = self.test.column(id).get(own).filter(|cell| cell.number == value);
@@ -28,9 +29,24 @@ impl Builder<'_> {
             self.out.push(b' ');
         }
         self.out.extend(&text);
+        if self.format.fields.values().any(|other| other.names == Some(id)) {
+            self.slots[id].listed.truncate(row.number);
+            self.slots[id].listed.push(text.clone());
+        }
         (self.slots[id].value, self.slots[id].text) = (value, text);
         self.tokens += 1;
         (self.out.len() < MOST_BYTES).then_some(())
+    }
+
+    /// An index that is out of range gets a name that is not listed.
+    fn name(&self, key: Id, index: i128) -> Option<Vec<u8>> {
+        let listed = &self.slots[key].listed;
+        let own = usize::try_from(index - 1).ok().and_then(|place| listed.get(place));
+        own.cloned().or_else(|| {
+            let longer = |name: &Vec<u8>| Some([&name[..], name.last_chunk::<1>()?].concat());
+            std::iter::successors(listed.first().cloned(), longer)
+                .find(|name| !listed.contains(name))
+        })
     }
 
     fn pin(&self, id: Id, row: Row) -> Option<To> {
@@ -89,7 +105,8 @@ impl Builder<'_> {
             Others::LeastSizes | Others::Scattered => field.is_size || field.kind == Kind::Passes,
             Others::Least => field.has_range(),
         };
-        let mut value = if is_least { low } else { own };
+        let mut value =
+            if is_least { low } else { own + self.change.shifts.get(&id).unwrap_or(&0) };
         if has(Promise::Sorted(id)) {
             value = if self.is_resized && step > 0 { low } else { value };
             value = if row.number > 0 { value.max(previous + step) } else { value };

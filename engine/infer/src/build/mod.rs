@@ -43,6 +43,8 @@ pub struct Change {
     /// Loops whose edges are made afresh, and the rule that they break.
     pub edges: BTreeMap<Id, Option<Rule>>,
     pub others: Others,
+    /// Fields whose every value is moved, and how far.
+    pub shifts: BTreeMap<Id, i128>,
 }
 
 /// What becomes of the fields that are not pinned.
@@ -95,6 +97,8 @@ struct Slot {
     spare: i128,
     end: Option<i128>,
     marks_placed: Vec<u8>,
+    /// Its text in each row so far, if other fields refer to that.
+    listed: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Copy)]

@@ -75,11 +75,22 @@ pub fn find(format: &mut Format, guess: &Format, stated: &[Stated], is_doubtful:
                 }
             }
         }
+        let (mut degree, mut depth) = (None, None);
+        for own in stated.iter().filter(|_| is_first || is_tree) {
+            match own.rule {
+                rules::Rule::Graph(GraphFact::Degree(most)) => degree = Some(most),
+                rules::Rule::Graph(GraphFact::Depth(most)) if is_tree => depth = Some(most),
+                _ => {}
+            }
+        }
         is_first = false;
-        if [Rule::Connected, Rule::NoRepeats, Rule::Acyclic].iter().any(|rule| rules.contains(rule))
+        if degree.is_some()
+            || [Rule::Connected, Rule::NoRepeats, Rule::Acyclic]
+                .iter()
+                .any(|rule| rules.contains(rule))
         {
             format.promises.retain(|promise| !is_a_rule(promise, ends));
-            format.graphs.insert(id, Graph { edges, vertices, base, ends, rules });
+            format.graphs.insert(id, Graph { edges, vertices, base, ends, rules, degree, depth });
         } else if rules.contains(&Rule::NoLoops)
             && !own_rules(format, ends).contains(&Rule::NoLoops)
         {
@@ -167,6 +178,12 @@ pub fn unused(format: &Format, stated: &[Stated]) -> BTreeSet<usize> {
             !has_parents && !format.graphs.values().any(Graph::is_tree)
         }
         rules::Rule::Graph(GraphFact::Connected | GraphFact::Acyclic) => format.graphs.is_empty(),
+        rules::Rule::Graph(GraphFact::Degree(_)) => {
+            format.graphs.values().all(|graph| graph.degree.is_none())
+        }
+        rules::Rule::Graph(GraphFact::Depth(_)) => {
+            format.graphs.values().all(|graph| graph.depth.is_none())
+        }
         _ => false,
     };
     stated.iter().filter(|it| it.is_firm).filter(is_unused).filter_map(|it| it.sentence).collect()

@@ -5,6 +5,7 @@
 //! the tests.
 
 mod apply;
+mod arranged;
 mod binding;
 mod bounds;
 mod graph;
@@ -22,6 +23,8 @@ use hardcase_statement::{Fact, Hints, Statement};
 
 use crate::format::{Evidence, Field, Format, Side};
 use crate::learn::{accepts, loosen_until_drawn, parse, structures};
+use crate::observe::Known;
+use crate::references;
 use crate::table::Table;
 use crate::{Inferred, caution, observe, tidy};
 use binding::Layout;
@@ -48,6 +51,8 @@ pub struct Reading {
 struct Attempt {
     layout: Layout,
     guess: Format,
+    /// The same, if some fields name earlier rows.
+    named: Option<Format>,
     kept: Vec<Stated>,
     /// Sentences, by their places.
     vetoed: BTreeSet<usize>,
@@ -100,8 +105,9 @@ impl Attempt {
         let is_text =
             |id| table.column(id).iter().any(|cell| crate::shape::decimal(cell.text).is_none());
         layout.adopt(statement, &is_text);
-        let kinds = kinds::stated(statement, &layout, &table);
-        let mut guess = observe::observe(&layout.nodes, &mut table, &kinds);
+        let mut known =
+            Known { kinds: kinds::stated(statement, &layout, &table), ..Known::default() };
+        let mut guess = observe::observe(&layout.nodes, &mut table, &known);
         caution::guess(&mut guess, &table);
         // A guess such as `..n` would grow with the statement's n, far past what the tests show.
         for (&id, field) in &mut guess.fields {
@@ -110,7 +116,7 @@ impl Attempt {
             }
         }
         layout.give_names(&mut guess);
-        let (rules, unresolved) = rules::resolve(statement, &layout, &guess, &table);
+        let (rules, mut unresolved) = rules::resolve(statement, &layout, &guess, &table);
         let holds = |rules: &[Stated], texts: &[&String]| {
             let spec = parse(&apply::apply(&guess, rules, &[]), &[]);
             spec.is_some_and(|it| texts.iter().all(|text| accepts(&it.spec, text.as_bytes())))
@@ -127,7 +133,17 @@ impl Attempt {
                 }
             }
         }
-        Some(Self { layout, guess, kept, vetoed, unresolved })
+        let is_kept = |rules: &[Stated]| holds(rules, &texts);
+        let (arranged, missed) = arranged::resolve(statement, &guess, &table, &is_kept);
+        kept.extend(arranged);
+        unresolved.extend(missed);
+        known.references = references::find(&guess, &table, None);
+        let named = (!known.references.is_empty()).then(|| {
+            let mut named = observe::observe(&layout.nodes, &mut table, &known);
+            caution::guess(&mut named, &table);
+            named
+        });
+        Some(Self { layout, guess, named, kept, vetoed, unresolved })
     }
 
     fn cost(&self) -> usize {
@@ -147,6 +163,11 @@ impl Attempt {
         let is_stated =
             |field: &Field| field.has_stated_class || field.high.from == Evidence::Statement;
         format.fields.values().any(is_stated).then_some(())?;
+        let takes_all = |it: &Inferred| texts.iter().all(|text| accepts(&it.spec, text.as_bytes()));
+        let named = self.named.as_ref().map(|named| references::adopted(format.clone(), named));
+        format = named
+            .filter(|named| parse(named, &[]).is_some_and(|own| takes_all(&own)))
+            .unwrap_or(format);
         loosen_until_drawn(&mut format)?;
 
         let mut comments = vec![match texts.len() {
@@ -171,7 +192,6 @@ impl Attempt {
                 }
             }
         }
-        let takes_all = |it: &Inferred| texts.iter().all(|text| accepts(&it.spec, text.as_bytes()));
         let inferred = parse(&format, &comments).filter(takes_all)?;
         let check = parse(&apply::firmly(&self.guess, &self.kept), &[]).filter(takes_all);
         let is_whole = format

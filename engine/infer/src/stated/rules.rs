@@ -370,6 +370,8 @@ impl Resolver<'_> {
                 )
             }
             Fact::Graph(fact) => Some(vec![Rule::Graph(*fact)]),
+            // `arranged` needs all such claims at once.
+            Fact::Arranged(_) => Some(Vec::new()),
         }
     }
 

@@ -1,3 +1,4 @@
+mod arrangements;
 mod limits;
 mod markups;
 mod property;

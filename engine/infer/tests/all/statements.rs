@@ -173,14 +173,14 @@ fn a_sample_vetoes_a_reading_and_the_sentence_is_quoted() {
 #[test]
 fn what_is_not_understood_is_quoted_and_never_checked() {
     let input = r"The first line has $n$ ($3 \le n \le 9$). Each of the next $n$ lines has $x$ and $y$ ($0 \le x \le 99$).
-        It is guaranteed that the polygon is convex. Its area is large.";
+        It is guaranteed that no three points lie in a line. Their hull is large.";
     let reading = read(input, &["3\n0 0\n4 0\n0 4\n"]);
-    assert_eq!(reading.unread, ["It is guaranteed that the polygon is convex."]);
+    assert_eq!(reading.unread, ["It is guaranteed that no three points lie in a line."]);
     assert!(
         reading
             .inferred
             .text
-            .contains("# Not understood: It is guaranteed that the polygon is convex.\n")
+            .contains("# Not understood: It is guaranteed that no three points lie in a line.\n")
     );
     assert!(!reading.is_whole && reading.inferred.text.contains("y from the tests"));
     let check = reading.check.unwrap();
@@ -223,4 +223,61 @@ fn answers_are_compared_as_the_output_section_says() {
     ] {
         assert_eq!(answers(unique), Answers::default());
     }
+}
+
+#[test]
+fn shapes_are_promises() {
+    let rows = r"The first line has $n$ ($3 \le n \le 99$). Each of the next $n$ lines has $x_i$ and $y_i$";
+    let points = format!(r"{rows} ($0 \le x_i, y_i \le 999$).");
+    let (square, fields) =
+        ("4\n0 0\n5 0\n5 5\n0 5\n", "n: 3..99 repeat n { x: 0..999, y: 0..999 }");
+    gives(
+        &format!(
+            "{points} They form a convex polygon. The vertices are given in counterclockwise order."
+        ),
+        square,
+        &format!("{fields} require convex(x, y) require anticlockwise(x, y)"),
+    );
+    gives(
+        &format!("{points} It is guaranteed that the polygon is simple."),
+        square,
+        &format!("{fields} require polygon(x, y)"),
+    );
+    gives(
+        &format!(r"{rows} ($0 \le x_i \le y_i \le 999$). The intervals do not overlap."),
+        "3\n7 9\n1 2\n4 4\n",
+        "n: 3..99 repeat n { x: 0..999, y: x..999 } require disjoint(x, y)",
+    );
+    let tree = r"The first line has $n$ ($2 \le n \le 99$). Each of the next $n-1$ lines has $u$ and $v$ ($1 \le u, v \le n$). The edges form a tree.";
+    gives(
+        &format!(
+            "{tree} The degree of each vertex is at most 3. The depth of the tree does not exceed 9."
+        ),
+        "3\n1 2\n3 1\n",
+        "n: 2..99 tree(n) degree 3 depth 9 { u, v }",
+    );
+    gives(
+        r"One line with a string $s$ ($2 \le |s| \le 50$) consisting of `(` and `)`. It is guaranteed that $s$ is a regular bracket sequence.",
+        "(())\n",
+        "s: /[()]{2,50}/ require balanced(s)",
+    );
+    gives(
+        r"The first line has $n$ and $m$ ($1 \le n, m \le 50$). Each of the next $n$ lines has a string $s_i$ of length $m$ consisting of `.` and `#`. All empty cells are connected.",
+        "2 3\n..#\n#..\n",
+        r#"n: 1..50, m: 1..50 repeat n { s: /[#.]{m}/ } require connected(s, ".")"#,
+    );
+}
+
+#[test]
+fn a_shape_that_the_sample_lacks_is_quoted() {
+    let input = r"The first line has $n$ ($3 \le n \le 99$). Each of the next $n$ lines has $x_i$ and $y_i$ ($0 \le x_i, y_i \le 9$). They form a convex polygon.";
+    assert_eq!(read(input, &["4\n0 0\n2 0\n4 0\n1 5\n"]).unread, ["They form a convex polygon."]);
+}
+
+#[test]
+fn names_that_were_listed_stay_so() {
+    let input = r"The first line has $n$ and $m$ ($2 \le n \le 99$, $1 \le m \le 99$). Each of the next $n$ lines has a name $s_i$ of at most 9 lowercase letters.
+        Each of the next $m$ lines has a name $t_i$.";
+    let spec = body(&read(input, &["3 4\nash\nelm\noak\nelm\noak\nelm\nash\n"]).inferred);
+    assert!(spec.contains("t: 1..n as s"), "{spec}");
 }

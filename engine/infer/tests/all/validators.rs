@@ -79,11 +79,11 @@ fn the_validator_tells_equal_counts_apart() {
 
 #[test]
 fn a_promise_that_cannot_be_said_leaves_the_range_wide() {
-    let is_prime = |input: &[u8]| {
+    let is_rough = |input: &[u8]| {
         let number = String::from_utf8_lossy(input).trim().parse::<u64>().unwrap_or(0);
-        (2..=1_000_000).contains(&number) && (2..=number.isqrt()).all(|by| number % by != 0)
+        (2..=1_000_000).contains(&number) && [2, 3, 5].iter().all(|by| number % by != 0)
     };
-    let text = inferred(&["7\n", "13\n"], Some(&is_prime)).text;
+    let text = inferred(&["7\n", "121\n"], Some(&is_rough)).text;
     assert!(text.contains("..1e6-1  # n: some values are refused"), "{text}");
     assert!(text.contains("# It refused"), "{text}");
 }

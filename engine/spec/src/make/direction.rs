@@ -9,6 +9,9 @@ pub struct Direction {
     /// Whether a range starts at it, and whether one ends at it.
     pub starts: bool,
     pub ends: bool,
+    /// The same for a range that is given as a start and a length.
+    pub is_offset: bool,
+    pub is_length: bool,
     /// Whether it is in a loop whose passes are not cases.
     pub in_row: bool,
     /// Whether, as it grows, a size or a sum may grow, and whether some bound or count grows or falls.
@@ -86,6 +89,19 @@ impl Plan {
 
     /// Two fields of one row, of which one is at most the other, are the ends of a range.
     fn note_range(&mut self, less: &[Slot], more: &Expr, homes: &[Option<Slot>]) {
+        let is_own = |slot: Slot| self.directions[slot].in_row && self.roles[slot] < Role::Size;
+        let falling = signed(more)[1].clone();
+        // As in `len: 1..n-l+1`, and in `require l + len <= n`.
+        let both = [&falling[..], less].concat();
+        if let [start, length] = both[..]
+            && homes[start] == homes[length]
+            && is_own(start)
+            && is_own(length)
+            && !signed(more)[0].is_empty()
+        {
+            self.directions[start].is_offset = true;
+            self.directions[length].is_length = true;
+        }
         let &[start] = less else { return };
         let [rising, falling] = signed(more).map(|mut slots| {
             slots.retain(|&slot| homes[slot] == homes[start] && self.roles[slot] < Role::Size);

@@ -58,6 +58,41 @@ pub struct Family {
     pub name: String,
     pub defeats: &'static str,
     pub style: Style,
+    pub topic: Topic,
+}
+
+/// What a family is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Any,
+    /// The divisors and roots of values.
+    Arithmetic,
+    /// Sorting or hashing values, where those only lie along a tree.
+    Keys,
+    /// A shape of tree that is much like another family's.
+    Variant,
+}
+
+const VARIANTS: [&str; 6] =
+    ["all-equal", "caterpillar", "comb", "wide-tree", "growing-unions", "falling-path"];
+
+impl Style {
+    fn topic(self, name: &str, has_a_tree: bool) -> Topic {
+        use Values::{CollidingInGcc, CollidingInPython, PowerOfTwoApart};
+        let is_of_keys =
+            matches!(self.killer, Some(Killer::Keys(_) | Killer::Ranks(_) | Killer::SquareRoots))
+                || matches!(
+                    self.values,
+                    CollidingInGcc | CollidingInPython | PowerOfTwoApart | Values::Opposed(_)
+                )
+                || self.order != Order::AsDrawn;
+        match self.killer {
+            Some(Killer::Numbers(_)) => Topic::Arithmetic,
+            _ if is_of_keys && has_a_tree => Topic::Keys,
+            _ if VARIANTS.contains(&name) && has_a_tree => Topic::Variant,
+            _ => Topic::Any,
+        }
+    }
 }
 
 pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
@@ -84,8 +119,10 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
     let order = |order| Style { order, ..plain };
     let tree = |shape| Style { tree: Some(shape), ..plain };
     let mut all = Vec::new();
-    let mut add =
-        |name: &str, style, defeats| all.push(Family { name: name.into(), defeats, style });
+    let has_a_tree = plan.field_roles.has_a_tree();
+    let mut add = |name: &str, style: Style, defeats| {
+        all.push(Family { name: name.into(), defeats, style, topic: style.topic(name, has_a_tree) })
+    };
     add("one-biggest-case", plain, "quadratic time and short arrays: one case, as large as can be");
     if plan.loops.iter().any(|repeat| repeat.holds_cases) {
         let defeats = "clearing a whole table for each case, and state that is left over";
@@ -100,7 +137,9 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
         add("reversed", order(Order::Reversed), defeats);
         add("rise-and-fall", order(Order::Peak), "a pivot from the middle");
     }
-    if has_ranges || plan.directions.iter().any(|field| field.starts && field.in_row) {
+    if has_ranges
+        || plan.directions.iter().any(|field| (field.starts || field.is_offset) && field.in_row)
+    {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
     if has_edges {

@@ -53,6 +53,7 @@ pub enum Shape {
     Pairs([Slot; 2]),
     Parents(Slot),
     Points([Slot; 2]),
+    Polygon([Slot; 2]),
     Range([Slot; 2]),
     Plain,
 }
@@ -107,6 +108,11 @@ impl FieldRoles {
         self.rows.iter().filter_map(|row| {
             if let Shape::Edges(own) = &row.shape { Some((row, own)) } else { None }
         })
+    }
+
+    pub fn has_a_tree(&self) -> bool {
+        let has_parents = self.rows.iter().any(|row| matches!(row.shape, Shape::Parents(_)));
+        has_parents || self.networks().any(|(_, own)| own.is_tree)
     }
 
     /// The values in lists that no other part has been found for.
@@ -296,6 +302,13 @@ impl Survey<'_, '_> {
                 network([from, to], graph.rules, is_tree)
             }
             (Content::Permutation(_), ..) => Shape::Plain,
+            _ if let Some(promise) = self.plan.polygon(repeat.index) => {
+                Shape::Polygon([promise.fields[0], promise.fields[1]])
+            }
+            // Whatever they look like, they are no edges and no points.
+            (_, _, &[start, end, ..]) if !self.plan.loops[repeat.index].arranged.is_empty() => {
+                Shape::Range([start.slot, end.slot])
+            }
             (_, &[parent, ..], _)
                 if bounds(parent).is_some_and(|[_, hi]| hi.slots() == [repeat.index]) =>
             {
@@ -314,7 +327,10 @@ impl Survey<'_, '_> {
             (_, &[start, end, ..], _) if direction(start).starts && direction(end).ends => {
                 Shape::Range([start.slot, end.slot])
             }
-            (_, &[from, to, ..], _) if !self.has_graph && self.field_roles.texts.is_empty() => {
+            (_, &[from, to, ..], _)
+                if !self.has_graph
+                    && (self.field_roles.texts.is_empty() || from.names.is_some()) =>
+            {
                 match bounds(from) == bounds(to) {
                     true => network(
                         [from, to],
@@ -332,7 +348,7 @@ impl Survey<'_, '_> {
     }
 }
 
-fn home_of(repeat: &Loop) -> Home {
+pub fn home_of(repeat: &Loop) -> Home {
     let count =
         if let Passes::Counted { count, .. } = &repeat.passes { count.as_slot() } else { None };
     Home {

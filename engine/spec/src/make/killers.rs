@@ -24,6 +24,8 @@ pub enum Killer {
     Matching,
     CompleteGraph,
     Tree(fn(usize, usize) -> usize),
+    /// A path whose labels are in order, with whether its values rise along it.
+    Slope(bool),
     /// With whether the later of two equally long texts is the one searched in.
     Word(Word, bool),
     Grid(fn([usize; 2], [usize; 2]) -> bool),
@@ -131,8 +133,16 @@ fn of_trees(field_roles: &FieldRoles, add: Add) {
         add("star", Killer::Tree(|_, _| 0), STAR);
         add("caterpillar", Killer::Tree(|vertex, _| (vertex - 1) & !1), CATERPILLAR);
     }
-    let has_parents = field_roles.rows.iter().any(|row| matches!(row.shape, Shape::Parents(_)));
-    if has_parents || field_roles.networks().any(|(_, own)| own.is_tree) {
+    if field_roles.has_a_tree() {
+        add("two-arms", Killer::Tree(trees::two_arms), "climbing from only one end of a query");
+        add(
+            "rising-path",
+            Killer::Slope(true),
+            "walking up to the nearest greater value, and labels taken for depths",
+        );
+        if field_roles.contents().next().is_some() {
+            add("falling-path", Killer::Slope(false), "walking up to the nearest smaller value");
+        }
         add(
             "root-n-chains",
             Killer::Tree(trees::root_n_chains),
@@ -277,12 +287,15 @@ fn has_points(field_roles: &FieldRoles) -> bool {
 }
 
 fn of_points(field_roles: &FieldRoles, add: Add) {
-    if has_points(field_roles) {
+    let has_a_polygon = field_roles.rows.iter().any(|row| matches!(row.shape, Shape::Polygon(_)));
+    if has_a_polygon || has_points(field_roles) {
         add(
             "convex-position",
             Killer::Points(points::convex_position),
             "gift wrapping, and work for each pair of corners",
         );
+    }
+    if !has_a_polygon && has_points(field_roles) {
         add(
             "nearly-collinear",
             Killer::Points(points::nearly_collinear),

@@ -9,6 +9,7 @@ use super::order::Order;
 use super::{MOST_PASS_TRIES, MOST_VALUES, Made, Maker, Shortfall, Why, fail, graph, known};
 use crate::program::{Content, Fold, Form, Loop, Passes, Span, Step, TableId};
 use crate::read::Walker;
+use crate::value::Trouble;
 
 /// A loop with more values than this is not recorded.
 const MOST_RECORDED: i128 = 2_048 * VALUE_WEIGHT;
@@ -169,13 +170,17 @@ impl<'p> Maker<'p> {
             None => Order::draw(source),
         };
         let start = self.mark(repeat);
+        self.forget_targets(repeat.index);
         let scripted = self.write_script(repeat, passes, source);
+        self.arrange(repeat, passes, source)?;
+        let mut given = scripted.map_or_else(|| self.made_ahead(repeat, passes, source), Ok)?;
+        self.limit_edges(repeat, &mut given)?;
         let mut progress = Progress {
             repeat,
             passes,
             sharing,
             shares,
-            given: scripted.map_or_else(|| self.made_ahead(repeat, passes, source), Ok)?,
+            given,
             rows: Vec::with_capacity(passes),
             before_pass: self.mark(repeat),
             ends_were_swapped: false,
@@ -292,6 +297,7 @@ impl<'p> Maker<'p> {
             self.go_back(repeat, &progress.before_pass);
             let may_swap = tries == 0 && matches!(repeat.content, Content::Edges(_));
             let is_hopeless = (self.draws == draws && !may_swap)
+                || why.why == Why::NoValue(Trouble::TooMuchWork)
                 || why.why == Why::TooFewRows && why.span == repeat.span;
             (tries, failure) = (tries + 1, Some(why));
             (is_hopeless || self.has_wasted_too_much()).then_some(false)

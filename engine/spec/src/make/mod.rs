@@ -1,5 +1,7 @@
 //! Makes an input as a spec describes it.
 
+mod aims;
+mod arranging;
 mod direction;
 mod draft;
 mod estimate;
@@ -17,6 +19,7 @@ mod pace;
 mod pattern;
 mod pieces;
 mod plan;
+mod planting;
 mod quantifiers;
 mod repair;
 mod script;
@@ -27,11 +30,13 @@ mod wording;
 
 use hardcase_core::{Fill, Odometer, Size, Source};
 
+use crate::Literals;
+
 use crate::program::{Block, Field, Form, Program, Span, Step, TableId};
-use crate::state::State;
+use crate::state::{MOST_STEPS, State};
 use crate::value::{Trouble, Worked};
 use estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
-pub use families::{Family, Style, families};
+pub use families::{Family, Style, Topic, families};
 pub use pattern::{Pattern, Scale};
 pub use plan::Plan;
 pub use shortfall::Shortfall;
@@ -66,6 +71,7 @@ pub enum Why {
     EmptyRange,
     TooLarge,
     TooFewRows,
+    NoRoom,
     NoSuchGraph,
     LooksLikeTheEnd,
     NoValue(Trouble),
@@ -90,6 +96,14 @@ fn spell(out: &mut Vec<u8>, value: i128, places: usize) {
     }
 }
 
+/// What an input should be like, beyond its size.
+#[derive(Clone, Copy, Default)]
+pub struct Wishes<'a> {
+    pub style: Option<Style>,
+    pub scale: Option<&'a Scale<'a>>,
+    pub literals: Option<&'a Literals>,
+}
+
 /// The most that a measure may have reached when the current pass ends.
 #[derive(Clone, Copy, Debug)]
 struct Ceiling {
@@ -105,7 +119,12 @@ struct Maker<'p> {
     fill: Fill,
     style: Option<Style>,
     scale: Option<&'p Scale<'p>>,
+    literals: Option<&'p Literals>,
     script: script::Script,
+    /// Whether queries are aimed at what they ask about.
+    aims: bool,
+    /// What reading the file will spend on its promises.
+    steps: u64,
     /// The current pass of the innermost loop, from 0, and its number of passes.
     place: (i128, i128),
     /// Every token is followed by a space, which the end of its line replaces.
@@ -142,7 +161,7 @@ pub fn make(
     plan: &Plan,
     source: &mut Source,
     fill: Fill,
-    (style, scale): (Option<Style>, Option<&Scale>),
+    Wishes { style, scale, literals }: Wishes,
 ) -> Made<Option<(Vec<u8>, Option<Shortfall>)>> {
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
@@ -154,7 +173,11 @@ pub fn make(
         let made = source.at_size(size, |source| {
             source.attempt(if scale.is_some() { 1 } else { MOST_FILE_TRIES }, |source| {
                 let mut maker = Maker::new(program, plan, source, fill);
-                (maker.style, maker.scale) = (style, scale);
+                (maker.style, maker.scale, maker.literals) = (style, scale, literals);
+                maker.aims = size > Size::Tiny
+                    && !plan.aims.is_empty()
+                    && !source.is_uniform()
+                    && (style.is_some() || source.chance(2, 3));
                 (maker.waste, maker.file_tries, maker.loss) = (waste, tries, loss.take());
                 maker.ceilings[0].most = cap.unwrap_or(maker.ceilings[0].most);
                 if let Some(span) = &cause {
@@ -167,8 +190,8 @@ pub fn make(
                 };
                 maker.note_loss(maker.weight, &why);
                 cause = Some(why.span.clone());
+                cap = maker.lighter(why.why).or(cap);
                 failure = Some(why);
-                cap = maker.halved().or(cap);
                 maker.discard(0, 0);
                 (waste, tries, loss) = (maker.waste, tries + 1, maker.loss.take());
                 (maker.draws == 0 || maker.has_wasted_too_much()).then_some(None)
@@ -201,7 +224,10 @@ impl<'p> Maker<'p> {
             fill,
             style: None,
             scale: None,
+            literals: None,
             script: script::Script::default(),
+            aims: false,
+            steps: 0,
             place: (0, 1),
             out: Vec::new(),
             weight: 0,
@@ -268,7 +294,13 @@ impl<'p> Maker<'p> {
             }
             Step::Assign(assign) => known(self.state.assign(assign), &assign.span),
             Step::Require(require) => {
-                match known(self.state.holds(&require.promise), &require.span)? {
+                let before = self.state.steps_left;
+                let holds = known(self.state.holds(&require.promise), &require.span)?;
+                self.steps += if holds { before - self.state.steps_left } else { 0 };
+                match holds {
+                    true if self.steps > MOST_STEPS + self.out.len() as u64 => {
+                        fail(&require.span, Why::NoValue(Trouble::TooMuchWork))
+                    }
                     true => Ok(()),
                     false => fail(&require.span, Why::Broken),
                 }
@@ -293,8 +325,16 @@ impl<'p> Maker<'p> {
         }
         let range = self.plan.range(&mut self.state, field.slot, lo, hi, *places);
         let range = self.paced(field, known(range, &field.span)?)?;
-        let range = self.scripted_range(field, range, source);
-        let value = self.number(field, range, rest, source)?;
+        let whole = self.within_cell(field, range);
+        let range = self.scripted_range(field, whole, source);
+        let range = self.aimed_range(field.slot, range, source);
+        let mut value = match self.planted_number(field.slot, range, source) {
+            Some(value) => value,
+            None => self.number(field, range, rest, source)?,
+        };
+        if self.plan.primes.contains(&field.slot) && self.size > Size::Tiny {
+            value = arranging::nearest_prime(value, whole);
+        }
         match field.may_be_short {
             true => self.write_short(field, value, range, *places, source),
             false => self.write_number(field, value, *places),
@@ -334,7 +374,20 @@ impl<'p> Maker<'p> {
 
     #[inline]
     fn write_number(&mut self, field: &Field, value: i128, places: usize) -> Made {
-        spell(&mut self.out, value, places);
+        if let Some(names) = field.names {
+            let name = known(self.state.name(names, value), &field.span)?;
+            // A name that is listed twice is read as the first.
+            if self.state.index_of(names, &name) != Some(value)
+                || name.is_empty()
+                || name.contains(&b' ')
+            {
+                return fail(&field.span, Why::Broken);
+            }
+            self.out.extend(name);
+        } else {
+            spell(&mut self.out, value, places);
+        }
+        self.note_target(field.slot, value);
         self.out.push(b' ');
         self.weight += VALUE_WEIGHT;
         known(self.state.set(field.slot, value), &field.span)

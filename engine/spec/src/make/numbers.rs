@@ -140,7 +140,8 @@ impl<'p> Maker<'p> {
         (lo, hi): (i128, i128),
         spread: i128,
     ) -> Option<i128> {
-        let Direction { starts, ends, .. } = self.plan.directions[slot];
+        let Direction { starts, ends, is_length, is_offset, .. } = self.plan.directions[slot];
+        let (starts, ends) = (starts || is_offset, ends || is_length);
         // The ends of a short range need more of it, for rows to differ.
         let part =
             if self.size == Size::Max { (lo.abs_diff(hi) / 50).clamp(10, 1_000) } else { 1_000 };
@@ -195,6 +196,7 @@ impl<'p> Maker<'p> {
         if self.plan.roles[slot] != Role::Cases || self.fill != Fill::Full {
             hi = self.scaled(lo, hi);
         }
+        hi = self.most_rows(slot, hi, rest).map_or(hi, |most| most.clamp(lo, hi));
         // More edges than a tree has would hide its shape.
         if self.style.is_some_and(|style| style.tree.is_some())
             && let Some((vertices, _)) = self.plan.edge_counts.get(&slot)

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::aims::Aims;
+use super::arranging::Arranged;
 use super::direction::Direction;
 use super::estimate::{Estimate, Guess, Measure, VALUE_WEIGHT};
 use super::field_roles::FieldRoles;
@@ -48,6 +50,7 @@ pub struct LoopPlan {
     pub loose: bool,
     pub holds_cases: bool,
     pub goals: Vec<Goal>,
+    pub arranged: Vec<Arranged>,
 }
 
 #[derive(Debug, Default)]
@@ -67,6 +70,10 @@ pub struct Plan {
     /// The weight of a file with one case of the greatest size.
     pub largest_case: i128,
     pub field_roles: FieldRoles,
+    pub aims: Aims,
+    /// The fields that are promised to be so.
+    pub primes: Vec<Slot>,
+    pub balanced: Vec<Slot>,
 }
 
 impl Plan {
@@ -99,9 +106,11 @@ impl Plan {
         });
         plan.find_paces(program, &program.body);
         plan.find_cases(program);
+        plan.find_arrangements(program);
         plan.find_directions(program);
         plan.largest_case = plan.greatest_weight(program, &program.body.steps);
         plan.field_roles = FieldRoles::new(program, &plan);
+        plan.aims = Aims::new(&plan.field_roles);
         plan
     }
 

@@ -7,7 +7,8 @@ use super::gap::promises;
 use super::quantifiers::is_quantified;
 use super::search::{Search, freedom};
 use super::{Maker, Shortfall};
-use crate::program::{Block, Expr, Step};
+use crate::program::{Arrangement, Block, Expr, Fold, Step, TableId};
+use crate::promises::region;
 use crate::read::{Site, Walker};
 
 /// Where a pass of a block began.
@@ -38,7 +39,7 @@ impl<'p> Maker<'p> {
     #[inline]
     pub(super) fn start(&self, block: &Block, source: &Source) -> Option<Start> {
         let mends =
-            |step: &Step| matches!(step, Step::Require(require) if is_mendable(&require.promise));
+            |step: &Step| matches!(step, Step::Require(require) if self.can_mend(&require.promise));
         // The ends of an edge must stay as the graph has them.
         let may_mend = (self.size > Size::Small || self.is_stuck(source)) && self.given.is_empty();
         (may_mend && block.steps.iter().any(mends)).then(|| {
@@ -60,7 +61,7 @@ impl<'p> Maker<'p> {
         source: &mut Source,
     ) -> bool {
         let Step::Require(broken) = &block.steps[at] else { return false };
-        if !is_mendable(&broken.promise) {
+        if !self.can_mend(&broken.promise) || self.state.is_exhausted() {
             return false;
         }
         let steps = &block.steps[..at + promises(&block.steps[at..]).count()];
@@ -77,7 +78,7 @@ impl<'p> Maker<'p> {
         let is_mid_line = text.pop_if(|last| *last == b' ').is_some();
         text.extend(is_mid_line.then_some(b'\n'));
         let fields = steps.iter().filter(|step| !matches!(step, Step::Require(_)));
-        let Some(sites) = self.read_back(block, fields, start, &text) else { return false };
+        let Some(sites) = self.read_back(block, fields.clone(), start, &text) else { return false };
         let (program, plan) = (self.program, self.plan);
         let scale = sites.iter().map(|site| program.variables[site.field.slot].kind.scale()).max();
         let (mut trials, mut overhauled) = (0, None);
@@ -101,8 +102,15 @@ impl<'p> Maker<'p> {
                 holds.then(|| search.draft.write(&text, sorted))
             })
         });
-        let mended =
-            mended.filter(|text| self.read_back(block, steps.iter(), start, text).is_some());
+        let regions =
+            steps.chunks(1).flat_map(promises).filter_map(|own| self.region(&own.promise));
+        let mended = Vec::from_iter(regions).into_iter().try_fold(mended, |text, table| {
+            let sites = self.read_back(block, fields.clone(), start, text.as_ref()?)?;
+            Some(self.joined(table, text?, &sites))
+        });
+        let mended = mended
+            .flatten()
+            .filter(|text| self.read_back(block, steps.iter(), start, text).is_some());
         let Some(mut text) = mended else {
             self.waste += trials as i128;
             return false;
@@ -115,6 +123,35 @@ impl<'p> Maker<'p> {
             self.shortfall.get_or_insert(Shortfall::Values(span.clone()));
         }
         true
+    }
+
+    fn can_mend(&self, promise: &Expr) -> bool {
+        is_mendable(promise) || self.region(promise).is_some()
+    }
+
+    /// The rows that the promise wants connected.
+    fn region(&self, promise: &Expr) -> Option<TableId> {
+        promise
+            .as_table()
+            .filter(|&table| self.program.tables[table].fold == Fold::Whole(Arrangement::Connected))
+    }
+
+    /// `text` without the walls that part the grid in `table`.
+    fn joined(&mut self, table: TableId, mut text: Vec<u8>, sites: &[Site]) -> Option<Vec<u8>> {
+        let open = self.state.whole(&self.program.tables[table].terms[1].0).ok()?;
+        let open = self.state.bytes(open);
+        let floor = if open.contains(&b'.') { b'.' } else { *open.first()? };
+        let spans = Vec::from_iter(
+            sites
+                .iter()
+                .filter(|site| self.program.is_column(site.field.slot, table))
+                .map(|site| site.span.clone()),
+        );
+        let rows = Vec::from_iter(spans.iter().map(|span| &text[span.clone()]));
+        for [row, column] in region::walls_in_the_way(&rows, open)? {
+            text[spans[row].start + column] = floor;
+        }
+        Some(text)
     }
 
     /// Makes the state agree with `text`. `None` if it is not valid.

@@ -6,6 +6,8 @@ use hardcase_killers::arrays;
 use hardcase_killers::graphs::{Edge, Room, alternating_band, cliques};
 use rustc_hash::FxHashMap;
 
+use super::aims::Target;
+use super::arranging::Layout;
 use super::field_roles::{Home, Network, Row, Shape};
 use super::killers::{Killer, LARGE};
 use super::{MOST_VALUES, Maker, network};
@@ -17,7 +19,13 @@ const MOST_SPECIAL: usize = 1_000;
 #[derive(Default)]
 pub struct Script {
     /// By slot: a value for each pass of its loop.
-    columns: FxHashMap<Slot, (Home, Vec<i128>)>,
+    pub columns: FxHashMap<Slot, (Home, Vec<i128>)>,
+    pub layouts: Vec<Layout>,
+    /// What queries are aimed at, and the value that waits for a pair's second field.
+    pub targets: FxHashMap<Slot, Target>,
+    pub other_half: Option<(Slot, i128)>,
+    /// For each field of text, the literals that it keeps to.
+    pub words: FxHashMap<Slot, Vec<Vec<u8>>>,
     /// The length of the text that queries ask about.
     pub text_length: usize,
 }
@@ -39,7 +47,10 @@ impl<'p> Maker<'p> {
         (lo, hi): (i128, i128),
         source: &mut Source,
     ) -> (i128, i128) {
-        if (self.killer().is_none() && self.scale.is_none()) || self.spread || lo > hi {
+        let is_scripted = self.killer().is_some()
+            || self.scale.is_some()
+            || self.script.columns.contains_key(&field.slot);
+        if !is_scripted || self.spread || lo > hi {
             return (lo, hi);
         }
         let value = match self.script.columns.get(&field.slot) {
@@ -131,12 +142,12 @@ impl<'p> Maker<'p> {
         passes: usize,
         source: &mut Source,
     ) -> Option<Vec<i128>> {
+        self.script.columns.retain(|_, (home, _)| home.index != repeat.index);
         if self.style.is_none_or(|style| style.killer.is_none()) && self.scale.is_none() {
             return None;
         }
         let mut given = None;
         for row in self.plan.field_roles.rows.iter().filter(|row| row.home.index == repeat.index) {
-            row.numbers.iter().for_each(|slot| drop(self.script.columns.remove(slot)));
             let mut columns = self.columns(repeat, row, passes, source).unwrap_or_default();
             match (&repeat.content, &columns[..]) {
                 (Content::Edges(_), [(_, from), (_, to), ..])
@@ -226,7 +237,7 @@ impl<'p> Maker<'p> {
             (_, Shape::Edges(own)) => {
                 let (span, room) = self.room_of(own, passes)?;
                 let wanted = wanted_edges(killer, own, room, source)?;
-                let labels = if matches!(killer, Killer::Matching) {
+                let labels = if matches!(killer, Killer::Matching | Killer::Slope(_)) {
                     Vec::from_iter(0..room.vertices)
                 } else {
                     network::labels(room.vertices, goal(&wanted), source)
@@ -243,22 +254,25 @@ impl<'p> Maker<'p> {
                         span.0 + labels[vertex] as i128
                     }
                 };
-                let weight = own
-                    .weight
-                    .filter(|_| matches!(killer, Killer::Network(_) | Killer::CompleteGraph));
+                let weight = own.weight.filter(|_| {
+                    matches!(killer, Killer::Network(_) | Killer::CompleteGraph | Killer::Slope(_))
+                });
                 Some(edge_columns(own, weight, &edges, label))
             }
             (Killer::Matching, &Shape::Pairs(slots)) => {
                 let sides = slots.map(|slot| width(slot, self) + 1);
                 offset(slots, widened(alternating_band(sides, passes)), self)
             }
-            (Killer::Tree(parent), &Shape::Parents(slot)) => {
+            (Killer::Tree(_) | Killer::Slope(_), &Shape::Parents(slot)) => {
+                let parent =
+                    if let Killer::Tree(parent) = killer { parent } else { |vertex, _| vertex - 1 };
                 let (lo, _) = self.range_ahead(repeat, slot);
                 Some(vec![(
                     slot,
                     (1..=passes).map(|vertex| lo + parent(vertex, passes + 1) as i128).collect(),
                 )])
             }
+            (Killer::Points(_), &Shape::Points([x, _])) if self.plan.aims.is_aimed(x) => None,
             (Killer::Points(make), &Shape::Points(slots)) => {
                 let points = make(width(slots[0], self).min(1 << 60) as i64, passes, source);
                 offset(slots, points.into_iter().map(|point| point.map(i128::from)).collect(), self)
@@ -308,6 +322,9 @@ impl<'p> Maker<'p> {
                 .into_iter()
                 .map(|rank| lo + (hi - lo + 1) * rank as i128 / passes as i128)
                 .collect(),
+            Killer::Slope(rises) => {
+                (0..passes).map(|place| on_a_slope((lo, hi), rises, place, passes)).collect()
+            }
             Killer::SquareRoots => {
                 let values = arrays::root_many_values(
                     u64::try_from(hi - lo).unwrap_or(u64::MAX),
@@ -370,6 +387,11 @@ impl<'p> Maker<'p> {
     }
 }
 
+fn on_a_slope((lo, hi): (i128, i128), rises: bool, place: usize, count: usize) -> i128 {
+    let climbed = (hi - lo + 1) * place as i128 / count as i128;
+    if rises { lo + climbed } else { hi - climbed }
+}
+
 fn goal(edges: &[Edge]) -> usize {
     edges.iter().map(|edge| edge.from.max(edge.to)).max().unwrap_or(0)
 }
@@ -387,6 +409,15 @@ fn wanted_edges(
         Killer::CompleteGraph if !own.is_tree => Some(cliques(room, room.vertices, source)),
         Killer::Tree(parent) if own.is_tree || !own.is_declared => {
             Some((1..room.vertices).map(|to| edge(parent(to, room.vertices), to)).collect())
+        }
+        Killer::Slope(rises) if own.is_tree => {
+            let weights = (room.lightest.into(), room.heaviest.into());
+            let weight = |to| on_a_slope(weights, rises, to, room.vertices) as i64;
+            Some(
+                (1..room.vertices)
+                    .map(|to| Edge { weight: weight(to), ..edge(to - 1, to) })
+                    .collect(),
+            )
         }
         Killer::Matching if !own.is_tree => Some(
             alternating_band([half, half], room.edges)

@@ -4,8 +4,9 @@ use hardcase_core::Size;
 
 use super::estimate::VALUE_WEIGHT;
 use super::families::Values;
-use super::{Failure, MOST_WASTE, Maker};
+use super::{Failure, MOST_WASTE, Maker, Why};
 use crate::program::Span;
+use crate::value::Trouble;
 
 /// Failures that waste no more than this came early, and so were not due to a family's values.
 const EARLY_WASTE: i128 = 200;
@@ -47,7 +48,13 @@ impl Maker<'_> {
     }
 
     /// Once a file has failed at full size for long enough, each try may weigh half of the last.
-    pub(super) fn halved(&mut self) -> Option<i128> {
+    /// A promise that is too costly to check takes it down faster.
+    pub(super) fn lighter(&mut self, why: Why) -> Option<i128> {
+        if why == Why::NoValue(Trouble::TooMuchWork) {
+            let quarter = self.weight.min(self.ceilings[0].most) / 4;
+            self.waste = if quarter > LIGHTEST { 0 } else { MOST_WASTE[self.size as usize] };
+            return Some(quarter);
+        }
         let patience = MOST_WASTE[Size::Max as usize] / 4;
         let half = self.weight.min(self.ceilings[0].most) / 2;
         if self.size < Size::Max || self.waste < patience || half <= LIGHTEST {

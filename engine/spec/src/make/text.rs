@@ -5,8 +5,11 @@ use hardcase_core::{Size, Source};
 use super::estimate::{Guess, MOST_REPEATS, Measure, VALUE_WEIGHT, text_length};
 use super::families::Values;
 use super::order::Order;
+use super::planting::near_miss;
 use super::{MOST_VALUES, Made, Maker, Why, fail, known};
 use crate::program::{Field, Form, Node, Slot, Span, Step};
+use crate::promises::brackets;
+use crate::read::matching::matches;
 
 /// How a field uses its classes. It lasts for the file, so that a grid has one density.
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +114,11 @@ impl<'p> Maker<'p> {
                 let spare = longest.min(room).saturating_sub(least).max(0);
                 let manner = TextStyle { span: &field.span, slot: field.slot, alphabet, is_key };
                 self.node(&pattern.root, spare, &manner, source)?;
+                if !is_key {
+                    self.rework(field, &pattern.root, start, source)?;
+                }
                 self.cut_from_pieces(field, &pattern.root, start, source)?;
+                self.note_text(field.slot, start);
             }
             Form::Long { lo, hi } => {
                 self.long(field, [lo, hi], longest, alphabet, is_key, source)?
@@ -126,6 +133,28 @@ impl<'p> Maker<'p> {
         self.weight += VALUE_WEIGHT.max(text.len() as i128);
         known(self.state.set_text(field.slot, text), &field.span)?;
         self.out.extend((self.out.len() > start).then_some(b' '));
+        Ok(())
+    }
+
+    /// Gives the text from `start` on the words that it should have, and balances its brackets.
+    fn rework(&mut self, field: &Field, pattern: &Node, start: usize, source: &mut Source) -> Made {
+        let present = self.aimed_text(field.slot, source);
+        let present = present.map(|word| {
+            if source.chance(1, 4) { near_miss(&word, &pattern.members(), source) } else { word }
+        });
+        if let Some(text) = present
+            .or_else(|| self.planted_text(field.slot, pattern, self.out.len() - start, source))
+            && matches(pattern, &text, &mut self.state) == Ok(Ok(()))
+        {
+            self.out.splice(start.., text);
+        }
+        if self.plan.balanced.contains(&field.slot) && self.size > Size::Tiny {
+            let text = brackets::balanced(self.out.split_off(start), &pattern.members());
+            self.out.extend(text);
+            let matched =
+                known(matches(pattern, &self.out[start..], &mut self.state), &field.span)?;
+            return matched.or_else(|_| fail(&field.span, Why::Broken));
+        }
         Ok(())
     }
 

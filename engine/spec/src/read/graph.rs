@@ -3,6 +3,20 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::Graph;
+use crate::promises::degrees::{self, Limits};
+use crate::state::State;
+use crate::value::Worked;
+
+impl Graph {
+    pub fn limits(&self, state: &mut State) -> Worked<Option<Limits>> {
+        let [degree, depth] = [&self.degree, &self.depth].map(|limit| {
+            let most = limit.as_ref().map_or(Ok(i128::MAX), |limit| state.whole(limit));
+            most.map(|most| most.clamp(0, u32::MAX.into()) as usize)
+        });
+        let has_any = self.degree.is_some() || self.depth.is_some();
+        Ok(has_any.then_some(Limits { degree: degree?, depth: depth? }))
+    }
+}
 
 pub struct Edge {
     pub ends: [i128; 2],
@@ -11,7 +25,12 @@ pub struct Edge {
 }
 
 /// Says what is wrong, and at which edge if it is one edge's fault.
-pub fn check(graph: &Graph, vertices: i128, edges: &[Edge]) -> Result<(), (Option<usize>, String)> {
+pub fn check(
+    graph: &Graph,
+    vertices: i128,
+    limits: Option<Limits>,
+    edges: &[Edge],
+) -> Result<(), (Option<usize>, String)> {
     let rules = graph.rules;
     let (count, pairs) = renumber(graph.base, vertices, edges);
     let (mut seen, mut parents, mut joins) = (FxHashSet::default(), Vec::from_iter(0..count), 0);
@@ -41,6 +60,17 @@ pub fn check(graph: &Graph, vertices: i128, edges: &[Edge]) -> Result<(), (Optio
             None,
             format!("the graph is not connected: it has {} parts", vertices - joins),
         ));
+    }
+    if let Some(Limits { degree, depth }) = limits {
+        let measures = [
+            ("a vertex has the degree", degrees::greatest_degree(count, &pairs), degree),
+            ("the tree has the depth", degrees::depth(count, &pairs), depth),
+        ];
+        if let Some((what, found, most)) =
+            measures.into_iter().find(|(_, found, most)| found > most)
+        {
+            return Err((None, format!("{what} {found}, and the limit is {most}")));
+        }
     }
     if rules.acyclic && rules.directed && has_cycle(count, pairs) {
         return Err((None, "the graph has a cycle".to_owned()));

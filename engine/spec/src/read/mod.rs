@@ -5,12 +5,14 @@ pub mod matching;
 mod numbers;
 mod text;
 
+use std::ops::RangeInclusive;
+
 use hardcase_core::{Flaw, Reader, Writer, spell_scaled};
 
 use crate::figure::{LARGEST_DRAWN, Sketch};
 use crate::program::{
-    Block, Content, Expr, Field, Fold, Form, Loop, Passes, Program, Require, Slot, Span, Step,
-    Sweep,
+    Block, Content, Expr, Field, Fold, Form, Loop, Names, Passes, Program, Require, Slot, Span,
+    Step, Sweep,
 };
 use crate::state::State;
 use crate::value::{Relation, Trouble, Worked};
@@ -117,6 +119,9 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             Form::Number { lo, hi, places } => {
                 let bounds = self.state.bounds(lo, hi, *places);
                 let (lo, hi) = self.known(bounds, name)?;
+                if let Some(names) = field.names {
+                    return self.named(field, names, lo..=hi);
+                }
                 // A longer number reads as the greatest one.
                 let readable = lo.max(-i128::MAX + 1)..=hi.min(i128::MAX - 1);
                 let value = match (places, i64::try_from(lo), i64::try_from(hi)) {
@@ -142,6 +147,22 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
         }
         let set = self.state.set_text(field.slot, text);
         self.note_site(field, self.input.position() - text.len(), (0, 0));
+        self.known(set, name)
+    }
+
+    /// An index that is written as the name that it has in a list.
+    fn named(&mut self, field: &'p Field, names: Names, range: RangeInclusive<i128>) -> Read {
+        let (name, list) = (self.name(field.slot), &self.program.tables[names.array].words);
+        let (lo, hi) = (range.start(), range.end());
+        let wanted =
+            std::fmt::from_fn(|out| write!(out, "{name}, one of {list}[{lo}] to {list}[{hi}]"));
+        let word = self.input.word(&wanted)?;
+        let index = self.state.index_of(names, word).filter(|index| range.contains(index));
+        let index = index.ok_or_else(|| self.input.refuse(&wanted))?;
+        let end = self.input.position();
+        self.copy.iter_mut().for_each(|copy| _ = copy.word(word));
+        self.texts.iter_mut().for_each(|texts| texts.push((field, end - word.len()..end)));
+        let set = self.state.set(field.slot, index);
         self.known(set, name)
     }
 
@@ -199,10 +220,13 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
             sketches.push(Sketch { repeat, rows, vertices });
         }
         let Some(graph) = graph else { return Ok(()) };
-        graph::check(graph, vertices, &edges).map_err(|(start, why)| match start {
-            Some(start) => self.input.flaw_from(start, why),
-            None => self.input.broken(why),
-        })
+        let limits = graph.limits(self.state);
+        graph::check(graph, vertices, self.known(limits, "a graph's limits")?, &edges).map_err(
+            |(start, why)| match start {
+                Some(start) => self.input.flaw_from(start, why),
+                None => self.input.broken(why),
+            },
+        )
     }
 
     #[inline]
@@ -271,7 +295,9 @@ impl<'p, 'a, 't> Walker<'p, 'a, 't> {
 
     fn detail(&mut self, promise: &Expr) -> Worked<String> {
         match *promise {
-            Expr::Aggregate(table) => {
+            Expr::Aggregate(table)
+                if !matches!(self.program.tables[table].fold, Fold::Whole(_)) =>
+            {
                 let is_sorted = self.program.tables[table].fold == Fold::Sorted;
                 let fault = if is_sorted { "is out of order" } else { "repeats an earlier one" };
                 Ok(format!(": item {} {fault}", self.state.offending_row(table) + 1))

@@ -225,14 +225,26 @@ impl<'s> Parser<'s> {
             Head { index: None, passes: Passes::Counted { first: Expr::int(1), count }, start };
         let (mut rules, mut base) =
             (GraphRules { connected: is_tree, acyclic: is_tree, ..GraphRules::default() }, 1);
+        let (mut degree, mut depth, mut names) = (None, None, None);
         while *self.tokens.kind_ahead(0) == Token::Name {
             let flag = match self.tokens.text_ahead(0) {
+                word @ ("degree" | "depth") if is_tree || word == "degree" => {
+                    self.tokens.take();
+                    *if word == "degree" { &mut degree } else { &mut depth } =
+                        Some(self.integer()?);
+                    self.tokens.accept(",");
+                    continue;
+                }
+                "as" => {
+                    names = self.names()?;
+                    continue;
+                }
                 "from" => {
                     base = self.base()?;
                     continue;
                 }
                 _ if is_tree => {
-                    let hint = "a tree takes only `from 0`; use `graph` for the rest";
+                    let hint = "a tree takes `from 0`, `degree 3`, `depth 20` and `as name`; use `graph` for the rest";
                     return Err(self.tokens.unexpected("`{`", hint));
                 }
                 "directed" => &mut rules.directed,
@@ -241,8 +253,7 @@ impl<'s> Parser<'s> {
                 "connected" => &mut rules.connected,
                 "acyclic" => &mut rules.acyclic,
                 _ => {
-                    let hint =
-                        "a graph may be directed, loops, multi, connected, acyclic or from 0";
+                    let hint = "a graph may be directed, loops, multi, connected, acyclic, from 0, degree 3 or as name";
                     return Err(self.tokens.unexpected("`{`", hint));
                 }
             };
@@ -262,6 +273,9 @@ impl<'s> Parser<'s> {
                 let (lo, hi) = (Expr::int(base), vertices.clone().plus(base - 1));
                 let form = Form::Number { lo, hi, places: 0 };
                 steps.push(this.field_of(name, form, this.tokens.span_from(start), false)?);
+                if let Some(Step::Field(end)) = steps.last_mut() {
+                    end.names = names;
+                }
                 is_first.then(|| this.tokens.expect(",", HINT)).transpose()?;
             }
             if this.tokens.accept(",") {
@@ -273,7 +287,7 @@ impl<'s> Parser<'s> {
         };
         let edges = self.make_loop(head, |this, _| Ok((this.braces(ends)?, Content::Rows)))?;
         self.check_room(self.reached_the_end.is_none())?;
-        let content = Content::Edges(Graph { vertices, base, rules });
+        let content = Content::Edges(Graph { vertices, base, rules, degree, depth });
         Ok(Step::Loop(Box::new(Loop { content, ..edges })))
     }
 

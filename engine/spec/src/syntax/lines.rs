@@ -3,10 +3,11 @@
 use super::formula::{Formula, Shape, formula};
 use super::pattern::pattern;
 use super::running::finish_line;
+use super::scope::History;
 use super::tokens::{MOST_PLACES, Token};
 use super::{Parsed, Parser, Slip};
 use crate::long;
-use crate::program::{Assign, Content, Expr, Field, Form, Loop, Passes, Span, Step, Type};
+use crate::program::{Assign, Content, Expr, Field, Form, Loop, Names, Passes, Span, Step, Type};
 use crate::value::Operator;
 
 type Name<'s> = Option<(&'s str, Span)>;
@@ -86,6 +87,8 @@ impl<'s> Parser<'s> {
             _ => self.range()?,
         };
         let may_be_short = self.most_places(&mut form)?;
+        let names =
+            if matches!(form, Form::Number { places: 0, .. }) { self.names()? } else { None };
         let (span, ends_line) =
             (self.tokens.span_from(start), may_end_line && self.tokens.text_ahead(0) != ",");
         if matches!(&form, Form::Words(words) if !ends_line && words.iter().any(String::is_empty)) {
@@ -97,9 +100,27 @@ impl<'s> Parser<'s> {
         }
         let mut step = self.field_of(name, form, span, ends_line)?;
         if let Step::Field(field) = &mut step {
-            field.may_be_short = may_be_short;
+            (field.may_be_short, field.names) = (may_be_short, names);
         }
         Ok(step)
+    }
+
+    /// Takes `as name`, if it comes next.
+    pub(super) fn names(&mut self) -> Parsed<Option<Names>> {
+        if !self.tokens.accept("as") {
+            return Ok(None);
+        }
+        let (name, span) = (self.tokens.text_ahead(0), self.tokens.take());
+        match self.scope.list(name) {
+            Some(History { table, first, kind: kind @ (Type::Text | Type::Number(0)), .. }) => {
+                Ok(Some(Names { array: table, first, are_text: kind == Type::Text }))
+            }
+            _ => Err(Slip::new(
+                span,
+                format!("`{name}` is no list of names"),
+                "`as` takes an array of words or integers, or such a field that each pass of a loop has once",
+            )),
+        }
     }
 
     /// Takes `up to 3 places`, if it comes next.
@@ -142,7 +163,7 @@ impl<'s> Parser<'s> {
             self.scope.declare(name, span, slot, false)?;
             self.scope.enrol();
         }
-        Ok(Step::Field(Field { slot, form, ends_line, may_be_short: false, span }))
+        Ok(Step::Field(Field { slot, form, ends_line, may_be_short: false, names: None, span }))
     }
 
     fn words(&mut self) -> Parsed<Form> {

@@ -4,10 +4,25 @@ use super::formula::{Formula, Link, Shape};
 use super::scope::Scope;
 use super::tokens::MOST_PLACES;
 use super::{Parsed, Slip};
-use crate::program::{Expr, Fold, LongOperator, Slot, Span, Table, Type};
+use crate::program::{Arrangement, Expr, Fold, LongOperator, Slot, Span, Table, Type};
 use crate::value::{Operator, Ratio, Relation, Trouble};
 
 pub(super) const INTEGER: Type = Type::Number(0);
+
+/// Each function, with its numbers of arguments and an example.
+const ARRANGEMENTS: [(&str, Arrangement, std::ops::RangeInclusive<usize>, &str); 6] = [
+    (
+        "disjoint",
+        Arrangement::Disjoint,
+        2..=5,
+        "`disjoint(l, r)`, `disjoint(l, r, group)` or `disjoint(x1, x2, y1, y2)`",
+    ),
+    ("polygon", Arrangement::Polygon, 2..=2, "`polygon(x, y)`"),
+    ("convex", Arrangement::Convex, 2..=2, "`convex(x, y)`"),
+    ("clockwise", Arrangement::Clockwise, 2..=2, "`clockwise(x, y)`"),
+    ("anticlockwise", Arrangement::Anticlockwise, 2..=2, "`anticlockwise(x, y)`"),
+    ("connected", Arrangement::Connected, 2..=2, "`connected(s, \".S\")`, with the open cells"),
+];
 
 pub struct Resolver<'a> {
     pub(super) scope: &'a mut Scope,
@@ -188,6 +203,19 @@ impl Resolver<'_> {
                 (number, INTEGER) => Ok((Expr::Prime(Box::new(number)), Type::Truth)),
                 (_, other) => Err(mismatch(&one.span, "an integer", other)),
             },
+            ("balanced", [one]) => {
+                Ok((Expr::Balanced(Box::new(self.typed(one, Type::Text, "text")?)), Type::Truth))
+            }
+            _ if let Some(&(_, arrangement, ref counts, hint)) =
+                ARRANGEMENTS.iter().find(|own| own.0 == function) =>
+            {
+                if !counts.contains(&arguments.len()) || self.row_names(arguments).is_empty() {
+                    let message =
+                        format!("`{function}` needs the right names of rows, after their loop");
+                    return Err(Slip::new(span.clone(), message, format!("write {hint}")));
+                }
+                self.aggregate(function, Fold::Whole(arrangement), arguments, span)
+            }
             ("len", [one]) if let Some(length) = self.array_length(one) => self.name(&length, span),
             ("len", [one]) => match self.any(one)? {
                 (text, Type::Text | Type::Long) => Ok((Expr::Length(Box::new(text)), INTEGER)),
@@ -251,14 +279,15 @@ impl Resolver<'_> {
                 let equal = Shape::Join(Link::Compare(Relation::Equal), sides);
                 self.call("count", &[formula(equal)], span)
             }
-            ("abs" | "prime" | "len" | "sum" | "count", _) => {
+            ("abs" | "prime" | "balanced" | "len" | "sum" | "count", _) => {
                 let hint = if function == "count" { "it takes one or two" } else { "it takes one" };
                 Err(Slip::new(span.clone(), format!("`{function}` has too many arguments"), hint))
             }
             _ => Err(Slip::new(
                 span.clone(),
                 format!("unknown function `{function}`"),
-                "there are min, max, abs, gcd, prime, len, count, sum, distinct, sorted, all, any, if and pieces",
+                "there are min, max, abs, gcd, prime, len, count, sum, distinct, sorted, all, any, if, pieces, \
+                 balanced, disjoint, polygon, convex, clockwise, anticlockwise and connected",
             )),
         }
     }
@@ -301,7 +330,7 @@ impl Resolver<'_> {
                 Shape::Call(function, arguments) => match (*function, &arguments[..]) {
                     ("len", [it]) if !self.is_text(it) => (self.array_length(it), &[]),
                     ("count", [text, _]) if self.is_text(text) => (None, arguments),
-                    ("abs" | "prime" | "len" | "if" | "pieces", _)
+                    ("abs" | "prime" | "balanced" | "len" | "if" | "pieces", _)
                     | ("min" | "max" | "gcd", [_, _, ..]) => (None, arguments),
                     _ => (None, &[]),
                 },
@@ -339,6 +368,8 @@ impl Resolver<'_> {
         let terms = arguments.iter().map(|argument| match (function, self.any(argument)?) {
             ("sum" | "count", (expr, Type::Truth)) => Ok((expr, INTEGER)),
             ("count", _) => Ok((Expr::int(1), INTEGER)),
+            ("connected", term @ (_, Type::Text)) => Ok(term),
+            ("connected", (_, other)) => Err(mismatch(&argument.span, "text", other)),
             ("distinct" | "sorted", term) | (_, term @ (_, Type::Number(_))) => Ok(term),
             (_, (_, other)) => Err(mismatch(&argument.span, "a number", other)),
         });

@@ -173,6 +173,15 @@ impl Scope {
         own.for_each(|entry| entry.name.clear());
     }
 
+    /// The elements of an array, or else the history of a field.
+    pub fn list(&mut self, name: &str) -> Option<History> {
+        let Some(array) = self.find(name).filter(|entry| entry.is_array).cloned() else {
+            return self.history(name);
+        };
+        let ((_, first), kind) = (array.position?, self.program.variables[array.slot].kind);
+        Some(History { table: self.kept(&array), first, kind, is_growing: false })
+    }
+
     /// The values that a field has had in the passes of its loop.
     pub fn history(&mut self, name: &str) -> Option<History> {
         let visible = self.find(name).cloned();

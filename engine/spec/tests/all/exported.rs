@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use hardcase_core::{Generator, Recipe, Size, Source, Strictness, Validator};
 
+use super::promises::KEPT_AT_FULL_SIZE;
 use super::specs::{RULES, SPECS, parse};
 
 /// Reads a validator and its inputs as JSON, and prints a digit for each input.
@@ -71,7 +72,9 @@ fn it_agrees_on_valid_and_on_damaged_inputs() {
         .iter()
         .map(|rule| (rule.0, vec![rule.1.as_bytes().to_vec(), rule.2.as_bytes().to_vec()]));
     let mut batches = Vec::new();
-    for (text, mut inputs) in known.chain(SPECS.iter().map(|&text| (text, Vec::new()))) {
+    for (text, mut inputs) in
+        known.chain(SPECS.iter().chain(KEPT_AT_FULL_SIZE).map(|&text| (text, Vec::new())))
+    {
         let spec = parse(text);
         let made = (0..12).map(|seed| {
             spec.require(&mut Source::random(seed, Size::Small), Recipe::default()).unwrap().input

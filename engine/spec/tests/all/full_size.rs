@@ -80,8 +80,8 @@ fn promises_that_random_values_seldom_keep_cost_no_size() {
         for family in ["all-smallest", "all-largest"] {
             assert_eq!(full(&text, family, 1).lines[0], "1000", "{family} of {text}");
         }
-        let large = (0..12).filter(|&seed| numbers(&full(&text, "", seed).lines[0])[0] > 900);
-        assert!(large.count() >= 6, "{text}");
+        let large = (0..30).filter(|&seed| numbers(&full(&text, "", seed).lines[0])[0] > 900);
+        assert!(large.count() >= 15, "{text}");
     }
 }
 

@@ -3,5 +3,6 @@ mod figures;
 mod full_size;
 mod killers;
 mod language;
+mod promises;
 mod shrinking;
 mod specs;

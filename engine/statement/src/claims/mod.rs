@@ -1,5 +1,6 @@
 //! What a statement promises of its input.
 
+mod arrangements;
 mod chains;
 mod phrases;
 mod text;
@@ -20,8 +21,24 @@ pub enum GraphFact {
     Loops,
     Repeats,
     Directed,
+    /// At most this.
+    Degree(i128),
+    Depth(i128),
     /// The statement speaks of one.
     Mentioned,
+}
+
+/// A promise about rows or text as a whole. The tests show which fields it is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrangement {
+    Disjoint,
+    Polygon,
+    Convex,
+    /// Clockwise or anticlockwise, but not either.
+    OneWayRound,
+    Balanced,
+    /// Of a grid's open cells.
+    Connected,
 }
 
 /// `Compare`, `Holds`, `Graph` and `Cases` say what they are about. The rest are about a claim's names.
@@ -57,6 +74,7 @@ pub enum Fact {
     /// Some row is of a kind that was not understood, but for this word.
     Exists(Option<String>),
     Graph(GraphFact),
+    Arranged(Arrangement),
     Cases(Relation, Expr),
 }
 

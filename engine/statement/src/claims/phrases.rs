@@ -6,6 +6,8 @@ use crate::sentence::Piece;
 
 impl Reading<'_> {
     pub(super) fn phrases(&mut self) {
+        self.arrangements();
+        self.degrees();
         self.graphs();
         self.permutations();
         self.occurrences();

@@ -1,0 +1,141 @@
+//! Grows a valid input under the validator, for a promise that no generator knows.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use hardcase_core::{List, Number, Outlined, Patience, Validator, derive_seed, lengthened};
+
+const MOST_QUESTIONS: usize = 250;
+const MOST_BYTES_ASKED: usize = 96 << 20;
+const LONGEST: usize = 12 << 20;
+const MOST_LISTS: usize = 3;
+/// Random rows are given up once a single one has been refused this often in a row.
+const MOST_REFUSALS: u32 = 10;
+/// The length of the input of medium size that is kept on the way.
+const MEDIUM: usize = 100;
+
+/// How new rows come from the old.
+enum Way {
+    /// Copies, in each round of which these fields move past all that they have been.
+    Moved(BTreeSet<usize>),
+    Random,
+}
+
+struct Growth<'a> {
+    format: &'a dyn Validator,
+    questions: Cell<usize>,
+    bytes: Cell<usize>,
+}
+
+/// Valid inputs that have many more rows than `test`, the longest last.
+pub fn grow(format: &dyn Validator, test: &[u8]) -> Vec<Vec<u8>> {
+    let growth = Growth { format, questions: Cell::new(0), bytes: Cell::new(0) };
+    let text = growth.widened(test);
+    let outline = format.outline(&text).unwrap_or_default();
+    let own = Outlined { text: &text, outline: &outline };
+    // Inner lists end first, so the last are the likeliest to be the input's rows.
+    let lists = outline.lists.iter().rev().filter(|list| list.bounds.len() > 1).take(MOST_LISTS);
+    let grown = lists.flat_map(|list| ways(own, list).into_iter().map(move |way| (list, way)));
+    let mut best = Vec::<Vec<u8>>::new();
+    for (list, way) in grown {
+        let inputs = growth.along(own, list, &way);
+        if inputs.last().map(Vec::len) > best.last().map(Vec::len) {
+            best = inputs;
+        }
+    }
+    best
+}
+
+fn numbers<'a>(own: Outlined<'a>, list: &'a List) -> impl Iterator<Item = &'a Number> {
+    let whole = list.bounds[0]..list.bounds[list.bounds.len() - 1];
+    own.outline.numbers.iter().filter(move |number| whole.contains(&number.span.start))
+}
+
+/// Rows move as a whole, along one axis of a point or a box, as an interval, or not at all.
+fn ways(own: Outlined, list: &List) -> Vec<Way> {
+    let fields = Vec::from_iter(BTreeSet::from_iter(numbers(own, list).map(|number| number.field)));
+    let parts = fields.windows(2).chain(fields.chunks(1)).map(<[usize]>::to_vec);
+    let alternate = fields.iter().copied().step_by(2).collect();
+    let mut sets = Vec::new();
+    for set in [fields.clone(), alternate]
+        .into_iter()
+        .chain(parts)
+        .chain([Vec::new()])
+        .map(BTreeSet::from_iter)
+    {
+        sets.extend((!sets.contains(&set)).then_some(set));
+    }
+    sets.into_iter().map(Way::Moved).chain((!fields.is_empty()).then_some(Way::Random)).collect()
+}
+
+/// The roundest number above `least` and up to `most`, since a limit is likely to be round.
+fn round(least: usize, most: usize) -> usize {
+    let rounded = (0..=most.ilog10()).rev().map(|zeros| most - most % 10_usize.pow(zeros));
+    rounded.into_iter().find(|&round| round > least).unwrap_or(most)
+}
+
+impl Growth<'_> {
+    fn is_spent(&self) -> bool {
+        self.questions.get() >= MOST_QUESTIONS || self.bytes.get() > MOST_BYTES_ASKED
+    }
+
+    fn passes(&self, input: &[u8]) -> bool {
+        self.questions.update(|questions| questions + 1);
+        self.bytes.update(|bytes| bytes + input.len());
+        input.len() <= LONGEST && self.format.passes(input, Patience::Much)
+    }
+
+    /// With each single number at its greatest, as it may be the room that the rows have.
+    fn widened(&self, test: &[u8]) -> Vec<u8> {
+        let outline = self.format.outline(test).unwrap_or_default();
+        let singles = Vec::from_iter(outline.singles());
+        singles.into_iter().rev().fold(test.to_vec(), |text, number| {
+            Some(number.changed(&text, number.hi))
+                .filter(|wider| self.passes(wider))
+                .unwrap_or(text)
+        })
+    }
+
+    /// One of medium length and the longest, if the list grows in this way at all.
+    fn along(&self, own: Outlined, list: &List, way: &Way) -> Vec<Vec<u8>> {
+        let old = list.bounds.len() - 1;
+        let moved = numbers(own, list)
+            .filter(|number| matches!(way, Way::Moved(fields) if fields.contains(&number.field)));
+        let values = BTreeSet::from_iter(moved.map(|number| number.value));
+        // Twice the spread leaves room for what a row's other numbers add to its extent.
+        let stride =
+            values.last().zip(values.first()).map_or(0, |(most, least)| 2 * (most - least + 1));
+        let (mut seeds, mut step, mut refusals, mut grown) =
+            (vec![0; old], old.max(4), 0, Vec::new());
+        while step > 0 && refusals < MOST_REFUSALS && !self.is_spent() {
+            let length = seeds.len();
+            seeds.resize(round(length, length + step), self.questions.get() as u64);
+            let input = lengthened(own, list, seeds.len(), &|number, place| match way {
+                Way::Moved(fields) if fields.contains(&number.field) => {
+                    number.value.saturating_add(stride.saturating_mul((place / old) as i128))
+                }
+                Way::Moved(_) => number.value,
+                Way::Random => {
+                    let random =
+                        derive_seed(derive_seed(seeds[place], place as u64), number.field as u64);
+                    number.lo
+                        + i128::from(random) % number.hi.saturating_sub(number.lo).saturating_add(1)
+                }
+            });
+            if self.passes(&input) {
+                grown.truncate(usize::from(length > MEDIUM / 2));
+                grown.push(input);
+                (step, refusals) = ((2 * step).min(seeds.len()), 0);
+                continue;
+            }
+            seeds.truncate(length);
+            refusals += u32::from(step == 1);
+            step = match way {
+                Way::Random if length < 100 * MEDIUM => step.div_ceil(2),
+                _ if length == old || step < length / 16 => 0,
+                _ => step / 2,
+            };
+        }
+        grown
+    }
+}

@@ -1,0 +1,33 @@
+//! The words and numbers that a problem's programs, samples and statement mention.
+
+/// Longer words are messages, and more of either only dilute the rest.
+const LONGEST_WORD: usize = 40;
+const MOST: usize = 400;
+
+/// One that several sources have is listed as often, and so is drawn as often.
+#[derive(Clone, Debug, Default)]
+pub struct Literals {
+    pub(crate) words: Vec<Vec<u8>>,
+    pub(crate) numbers: Vec<i128>,
+}
+
+impl Literals {
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.numbers.is_empty()
+    }
+
+    /// Each word of one source, such as a sample. Those that are numbers count as both.
+    pub fn add<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        let mut new = Vec::new();
+        for word in words.into_iter().filter(|word| (1..=LONGEST_WORD).contains(&word.len())) {
+            if new.len() == MOST {
+                break;
+            }
+            new.extend((!new.contains(&word)).then_some(word));
+        }
+        self.words.extend(new.iter().map(|word| word.as_bytes().to_vec()));
+        // Any draw has the smallest numbers.
+        let numbers = new.iter().filter_map(|word| word.parse::<i128>().ok());
+        self.numbers.extend(numbers.filter(|number| number.unsigned_abs() > 2));
+    }
+}
