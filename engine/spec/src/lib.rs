@@ -126,7 +126,7 @@ impl Spec {
     /// would stop one of them.
     pub fn follow(&self, pattern: &Pattern, size: usize) -> Option<(Vec<u8>, usize)> {
         let (scale, source) = (Scale::new(pattern, size), &mut Source::uniform(0, Size::Max));
-        let wishes = Wishes { style: Some(Style::PLAIN), scale: Some(&scale), literals: None };
+        let wishes = Wishes { style: Some(Style::PLAIN), scale: Some(&scale), ..Wishes::default() };
         let (input, _) =
             make::make(&self.program, &self.plan, source, Fill::One, wishes).ok()??;
         Some((input, scale.limit.get()))
@@ -136,6 +136,31 @@ impl Spec {
     pub fn draw_with(&self, literals: &Literals, source: &mut Source) -> Option<Vec<u8>> {
         let wishes = Wishes { literals: Some(literals), ..Wishes::default() };
         Some(make::make(&self.program, &self.plan, source, Fill::Any, wishes).ok()??.0)
+    }
+
+    /// Of any list or text.
+    pub fn greatest_count(&self) -> i128 {
+        let roles = &self.plan.field_roles;
+        roles.sizes.iter().map(|&slot| roles.greatest[slot]).max().unwrap_or(0)
+    }
+
+    /// As at full size, but with no count above `longest`. Past the last family, it is a random input.
+    pub fn draw_up_to(
+        &self,
+        longest: usize,
+        family: usize,
+        source: &mut Source,
+    ) -> Option<Vec<u8>> {
+        let style = self.families.get(family).map(|family| family.style);
+        let wishes = Wishes { style, longest: Some(longest as i128), ..Wishes::default() };
+        Some(
+            source
+                .at_size(Size::Max, |source| {
+                    make::make(&self.program, &self.plan, source, Fill::One, wishes)
+                })
+                .ok()??
+                .0,
+        )
     }
 
     /// What a program must do for the family called `name` to mean anything to it.

@@ -54,6 +54,18 @@ impl Labels {
         Self { owner: self.owner.clone(), members: members.cloned().collect() }
     }
 
+    /// Swaps the commonest label with the first, which has the fewest digits.
+    pub(super) fn commonest_as_first(&self) -> Option<Edit> {
+        let mut counts = BTreeMap::<i128, usize>::new();
+        self.members.iter().for_each(|label| *counts.entry(label.value).or_default() += 1);
+        let (commonest, _) = counts.into_iter().rev().max_by_key(|&(_, count)| count)?;
+        let (pair, mut edit) = ([commonest, self.base()], Edit::default());
+        for label in self.members.iter().filter(|label| pair.contains(&label.value)) {
+            edit.set(label, pair[usize::from(label.value == commonest)]);
+        }
+        (commonest > 9).then_some(edit)
+    }
+
     /// The labels are positions in a list that loses `items`: later ones move down.
     pub(super) fn close_gap(&self, items: &Range<usize>, edit: &mut Edit) {
         let base = self.base();

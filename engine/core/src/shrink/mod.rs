@@ -100,6 +100,7 @@ impl<'a> Shrinker<'a> {
             trials.budget = budget;
         }
         trials.shrink_text();
+        trials.start_from_limits();
         trials.start_afresh();
         Shrunk { finding: trials.best, original_bytes, runs: trials.runs }
     }
@@ -134,6 +135,26 @@ impl Trials<'_> {
     fn shrink_text(&mut self) {
         if let Some(validator) = &self.shrinker.subject.validator {
             shrink_text(&**validator, self.best.input.clone(), self);
+        }
+    }
+
+    /// A total that many small values reach, a few at their limit reach too.
+    fn start_from_limits(&mut self) {
+        let Some(validator) = &self.shrinker.subject.validator else { return };
+        let outline = validator.outline(&self.best.input).unwrap_or_default();
+        let (start, mut champion) = (self.best.input.clone(), self.best.clone());
+        for field in (0..outline.fields.len()).filter(|_| validator.knows_limits()) {
+            let values =
+                Vec::from_iter(outline.numbers.iter().filter(|number| number.field == field));
+            let mut edit = edit::Edit::default();
+            for number in &values {
+                edit.set(number, if number.value < 0 { number.lo } else { number.hi });
+            }
+            if values.len() > 2 && self.fails_on(&Generated::new(edit.apply(&start))) {
+                self.shrink_text();
+                champion = std::cmp::min_by_key(champion, self.best.clone(), |own| own.input.len());
+                self.best = champion.clone();
+            }
         }
     }
 

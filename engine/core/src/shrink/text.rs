@@ -322,6 +322,11 @@ impl Shrinker<'_> {
                     labels.compact(&[], &mut edit);
                     this.take(edit)
                 });
+                if let Some(edit) =
+                    this.shape.labels.get(index).and_then(Labels::commonest_as_first)
+                {
+                    this.take(edit);
+                }
             },
         );
     }

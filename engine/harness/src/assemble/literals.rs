@@ -80,7 +80,7 @@ pub(super) fn of_problem(blueprint: &Blueprint) -> Literals {
     let (numbers, words): (Vec<_>, Vec<_>) =
         samples.split_whitespace().partition(|token| token.parse::<f64>().is_ok());
     literals.add(words.into_iter().chain(numbers.into_iter().take(SAMPLE_NUMBERS)));
-    for wording in blueprint.statement.to_read() {
+    if let Some(wording) = blueprint.statement.to_read() {
         add_source(
             &mut literals,
             &String::from_utf8_lossy(&wording.text[..wording.text.len().min(LONGEST_SOURCE)]),

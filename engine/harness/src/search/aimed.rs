@@ -14,6 +14,9 @@ pub(crate) enum Aim {
     Boundary,
     /// With a single number chosen so that the answer lies between its extremes.
     Threshold,
+    /// A spec's family, or past the last a random input, with no count above `longest`. That passes
+    /// most thresholds in a program, for a hundredth of what the limits cost.
+    Scaled { family: usize, longest: usize },
 }
 
 impl Harness {
@@ -33,6 +36,7 @@ impl Harness {
     pub(crate) fn can_aim(&self, aim: Aim, literals: &Literals) -> bool {
         match aim {
             Aim::Literals => self.spec.is_some() && !literals.is_empty(),
+            Aim::Scaled { .. } => self.spec.is_some(),
             Aim::Boundary | Aim::Threshold => self.answers().is_some(),
         }
     }
@@ -64,6 +68,9 @@ impl Harness {
             (Aim::Threshold, Some(answers)) => {
                 let text = drawn(source)?;
                 answers.between_extremes(source, &text, false)
+            }
+            (Aim::Scaled { family, longest }, _) => {
+                self.spec.as_ref().and_then(|spec| spec.draw_up_to(longest, family, source))
             }
             (_, None) => None,
         };

@@ -3,14 +3,14 @@
 use std::time::Instant;
 
 use hardcase_core::{
-    Basis, Fault, Finding, Judgement, Provenance, Reference, Shrinker, Shrunk, Strictness, Subject,
-    Verdict, quote,
+    Answerer, Basis, Fault, Finding, Generator, Judgement, Provenance, Reference, Shrinker, Shrunk,
+    Size, Source, Strictness, Subject, Verdict, quote,
 };
 
 use hardcase_run::Start;
 
 use super::workers::Unconfirmed;
-use super::{Confirmed, Harness, Origin, Submission};
+use super::{Aim, Confirmed, Harness, Origin, Submission};
 use crate::context::Event;
 
 const MOST_TIMEOUTS: u64 = 30;
@@ -21,6 +21,10 @@ const RUNS_IF_COSTLY: u64 = 120;
 
 /// On a longer input, a run for each hash seed is too much to pay for a note.
 const LONGEST_FOR_ALL_SEEDS: usize = 1 << 10;
+
+/// The greatest counts of the inputs that may stand in for one with this many bytes for each.
+const SCALES: [usize; 2] = [1_200, 5_000];
+const BYTES_FOR_A_COUNT: usize = 100;
 
 const NO_VALIDATOR: &str = "only other seeds were tried, since nothing can say whether an edited \
     input is valid: give a --validator, or use a spec";
@@ -47,7 +51,14 @@ pub(super) fn settle(
     let failing =
         seeded.iter().position(|submission| fails(submission, &suspect.finding) == Some(true));
     let submission = failing.map_or(submission, |seed| &seeded[seed]);
-    let inquiry = Inquiry { harness, submission, plain: submission.plain(), most_runs, deadline };
+    let inquiry = Inquiry {
+        harness,
+        submission,
+        plain: submission.plain(),
+        is_given: matches!(suspect.origin, Origin::Given),
+        most_runs,
+        deadline,
+    };
     let Some(mut found) = inquiry.settle(suspect)? else { return Ok(None) };
     let finding = &found.shrunk.finding;
     harness.judge().require_sound_reference(&submission.name(), finding)?;
@@ -70,6 +81,8 @@ struct Inquiry<'a> {
     harness: &'a Harness,
     submission: &'a Submission,
     plain: Submission,
+    /// Whether the user has brought the input, and so wants that one shrunk.
+    is_given: bool,
     most_runs: u64,
     /// Of shrinking.
     deadline: Option<Instant>,
@@ -264,6 +277,31 @@ impl Inquiry<'_> {
         Ok(again == input || again != make()?)
     }
 
+    /// The same failure on a family that is scaled down. Cutting a large input down is slow, and
+    /// whether it works depends on where in it the cause happens to lie.
+    fn on_a_smaller_scale(
+        &self,
+        program: &dyn Answerer,
+        finding: &Finding,
+        go_on: &dyn Fn() -> bool,
+    ) -> Option<Finding> {
+        let families = self.harness.spec.as_ref()?.families().len();
+        let scales =
+            SCALES.into_iter().filter(|longest| longest * BYTES_FOR_A_COUNT < finding.input.len());
+        let aims = scales
+            .flat_map(|longest| (0..=families).map(move |family| Aim::Scaled { family, longest }));
+        aims.take_while(|_| go_on()).find_map(|aim| {
+            let input = self
+                .harness
+                .aimed(aim, &self.harness.literals, &mut Source::random(0, Size::Max))
+                .ok()??;
+            let trial = self.harness.subject.trial(program, &input, None).ok()?;
+            trial.into_finding().filter(|own| {
+                own.verdict == finding.verdict && own.input.len() < finding.input.len()
+            })
+        })
+    }
+
     fn shrink(
         &self,
         submission: &Submission,
@@ -304,7 +342,16 @@ impl Inquiry<'_> {
             shrinker.most_runs /= 2;
         }
         shrinker.most_runs = shrinker.most_runs.min(self.most_runs);
-        let shrunk = shrinker.shrink(found.shrunk.finding.clone(), provenance.cloned());
+        let may_go_on = || {
+            hurried.is_none()
+                && found.first_seen_on.is_none()
+                && !self.is_given
+                && go_on(0, found.shrunk.original_bytes)
+        };
+        let shrunk = match self.on_a_smaller_scale(&**answerer, &found.shrunk.finding, &may_go_on) {
+            Some(smaller) => shrinker.shrink(smaller, None),
+            None => shrinker.shrink(found.shrunk.finding.clone(), provenance.cloned()),
+        };
         let by_choices = subject.generator.as_ref().is_some_and(|maker| maker.shows_its_choices());
         let is_blind = subject.validator.is_none() && !(provenance.is_some() && by_choices);
         found.notes.extend(is_blind.then(|| NO_VALIDATOR.to_owned()));

@@ -24,7 +24,10 @@ use crate::assemble::literals;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {
     Max,
+    Large,
     Medium,
+    /// Small inputs from every source, where the others come straight from the spec.
+    Checked,
     Answers,
     Feedback,
     Literals,
@@ -32,14 +35,18 @@ enum Lane {
 }
 
 /// With their shares of the time. The costliest come first in a round, so that the jobs end together.
-const LANES: [(Lane, f64); 6] = [
+const LANES: [(Lane, f64); 8] = [
     (Lane::Max, 0.3),
-    (Lane::Medium, 0.15),
-    (Lane::Answers, 0.1),
-    (Lane::Feedback, 0.1),
-    (Lane::Literals, 0.1),
+    (Lane::Large, 0.12),
+    (Lane::Medium, 0.13),
+    (Lane::Checked, 0.1),
+    (Lane::Answers, 0.08),
+    (Lane::Feedback, 0.08),
+    (Lane::Literals, 0.08),
     (Lane::Small, 0.25),
 ];
+/// The greatest counts of inputs between medium and full size.
+const LARGE: [usize; 3] = [2_500, 2_500, 12_000];
 /// The shares of the time by which the first round ends, and before which a full-size input starts
 /// only if that round was finished: one of them may take all the rest.
 const OPENING: f64 = 0.15;
@@ -49,7 +56,7 @@ const ROUND_TIME: f64 = 0.2;
 const LONGEST_ROUND: usize = 4_096;
 /// A build with a probe is only begun with this much time left for it.
 const TIME_FOR_A_BUILD: Duration = Duration::from_millis(1_500);
-/// A slow validator sees one input in this many, once it has accepted as many in a row.
+/// A slow validator is spared most small inputs, once it has accepted this many of the spec's in a row.
 const SAMPLED: u64 = 12;
 
 #[derive(Default)]
@@ -66,6 +73,9 @@ pub struct Mixed<'a> {
     plain: Scheduled,
     guided: Guided,
     literals: Literals,
+    /// Whether the spec's limits lie well past those of a large input.
+    has_long_inputs: bool,
+    spec_families: usize,
     /// When it began, and how long it has.
     clock: Option<(Instant, Duration)>,
     /// The inputs of the first round that have been judged.
@@ -110,12 +120,16 @@ impl<'a> Mixed<'a> {
         let guided = Guided::alone(plain.clone(), seed);
         let (opened, accounts, round, probed, trusts_the_spec) = Default::default();
         let clock = time.map(|time| (Instant::now(), time));
+        let has_long_inputs =
+            harness.spec.as_ref().is_some_and(|spec| spec.greatest_count() > LARGE[0] as i128);
         Ok(Self {
             harness,
             seed,
             plain,
             guided,
             literals,
+            has_long_inputs,
+            spec_families: harness.spec.as_ref().map_or(0, |spec| spec.families().len()),
             clock,
             opened,
             accounts,
@@ -156,6 +170,8 @@ impl<'a> Mixed<'a> {
             Lane::Feedback => {
                 self.harness.subject.generator.iter().any(|maker| maker.shows_its_choices())
             }
+            Lane::Large => self.has_long_inputs,
+            Lane::Checked => self.trusts_the_spec == Some(true),
             Lane::Medium | Lane::Small => true,
         }
     }
@@ -165,7 +181,9 @@ impl<'a> Mixed<'a> {
         LANES.map(|(lane, _)| match lane {
             _ if !self.is_open(lane) => 0,
             Lane::Max => later(Size::Max),
+            Lane::Large => later(Size::Medium) / 6,
             Lane::Medium => later(Size::Medium),
+            Lane::Checked => 0,
             Lane::Answers => later(Size::Small) / 24,
             Lane::Feedback => later(Size::Small) / 3,
             Lane::Literals => later(Size::Small) / 4,
@@ -236,7 +254,7 @@ impl<'a> Mixed<'a> {
                 let (made, started) = (spec.require(source, Recipe::default()), Instant::now());
                 let passes = made.is_ok_and(|made| validator.passes(&made.input, Patience::Much));
                 spent += started.elapsed();
-                passes && (turn < SAMPLED || spent.as_secs_f64() > cost * SAMPLED as f64 / 2.0)
+                passes && (turn < SAMPLED || spent.as_secs_f64() > cost * SAMPLED as f64 / 3.0)
             })
     }
 
@@ -252,18 +270,24 @@ impl<'a> Mixed<'a> {
                 Method::Family((turn - turn / 4) as usize % families)
             };
         }
-        let is_trusted =
-            self.trusts_the_spec == Some(true) && size < Size::Max && !turn.is_multiple_of(SAMPLED);
-        if let Some(spec) =
-            self.harness.spec.as_ref().filter(|_| is_trusted && recipe.method == Method::General)
-        {
-            let made = spec.generate(&mut Source::random(seed, size), recipe).ok().flatten();
-            return Ok(made.map(|made| Draw {
-                is_unchecked: true,
-                ..Draw::new(made.input, None, Origin::Aimed(size))
-            }));
-        }
         Draw::generate(&self.harness.subject, Provenance::seeded(seed, size, recipe), false)
+    }
+
+    /// Straight from the spec, if validators are spared what it draws.
+    fn unchecked(&self, lane: Lane, turn: u64, seed: u64) -> Option<Draw> {
+        let spec = self.harness.spec.as_ref().filter(|_| self.trusts_the_spec == Some(true))?;
+        let size = if lane == Lane::Medium { Size::Medium } else { Size::Small };
+        let source = &mut Source::random(seed, size);
+        let input = match lane {
+            Lane::Literals => spec.draw_with(&self.literals, source)?,
+            Lane::Small | Lane::Medium => {
+                spec.generate(source, self.plain.schedule.recipe(size, turn, self.spec_families))
+                    .ok()??
+                    .input
+            }
+            _ => return None,
+        };
+        Some(Draw { is_unchecked: true, ..Draw::new(input, None, Origin::Aimed(size)) })
     }
 }
 
@@ -284,12 +308,21 @@ impl Strategy for Mixed<'_> {
             Ok(input.map(|input| Draw::new(input, None, Origin::Aimed(size))))
         };
         match LANES[place].0 {
+            lane if let Some(draw) = self.unchecked(lane, own, seed) => Ok(Some(draw)),
+            Lane::Large => {
+                // Each round of the families is followed by as many random inputs.
+                let (round, family) = (
+                    own as usize / (2 * self.spec_families),
+                    own as usize % (2 * self.spec_families),
+                );
+                aimed(Aim::Scaled { family, longest: LARGE[round % LARGE.len()] }, Size::Max)
+            }
             Lane::Max if own % 16 == 7 && self.is_open(Lane::Answers) => {
                 aimed(Aim::Threshold, Size::Max)
             }
             Lane::Max => self.sized(Size::Max, own, seed),
             Lane::Medium => self.sized(Size::Medium, own, seed),
-            Lane::Small => self.sized(Size::Small, own, seed),
+            Lane::Small | Lane::Checked => self.sized(Size::Small, own, seed),
             Lane::Answers if own % 4 == 3 => aimed(Aim::Threshold, Size::Medium),
             Lane::Answers => aimed(Aim::Boundary, Size::Small),
             Lane::Literals => {

@@ -155,7 +155,11 @@ impl SuiteTask<'_> {
         let made = self.harness.context.map(
             &orders,
             |&(&(aim, size, [_, asked], group, why), turn)| {
-                let seed = [aim as u64, size as u64, turn].into_iter().fold(self.seed, derive_seed);
+                let seed = group
+                    .bytes()
+                    .map(u64::from)
+                    .chain([size as u64, turn])
+                    .fold(self.seed, derive_seed);
                 let Some(input) =
                     self.harness.aimed(aim, literals, &mut Source::random(seed, size))?
                 else {

@@ -130,22 +130,23 @@ pub fn families(program: &Program, plan: &Plan) -> Vec<Family> {
     }
     add("all-smallest", values(Smallest), "a wrong starting value, and negative overflow");
     add("all-largest", values(Largest), "overflow, and an infinity that is too small");
-    if has_lists {
-        add("all-equal", values(Values::Equal), "two-way partitions, and careless ties");
-        add("sorted", order(Order::Sorted), "a pivot at either end, and unbalanced search trees");
-        let defeats = "insertion sort, and counts of inversions in 32 bits";
-        add("reversed", order(Order::Reversed), defeats);
-        add("rise-and-fall", order(Order::Peak), "a pivot from the middle");
+    // A short search meets only the first few.
+    if has_edges {
+        add("path", tree(TreeShape::Path), PATH);
+        add("star", tree(TreeShape::Star), STAR);
+        add("caterpillar", tree(TreeShape::Caterpillar), CATERPILLAR);
     }
     if has_ranges
         || plan.directions.iter().any(|field| (field.starts || field.is_offset) && field.in_row)
     {
         add("widest-ranges", values(Values::Widest), "walking through each range");
     }
-    if has_edges {
-        add("path", tree(TreeShape::Path), PATH);
-        add("star", tree(TreeShape::Star), STAR);
-        add("caterpillar", tree(TreeShape::Caterpillar), CATERPILLAR);
+    if has_lists {
+        add("all-equal", values(Values::Equal), "two-way partitions, and careless ties");
+        add("sorted", order(Order::Sorted), "a pivot at either end, and unbalanced search trees");
+        let defeats = "insertion sort, and counts of inversions in 32 bits";
+        add("reversed", order(Order::Reversed), defeats);
+        add("rise-and-fall", order(Order::Peak), "a pivot from the middle");
     }
     if has_keys {
         add("colliding-keys", values(CollidingInGcc), "GCC's unordered_map and unordered_set");

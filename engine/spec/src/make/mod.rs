@@ -48,6 +48,8 @@ pub const MOST_FILE_TRIES: u32 = 20_000;
 const MOST_PASS_TRIES: u32 = 1_000;
 /// By size: the values in a file, unless its least sizes need more.
 const USUAL_VALUES: [i128; 4] = [100, 120, 3_000, 2_000_000];
+/// Where counts are held down, a file has room for this many values for each of the greatest count.
+const VALUES_FOR_A_COUNT: i128 = 12;
 /// A file that is packed with small cases holds about this many.
 const PACKED_CASES: i128 = 100;
 /// By size: the values that may be thrown away before that size is given up.
@@ -102,6 +104,8 @@ pub struct Wishes<'a> {
     pub style: Option<Style>,
     pub scale: Option<&'a Scale<'a>>,
     pub literals: Option<&'a Literals>,
+    /// At full size: the greatest count, in place of the limits.
+    pub longest: Option<i128>,
 }
 
 /// The most that a measure may have reached when the current pass ends.
@@ -120,6 +124,7 @@ struct Maker<'p> {
     style: Option<Style>,
     scale: Option<&'p Scale<'p>>,
     literals: Option<&'p Literals>,
+    longest: i128,
     script: script::Script,
     /// Whether queries are aimed at what they ask about.
     aims: bool,
@@ -161,7 +166,7 @@ pub fn make(
     plan: &Plan,
     source: &mut Source,
     fill: Fill,
-    Wishes { style, scale, literals }: Wishes,
+    Wishes { style, scale, literals, longest }: Wishes,
 ) -> Made<Option<(Vec<u8>, Option<Shortfall>)>> {
     // A promise that one size cannot keep by luck, another often can.
     let wanted = source.size();
@@ -169,11 +174,15 @@ pub fn make(
     let larger = Size::ALL.into_iter().filter(|&size| size > wanted);
     let (mut failure, mut loss, mut cause) = (None::<Failure>, None, None);
     for size in [wanted].into_iter().chain(smaller).chain(larger) {
-        let (mut waste, mut tries, mut cap) = (0, 0, None);
+        let (mut waste, mut tries) = (0, 0);
+        let mut cap = longest
+            .filter(|_| size == Size::Max)
+            .map(|count| count * VALUES_FOR_A_COUNT * VALUE_WEIGHT);
         let made = source.at_size(size, |source| {
             source.attempt(if scale.is_some() { 1 } else { MOST_FILE_TRIES }, |source| {
                 let mut maker = Maker::new(program, plan, source, fill);
                 (maker.style, maker.scale, maker.literals) = (style, scale, literals);
+                maker.longest = longest.unwrap_or(i128::MAX);
                 maker.aims = size > Size::Tiny
                     && !plan.aims.is_empty()
                     && !source.is_uniform()
@@ -225,6 +234,7 @@ impl<'p> Maker<'p> {
             style: None,
             scale: None,
             literals: None,
+            longest: i128::MAX,
             script: script::Script::default(),
             aims: false,
             steps: 0,

@@ -160,7 +160,7 @@ impl<'p> Maker<'p> {
     /// `hi`, or as much of it as suits the size.
     pub(super) fn scaled(&self, lo: i128, hi: i128) -> i128 {
         let (greatest, leeway) = GREATEST_COUNT[self.size as usize];
-        hi.min(greatest.max(lo.saturating_add(leeway)))
+        hi.min(greatest.min(self.longest).max(lo.saturating_add(leeway)))
     }
 
     pub fn count(&mut self, lo: i128, hi: i128, of_cases: bool, source: &mut Source) -> i128 {
