@@ -29,6 +29,7 @@ mod right_files;
 mod running;
 mod samples;
 mod saved_files;
+mod searching;
 mod setting;
 mod shipping;
 mod statements;
