@@ -152,7 +152,7 @@ fn an_off_by_one_is_found_where_the_answer_jumps_though_the_tie_is_ruled_out() {
     desk.write("p/input_validators/v.py", format!("{read}{valid}"))
         .write("p/submissions/accepted/a.py", reaches(51234))
         .write("long.py", reaches(51235));
-    assert_eq!(finding(&desk, "stress p long.py --cases 700")["actual"], "yes\n");
+    assert_eq!(finding(&desk, "stress p long.py --cases 1300")["actual"], "yes\n");
 }
 
 #[test]

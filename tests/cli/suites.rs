@@ -111,7 +111,7 @@ fn the_same_seed_gives_the_same_bytes() {
     };
     desk.run("build p --out one --jobs 1").exits(0);
     desk.run("build p --out two --jobs 3").exits(0);
-    assert_eq!([digest("one"), digest("two")], ["fabf1d21ecd8d500"; 2]);
+    assert_eq!([digest("one"), digest("two")], ["252b7b503c67092e"; 2]);
     let families =
         [("invasion", "huge-hubs"), ("polygon", "spiral"), ("mortgage", "deciding-payment")];
     let inputs = families.map(|(name, family)| {
@@ -221,7 +221,7 @@ fn slowest_stops_at_the_time_limit_in_any_language() {
 }
 
 #[test]
-fn guidance_finds_a_bug_that_as_many_plain_inputs_miss() {
+fn feedback_finds_a_bug_that_as_many_plain_inputs_miss() {
     needs!("g++");
     let file = |name: &str| checkout(&format!("bench/search/comments/{name}"));
     let line = format!(
@@ -230,8 +230,10 @@ fn guidance_finds_a_bug_that_as_many_plain_inputs_miss() {
         file("wrong/forgets_a_dash.cpp"),
         file("solution.cpp")
     );
-    Desk::new().run(&line).exits(0);
-    Desk::new().run(&format!("{line} --guided")).exits(1).says("| <!-----><\n");
+    Desk::new().run(&format!("{line} --size small")).exits(0);
+    for flag in ["", " --guided"] {
+        Desk::new().run(&format!("{line}{flag}")).exits(1).says("| <!-----><\n");
+    }
 }
 
 #[test]

@@ -175,7 +175,7 @@ fn a_report_draws_findings_and_keeps_their_text_as_text() {
 #[test]
 fn a_piped_test_shows_progress_and_after_ctrl_c_what_it_has_done() {
     let desk = Desk::new();
-    desk.write("p/input.spec", "1..9\n")
+    desk.write("p/input.spec", "1..1e9\n")
         .write_executable("p/solution.sh", "#!/bin/sh\nsleep 0.5; echo 1\n");
     let mut command = desk.command(HARDCASE, "test collatz p --jobs 1 --junit out.xml");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -141,6 +141,7 @@ impl Learned {
             }
         }
         let usable = specs.into_iter().filter_map(|(name, spec)| Some((name, spec.ok()?.1)));
+        let others = origins.len();
         origins.splice(0..0, usable.map(|(name, spec)| Origin::new(name, 6, spec)));
         let generators = Vec::from_iter(origins.iter().map(|origin| &*origin.source.generator));
         let grown = if parts.generator.is_some() || is_settled {
@@ -154,7 +155,11 @@ impl Learned {
         };
         if let Some(longest) = grown.last().filter(is_past_a_limit).filter(|_| !is_translated) {
             let more = [&mutator.tests[..], std::slice::from_ref(longest)].concat();
-            spec = infer(context, parts, &more, rules, &names).or(spec);
+            if let Ok((text, wider)) = infer(context, parts, &more, rules, &names) {
+                let name = format!("a spec inferred from {counted} and the validator");
+                origins.splice(..origins.len() - others, [Origin::new(name, 6, wider.clone())]);
+                spec = Ok((text, wider));
+            }
         }
         let (tests, discarded) = (tests.into(), Arc::default());
         let mut learned = Self {

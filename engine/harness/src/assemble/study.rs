@@ -9,13 +9,15 @@ use hardcase_package::{Blueprint, discover};
 use hardcase_spec::Spec;
 
 use super::parts::Parts;
-
 use crate::context::Context;
 use crate::inputs::{Mutator, grow};
 use crate::parts::UsualAnswer;
+use crate::search::answers::tokens;
 
 /// Longer tests cost a validator more time than they teach.
 const LONGEST_TEST: usize = 1 << 20;
+/// A learned limit that allows fewer tokens may only be as far as luck kept a promise.
+const MOST_TOKENS_BY_LUCK: usize = 5_000;
 const LONGEST_GROWN_FROM: usize = 4 << 10;
 const MOST_TEST_BYTES: usize = 3 << 20;
 
@@ -117,7 +119,7 @@ pub(super) fn bred(
     Ok(tests)
 }
 
-/// Inputs that are grown from a test, unless one of `generators` makes large valid ones.
+/// Inputs that are grown from a test, past the valid ones that `generators` make.
 pub(super) fn grown(
     context: &Context,
     parts: &Parts,
@@ -125,21 +127,20 @@ pub(super) fn grown(
     generators: &[&dyn Generator],
 ) -> Result<Vec<Vec<u8>>, Fault> {
     let grown = remembered(context, parts, "grown", &mutator.tests, || {
-        let passes = |generator: &dyn Generator, size, seed| {
-            let made = generator
-                .generate(&mut Source::uniform(seed, size), Recipe::default())
-                .ok()
-                .flatten();
-            made.is_some_and(|made| mutator.format.passes(&made.input, Patience::Much))
+        let valid = |generator: &dyn Generator, size, seed| {
+            let made = generator.generate(&mut Source::uniform(seed, size), Recipe::default());
+            let input = made.ok()??.input;
+            mutator.format.passes(&input, Patience::Much).then_some(input)
         };
-        // A learned limit may itself be what luck allowed, so one valid draw shows little.
-        let is_able = |generator: &&dyn Generator| {
-            (0..4).all(|seed| passes(*generator, Size::Medium, seed))
-                && passes(*generator, Size::Max, 0)
-        };
+        let reached = generators.iter().find_map(|generator| {
+            (0..4).try_for_each(|seed| valid(*generator, Size::Medium, seed).map(drop))?;
+            Some(tokens(&valid(*generator, Size::Max, 0)?).count())
+        });
         let test = mutator.tests.iter().rfind(|test| test.len() <= LONGEST_GROWN_FROM);
-        let test = test.filter(|_| !generators.iter().any(is_able));
-        let inputs = test.map(|test| grow(&*mutator.format, test)).unwrap_or_default();
+        let inputs = test
+            .filter(|_| reached < Some(MOST_TOKENS_BY_LUCK))
+            .map(|test| grow(&*mutator.format, test, reached))
+            .unwrap_or_default();
         Ok(serde_json::json!(Vec::from_iter(inputs.into_iter().flat_map(String::from_utf8)))
             .to_string())
     })?;
@@ -157,7 +158,6 @@ pub(super) fn infer(
     let text = remembered(context, parts, "spec", tests, || {
         let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input, Patience::Much));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
-
         Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _), names)?.text)
     })?;
     parsed(text)

@@ -213,7 +213,9 @@ fn search(
         } else if searching.size.is_some() || shard.is_some() {
             search.run(&mut scheduled()?)
         } else {
-            Mixed::new(harness, submissions, searching.seed, schedule, budget.time)?.run(search)
+            // A count of inputs would be used up by those that a clock leaves out.
+            let clock = budget.time.filter(|_| budget.cases.is_none());
+            Mixed::new(harness, submissions, searching.seed, schedule, clock)?.run(search)
         }
     };
     let Some(loose) = loose else { return run(&task.harness, submissions, budget) };

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use hardcase_core::{List, Number, Outlined, Patience, Validator, derive_seed, lengthened};
 
+use crate::search::answers::tokens;
+
 const MOST_QUESTIONS: usize = 250;
 const MOST_BYTES_ASKED: usize = 96 << 20;
 const LONGEST: usize = 12 << 20;
@@ -25,11 +27,13 @@ struct Growth<'a> {
     format: &'a dyn Validator,
     questions: Cell<usize>,
     bytes: Cell<usize>,
+    reached: Option<usize>,
 }
 
-/// Valid inputs that have many more rows than `test`, the longest last.
-pub fn grow(format: &dyn Validator, test: &[u8]) -> Vec<Vec<u8>> {
-    let growth = Growth { format, questions: Cell::new(0), bytes: Cell::new(0) };
+/// Valid inputs that have many more rows than `test`, the longest last. If a generator has `reached`
+/// so many tokens, each way gets one try at twice that.
+pub fn grow(format: &dyn Validator, test: &[u8], reached: Option<usize>) -> Vec<Vec<u8>> {
+    let growth = Growth { format, questions: Cell::new(0), bytes: Cell::new(0), reached };
     let text = growth.widened(test);
     let outline = format.outline(&text).unwrap_or_default();
     let own = Outlined { text: &text, outline: &outline };
@@ -105,8 +109,10 @@ impl Growth<'_> {
         // Twice the spread leaves room for what a row's other numbers add to its extent.
         let stride =
             values.last().zip(values.first()).map_or(0, |(most, least)| 2 * (most - least + 1));
+        let in_the_list = tokens(&own.text[list.bounds[0]..list.bounds[old]]).count().max(1);
+        let leap = 2 * self.reached.unwrap_or(0) * old / in_the_list;
         let (mut seeds, mut step, mut refusals, mut grown) =
-            (vec![0; old], old.max(4), 0, Vec::new());
+            (vec![0; old], old.max(4).max(leap), 0, Vec::new());
         while step > 0 && refusals < MOST_REFUSALS && !self.is_spent() {
             let length = seeds.len();
             seeds.resize(round(length, length + step), self.questions.get() as u64);
@@ -131,6 +137,7 @@ impl Growth<'_> {
             seeds.truncate(length);
             refusals += u32::from(step == 1);
             step = match way {
+                _ if length == old && self.reached.is_some() => 0,
                 Way::Random if length < 100 * MEDIUM => step.div_ceil(2),
                 _ if length == old || step < length / 16 => 0,
                 _ => step / 2,

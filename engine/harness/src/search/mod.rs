@@ -20,7 +20,6 @@ mod scheduled;
 mod shortfalls;
 mod strategy;
 mod tally;
-
 mod workers;
 
 use std::sync::Arc;
@@ -53,7 +52,6 @@ const SHORT_LIMIT: Duration = Duration::from_millis(150);
 pub struct Harness {
     pub context: Context,
     pub subject: Subject,
-
     /// The input's format, as it was written or learned.
     pub(crate) spec: Option<Arc<Spec>>,
     /// Whether its inputs are only known to pass a validator, which may not check every promise.

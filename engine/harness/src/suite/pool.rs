@@ -8,7 +8,6 @@ use hardcase_core::{
 };
 use hardcase_package::{Family, Maker, Role};
 use hardcase_run::{Probe, Setting};
-
 use hardcase_spec::Topic;
 
 use super::choice::Candidate;
@@ -261,14 +260,27 @@ impl SuiteTask<'_> {
                 why: Some(Purpose::Extreme.because("the simplest input")),
             });
         }
-
+        // Seeds are hashed from this text, so any change to it changes everyone's tests.
+        let seed_name = |size, fill| {
+            let size = match size {
+                Size::Tiny => "Tiny",
+                Size::Small => "Small",
+                Size::Medium => "Medium",
+                Size::Max => "Max",
+            };
+            let fill = match fill {
+                Fill::Any => "Any",
+                Fill::One => "One",
+                Fill::Full => "Full",
+            };
+            format!("{size} Recipe {{ method: General, fill: {fill} }}")
+        };
         let mut add = |times: usize, size, recipe: Recipe, group: &str, why: Option<Reason>| {
             for _ in 0..times {
                 // Each kind has its own seeds, so that a new family changes no other test.
-                let kind = group
-                    .bytes()
-                    .chain([size as u8, recipe.fill as u8])
-                    .fold(self.seed, |seed, byte| derive_seed(seed, byte.into()));
+                let kind = format!("{group} {}", seed_name(size, recipe.fill));
+                let kind =
+                    kind.bytes().fold(self.seed, |seed, byte| derive_seed(seed, byte.into()));
                 let turn = orders
                     .iter()
                     .filter(|it: &&Order| (it.size, it.recipe) == (size, recipe))
