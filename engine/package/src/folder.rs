@@ -63,6 +63,11 @@ pub fn holds_a_problem(folder: &Path) -> bool {
     has_a_part(&entries(folder)) || has_samples(folder) || has_kept_tests()
 }
 
+/// One that cannot be read counts, so that reading the problem names the cause.
+pub(crate) fn has_a_statement(folder: &Path) -> bool {
+    !matches!(Wording::find(folder, "statement", &ENDINGS), Ok(None))
+}
+
 /// Whether it has a checker or an interactor, which has a say over any test there.
 pub(crate) fn has_a_judge(folder: &Path) -> bool {
     let entries = entries(folder);
@@ -109,7 +114,7 @@ fn no_problem(folder: &Path) -> Fault {
 pub(crate) struct Own {
     kept: Option<Kept>,
     spec: Option<PathBuf>,
-    wording: Option<Wording>,
+    pub wording: Option<Wording>,
     /// Whether a statement will be given, which is enough to make a problem.
     pub is_stated: bool,
 }
@@ -134,11 +139,6 @@ impl Own {
     }
 
     /// Whether `program` has a statement, of its own or in its folder.
-    pub fn has_a_statement(program: &Path) -> Result<bool, Fault> {
-        let shared = Wording::find(folder_of(program), "statement", &ENDINGS)?;
-        Ok(shared.or(Self::of(program)?.wording).is_some())
-    }
-
     pub fn is_empty(&self) -> bool {
         self.kept.is_none() && self.spec.is_none() && self.wording.is_none()
     }

@@ -9,7 +9,7 @@ use hardcase_disk::{cannot_read, folder_of};
 use crate::contest::{is_marked, is_problem};
 use crate::discover::tests_among;
 use crate::editors::Kept;
-use crate::folder::{Own, has_a_judge};
+use crate::folder::{Own, has_a_judge, has_a_statement};
 use crate::samples::{loose_tests, sample_folder};
 use crate::{Blueprint, TestFiles, discover, is_zip, load_test};
 
@@ -84,8 +84,13 @@ pub fn locate(program: &Path, paths: &[PathBuf], is_stated: bool) -> Result<Vec<
     if paths.is_empty() {
         return Ok(vec![near(program, is_stated)?]);
     }
-    let is_whole =
-        |path: &Path| is_zip(path) || is_marked(path) || sample_folder(path, true).is_some();
+    let has_tests = |path: &Path| discover(path).is_ok_and(|(tests, _)| !tests.is_empty());
+    let is_whole = |path: &Path| {
+        is_zip(path)
+            || is_marked(path)
+            || sample_folder(path, true).is_some()
+            || (has_a_statement(path) && !has_tests(path))
+    };
     let says_how_to_judge =
         |path: &&PathBuf| is_zip(path) || is_marked(path) || (is_whole(path) && has_a_judge(path));
     // Tests go with the problem that is named before them, or else with the first.
@@ -170,10 +175,10 @@ fn problem_around(folder: &Path) -> Option<PathBuf> {
 fn near(program: &Path, is_stated: bool) -> Result<Location, Fault> {
     program.metadata().map_err(cannot_read(program))?;
     let own = folder_of(program);
-    let has_a_statement = Own::has_a_statement(program)?;
+    let is_beside_a_statement = has_a_statement(own) || Own::of(program)?.wording.is_some();
     let beside = |folder: &Path, tests| {
         let problem =
-            (is_marked(folder) || has_a_judge(folder) || (has_a_statement && folder == own))
+            (is_marked(folder) || has_a_judge(folder) || (is_beside_a_statement && folder == own))
                 .then(|| Path::new(".").join(folder));
         Location { problem, is_named: false, tests }
     };
@@ -197,7 +202,7 @@ fn near(program: &Path, is_stated: bool) -> Result<Location, Fault> {
             return Ok(whole(&problem));
         }
     }
-    if is_stated || has_a_statement {
+    if is_stated || is_beside_a_statement {
         return Ok(whole(own));
     }
     Err(Fault::new(format!(

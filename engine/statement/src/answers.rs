@@ -55,7 +55,8 @@ fn allows_several(words: &str, is_output: bool) -> bool {
         |may|can) (?:be |also be )?(?:accepted|acceptable|considered|do|printed|output|fine
         |judged|correct)|\b(?:print|output|find|construct|show|present
         |give) (?:one (?:such|of them|possible|example|way|solution)|one$|an example)
-        |\b(?:please |so , |^)construct\b|\b(?:print|output|printed|list)\b.* in (?:any
+        |\b(?:please |so , |^)(?:construct|(?:create|devise) (?:a|one) way)\b
+        |\b(?:print|output|printed|list)\b.* in (?:any
         |arbitrary) order|どれを出力しても|выведите любо|输出任意"
     );
     let many = regex!(
@@ -63,7 +64,7 @@ fn allows_several(words: &str, is_output: bool) -> bool {
         |solutions?)\b.*\bany\b|order .*does(?: not|n't) matter"
     );
     let is_of_output = is_output
-        || regex!(r"\b(?:print|output|accepted|construct|(?:find|show|present|give) (?:one|any))")
+        || regex!(r"\b(?:print|output|accepted|construct|create|devise|(?:find|show|present|give) (?:one|any))")
             .is_match(words);
     let is_denied = regex!(r"\b(?:not|never|don't) (?:print|output) any").is_match(words);
     is_of_output && !is_denied && (any.is_match(words) || many.is_match(words))

@@ -14,6 +14,7 @@ struct Details {
     line: usize,
     column: usize,
     message: String,
+    is_malformed: bool,
 }
 
 impl Flaw {
@@ -26,7 +27,18 @@ impl Flaw {
         let line = 1 + (0..before.len()).filter(|&at| ends_line(at)).count();
         let line_start = (0..before.len()).rfind(|&at| ends_line(at)).map_or(0, |at| at + 1);
         let column = 1 + String::from_utf8_lossy(&before[line_start..]).chars().count();
-        Self(Box::new(Details { span, line, column, message: message.into() }))
+        Self(Box::new(Details { span, line, column, message: message.into(), is_malformed: false }))
+    }
+
+    #[must_use]
+    pub(super) fn malformed(mut self) -> Self {
+        self.0.is_malformed = true;
+        self
+    }
+
+    /// Whether a token is missing, left over or of another kind, and not just past a limit or a promise.
+    pub fn is_malformed(&self) -> bool {
+        self.0.is_malformed
     }
 
     /// The bytes at fault.

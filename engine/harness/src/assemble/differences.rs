@@ -57,7 +57,7 @@ impl Task {
             .filter_map(|test| Some(Loaded::text(&test.input).ok()?.bytes));
         let inputs = own.chain(stored).take_while(|_| !context.is_cancelled());
         let lax = stated.laxities(inputs, rules).map(|(why, input)| {
-            (format!("{name} accepts what the statement forbids: {why}"), input)
+            (format!("{name} accepts what the statement forbids: {}", why.message()), input)
         });
         let strict = refusals(&stated, rules).into_iter().map(|(why, input)| {
             (format!("{name} refuses what the statement allows: {why}"), input)

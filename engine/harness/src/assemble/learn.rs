@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Generator, Patience, Size, Subject, Validator, counted};
+use hardcase_core::{Fault, Flaw, Generator, Patience, Size, Subject, Validator, counted};
 use hardcase_ctd::Translation;
 use hardcase_package::Blueprint;
 use hardcase_spec::{Spec, with_comment};
@@ -198,7 +198,8 @@ impl Learned {
     }
 
     /// Where `rules` lack a promise of the statement, inputs are drawn from that too. A stored test
-    /// that breaks the promise shows that it is none.
+    /// that breaks the promise shows that it is none, and a valid input of another layout shows that
+    /// the statement was misread.
     fn heed_statement(
         &mut self,
         context: &Context,
@@ -211,8 +212,12 @@ impl Learned {
             .iter()
             .take(2)
             .flat_map(|origin| draws(&*origin.source.generator, &PROBES));
-        let lax = stated.laxities(made.chain(self.tests.iter().cloned()), rules).next();
-        if let Some((why, _)) = lax {
+        let laxities = stated.laxities(made.chain(self.tests.iter().cloned()), rules);
+        let flaws = Vec::from_iter(laxities.map(|(flaw, _)| flaw));
+        if flaws.iter().any(Flaw::is_malformed) {
+            return Ok(());
+        }
+        if let Some(why) = flaws.first().map(Flaw::message) {
             for test in all_data(blueprint, u64::MAX) {
                 if stated.objection(&test?).is_some() {
                     return Ok(());

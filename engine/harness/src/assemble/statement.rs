@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hardcase_core::{
-    Example, ExampleKind, Fault, Generator, Patience, Recipe, Size, Source, Validator,
+    Example, ExampleKind, Fault, Flaw, Generator, Patience, Recipe, Size, Source, Strictness,
+    Validator,
 };
 use hardcase_package::{Blueprint, Edits, Wording, is_package};
 use hardcase_spec::Spec;
@@ -150,10 +151,8 @@ impl Stated {
     }
 
     /// Why the statement refuses `input`.
-    pub fn objection(&self, input: &[u8]) -> Option<String> {
-        let flaw =
-            self.check.as_ref()?.validate(input, hardcase_core::Strictness::Lenient).ok()?.err()?;
-        Some(flaw.message().to_owned())
+    pub fn objection(&self, input: &[u8]) -> Option<Flaw> {
+        self.check.as_ref()?.validate(input, Strictness::Lenient).ok()?.err()
     }
 
     /// The draws that `rules` accept and the statement does not, with why.
@@ -161,7 +160,7 @@ impl Stated {
         &'a self,
         draws: impl Iterator<Item = Vec<u8>> + 'a,
         rules: &'a dyn Validator,
-    ) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
+    ) -> impl Iterator<Item = (Flaw, Vec<u8>)> + 'a {
         draws
             .filter_map(|input| Some((self.objection(&input)?, input)))
             .filter(|(_, input)| rules.passes(input, Patience::Much))

@@ -18,8 +18,9 @@ const MEDIUM: usize = 100;
 
 /// How new rows come from the old.
 enum Way {
-    /// Copies, in each round of which these fields move past all that they have been.
-    Moved(BTreeSet<usize>),
+    /// Copies, in each round of which these fields move on by so many times their spread. Once suits
+    /// labels, and twice leaves room for what a row's other numbers add to its extent.
+    Moved(BTreeSet<usize>, i128),
     Random,
 }
 
@@ -69,7 +70,12 @@ fn ways(own: Outlined, list: &List) -> Vec<Way> {
     {
         sets.extend((!sets.contains(&set)).then_some(set));
     }
-    sets.into_iter().map(Way::Moved).chain((!fields.is_empty()).then_some(Way::Random)).collect()
+    let Some(labels) = sets.first().filter(|all| !all.is_empty()).cloned() else {
+        return vec![Way::Moved(BTreeSet::new(), 0)];
+    };
+    let pair = BTreeSet::from_iter(fields.iter().copied().take(2));
+    let labels = BTreeSet::from([labels, pair]).into_iter().map(|set| Way::Moved(set, 1));
+    labels.chain(sets.into_iter().map(|set| Way::Moved(set, 2))).chain([Way::Random]).collect()
 }
 
 /// The roundest number above `least` and up to `most`, since a limit is likely to be round.
@@ -103,12 +109,17 @@ impl Growth<'_> {
     /// One of medium length and the longest, if the list grows in this way at all.
     fn along(&self, own: Outlined, list: &List, way: &Way) -> Vec<Vec<u8>> {
         let old = list.bounds.len() - 1;
-        let moved = numbers(own, list)
-            .filter(|number| matches!(way, Way::Moved(fields) if fields.contains(&number.field)));
-        let values = BTreeSet::from_iter(moved.map(|number| number.value));
-        // Twice the spread leaves room for what a row's other numbers add to its extent.
-        let stride =
-            values.last().zip(values.first()).map_or(0, |(most, least)| 2 * (most - least + 1));
+        let stride = match way {
+            Way::Moved(fields, times) => {
+                let moved = numbers(own, list).filter(|number| fields.contains(&number.field));
+                let values = BTreeSet::from_iter(moved.map(|number| number.value));
+                values
+                    .last()
+                    .zip(values.first())
+                    .map_or(0, |(most, least)| times * (most - least + 1))
+            }
+            Way::Random => 0,
+        };
         let in_the_list = tokens(&own.text[list.bounds[0]..list.bounds[old]]).count().max(1);
         let leap = 2 * self.reached.unwrap_or(0) * old / in_the_list;
         let (mut seeds, mut step, mut refusals, mut grown) =
@@ -116,11 +127,15 @@ impl Growth<'_> {
         while step > 0 && refusals < MOST_REFUSALS && !self.is_spent() {
             let length = seeds.len();
             seeds.resize(round(length, length + step), self.questions.get() as u64);
+            if matches!(way, Way::Moved(_, 1)) {
+                // Half a copy may use labels that only the whole one brings.
+                seeds.resize((seeds.len() / old * old).max(length + old), 0);
+            }
             let input = lengthened(own, list, seeds.len(), &|number, place| match way {
-                Way::Moved(fields) if fields.contains(&number.field) => {
+                Way::Moved(fields, _) if fields.contains(&number.field) => {
                     number.value.saturating_add(stride.saturating_mul((place / old) as i128))
                 }
-                Way::Moved(_) => number.value,
+                Way::Moved(..) => number.value,
                 Way::Random => {
                     let random =
                         derive_seed(derive_seed(seeds[place], place as u64), number.field as u64);
@@ -139,7 +154,7 @@ impl Growth<'_> {
             step = match way {
                 _ if length == old && self.reached.is_some() => 0,
                 Way::Random if length < 100 * MEDIUM => step.div_ceil(2),
-                _ if length == old || step < length / 16 => 0,
+                _ if length == old || step < (length / 16).max(old) => 0,
                 _ => step / 2,
             };
         }

@@ -25,9 +25,11 @@ pub struct LearnedFormat {
 }
 
 impl LearnedFormat {
-    /// The layout is not the statement's to judge.
+    /// Spacing is not the statement's to judge. Nor are the tokens' number and kinds where there is
+    /// a validator, as the statement is the likelier to be misread.
     fn flaw_by_statement(&self, input: &[u8]) -> Option<Flaw> {
-        self.statement.as_ref()?.validate(input, Strictness::Lenient).ok()?.err()
+        let flaw = self.statement.as_ref()?.validate(input, Strictness::Lenient).ok()?.err();
+        flaw.filter(|flaw| self.rules.is_none() || !flaw.is_malformed())
     }
 
     fn is_discarded(&self, input: &[u8]) -> bool {

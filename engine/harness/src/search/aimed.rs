@@ -1,15 +1,22 @@
-//! Inputs that are aimed at a problem's programs: by their words and numbers, or by their answers.
+//! Inputs that are aimed at a problem's programs: by their words and numbers, their answers or the samples.
 
-use hardcase_core::{Answerer, Fault, Fill, Method, Patience, Recipe, Size, Source, Validator};
+use std::collections::BTreeMap;
+
+use hardcase_core::{
+    Answerer, Fault, Fill, Method, Outlined, Patience, Recipe, Size, Source, Validator, vary,
+};
 use hardcase_spec::Literals;
 
 use super::Harness;
+use super::answers::kind;
 use super::boundary::Answers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
     /// With the problem's literals, and near misses of them.
     Literals,
+    /// One change away from a sample. Rare answers are likelier there than anywhere in a draw.
+    Neighbour,
     /// With one number just before or just after a jump of the answer.
     Boundary,
     /// With a single number chosen so that the answer lies between its extremes.
@@ -37,7 +44,24 @@ impl Harness {
         match aim {
             Aim::Literals => self.spec.is_some() && !literals.is_empty(),
             Aim::Scaled { .. } => self.spec.is_some(),
+            Aim::Neighbour => self.spec.is_some() && self.subject.samples().next().is_some(),
             Aim::Boundary | Aim::Threshold => self.answers().is_some(),
+        }
+    }
+
+    /// Each kind of answer is as likely as another, however many samples have it.
+    fn neighbour(&self, literals: &Literals, source: &mut Source) -> Option<Vec<u8>> {
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for sample in self.subject.samples() {
+            kinds.entry(sample.answer.as_deref().map(kind)).or_default().push(&*sample.input);
+        }
+        let kinds = Vec::from_iter(kinds.into_values());
+        let texts = &kinds[source.even(0..=kinds.len().checked_sub(1)?)];
+        let text = texts[source.even(0..=texts.len() - 1)];
+        let own = Outlined { text, outline: &self.subject.validator.as_ref()?.outline(text)? };
+        match source.chance(1, 2).then(|| literals.planted_in(text, source)).flatten() {
+            None => vary(source, own, own),
+            planted => planted,
         }
     }
 
@@ -57,6 +81,7 @@ impl Harness {
             (Aim::Literals, _) => {
                 self.spec.as_ref().and_then(|spec| spec.draw_with(literals, source))
             }
+            (Aim::Neighbour, _) => self.neighbour(literals, source),
             (Aim::Boundary, Some(answers)) => {
                 // A setter's samples lie near such jumps far more often than draws do.
                 let samples = subject.samples().count() * usize::from(source.size() <= Size::Small);

@@ -31,11 +31,12 @@ enum Lane {
     Answers,
     Feedback,
     Literals,
+    Neighbours,
     Small,
 }
 
 /// With their shares of the time. The costliest come first in a round, so that the jobs end together.
-const LANES: [(Lane, f64); 8] = [
+const LANES: [(Lane, f64); 9] = [
     (Lane::Max, 0.3),
     (Lane::Large, 0.12),
     (Lane::Medium, 0.13),
@@ -43,6 +44,7 @@ const LANES: [(Lane, f64); 8] = [
     (Lane::Answers, 0.08),
     (Lane::Feedback, 0.08),
     (Lane::Literals, 0.08),
+    (Lane::Neighbours, 0.1),
     (Lane::Small, 0.25),
 ];
 /// The greatest counts of inputs between medium and full size.
@@ -167,6 +169,7 @@ impl<'a> Mixed<'a> {
             Lane::Max => self.clock.is_none() || has_opened || self.is_past(HEAD_START),
             Lane::Answers => self.harness.can_aim(Aim::Boundary, &self.literals),
             Lane::Literals => self.harness.can_aim(Aim::Literals, &self.literals),
+            Lane::Neighbours => self.harness.can_aim(Aim::Neighbour, &self.literals),
             Lane::Feedback => {
                 self.harness.subject.generator.iter().any(|maker| maker.shows_its_choices())
             }
@@ -186,7 +189,7 @@ impl<'a> Mixed<'a> {
             Lane::Checked => 0,
             Lane::Answers => later(Size::Small) / 24,
             Lane::Feedback => later(Size::Small) / 3,
-            Lane::Literals => later(Size::Small) / 4,
+            Lane::Literals | Lane::Neighbours => later(Size::Small) / 4,
             Lane::Small => later(Size::Small) / 2,
         })
     }
@@ -328,6 +331,7 @@ impl Strategy for Mixed<'_> {
             Lane::Literals => {
                 aimed(Aim::Literals, if own % 4 == 3 { Size::Medium } else { Size::Small })
             }
+            Lane::Neighbours => aimed(Aim::Neighbour, Size::Small),
             Lane::Feedback => self.guided.draw(&Turn { index: own, ..*turn }),
         }
     }

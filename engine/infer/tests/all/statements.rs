@@ -158,6 +158,18 @@ fn numbers_keep_their_promises() {
 }
 
 #[test]
+fn a_promise_about_a_formula_is_kept_or_quoted() {
+    let rows = r"The first line has $n$ ($1 \le n \le 9$). The second line has $n$ integers $a_i$ ($1 \le a_i \le 9$).";
+    let spec =
+        read(&format!(r"{rows} $\sum_{{i=1}}^{{n}} a_i$ is even."), &["2\n1 3\n"]).inferred.spec;
+    assert!(accepts(&spec, b"3\n1 2 5\n") && !accepts(&spec, b"3\n1 2 4\n"));
+    let pair = r"One line with $a$ and $b$ ($1 \le a, b \le 99$).";
+    let spec = read(&format!("{pair} $a + b$ is a multiple of 3."), &["1 2\n"]).inferred.spec;
+    assert!(accepts(&spec, b"4 5\n") && !accepts(&spec, b"3 4\n"));
+    assert_eq!(read(&format!("{pair} $a + b$ is prime."), &["2 3\n"]).unread, ["a + b is prime."]);
+}
+
+#[test]
 fn a_sample_vetoes_a_reading_and_the_sentence_is_quoted() {
     let reading =
         read(r"One line with $a$ and $b$ ($1 \le a, b \le 99$). $a$ is even.", &["3 4\n"]);

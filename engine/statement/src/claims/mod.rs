@@ -184,7 +184,6 @@ pub fn read(clauses: &[Clause], lines: &[Option<usize>]) -> (Vec<Claim>, Vec<Sen
             Claim { fact, names, line, sentence: sentences.len(), is_firm }
         }));
         let mentions = mentions(clause);
-
         sentences.push(Sentence {
             text: quotable(&clause.text),
             is_binding,
@@ -311,7 +310,25 @@ impl Reading<'_> {
         names
     }
 
+    /// The formula that a phrase is said of, as in "a + b is even".
+    fn formula_before(&self, taken: &Taken) -> Option<Expr> {
+        let subject = regex!(r"(E\d+) *$").captures(&self.rest[..taken.start])?;
+        let is_a_predicate = regex!(r"^(?:is|are) ").is_match(&taken.groups[0]);
+        self.clause.quantity(&subject[1]).filter(|it| is_a_predicate && !it.leaves().is_empty())
+    }
+
     fn claim(&mut self, fact: Fact, taken: &Taken) {
+        if let Some(formula) = self.formula_before(taken) {
+            let fact = match fact {
+                Fact::Value(relation, value) => Fact::Compare(formula, relation, value),
+                Fact::Remainder { of, is } => {
+                    let rest = Expr::Binary('%', formula.into(), Expr::integer(of).into());
+                    Fact::Compare(rest, Relation::Equal, Expr::integer(is))
+                }
+                _ => return self.has_failed = true,
+            };
+            return self.found.push((fact, Vec::new(), true));
+        }
         let names = self.about(taken);
         let is_firm = !names.is_empty()
             || matches!(fact, Fact::Graph(_) | Fact::Cases(..) | Fact::Alphabet(_));

@@ -62,6 +62,6 @@ impl Reader<'_> {
     pub fn unexpected(&self, wanted: impl Display) -> Flaw {
         let end = self.word_end(self.at).max(self.at + 1).min(self.text.len());
         let found = describe(&self.text[self.at..end]);
-        self.flaw(self.at..end, format!("expected {wanted}, found {found}"))
+        self.flaw(self.at..end, format!("expected {wanted}, found {found}")).malformed()
     }
 }

@@ -200,8 +200,11 @@ impl<'text> Reader<'text> {
         let refuse = |wanted: &dyn Display| {
             self.flaw(span.clone(), format!("expected {wanted}, found {}", describe(token)))
         };
-        let parsed = parse_scaled(token, places).filter(|(value, _)| limits.contains(value));
-        let Some((value, exact)) = parsed else { return Err(refuse(wanted)) };
+        let (value, exact) =
+            parse_scaled(token, places).ok_or_else(|| refuse(wanted).malformed())?;
+        if !limits.contains(&value) {
+            return Err(refuse(wanted));
+        }
         if self.strict && !exact {
             let own = token.rsplit(|&byte| byte == b'.').next().filter(|_| token.contains(&b'.'));
             let least = if may_be_short { own.map_or(0, <[u8]>::len) } else { places };
@@ -276,7 +279,7 @@ impl<'text> Reader<'text> {
             if next == self.text.len() {
                 let end = self.text.trim_ascii_end().len();
                 let message = format!("expected {wanted}, found the end of the file");
-                return Err(self.flaw(end..end, message));
+                return Err(self.flaw(end..end, message).malformed());
             }
             self.at = next;
         } else {
