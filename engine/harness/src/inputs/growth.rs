@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use hardcase_core::{List, Number, Outlined, Patience, Validator, derive_seed, lengthened};
+use hardcase_core::{
+    List, Number, Outline, Outlined, Patience, Validator, derive_seed, lengthened,
+};
 
 use crate::search::answers::tokens;
 
@@ -35,30 +37,43 @@ struct Growth<'a> {
 /// so many tokens, each way gets one try at twice that.
 pub fn grow(format: &dyn Validator, test: &[u8], reached: Option<usize>) -> Vec<Vec<u8>> {
     let growth = Growth { format, questions: Cell::new(0), bytes: Cell::new(0), reached };
-    let text = growth.widened(test);
-    let outline = format.outline(&text).unwrap_or_default();
-    let own = Outlined { text: &text, outline: &outline };
-    // Inner lists end first, so the last are the likeliest to be the input's rows.
-    let lists = outline.lists.iter().rev().filter(|list| list.bounds.len() > 1).take(MOST_LISTS);
-    let grown = lists.flat_map(|list| ways(own, list).into_iter().map(move |way| (list, way)));
-    let mut best = Vec::<Vec<u8>>::new();
-    for (list, way) in grown {
-        let inputs = growth.along(own, list, &way);
-        if inputs.last().map(Vec::len) > best.last().map(Vec::len) {
-            best = inputs;
-        }
+    let mut grown = growth.longest_list(&growth.widened(test), usize::MAX);
+    for _ in 1..MOST_LISTS {
+        // The lists that are still short, such as the queries once the rows have grown.
+        let further = grown.last().and_then(|text| growth.longest_list(text, MEDIUM / 2).pop());
+        let Some(further) = further else { break };
+        grown.truncate(1);
+        grown.push(further);
     }
-    best
+    grown
 }
 
-fn numbers<'a>(own: Outlined<'a>, list: &'a List) -> impl Iterator<Item = &'a Number> {
+/// Those of the whole input, or of its only case.
+fn outer_lists(outline: &Outline) -> Vec<&List> {
+    let span = |list: &List| list.bounds[0]..list.bounds[list.bounds.len() - 1];
+    let mut lists = Vec::<&List>::new();
+    // Inner lists end first.
+    for list in outline.lists.iter().rev().filter(|list| list.bounds.len() > 1) {
+        let holds_it =
+            |outer: &&List| outer.bounds.len() > 2 && span(outer).contains(&list.bounds[0]);
+        lists.extend((!lists.iter().any(holds_it) && lists.len() < MOST_LISTS).then_some(list));
+    }
+    lists
+}
+
+/// The numbers in `list` that count nothing.
+fn values<'a>(own: Outlined<'a>, list: &'a List) -> impl Iterator<Item = &'a Number> {
     let whole = list.bounds[0]..list.bounds[list.bounds.len() - 1];
-    own.outline.numbers.iter().filter(move |number| whole.contains(&number.span.start))
+    let counts = own.outline.lists.iter().flat_map(|list| &list.count);
+    let counts = BTreeSet::from_iter(counts.map(|count| count.field));
+    let numbers = own.outline.numbers.iter();
+    numbers
+        .filter(move |number| whole.contains(&number.span.start) && !counts.contains(&number.field))
 }
 
 /// Rows move as a whole, along one axis of a point or a box, as an interval, or not at all.
 fn ways(own: Outlined, list: &List) -> Vec<Way> {
-    let fields = Vec::from_iter(BTreeSet::from_iter(numbers(own, list).map(|number| number.field)));
+    let fields = Vec::from_iter(BTreeSet::from_iter(values(own, list).map(|number| number.field)));
     let parts = fields.windows(2).chain(fields.chunks(1)).map(<[usize]>::to_vec);
     let alternate = fields.iter().copied().step_by(2).collect();
     let mut sets = Vec::new();
@@ -75,7 +90,7 @@ fn ways(own: Outlined, list: &List) -> Vec<Way> {
     };
     let pair = BTreeSet::from_iter(fields.iter().copied().take(2));
     let labels = BTreeSet::from([labels, pair]).into_iter().map(|set| Way::Moved(set, 1));
-    labels.chain(sets.into_iter().map(|set| Way::Moved(set, 2))).chain([Way::Random]).collect()
+    labels.chain(sets.into_iter().map(|set| Way::Moved(set, 2))).collect()
 }
 
 /// The roundest number above `least` and up to `most`, since a limit is likely to be round.
@@ -106,12 +121,32 @@ impl Growth<'_> {
         })
     }
 
+    /// The best that any way makes of any list of up to `most_rows`.
+    fn longest_list(&self, text: &[u8], most_rows: usize) -> Vec<Vec<u8>> {
+        let outline = &self.format.outline(text).unwrap_or_default();
+        let own = Outlined { text, outline };
+        let lists = outer_lists(outline).into_iter().filter(|list| list.bounds.len() <= most_rows);
+        let size = |inputs: &Vec<Vec<u8>>| inputs.last().map(|last| tokens(last).count());
+        let grown = lists.map(|list| {
+            let copied = ways(own, list).into_iter().map(|way| self.along(own, list, &way));
+            let copied = copied.max_by_key(size).unwrap_or_default();
+            // Random rows take the most questions.
+            let is_short = size(&copied) < Some(10 * MEDIUM) && values(own, list).next().is_some();
+            let random = if is_short { self.along(own, list, &Way::Random) } else { Vec::new() };
+            let best = std::cmp::max_by_key(copied, random, size);
+            // Text that the validator lets grow without end has a limit that it does not check.
+            let is_endless = list.count.is_none() && best.last().map(Vec::len) > Some(LONGEST / 2);
+            if is_endless { Vec::new() } else { best }
+        });
+        grown.max_by_key(size).unwrap_or_default()
+    }
+
     /// One of medium length and the longest, if the list grows in this way at all.
     fn along(&self, own: Outlined, list: &List, way: &Way) -> Vec<Vec<u8>> {
         let old = list.bounds.len() - 1;
         let stride = match way {
             Way::Moved(fields, times) => {
-                let moved = numbers(own, list).filter(|number| fields.contains(&number.field));
+                let moved = values(own, list).filter(|number| fields.contains(&number.field));
                 let values = BTreeSet::from_iter(moved.map(|number| number.value));
                 values
                     .last()

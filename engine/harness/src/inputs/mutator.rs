@@ -66,6 +66,7 @@ impl Generator for Mutator {
         let (mut own, foreign) = (outline(&text), outline(donor));
         let donor = Outlined { text: donor, outline: &foreign };
         let longest = source.scale(Self::LONGEST).max(text.len().saturating_mul(2));
+        let shortest = if source.size() == Size::Max { text.len() - text.len() / 16 } else { 0 };
         let mut steps = source.even(1..=source.scale([2, 4, 6, 8]));
         // Each step costs a run of the validator, and a long text few are worth.
         let mut work: usize = 3 * steps + 3;
@@ -73,7 +74,7 @@ impl Generator for Mutator {
             let new =
                 source.span(|source| vary(source, Outlined { text: &text, outline: &own }, donor));
             work = work.saturating_sub(1 + text.len() / 20_000);
-            if let Some(new) = new.filter(|new| new.len() <= longest)
+            if let Some(new) = new.filter(|new| (shortest..=longest).contains(&new.len()))
                 && self.format.passes(&new, Patience::Little)
             {
                 (own, text, steps) = (outline(&new), new, steps - 1);
