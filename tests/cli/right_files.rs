@@ -56,6 +56,19 @@ fn run_judges_any_test_under_the_problems_checker() {
 }
 
 #[test]
+fn a_packages_tests_are_judged_by_it_however_they_are_named() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: P\nvalidator_flags: float_tolerance 1e-6\n")
+        .write("p/data/sample/1.in", "3\n")
+        .write("p/data/sample/1.ans", "3\n")
+        .write("real.py", "print(float(input()))\n");
+    for tests in ["p", "p/data", "p/data/sample", "p/data/sample/1.in"] {
+        desk.run(&format!("run real.py {tests}")).exits(0).says("1 of 1 test");
+    }
+}
+
+#[test]
 fn run_knows_a_findings_answer_and_its_checker() {
     needs!("python3");
     let desk = Desk::adding();

@@ -89,6 +89,49 @@ fn an_input_is_grown_under_a_promise_that_no_spec_states() {
     assert!(longest.max() > Some(2500));
 }
 
+#[test]
+fn copies_of_a_graph_are_grown_side_by_side() {
+    needs!("python3");
+    let desk = Desk::new();
+    let validator = "import sys\nn, *rows = [list(map(int, line.split())) for line in sys.stdin]\n\
+        assert n == [len(rows)] and 1 <= len(rows) <= 900\n\
+        ends = sorted(end for u, v in rows for end in (u, v) if u != v)\n\
+        assert ends == sorted(2 * list(range(1, len(rows) + 1)))\n";
+    desk.write("p/validator.py", validator).write("p/samples/1.in", "3\n1 2\n3 2\n1 3\n");
+    let input = desk.run("gen p --size max").exits(0).stdout;
+    assert!(input.lines().count() > 800, "{input}");
+}
+
+#[test]
+fn a_rare_answer_is_sought_next_to_a_sample() {
+    needs!("gcc");
+    let program = |also: &str| {
+        format!(
+            "#include <stdio.h>\nint main() {{ int a[8], is_a_run = 1;\n\
+             for (int i = 0; i < 8; i++) scanf(\"%d\", a + i), is_a_run &= a[i] - a[0] == i * i;\n\
+             puts(is_a_run {also} ? \"Yes\" : \"No\"); }}\n"
+        )
+    };
+    let desk = Desk::new();
+    desk.write("p/input.spec", "a[8]: 1..1e9\n")
+        .write("p/samples/1.in", "2 3 6 11 18 27 38 51\n")
+        .write("p/samples/1.ans", "Yes\n")
+        .write("p/solution.c", program(""))
+        .write("even.c", program("&& a[0] % 2 == 0"));
+    desk.run("stress p even.c --seed 1 --cases 2000").exits(1).says("| Yes");
+}
+
+#[test]
+fn a_misread_layout_forbids_nothing_that_the_validator_accepts() {
+    let desk = Desk::new();
+    desk.write("p/statement.md", "## Input\n\nOne line with an integer $x$ ($1 \\le x \\le 9$).\n")
+        .write("p/validator.ctd", "FLOATP(1, 9, 0, 2) NEWLINE\n")
+        .write("p/samples/1.in", "3\n");
+    let draw =
+        |seed| desk.run(&format!("gen p --seed {seed}")).exits(0).never_says("forbids").stdout;
+    assert!((1..9).map(draw).any(|input| input.contains('.')));
+}
+
 /// How many values are at most `k`, where nearly every `k` gives none or all.
 fn counting() -> Desk {
     let desk = Desk::new();

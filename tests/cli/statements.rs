@@ -30,7 +30,9 @@ fn a_statement_alone_gives_samples_limits_and_promises() {
     needs!("python3");
     let desk = programs();
     desk.write("statement.md", statement("They are distinct.", ""));
-    desk.run("run a.py").exits(0).says("the statement's sample 1");
+    for line in ["run a.py", "run a.py ."] {
+        desk.run(line).exits(0).says("the statement's sample 1");
+    }
     desk.run("infer .").exits(0).says("a[n]: 1..1e9 distinct  # from the statement");
     stress(&desk, ". a.py").exits(1).says("read from the statement");
     stress(&desk, ". set.py").exits(0).never_says("illegal");

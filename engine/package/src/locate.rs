@@ -88,7 +88,7 @@ pub fn locate(program: &Path, paths: &[PathBuf], is_stated: bool) -> Result<Vec<
     let is_whole = |path: &Path| {
         is_zip(path)
             || is_marked(path)
-            || sample_folder(path, true).is_some()
+            || has_its_own_samples(path)
             || (has_a_statement(path) && !has_tests(path))
     };
     let says_how_to_judge =
@@ -161,12 +161,18 @@ fn with_its_answer(file: &Path) -> TestFiles {
     own.unwrap_or(TestFiles { name: String::new(), input, answer: None, false_answer: None })
 }
 
+/// Those in a package's `data/` are the package's.
+fn has_its_own_samples(folder: &Path) -> bool {
+    let is_data = |whole: PathBuf| whole.ends_with("data") && whole.parent().is_some_and(is_marked);
+    sample_folder(folder, true).is_some() && !folder.canonicalize().is_ok_and(is_data)
+}
+
 /// A mere folder of samples has a say only over what lies directly in it.
 fn problem_around(folder: &Path) -> Option<PathBuf> {
     let whole = folder.canonicalize().ok()?;
     let mut folders = (0..MOST_LEVELS).zip(whole.ancestors());
     let (_, found) = folders.find(|&(level, own)| {
-        is_marked(own) && is_problem(own) || (level <= 1 && sample_folder(own, true).is_some())
+        is_marked(own) && is_problem(own) || (level <= 1 && has_its_own_samples(own))
     })?;
     let here = std::env::current_dir().unwrap_or_default();
     Some(found.strip_prefix(here).map_or(found.to_owned(), |within| Path::new(".").join(within)))
@@ -191,7 +197,7 @@ fn near(program: &Path, is_stated: bool) -> Result<Location, Fault> {
         tests: Tests::OfTheProblem,
     };
     for folder in [own, &program.with_extension(""), Path::new(".")] {
-        if is_marked(folder) || sample_folder(folder, true).is_some() {
+        if is_marked(folder) || has_its_own_samples(folder) {
             return Ok(whole(folder));
         }
         let loose = loose_tests(folder);
