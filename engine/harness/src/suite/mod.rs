@@ -1,5 +1,6 @@
 //! Test suites: building a hard one, and measuring how hard one is.
 
+mod aimed;
 mod audit;
 mod build;
 mod choice;

@@ -12,11 +12,8 @@ use hardcase_spec::Topic;
 
 use super::choice::Candidate;
 use super::given::own_name;
-use super::spread::LARGE;
 use super::{Purpose, Reason, SuiteTask, Test};
 use crate::assemble::literals::touches;
-use crate::search::Aim;
-use crate::search::answers::is_trivial;
 
 /// A family's file of many cases gives way to one case if it is longer than this.
 const LONGEST_FAMILY_FILE: usize = 12 << 20;
@@ -114,93 +111,6 @@ impl SuiteTask<'_> {
             && right.peek().is_some()
             && !right.any(|own| touches(&own.listed.code, topic)))
         .then_some(topic)
-    }
-
-    /// An oracle's reach depends on the machine, so only a solution is asked for answers.
-    fn aimed(&self) -> Result<Vec<Candidate>, Fault> {
-        let (subject, literals) = (&self.harness.subject, &self.harness.literals);
-        let kinds = [
-            (
-                Aim::Threshold,
-                Size::Max,
-                [3, 2],
-                "threshold",
-                "one number is chosen so that the answer lies between its extremes",
-            ),
-            (Aim::Threshold, Size::Medium, [6, 0], "threshold", ""),
-            (
-                Aim::Boundary,
-                Size::Small,
-                [16, 2],
-                "boundary",
-                "one number lies at a jump of the answer",
-            ),
-            (Aim::Literals, Size::Small, [60, 0], "literals", ""),
-            (
-                Aim::Literals,
-                Size::Medium,
-                [20, 2],
-                "literals",
-                "is drawn with the problem's own words and numbers",
-            ),
-        ];
-        let kinds = kinds.iter().filter(|own| {
-            subject.generator.is_some()
-                && subject.solver.is_some()
-                && self.harness.can_aim(own.0, literals)
-        });
-        let orders =
-            Vec::from_iter(kinds.flat_map(|kind| (0..kind.2[0]).map(move |turn| (kind, turn))));
-        let made = self.harness.context.map(
-            &orders,
-            |&(&(aim, size, [_, asked], group, why), turn)| {
-                let seed = group
-                    .bytes()
-                    .map(u64::from)
-                    .chain([size as u64, turn])
-                    .fold(self.seed, derive_seed);
-                let Some(input) =
-                    self.harness.aimed(aim, literals, &mut Source::random(seed, size))?
-                else {
-                    return Ok(None);
-                };
-                let purpose = if size == Size::Max { Purpose::Extreme } else { Purpose::Variety };
-                let (fields, origin) =
-                    (subject.fields(&input), format!("the generator, at size {}", size.name()));
-                let made = self.describe(
-                    input,
-                    None,
-                    group,
-                    origin,
-                    (turn < asked).then(|| purpose.because(why)),
-                )?;
-                Ok(made.map(|candidate| Candidate { fields, ..candidate }))
-            },
-        )?;
-        Ok(made.into_iter().flatten().collect())
-    }
-
-    /// The same test with one number changed, if that gives it an answer that is not trivial.
-    fn with_a_threshold(&self, test: &Test, seed: u64) -> Result<Option<Candidate>, Fault> {
-        let subject = &self.harness.subject;
-        let is_wanted = subject.solver.is_some()
-            && test.input.len() >= LARGE
-            && is_trivial(&test.input, &test.answer.answer);
-        let answers = self.harness.answers().filter(|_| is_wanted);
-        let input = answers.and_then(|answers| {
-            answers.between_extremes(&mut Source::uniform(seed, Size::Max), &test.input, true)
-        });
-        let Some(input) = input.filter(|input| subject.unfair(input) == Ok(None)) else {
-            return Ok(None);
-        };
-        let (fields, origin) = (
-            subject.fields(&input),
-            format!("{}, with a threshold chosen by the answer", test.origin),
-        );
-        let made = self.describe(input, None, &test.group, origin, test.why.first().cloned())?;
-        let made =
-            made.filter(|Candidate { test, .. }| !is_trivial(&test.input, &test.answer.answer));
-        Ok(made.map(|candidate| Candidate { fields, ..candidate }))
     }
 
     pub(super) fn stored(&self) -> Result<Vec<Candidate>, Fault> {
