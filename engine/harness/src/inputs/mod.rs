@@ -68,6 +68,8 @@ struct Family {
     /// The place of its source, and what that is asked for.
     source: usize,
     method: Method,
+    /// The same of the last source that has it, for when a guess falls short.
+    second: Option<(usize, Method)>,
 }
 
 pub struct Inputs {
@@ -77,7 +79,6 @@ pub struct Inputs {
     families: Vec<Family>,
     validator: Option<Arc<dyn Validator>>,
     samples: Vec<Vec<u8>>,
-
     last_resort: OnceLock<Option<Mutator>>,
 }
 
@@ -89,7 +90,7 @@ enum Attempt {
 }
 
 impl Inputs {
-    /// `None` with no source. Of two families with one name, the earlier source's counts.
+    /// `None` with no source. Of two families with one name, the earlier source's comes first.
     pub fn new(
         sources: Vec<WeightedSource>,
         validator: Option<Arc<dyn Validator>>,
@@ -105,8 +106,13 @@ impl Inputs {
                 }
             };
             for (info, method) in offered {
-                if families.iter().all(|known| known.info.name != info.name) {
-                    families.push(Family { info, source: place, method });
+                match families.iter_mut().find(|known| known.info.name == info.name) {
+                    None => families.push(Family { info, source: place, method, second: None }),
+                    // The last may be of another kind, where the next is only another inferred spec.
+                    Some(known) if sources[known.source].trust == Trust::Guessed => {
+                        known.second = Some((place, method));
+                    }
+                    Some(_) => {}
                 }
             }
         }
@@ -139,6 +145,23 @@ impl Inputs {
 
     fn draw(&self, random: &mut Source, recipe: Recipe) -> Result<Attempt, Fault> {
         let (source, method) = self.choose(random, recipe.method);
+        let first = self.draw_from(source, method, random, recipe)?;
+        let second = match recipe.method {
+            Method::Family(place) if !first.is_as_asked() => self.families[place].second,
+            _ => None,
+        };
+        let Some((place, method)) = second else { return Ok(first) };
+        let second = self.draw_from(&self.sources[place], method, random, recipe)?;
+        Ok(if second.is_as_asked() { second } else { first })
+    }
+
+    fn draw_from(
+        &self,
+        source: &WeightedSource,
+        method: Method,
+        random: &mut Source,
+        recipe: Recipe,
+    ) -> Result<Attempt, Fault> {
         // Whether a draw is refused goes by how long the validator takes, so that is always warm.
         // A fresh run of it has the last word on any finding.
         let start = if source.trust == Trust::Guessed { Start::Warm } else { Start::current() };
@@ -278,6 +301,9 @@ impl Inputs {
 }
 
 impl Attempt {
+    fn is_as_asked(&self) -> bool {
+        matches!(self, Self::Valid(made) if made.shortfall.is_none())
+    }
     fn valid(self) -> Option<Generated> {
         if let Self::Valid(made) = self { Some(made) } else { None }
     }
