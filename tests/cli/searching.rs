@@ -12,6 +12,7 @@ fn input_of(desk: &Desk, line: &str) -> String {
 
 #[test]
 fn a_programs_words_and_numbers_are_tried() {
+    needs!("python3");
     let desk = Desk::new();
     desk.write("word.spec", "s: /[a-z]{1,50}/\n")
         .write("number.spec", "x: 1..1e12\n")
@@ -26,7 +27,7 @@ fn a_programs_words_and_numbers_are_tried() {
 
 #[test]
 fn no_input_is_run_twice() {
-    needs!("gcc");
+    needs!("gcc", "python3");
     let desk = Desk::new();
     let logging = format!(
         "#include <stdio.h>\nint main(void) {{ int a, b; scanf(\"%d%d\", &a, &b);\n\
@@ -45,6 +46,7 @@ fn no_input_is_run_twice() {
 
 #[test]
 fn a_reference_that_fails_on_some_inputs_does_not_end_the_search() {
+    needs!("python3");
     let desk = Desk::new();
     desk.write("in.spec", "x: 1..1000\n")
         .write("oracle.py", "x = int(input())\nassert x > 100\nprint(x)\n")
@@ -59,6 +61,7 @@ fn a_reference_that_fails_on_some_inputs_does_not_end_the_search() {
 
 #[test]
 fn a_time_limit_does_not_hide_a_small_wrong_answer() {
+    needs!("python3");
     let desk = Desk::new();
     let program = "n = int(input())\na = list(map(int, input().split()))\n\
                    while n > 150: pass\nprint(sum(a) + (n == 7 and sum(a) % 5 == 3))\n";
@@ -71,6 +74,7 @@ fn a_time_limit_does_not_hide_a_small_wrong_answer() {
 
 #[test]
 fn an_input_is_grown_under_a_promise_that_no_spec_states() {
+    needs!("python3");
     let desk = Desk::new();
     let validator = "import sys\nlines = sys.stdin.read().split('\\n')\nn = int(lines[0])\n\
         assert 1 <= n <= 3000 and len(lines) == n + 2\n\
@@ -144,6 +148,7 @@ fn counting() -> Desk {
 
 #[test]
 fn a_threshold_is_chosen_so_that_large_answers_differ() {
+    needs!("python3");
     let desk = counting();
     desk.run("build p --out suite").exits(0).never_says("constant answer");
     let spread = &desk.run("audit p suite --no-mutants --json").exits(0).json()["large_answers"];
@@ -153,6 +158,7 @@ fn a_threshold_is_chosen_so_that_large_answers_differ() {
 
 #[test]
 fn audit_says_when_a_constant_passes_the_large_tests() {
+    needs!("python3");
     let desk = counting();
     for value in [500, 600, 700] {
         let values = vec![value.to_string(); 2000].join(" ");
@@ -164,6 +170,7 @@ fn audit_says_when_a_constant_passes_the_large_tests() {
 
 #[test]
 fn no_long_test_is_spent_on_primes_where_values_are_only_compared() {
+    needs!("python3");
     for (body, has_primes) in [("max(a)", false), ("sum(a[0] % x == 0 for x in a)", true)] {
         let desk = Desk::new();
         let solution = format!("input()\na = list(map(int, input().split()))\nprint({body})\n");

@@ -138,7 +138,6 @@ impl Own {
         Ok(Self { kept, spec, wording, is_stated: false })
     }
 
-    /// Whether `program` has a statement, of its own or in its folder.
     pub fn is_empty(&self) -> bool {
         self.kept.is_none() && self.spec.is_none() && self.wording.is_none()
     }

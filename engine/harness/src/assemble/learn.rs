@@ -106,9 +106,9 @@ impl Learned {
         let is_translated = translated.is_some();
         let mut specs = Vec::from_iter(translated.map(|(name, spec, _)| (name, Ok(spec))));
         let counted = counted(tests.len() as u64, "test");
+        let inferred = format!("a spec inferred from {counted} and the validator");
         if !is_settled {
-            let name = format!("a spec inferred from {counted} and the validator");
-            specs.push((name, infer(context, parts, &tests, rules, &names)));
+            specs.push((inferred.clone(), infer(context, parts, &tests, rules, &names)));
         }
         context.cancel().check()?;
         let mut spec = specs[0].1.clone();
@@ -156,8 +156,7 @@ impl Learned {
         if let Some(longest) = grown.last().filter(is_past_a_limit).filter(|_| !is_translated) {
             let more = [&mutator.tests[..], std::slice::from_ref(longest)].concat();
             if let Ok((text, wider)) = infer(context, parts, &more, rules, &names) {
-                let name = format!("a spec inferred from {counted} and the validator");
-                origins.splice(..origins.len() - others, [Origin::new(name, 6, wider.clone())]);
+                origins.splice(..origins.len() - others, [Origin::new(inferred, 6, wider.clone())]);
                 spec = Ok((text, wider));
             }
         }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use hardcase_core::{
     List, Number, Outline, Outlined, Patience, Validator, derive_seed, lengthened,
@@ -48,9 +49,12 @@ pub fn grow(format: &dyn Validator, test: &[u8], reached: Option<usize>) -> Vec<
     grown
 }
 
+fn span(list: &List) -> Range<usize> {
+    list.bounds[0]..list.bounds[list.bounds.len() - 1]
+}
+
 /// Those of the whole input, or of its only case.
 fn outer_lists(outline: &Outline) -> Vec<&List> {
-    let span = |list: &List| list.bounds[0]..list.bounds[list.bounds.len() - 1];
     let mut lists = Vec::<&List>::new();
     // Inner lists end first.
     for list in outline.lists.iter().rev().filter(|list| list.bounds.len() > 1) {
@@ -63,7 +67,7 @@ fn outer_lists(outline: &Outline) -> Vec<&List> {
 
 /// The numbers in `list` that count nothing.
 fn values<'a>(own: Outlined<'a>, list: &'a List) -> impl Iterator<Item = &'a Number> {
-    let whole = list.bounds[0]..list.bounds[list.bounds.len() - 1];
+    let whole = span(list);
     let counts = own.outline.lists.iter().flat_map(|list| &list.count);
     let counts = BTreeSet::from_iter(counts.map(|count| count.field));
     let numbers = own.outline.numbers.iter();
@@ -74,6 +78,9 @@ fn values<'a>(own: Outlined<'a>, list: &'a List) -> impl Iterator<Item = &'a Num
 /// Rows move as a whole, along one axis of a point or a box, as an interval, or not at all.
 fn ways(own: Outlined, list: &List) -> Vec<Way> {
     let fields = Vec::from_iter(BTreeSet::from_iter(values(own, list).map(|number| number.field)));
+    if fields.is_empty() {
+        return vec![Way::Moved(BTreeSet::new(), 0)];
+    }
     let parts = fields.windows(2).chain(fields.chunks(1)).map(<[usize]>::to_vec);
     let alternate = fields.iter().copied().step_by(2).collect();
     let mut sets = Vec::new();
@@ -85,11 +92,9 @@ fn ways(own: Outlined, list: &List) -> Vec<Way> {
     {
         sets.extend((!sets.contains(&set)).then_some(set));
     }
-    let Some(labels) = sets.first().filter(|all| !all.is_empty()).cloned() else {
-        return vec![Way::Moved(BTreeSet::new(), 0)];
-    };
-    let pair = BTreeSet::from_iter(fields.iter().copied().take(2));
-    let labels = BTreeSet::from([labels, pair]).into_iter().map(|set| Way::Moved(set, 1));
+    // Labels are all of a row's fields, or the two ends of an edge.
+    let labels = [fields.len(), 2].map(|count| fields.iter().copied().take(count).collect());
+    let labels = BTreeSet::from(labels).into_iter().map(|set| Way::Moved(set, 1));
     labels.chain(sets.into_iter().map(|set| Way::Moved(set, 2))).collect()
 }
 
@@ -155,7 +160,7 @@ impl Growth<'_> {
             }
             Way::Random => 0,
         };
-        let in_the_list = tokens(&own.text[list.bounds[0]..list.bounds[old]]).count().max(1);
+        let in_the_list = tokens(&own.text[span(list)]).count().max(1);
         let leap = 2 * self.reached.unwrap_or(0) * old / in_the_list;
         let (mut seeds, mut step, mut refusals, mut grown) =
             (vec![0; old], old.max(4).max(leap), 0, Vec::new());

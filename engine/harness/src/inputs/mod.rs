@@ -304,6 +304,7 @@ impl Attempt {
     fn is_as_asked(&self) -> bool {
         matches!(self, Self::Valid(made) if made.shortfall.is_none())
     }
+
     fn valid(self) -> Option<Generated> {
         if let Self::Valid(made) = self { Some(made) } else { None }
     }
