@@ -9,6 +9,7 @@ from pathlib import Path
 
 import classics
 import planted
+import problems
 import sizes
 import solvers
 import stress
@@ -19,6 +20,7 @@ from measure import HARDCASE, RELEASE, ROOT
 SECTIONS: dict[str, Callable[[Path], None]] = {
     "solvers": solvers.against_twins,
     "verify": solvers.verify_rates,
+    "problems": problems.against_bash,
     "stress": stress.against_bash,
     "runtimes": waits.runtimes,
     "edit": waits.after_an_edit,

@@ -68,7 +68,13 @@ pub fn shrink(app: &App, args: &Shrink) -> Result<Status> {
 fn page(stressed @ Stressed { seed, seconds, tally, .. }: &Stressed) -> String {
     let stop = if stressed.interrupted { ", interrupted" } else { "" };
     let (details, brief) = (stressed.details(&stressed.name), caveats_in_brief(&stressed.caveats));
-    format!("{details}{} in {seconds:.1} s, seed {seed}{stop}{brief}\n", summary(tally))
+    let spared = match tally.unvalidated {
+        0 => String::new(),
+        count => {
+            format!("{} of the cases were not validated, as all agreed on them\n", grouped(count))
+        }
+    };
+    format!("{details}{spared}{} in {seconds:.1} s, seed {seed}{stop}{brief}\n", summary(tally))
 }
 
 impl Outcome for Stressed {

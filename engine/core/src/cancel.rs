@@ -7,15 +7,24 @@ use crate::fault::Fault;
 
 /// Its clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<Self>>,
+}
 
 impl Cancel {
+    /// One that is cancelled with this one, or else by itself.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.flag.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.flag.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }
 
     pub fn check(&self) -> Result<(), Fault> {
@@ -24,6 +33,6 @@ impl Cancel {
 
     /// For a signal handler to set.
     pub fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
+        Arc::clone(&self.flag)
     }
 }

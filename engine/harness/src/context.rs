@@ -19,6 +19,8 @@ pub enum Event<'a> {
     },
     Ended,
     Doing(&'a str),
+    /// All that a problem needs has been compiled.
+    Built,
     Judged {
         cases: u64,
     },

@@ -103,6 +103,7 @@ fn harness(jobs: usize) -> (Harness, Arc<Mutex<Vec<String>>>) {
             has_a_referee: false,
             unsound: Vec::new(),
             shortfalls: Arc::default(),
+            unvalidated: None,
         },
         warnings,
     )

@@ -25,9 +25,13 @@ pub(crate) enum ForkServer {
 }
 
 /// What can make many runs in one process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Resident {
-    Native { is_rust: bool },
+    /// The library that puts its memory back, and what that is told of the language.
+    Reset {
+        library: PathBuf,
+        kind: &'static str,
+    },
     Java,
     Node,
 }

@@ -52,6 +52,12 @@ impl Host {
         Self { cancel, system, helper, janitor, cache, pythons, languages }
     }
 
+    /// The same, for work that can be cancelled by itself.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { cancel: self.cancel.child(), ..self.clone() }
+    }
+
     pub fn cancel(&self) -> &Cancel {
         &self.cancel
     }

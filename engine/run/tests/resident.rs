@@ -61,11 +61,11 @@ fn what_cannot_be_undone_goes_back_to_forks() {
     for deed in [
         "pthread_t thread; pthread_create(&thread, 0, idle, 0); pthread_join(thread, 0);",
         "if (!fork()) _exit(0); wait(0);",
-        r#"n += open("/dev/null", O_RDONLY);"#,
+        r#"n += open("/dev/null", O_WRONLY);"#,
         "n += signal(SIGUSR1, SIG_IGN) == SIG_IGN;",
         "n += mmap((void *)0x10000000, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == (void *)0x10000000;",
         "n += clock() > CLOCKS_PER_SEC;",
-        "close(0);",
+        "dup2(1, 2);",
     ] {
         let headers = "fcntl pthread signal stdio sys/mman sys/wait time unistd".split(' ');
         let headers = String::from_iter(headers.map(|header| format!("#include <{header}.h>\n")));
@@ -80,6 +80,54 @@ fn what_cannot_be_undone_goes_back_to_forks() {
             0,
             "{deed}"
         );
+    }
+}
+
+#[test]
+fn files_and_closed_streams_are_as_new() {
+    let text = r#"#include <fcntl.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        int main() {
+            int n;
+            scanf("%d", &n);
+            int old = access("note", F_OK), note = open("note", O_WRONLY | O_CREAT, 0600);
+            close(0);
+            printf("%d %d %d %d", n, old, note, open("/dev/null", O_RDONLY));
+            fclose(stdout);
+        }"#;
+    assert_eq!(resident_runs("a.c", text) > 20, CAN_RESET);
+}
+
+#[test]
+fn python_has_fresh_modules_and_ends_as_usual() {
+    let start = "import atexit, builtins, math, sys\nn = int(open(0).read()[0])\n\
+        math.runs = getattr(math, 'runs', 0) + 1\nbuiltins.__dict__.setdefault('seen', []).append(n)\n\
+        print(n, math.runs, seen, __name__, sys.getrecursionlimit(), sum(list(range(99999))))\n\
+        sys.setrecursionlimit(5000)\natexit.register(print, 'bye')\n";
+    for end in [
+        "",
+        "sys.exit(41 + n)",
+        "sys.exit('words')",
+        "assert n == 1",
+        "import json; print(json.dumps([n]))",
+        "class Last:\n  def __del__(self): print('last')\nlast = Last()",
+        "out = open(1, 'w'); sys.stdout.flush(); out.write('unflushed')",
+    ] {
+        for python in ["python3", "pypy3"].into_iter().filter(|python| is_installed(python)) {
+            let runs = resident_runs("a.py", &format!("#!/usr/bin/env {python}\n{start}{end}\n"));
+            assert_eq!(runs > 20, CAN_RESET, "{python}: {end}");
+        }
+    }
+}
+
+#[test]
+fn python_with_a_thread_or_at_its_recursion_limit_is_forked() {
+    for text in [
+        "import threading\nthreading.Thread(target=lambda: print(input())).start()",
+        "def deep(n): return n and deep(n - 1)\nprint(input(), deep(998))",
+    ] {
+        assert_eq!(resident_runs("a.py", text), 0, "{text}");
     }
 }
 

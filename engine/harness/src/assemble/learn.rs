@@ -22,6 +22,7 @@ use crate::inputs::{Calls, Mutator, TestlibGenerator, Trust, WeightedSource};
 use crate::parts::{BothValidators, LearnedFormat};
 
 const ENOUGH_TESTS: usize = 25;
+const LONGEST_IN_A_HURRY: usize = 4 << 10;
 /// The draws that show whether a validator lacks a promise of the statement.
 const PROBES: [(Size, u64); 3] = [(Size::Tiny, 20), (Size::Small, 40), (Size::Medium, 2)];
 
@@ -66,11 +67,13 @@ impl Learned {
         statement: Option<&Statement>,
         needs: Needs,
     ) -> Result<Option<Self>, Fault> {
-        let (context, calls) = (&builder.context, calls_as_a_generator(builder, blueprint)?);
+        let calls = if needs.hurries { None } else { calls_as_a_generator(builder, blueprint)? };
+        let context = &builder.context;
         context.say("learning the format");
         let rules = subject.validator.as_deref();
         let (stored, data) = (subject.examples.iter().map(|it| &*it.input), short_data(blueprint)?);
         let tests = stored.chain(data.iter().map(Vec::as_slice)).chain(needs.given);
+        let tests = tests.filter(|test| !needs.hurries || test.len() <= LONGEST_IN_A_HURRY);
         let mut tests = valid_tests(tests, rules)?;
         let Some(rules) = &subject.validator else {
             let guess = Guess::new(context, statement, &tests);
@@ -82,6 +85,9 @@ impl Learned {
                 .filter(is_usable)
                 .map(|guess| Self::guessed(guess, tests, calls, needs)));
         };
+        if needs.hurries {
+            return Self::from_tests(context, parts, blueprint, &**rules, tests, statement);
+        }
         let (format, rules) = (rules, Some(&**rules));
         let mut names =
             Vec::from_iter(parts.validators.iter().map(|(validator, _)| names_in(&validator.code)));
@@ -112,10 +118,7 @@ impl Learned {
         }
         context.cancel().check()?;
         let mut spec = specs[0].1.clone();
-        let stated =
-            statement.filter(|_| needs.heeds_statement).and_then(|it| Stated::new(it, &tests).ok());
-        let stated =
-            stated.filter(|stated| tests.iter().all(|test| stated.objection(test).is_none()));
+        let stated = kept_by(statement.filter(|_| needs.heeds_statement), &tests);
         let first = spec.as_ref().ok().map(|(_, spec)| spec.clone());
         let known =
             LearnedFormat { rules: Some(format.clone()), spec: first, ..LearnedFormat::default() };
@@ -173,6 +176,33 @@ impl Learned {
             discarded,
         };
         learned.heed_statement(context, blueprint, &**format)?;
+        Ok(Some(learned))
+    }
+
+    /// With hardly a question to `rules`, which are left to judge the draws.
+    fn from_tests(
+        context: &Context,
+        parts: &Parts,
+        blueprint: &Blueprint,
+        rules: &dyn Validator,
+        tests: Vec<Vec<u8>>,
+        statement: Option<&Statement>,
+    ) -> Result<Option<Self>, Fault> {
+        if tests.is_empty() {
+            return Ok(None);
+        }
+        let spec = infer(context, parts, &tests, None, &[]);
+        let name = format!("a spec inferred from {}", counted(tests.len() as u64, "test"));
+        let origins =
+            Vec::from_iter(spec.iter().map(|(_, spec)| Origin::new(name.clone(), 6, spec.clone())));
+        let stated = kept_by(statement, &tests);
+        let (grown, narrowed, guess, is_lax, discarded) = Default::default();
+        let tests = tests.into();
+        let mut learned =
+            Self { tests, grown, origins, spec, narrowed, guess, stated, is_lax, discarded };
+        learned.heed_statement(context, blueprint, rules)?;
+        // A few draws may not show all that the validator lacks.
+        learned.is_lax = learned.stated.is_some();
         Ok(Some(learned))
     }
 
@@ -315,6 +345,12 @@ impl Learned {
         }
         sources
     }
+}
+
+/// What the statement says, unless one of the valid `tests` shows that it was misread.
+fn kept_by(statement: Option<&Statement>, tests: &[Vec<u8>]) -> Option<Stated> {
+    let stated = Stated::new(statement?, tests).ok();
+    stated.filter(|stated| tests.iter().all(|test| stated.objection(test).is_none()))
 }
 
 /// Adds the `names` that each gives its values as it runs, which may be in another order than its source's.

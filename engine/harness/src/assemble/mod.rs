@@ -15,6 +15,7 @@ mod study;
 mod timing;
 mod trust;
 mod unpack;
+mod unvalidated;
 mod validator_names;
 mod weakness;
 
@@ -89,11 +90,14 @@ pub struct Needs<'a> {
     pub heeds_statement: bool,
     /// Inputs that the user has said are illegal.
     pub discarded: &'a [Vec<u8>],
+    /// Whether to do without all that takes long: the format is learned from the tests alone, and a
+    /// time limit is not derived.
+    pub hurries: bool,
 }
 
 impl<'a> Needs<'a> {
     pub fn of(parts: &'a [Part]) -> Self {
-        let (starts_plainly, named, submissions, given, discarded) = Default::default();
+        let (starts_plainly, named, submissions, given, discarded, hurries) = Default::default();
         let (may_guess, heeds_statement) = (true, true);
         Self {
             parts,
@@ -104,6 +108,7 @@ impl<'a> Needs<'a> {
             may_guess,
             heeds_statement,
             discarded,
+            hurries,
         }
     }
 
@@ -147,6 +152,7 @@ impl Task {
         let _activity = context.begin(&blueprint.name, Budget::default());
         let statement = statement::take(context, &mut blueprint)?;
         let parts = Parts::build(&builder, &blueprint, needs)?;
+
         let mut subject = Subject {
             name: blueprint.name.clone(),
             path: blueprint.real_path(),
@@ -166,10 +172,11 @@ impl Task {
         subject.time_limit = match blueprint.time_limit {
             TimeLimit::Stated(time) => time,
             TimeLimit::Derived { multiplier, resolution }
-                if needs
-                    .parts
-                    .iter()
-                    .any(|part| matches!(part, Part::Solution | Part::TimeLimit)) =>
+                if !needs.hurries
+                    && needs
+                        .parts
+                        .iter()
+                        .any(|part| matches!(part, Part::Solution | Part::TimeLimit)) =>
             {
                 let steps = slowest_right_run(&builder, &parts, &blueprint, &subject)?
                     .mul_f64(multiplier)
@@ -178,6 +185,17 @@ impl Task {
             }
             TimeLimit::Derived { .. } => hardcase_package::USUAL_TIME_LIMIT,
         };
+        let unvalidated = (needs.parts == Part::ALL)
+            .then(|| {
+                unvalidated::subject(
+                    subject.clone(),
+                    &parts,
+                    &blueprint,
+                    &description,
+                    learned.as_ref(),
+                )
+            })
+            .flatten();
         let (solution, mut jury) = parts.fill_answers(&mut subject, &blueprint);
         if needs.parts != Part::ALL {
             jury = None;
@@ -215,7 +233,9 @@ impl Task {
             has_a_referee: parts.referee.is_some(),
             unsound: Vec::new(),
             shortfalls: Arc::default(),
+            unvalidated: None,
         };
+        harness.unvalidated = unvalidated.map(|subject| Arc::new(harness.with(subject)));
         if blueprint.interactor.is_none()
             && [Part::Oracle, Part::Checker].iter().all(|part| needs.parts.contains(part))
         {

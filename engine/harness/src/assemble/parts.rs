@@ -16,7 +16,7 @@ use super::builder::Builder;
 use super::sources::narrowed;
 use super::study::usual_answer;
 use super::{Needs, Part, limits_of};
-use crate::context::Context;
+use crate::context::{Context, Event};
 use crate::inputs::GeneratorProgram;
 use crate::parts::{
     AllCheckers, BothValidators, CheckerAlone, CheckerProgram, InteractorProgram, Jury,
@@ -106,6 +106,7 @@ impl Parts {
         let spec = narrowing.map(|(_, spec)| spec.clone()).or(spec);
         let limits = Limits::trusted_beside(blueprint.memory_limit);
         builder.build_ahead(blueprint, all_needs)?;
+        builder.context.sink.tell(Event::Built);
         let interactor =
             blueprint.interactor.as_ref().filter(|_| needs.contains(&Part::Interactor));
         let referee = interactor.map(|interactor| -> Result<Arc<dyn Referee>, Fault> {

@@ -53,6 +53,7 @@ impl Task {
                 submissions: None,
                 heeds_statement: self.heeds_statement,
                 discarded: &[],
+                hurries: false,
                 parts: if searches {
                     Part::ALL
                 } else {

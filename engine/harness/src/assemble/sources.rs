@@ -17,7 +17,7 @@ use crate::inputs::{Inputs, Trust, WeightedSource};
 use crate::parts::BothValidators;
 
 /// What is known of the input, beside the problem's own programs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Description {
     /// A spec that was written, or a built-in problem's generator.
     pub written: Option<Arc<dyn Generator>>,

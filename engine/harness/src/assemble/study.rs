@@ -155,7 +155,8 @@ pub(super) fn infer(
     rules: Option<&dyn Validator>,
     names: &[Vec<String>],
 ) -> Attempt {
-    let text = remembered(context, parts, "spec", tests, || {
+    let name = if rules.is_some() { "spec" } else { "spec of the tests alone" };
+    let text = remembered(context, parts, name, tests, || {
         let accepts = rules.map(|rules| move |input: &[u8]| rules.passes(input, Patience::Much));
         let tests = Vec::from_iter(tests.iter().map(Vec::as_slice));
         Ok(hardcase_infer::infer(&tests, accepts.as_ref().map(|accepts| accepts as _), names)?.text)

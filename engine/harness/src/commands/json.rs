@@ -36,10 +36,11 @@ impl Serialize for Tally {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let bases = Basis::ALL.map(|basis| (basis.name(), self.resting_on(basis)));
         let sizes = Size::ALL.map(|size| (size.name(), self.of_size(size)));
-        let mut fields = to.serialize_struct("Tally", 6)?;
+        let mut fields = to.serialize_struct("Tally", 7)?;
         fields.serialize_field("cases", &self.cases)?;
         fields.serialize_field("distinct", &self.distinct())?;
         fields.serialize_field("discards", &self.discards)?;
+        fields.serialize_field("unvalidated", &self.unvalidated)?;
         fields.serialize_field("answers", &BTreeMap::from_iter(self.mix()))?;
         fields.serialize_field("bases", &BTreeMap::from(bases))?;
         fields.serialize_field("sizes", &BTreeMap::from(sizes))?;

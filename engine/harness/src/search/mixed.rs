@@ -8,16 +8,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{
-    Fault, Generator, Method, Patience, Provenance, Recipe, Schedule, Size, Source, Trial,
+    Fault, Fill, Generator, Method, Patience, Provenance, Recipe, Schedule, Size, Source, Trial,
     derive_seed,
 };
 use hardcase_package::Code;
 use hardcase_run::Probe;
 use hardcase_spec::Literals;
 
+use super::sparing::Sample;
 use super::{
-    Aim, Draw, Guided, Harness, Origin, Report, Scheduled, Search, Strategy, Submission, Tried,
-    Turn,
+    Aim, Checked, Draw, Guided, Harness, Origin, Report, Scheduled, Search, Strategy, Submission,
+    Tried, Turn, Use,
 };
 use crate::assemble::literals;
 
@@ -26,7 +27,9 @@ enum Lane {
     Max,
     Large,
     Medium,
-    /// Small inputs from every source, where the others come straight from the spec.
+    /// As many small cases as a file can hold, for the cost of one run.
+    Packed,
+    /// Small inputs that validators have steered, where the others are drawn without them.
     Checked,
     Answers,
     Feedback,
@@ -36,11 +39,12 @@ enum Lane {
 }
 
 /// With their shares of the time. The costliest come first in a round, so that the jobs end together.
-const LANES: [(Lane, f64); 9] = [
+const LANES: [(Lane, f64); 10] = [
     (Lane::Max, 0.3),
     (Lane::Large, 0.12),
     (Lane::Medium, 0.13),
-    (Lane::Checked, 0.1),
+    (Lane::Packed, 0.08),
+    (Lane::Checked, 0.06),
     (Lane::Answers, 0.08),
     (Lane::Feedback, 0.08),
     (Lane::Literals, 0.08),
@@ -58,8 +62,8 @@ const ROUND_TIME: f64 = 0.2;
 const LONGEST_ROUND: usize = 4_096;
 /// A build with a probe is only begun with this much time left for it.
 const TIME_FOR_A_BUILD: Duration = Duration::from_millis(1_500);
-/// A slow validator is spared most small inputs, once it has accepted this many of the spec's in a row.
-const SAMPLED: u64 = 12;
+/// Time that gives no new input counts this often, so a lane that has run dry gives way.
+const WEIGHT_OF_REPEATS: u64 = 4;
 
 #[derive(Default)]
 struct Account {
@@ -67,6 +71,9 @@ struct Account {
     turns: u64,
     judged: AtomicU64,
     micros: AtomicU64,
+    /// The part of that which gave no new input.
+    idle_micros: AtomicU64,
+    sample: Sample,
 }
 
 pub struct Mixed<'a> {
@@ -87,12 +94,18 @@ pub struct Mixed<'a> {
     round: (u64, Vec<(usize, u64)>),
     /// These two are settled once.
     probed: Option<Vec<Submission>>,
-    trusts_the_spec: Option<bool>,
+    holds_cases: Option<bool>,
 }
 
 impl Account {
     fn seconds(&self) -> f64 {
         self.micros.load(Relaxed) as f64 / 1e6
+    }
+
+    /// How much of the lane's share a second uses up.
+    fn weight(&self) -> f64 {
+        let idle = self.idle_micros.load(Relaxed) * (WEIGHT_OF_REPEATS - 1);
+        1.0 + idle as f64 / self.micros.load(Relaxed).max(1) as f64
     }
 
     /// Of one input, if any has been judged.
@@ -120,7 +133,7 @@ impl<'a> Mixed<'a> {
             );
         }
         let guided = Guided::alone(plain.clone(), seed);
-        let (opened, accounts, round, probed, trusts_the_spec) = Default::default();
+        let (opened, accounts, round, probed, holds_cases) = Default::default();
         let clock = time.map(|time| (Instant::now(), time));
         let has_long_inputs =
             harness.spec.as_ref().is_some_and(|spec| spec.greatest_count() > LARGE[0] as i128);
@@ -137,7 +150,7 @@ impl<'a> Mixed<'a> {
             accounts,
             round,
             probed,
-            trusts_the_spec,
+            holds_cases,
         })
     }
 
@@ -174,7 +187,8 @@ impl<'a> Mixed<'a> {
                 self.harness.subject.generator.iter().any(|maker| maker.shows_its_choices())
             }
             Lane::Large => self.has_long_inputs,
-            Lane::Checked => self.trusts_the_spec == Some(true),
+            Lane::Packed => self.holds_cases == Some(true),
+            Lane::Checked => self.unvalidated(Lane::Small as usize).is_some(),
             Lane::Medium | Lane::Small => true,
         }
     }
@@ -186,6 +200,7 @@ impl<'a> Mixed<'a> {
             Lane::Max => later(Size::Max),
             Lane::Large => later(Size::Medium) / 6,
             Lane::Medium => later(Size::Medium),
+            Lane::Packed => later(Size::Medium) / 3,
             Lane::Checked => 0,
             Lane::Answers => later(Size::Small) / 24,
             Lane::Feedback => later(Size::Small) / 3,
@@ -203,6 +218,8 @@ impl<'a> Mixed<'a> {
         let (mut spent, mut planned, mut wanted) =
             (self.accounts.each_ref().map(Account::seconds), 0.0, ROUND_TIME * jobs);
         spent[Lane::Small as usize] += self.opened.seconds() / 2.0;
+        let shares: [f64; LANES.len()] =
+            std::array::from_fn(|place| LANES[place].1 / self.accounts[place].weight());
         for _ in 0..LONGEST_ROUND {
             // What a full-size input costs is learned from one for each job.
             let is_due = |&&place: &&usize| {
@@ -211,7 +228,7 @@ impl<'a> Mixed<'a> {
                     || (counts[place] as f64) < jobs
             };
             let behind = open.iter().filter(is_due).min_by(|&&one, &&other| {
-                (spent[one] / LANES[one].1).total_cmp(&(spent[other] / LANES[other].1))
+                (spent[one] / shares[one]).total_cmp(&(spent[other] / shares[other]))
             });
             let Some(&place) = behind.filter(|_| planned < wanted) else { break };
             counts[place] += 1;
@@ -240,28 +257,28 @@ impl<'a> Mixed<'a> {
         self.probed = Some(probed);
     }
 
-    /// Whether validators take much of the time, and accept what the spec draws.
-    fn may_trust_the_spec(&self) -> bool {
-        let (Some(spec), Some(validator), Some(cost)) =
-            (&self.harness.spec, &self.harness.subject.validator, self.opened.cost())
-        else {
-            return false;
-        };
-        let mut spent = Duration::ZERO;
-        validator.is_program()
-            && (1..=SAMPLED).all(|turn| {
-                let source = &mut Source::random(
-                    derive_seed(!self.seed, turn),
-                    if turn % 4 == 0 { Size::Medium } else { Size::Small },
-                );
-                let (made, started) = (spec.require(source, Recipe::default()), Instant::now());
-                let passes = made.is_ok_and(|made| validator.passes(&made.input, Patience::Much));
-                spent += started.elapsed();
-                passes && (turn < SAMPLED || spent.as_secs_f64() > cost * SAMPLED as f64 / 3.0)
-            })
+    fn packed(&self, harness: &Harness, fill: Fill, seed: u64) -> Result<Option<Draw>, Fault> {
+        let recipe = Recipe { method: Method::General, fill };
+        Draw::generate(&harness.subject, Provenance::seeded(seed, Size::Small, recipe), false)
     }
 
-    fn sized(&self, size: Size, turn: u64, seed: u64) -> Result<Option<Draw>, Fault> {
+    /// Whether a file can hold many cases, which shows in its length.
+    fn can_pack(&self) -> bool {
+        let length = |fill| {
+            let draws = (0..3).filter_map(|seed| self.packed(self.harness, fill, seed).ok()?);
+            draws.map(|draw| draw.input.len()).sum::<usize>()
+        };
+        self.harness.subject.generator.iter().any(|maker| maker.knows_sizes())
+            && length(Fill::Full) > 4 * length(Fill::One)
+    }
+
+    fn sized(
+        &self,
+        harness: &Harness,
+        size: Size,
+        turn: u64,
+        seed: u64,
+    ) -> Result<Option<Draw>, Fault> {
         let (schedule, families) = (self.plain.schedule, self.plain.families);
         let mut recipe = schedule.recipe(size, turn + schedule.counts(size)[0], families);
         // Few full-size inputs are tried in all, so most of them are families.
@@ -273,24 +290,69 @@ impl<'a> Mixed<'a> {
                 Method::Family((turn - turn / 4) as usize % families)
             };
         }
-        Draw::generate(&self.harness.subject, Provenance::seeded(seed, size, recipe), false)
+        Draw::generate(&harness.subject, Provenance::seeded(seed, size, recipe), false)
     }
 
-    /// Straight from the spec, if validators are spared what it draws.
-    fn unchecked(&self, lane: Lane, turn: u64, seed: u64) -> Option<Draw> {
-        let spec = self.harness.spec.as_ref().filter(|_| self.trusts_the_spec == Some(true))?;
-        let size = if lane == Lane::Medium { Size::Medium } else { Size::Small };
-        let source = &mut Source::random(seed, size);
-        let input = match lane {
-            Lane::Literals => spec.draw_with(&self.literals, source)?,
-            Lane::Small | Lane::Medium => {
-                spec.generate(source, self.plain.schedule.recipe(size, turn, self.spec_families))
-                    .ok()??
-                    .input
-            }
-            _ => return None,
+    /// What the lane draws from, if it does without validators. The large inputs never do, as each
+    /// family is valid or not by itself, and too few are made for a sample.
+    fn unvalidated(&self, place: usize) -> Option<&Harness> {
+        let (account, lane) = (&self.accounts[place], LANES[place].0);
+        let is_fit = self.clock.is_some()
+            && !matches!(lane, Lane::Max | Lane::Large | Lane::Checked)
+            && account.sample.is_worth_it(Duration::from_secs_f64(account.seconds()));
+        self.harness.unvalidated.as_deref().filter(|_| is_fit)
+    }
+
+    /// Validates it, if the lane's sample is due one more.
+    fn sampled(&self, account: &Account, draw: Draw) -> Option<Draw> {
+        if !account.sample.is_due(Duration::from_secs_f64(account.seconds())) {
+            return Some(Draw { checked: account.sample.spare(), ..draw });
+        }
+        let (started, format) = (Instant::now(), self.harness.subject.validator.as_ref()?);
+        let is_valid = format.passes(&draw.input, Patience::Much);
+        account.sample.note(is_valid, started.elapsed());
+        is_valid.then_some(Draw { checked: Checked::Sampled, ..draw })
+    }
+
+    /// The input of the lane at `place` that `own` others came before.
+    fn draw_from(
+        &self,
+        harness: &Harness,
+        turn: &Turn,
+        place: usize,
+        own: u64,
+    ) -> Result<Option<Draw>, Fault> {
+        let seed = derive_seed(derive_seed(!self.seed, place as u64), own);
+        let aimed = |aim, size| {
+            let input = harness.aimed(aim, &self.literals, &mut Source::random(seed, size))?;
+            Ok(input.map(|input| Draw::new(input, None, Origin::Aimed(size))))
         };
-        Some(Draw { is_unchecked: true, ..Draw::new(input, None, Origin::Aimed(size)) })
+        match LANES[place].0 {
+            Lane::Large => {
+                // Each round of the families is followed by as many random inputs.
+                let (round, family) = (
+                    own as usize / (2 * self.spec_families),
+                    own as usize % (2 * self.spec_families),
+                );
+                aimed(Aim::Scaled { family, longest: LARGE[round % LARGE.len()] }, Size::Max)
+            }
+            Lane::Max if own % 16 == 7 && self.is_open(Lane::Answers) => {
+                aimed(Aim::Threshold, Size::Max)
+            }
+            Lane::Max => self.sized(harness, Size::Max, own, seed),
+            Lane::Medium => self.sized(harness, Size::Medium, own, seed),
+            Lane::Small | Lane::Checked => self.sized(harness, Size::Small, own, seed),
+            Lane::Packed => self.packed(harness, Fill::Full, seed),
+            Lane::Answers if own % 4 == 3 => aimed(Aim::Threshold, Size::Medium),
+            Lane::Answers => aimed(Aim::Boundary, Size::Small),
+            Lane::Literals => {
+                aimed(Aim::Literals, if own % 4 == 3 { Size::Medium } else { Size::Small })
+            }
+            Lane::Neighbours => aimed(Aim::Neighbour, Size::Small),
+            Lane::Feedback => {
+                self.guided.draw(&Turn { index: own, subject: &harness.subject, ..*turn })
+            }
+        }
     }
 }
 
@@ -305,34 +367,15 @@ impl Strategy for Mixed<'_> {
             return if is_left_out { Ok(None) } else { self.plain.draw(turn) };
         }
         let Some((place, own)) = self.slot(turn.index) else { return Ok(None) };
-        let seed = derive_seed(derive_seed(!self.seed, place as u64), own);
-        let aimed = |aim, size| {
-            let input = self.harness.aimed(aim, &self.literals, &mut Source::random(seed, size))?;
-            Ok(input.map(|input| Draw::new(input, None, Origin::Aimed(size))))
-        };
-        match LANES[place].0 {
-            lane if let Some(draw) = self.unchecked(lane, own, seed) => Ok(Some(draw)),
-            Lane::Large => {
-                // Each round of the families is followed by as many random inputs.
-                let (round, family) = (
-                    own as usize / (2 * self.spec_families),
-                    own as usize % (2 * self.spec_families),
-                );
-                aimed(Aim::Scaled { family, longest: LARGE[round % LARGE.len()] }, Size::Max)
+        let (account, started) = (&self.accounts[place], Instant::now());
+        match self.unvalidated(place).map(|harness| self.draw_from(harness, turn, place, own)) {
+            Some(Ok(draw)) => Ok(draw.and_then(|draw| self.sampled(account, draw))),
+            // The problem as it is knows whom to blame.
+            Some(Err(_)) => {
+                account.sample.note(false, started.elapsed());
+                self.draw_from(self.harness, turn, place, own)
             }
-            Lane::Max if own % 16 == 7 && self.is_open(Lane::Answers) => {
-                aimed(Aim::Threshold, Size::Max)
-            }
-            Lane::Max => self.sized(Size::Max, own, seed),
-            Lane::Medium => self.sized(Size::Medium, own, seed),
-            Lane::Small | Lane::Checked => self.sized(Size::Small, own, seed),
-            Lane::Answers if own % 4 == 3 => aimed(Aim::Threshold, Size::Medium),
-            Lane::Answers => aimed(Aim::Boundary, Size::Small),
-            Lane::Literals => {
-                aimed(Aim::Literals, if own % 4 == 3 { Size::Medium } else { Size::Small })
-            }
-            Lane::Neighbours => aimed(Aim::Neighbour, Size::Small),
-            Lane::Feedback => self.guided.draw(&Turn { index: own, ..*turn }),
+            None => self.draw_from(self.harness, turn, place, own),
         }
     }
 
@@ -360,8 +403,8 @@ impl Strategy for Mixed<'_> {
         if self.probed.is_none() && has_had_full_size && self.is_open(Lane::Feedback) {
             self.add_probes(alive);
         }
-        if self.clock.is_some() && self.trusts_the_spec.is_none() {
-            self.trusts_the_spec = Some(self.may_trust_the_spec());
+        if self.holds_cases.is_none() {
+            self.holds_cases = Some(self.can_pack());
         }
         let counts =
             if self.clock.is_some() { self.counts_by_time() } else { self.counts_by_number() };
@@ -380,7 +423,7 @@ impl Strategy for Mixed<'_> {
         }
     }
 
-    fn note_time(&self, index: u64, time: Duration) {
+    fn note_time(&self, index: u64, time: Duration, used: Use) {
         let account = match self.slot(index) {
             Some((place, _)) => &self.accounts[place],
             None if self.is_past(OPENING) && self.opened.cost().is_some() => return,
@@ -388,6 +431,11 @@ impl Strategy for Mixed<'_> {
         };
         account.judged.fetch_add(1, Relaxed);
         account.micros.fetch_add(time.as_micros() as u64 + 1, Relaxed);
+        match used {
+            Use::New => {}
+            Use::Repeat => _ = account.idle_micros.fetch_add(time.as_micros() as u64, Relaxed),
+            Use::Invalid => account.sample.note_waste(time),
+        }
     }
 
     fn learn(&mut self, round: Vec<Tried>) {

@@ -18,6 +18,7 @@ mod patterns;
 mod repeats;
 mod scheduled;
 mod shortfalls;
+mod sparing;
 mod strategy;
 mod tally;
 mod workers;
@@ -36,7 +37,8 @@ use hardcase_run::{Probe, Program, Start};
 use hardcase_spec::{Literals, Spec};
 pub use mixed::Mixed;
 pub use scheduled::Scheduled;
-pub use strategy::{Draw, Origin, Strategy, Tried, Turn};
+pub use sparing::Checked;
+pub use strategy::{Draw, Origin, Strategy, Tried, Turn, Use};
 pub use tally::Tally;
 
 use crate::context::Context;
@@ -64,6 +66,9 @@ pub struct Harness {
     pub(crate) has_a_referee: bool,
     pub(crate) unsound: Vec<Unsound>,
     pub(crate) shortfalls: Arc<Shortfalls>,
+    /// The same without its own validators and its jury, if it has the former. It can only show that
+    /// programs agree.
+    pub(crate) unvalidated: Option<Arc<Self>>,
 }
 
 /// Something that is tried on inputs.
@@ -161,7 +166,7 @@ impl Harness {
     }
 
     pub(crate) fn with(&self, subject: Subject) -> Self {
-        Self { subject, ..self.clone() }
+        Self { subject, unvalidated: None, ..self.clone() }
     }
 }
 

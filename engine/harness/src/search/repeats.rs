@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 const MOST: usize = 200_000;
 
 enum State {
-    Running,
+    /// With whether another job waits for it. Waking nobody still costs a system call.
+    Running(bool),
     Passed(Outcome),
     /// The number of the input, where every program failed or none could be judged.
     Unsettled(u64),
@@ -29,8 +30,13 @@ impl Repeats {
         index: u64,
         judge: impl FnOnce() -> Result<Option<Outcome>, E>,
     ) -> Result<Option<Outcome>, E> {
-        let is_running =
-            |states: &mut FxHashMap<_, _>| matches!(states.get(&key), Some(State::Running));
+        let is_running = |states: &mut FxHashMap<_, _>| match states.get_mut(&key) {
+            Some(State::Running(is_awaited)) => {
+                *is_awaited = true;
+                true
+            }
+            _ => false,
+        };
         let mut states = self
             .settled
             .wait_while(lock(&self.states), is_running)
@@ -43,13 +49,15 @@ impl Repeats {
                 drop(states);
                 return judge();
             }
-            _ => states.insert(key, State::Running),
+            _ => states.insert(key, State::Running(false)),
         };
         drop(states);
         let judged = judge();
         let passed = judged.as_ref().ok().cloned().flatten();
-        lock(&self.states).insert(key, passed.map_or(State::Unsettled(index), State::Passed));
-        self.settled.notify_all();
+        let state = passed.map_or(State::Unsettled(index), State::Passed);
+        if matches!(lock(&self.states).insert(key, state), Some(State::Running(true))) {
+            self.settled.notify_all();
+        }
         judged
     }
 }

@@ -7,7 +7,7 @@ use hardcase_core::{
     Size, Subject, Trace, Trial, derive_seed,
 };
 
-use super::Submission;
+use super::{Checked, Submission};
 
 pub trait Strategy: Sync {
     /// `None` if this turn makes no input. Several jobs call it at once.
@@ -38,7 +38,7 @@ pub trait Strategy: Sync {
     fn plan_round(&mut self, _start: u64, _alive: &[&Submission]) {}
 
     /// How long an input took to make and to judge.
-    fn note_time(&self, _index: u64, _time: Duration) {}
+    fn note_time(&self, _index: u64, _time: Duration, _use: Use) {}
 
     /// Where the round that begins with input `start` ends.
     fn round_end(&self, _start: u64) -> u64 {
@@ -50,6 +50,16 @@ pub trait Strategy: Sync {
 
     /// The next input asked for is the first again, and every part will be run plainly.
     fn restart(&mut self) {}
+}
+
+/// What an input turned out to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    New,
+    /// Or none was made.
+    Repeat,
+    /// That came out only after it was run.
+    Invalid,
 }
 
 #[derive(Clone, Copy)]
@@ -81,8 +91,8 @@ pub struct Draw {
     /// Tries that the generator threw away.
     pub discards: u64,
     pub shortfall: Option<Shortfall>,
-    /// Whether the validators are still to see it, if anything fails on it.
-    pub is_unchecked: bool,
+    /// By the problem's own validators.
+    pub checked: Checked,
     /// Of the solution, for a strategy that steers.
     pub trace: Trace,
 }
@@ -115,7 +125,7 @@ impl Draw {
             deference: 0,
             discards: 0,
             shortfall: None,
-            is_unchecked: false,
+            checked: Checked::Yes,
             trace: Trace::default(),
         }
     }

@@ -3,7 +3,7 @@
 use hardcase_core::{Basis, Field, Outcome, Size, Subject, fingerprint};
 use rustc_hash::FxHashSet;
 
-use super::Draw;
+use super::{Checked, Draw};
 
 /// Past this many distinct inputs their number is estimated, so that memory stays bounded.
 const MOST_HASHES: usize = 2_000_000;
@@ -16,6 +16,8 @@ pub struct Tally {
     pub cases: u64,
     /// Tries that the generator threw away.
     pub discards: u64,
+    /// The cases that the problem's validators did not see.
+    pub unvalidated: u64,
     /// Passes with some output, and passes on generated inputs with none.
     pub(crate) spoken: u64,
     pub(crate) blank: u64,
@@ -78,12 +80,16 @@ impl Tally {
     pub(super) fn count_input(&mut self, subject: &Subject, draw: &Draw) {
         let (input, size) = (&draw.input, draw.size(subject));
         self.discards += draw.discards;
+        let is_validated = !matches!(draw.checked, Checked::No { .. });
+        self.unvalidated += u64::from(!is_validated);
         let is_early = match size {
             Some(Size::Max) => self.of_size(Size::Max) < MOST_MEASURED[Size::Max as usize],
             Some(size) => self.earlier + self.of_size(size) < MOST_MEASURED[size as usize],
             None => self.earlier + self.cases < MOST_MEASURED[Size::Small as usize],
         };
-        if input.len() > self.longest || (is_early && self.short_counts().next().is_some()) {
+        let may_be_new =
+            input.len() > self.longest || (is_early && self.short_counts().next().is_some());
+        if is_validated && may_be_new {
             subject.counts(input).into_iter().for_each(|count| self.note_count(count));
         }
         if let Some(size) = size {
@@ -124,6 +130,7 @@ impl Tally {
         }
         self.cases += other.cases;
         self.discards += other.discards;
+        self.unvalidated += other.unvalidated;
         self.unanswered += other.unanswered;
         (self.spoken, self.blank) = (self.spoken + other.spoken, self.blank + other.blank);
         self.longest = self.longest.max(other.longest);

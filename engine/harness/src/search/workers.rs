@@ -5,12 +5,12 @@ use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{
-    Fault, Finding, Outcome, Trial, Verdict, counted, derive_seed, fingerprint, lock,
+    Fault, Finding, Outcome, Patience, Trial, Verdict, counted, derive_seed, fingerprint, lock,
 };
 use hardcase_run::Start;
 
 use super::repeats::Repeats;
-use super::{Draw, Origin, Report, Search, Strategy, Submission, Tally, Tried, Turn};
+use super::{Checked, Draw, Origin, Report, Search, Strategy, Submission, Tally, Tried, Turn, Use};
 use crate::context::Event;
 
 /// After a time limit, this many more inputs may still show a wrong answer. Only short ones are run,
@@ -173,7 +173,7 @@ impl Board<'_> {
         while let Ok(index) = self.next.fetch_update(Relaxed, Relaxed, claim) {
             let started = Instant::now();
             let tried = self.try_input(strategy, &self.turn(index), &mut tally);
-            strategy.note_time(index, started.elapsed());
+            strategy.note_time(index, started.elapsed(), *tried.as_ref().unwrap_or(&Use::New));
             if let Err(fault) = tried {
                 self.end.fetch_min(index, Relaxed);
                 let mut first = lock(&self.fault);
@@ -190,25 +190,62 @@ impl Board<'_> {
         strategy: &dyn Strategy,
         turn: &Turn,
         tally: &mut Tally,
-    ) -> Result<(), Fault> {
-        let Some(draw) = strategy.draw(turn)? else { return Ok(()) };
-        tally.count_input(turn.subject, &draw);
-        if let Some((provenance, shortfall)) = draw.provenance().zip(draw.shortfall.as_ref()) {
+    ) -> Result<Use, Fault> {
+        let Some(mut draw) = strategy.draw(turn)? else { return Ok(Use::Repeat) };
+        let shortfall = draw.shortfall.as_ref().filter(|_| draw.checked == Checked::Yes);
+        if let Some((provenance, shortfall)) = draw.provenance().zip(shortfall) {
             self.search.harness.note_shortfall(provenance.size, provenance.recipe, shortfall);
         }
         let programs = || self.search.submissions.iter().flat_map(|submission| &submission.program);
         let is_generated = strategy.is_endless() && !matches!(draw.origin, Origin::Stored(_));
+        let (mut used, mut trials) = (Use::Repeat, Vec::new());
+        let mut judge = |draw: &mut Draw| {
+            used = Use::New;
+            if draw.checked != Checked::Yes {
+                if let Some(agreed) = self.agreement(strategy, turn, draw) {
+                    trials = agreed;
+                    return Ok(trials.iter().flatten().next().map(|trial| trial.outcome.clone()));
+                }
+                if !validate(turn, draw)? {
+                    used = Use::Invalid;
+                    return Ok(None);
+                }
+            }
+            self.judge(strategy, turn, draw, is_generated, &mut trials)
+        };
         let passed = if is_generated && programs().next().is_some() {
             // Under another hash seed, the same input is another test.
             let seeds = programs().map(|program| program.hash_seeds().end).max().unwrap_or(0);
             let key =
                 derive_seed(fingerprint(&draw.input), derive_seed(0, turn.index) % seeds.max(1));
-            self.repeats.once(key, turn.index, || self.judge(strategy, turn, draw, is_generated))?
+            self.repeats.once(key, turn.index, || judge(&mut draw))
         } else {
-            self.judge(strategy, turn, draw, is_generated)?
+            judge(&mut draw)
         };
-        passed.iter().for_each(|passed| _ = tally.count_pass(passed));
-        Ok(())
+        let is_counted = match draw.checked {
+            Checked::No { is_counted } => is_counted && matches!(passed, Ok(Some(_))),
+            Checked::Yes | Checked::Sampled => true,
+        };
+        if is_counted {
+            tally.count_input(turn.subject, &draw);
+            passed.iter().flatten().for_each(|passed| _ = tally.count_pass(passed));
+        }
+        if draw.recording.is_some() && !trials.is_empty() {
+            lock(&self.tried).push((turn.index, Tried { draw, trials }));
+        }
+        passed.map(|_| used)
+    }
+
+    /// The trials before the first solution alone, if all pass them.
+    fn agreement(
+        &self,
+        strategy: &dyn Strategy,
+        turn: &Turn,
+        draw: &mut Draw,
+    ) -> Option<Vec<Option<Trial>>> {
+        let subject = &self.search.harness.unvalidated.as_ref()?.subject;
+        let trials = self.trials(strategy, &Turn { subject, ..*turn }, draw).ok()?;
+        trials.iter().flatten().all(|trial| trial.verdict().is_none()).then_some(trials)
     }
 
     /// Gives the first pass, if any.
@@ -216,18 +253,12 @@ impl Board<'_> {
         &self,
         strategy: &dyn Strategy,
         turn: &Turn,
-        mut draw: Draw,
+        draw: &mut Draw,
         is_generated: bool,
+        trials: &mut Vec<Option<Trial>>,
     ) -> Result<Option<Outcome>, Fault> {
         let started = Instant::now();
-        let trials = self.trials(strategy, turn, &mut draw);
-        let has_failed = trials
-            .as_ref()
-            .map_or(true, |trials| trials.iter().flatten().any(|trial| trial.verdict().is_some()));
-        if has_failed && draw.is_unchecked && turn.subject.unfair(&draw.input)?.is_some() {
-            return Ok(None);
-        }
-        let trials = match trials {
+        *trials = match self.trials(strategy, turn, draw) {
             Err(fault) if is_generated && turn.subject.reference(&draw.input).is_err() => {
                 self.note_unanswered(turn.index, fault, started.elapsed());
                 return Ok(None);
@@ -243,13 +274,10 @@ impl Board<'_> {
                         && self.search.submissions[place].program.is_some();
                     let deference =
                         draw.deference.max(if is_patient { AFTER_A_TIME_LIMIT } else { 0 });
-                    self.suspect(place, [turn.index, turn.index + deference], &draw, finding);
+                    self.suspect(place, [turn.index, turn.index + deference], draw, finding);
                 }
                 outcome => passed = passed.or(outcome.cloned()),
             }
-        }
-        if draw.recording.is_some() {
-            lock(&self.tried).push((turn.index, Tried { draw, trials }));
         }
         Ok(passed)
     }
@@ -328,4 +356,20 @@ impl Board<'_> {
         let last = self.ranks.iter().map(|rank| rank.load(Relaxed)).max();
         self.end.fetch_min(last.unwrap_or(u64::MAX), Relaxed);
     }
+}
+
+/// Says whether a draw that was made without the validators is valid, and makes it an ordinary one.
+fn validate(Turn { subject, .. }: &Turn, draw: &mut Draw) -> Result<bool, Fault> {
+    // Its choices may give another input, where validators have a say in what is drawn.
+    let again = draw.provenance().map(|own| Draw::generate(subject, own.clone(), false));
+    let is_same = again.transpose()?.flatten().is_some_and(|again| again.input == draw.input);
+    if !subject.validator.iter().all(|format| is_same || format.passes(&draw.input, Patience::Much))
+    {
+        return Ok(false);
+    }
+    if let Some(size) = draw.provenance().map(|own| own.size).filter(|_| !is_same) {
+        (draw.origin, draw.recording) = (Origin::Aimed(size), None);
+    }
+    (draw.checked, draw.known) = (Checked::Yes, None);
+    Ok(true)
 }

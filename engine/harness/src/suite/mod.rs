@@ -18,7 +18,7 @@ mod stale;
 mod table;
 mod vetting;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use audit::{Audited, Survivor, TestReport};
@@ -59,6 +59,8 @@ pub struct Test {
     judged_in: Option<usize>,
     /// What the solver took to give the answer.
     solver_time: Option<Duration>,
+    /// The slowest of the right programs, once all have passed it.
+    vetted: OnceLock<(Duration, String)>,
 }
 
 impl Test {
@@ -76,6 +78,7 @@ impl Test {
             subtasks,
             judged_in,
             solver_time: None,
+            vetted: OnceLock::new(),
         }
     }
 

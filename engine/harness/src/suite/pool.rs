@@ -60,7 +60,9 @@ impl SuiteTask<'_> {
         let mut pool = self.stored()?;
         let mut seen = HashSet::new();
         let mut unanswered = 0;
-        for orders in self.orders()?.chunks(16) {
+        let all = self.orders()?;
+        for (orders, done) in all.chunks(16).zip((0..).step_by(16)) {
+            self.harness.context.say(&format!("making inputs, {done} of {}", all.len()));
             let is_full = pool.iter().map(|it| it.test.input.len()).sum::<usize>() > MOST_BYTES;
             let orders: Vec<_> =
                 orders.iter().filter(|order| order.why.is_some() || !is_full).collect();
@@ -68,6 +70,7 @@ impl SuiteTask<'_> {
             unanswered += made.iter().filter(|it| it.is_none()).count();
             pool.extend(made.into_iter().flatten());
         }
+        self.harness.context.say("aiming inputs at the solution");
         pool.extend(self.aimed()?);
         self.harness.warn_of_shortfalls();
         for candidate in pool.iter_mut().filter(|candidate| candidate.test.serves(Purpose::Family))

@@ -88,7 +88,7 @@ impl SuiteTask<'_> {
 
     fn doubt(&self, test: &Test) -> Result<Option<Doubt>, Fault> {
         let (subject, input, answer) = (&self.harness.subject, &test.input, &test.answer.answer);
-        if !self.harness.is_learned || test.serves(Purpose::Stored) {
+        if !self.harness.is_learned || test.serves(Purpose::Stored) || test.vetted.get().is_some() {
             return Ok(None);
         }
         let is_right = |output: &[u8]| {
@@ -100,12 +100,18 @@ impl SuiteTask<'_> {
         }
         let right =
             self.labelled_programs.iter().enumerate().filter(|(_, own)| own.role() == Role::Right);
+        let mut slowest = None;
         for (place, own) in right {
-            let (reply, _) = own.submission.answerer.confront(input, Some(answer))?;
-            if !matches!(reply, Reply::Answered { output, .. } if is_right(&output)) {
-                return Ok(Some(Doubt::Program(place)));
+            let program = &*own.submission.answerer;
+            let run = program.confront(input, Some(answer))?;
+            match subject.weigh(program, input, run, Some(test.answer.clone())) {
+                Ok(trial) if trial.verdict().is_none() => {
+                    slowest = slowest.max(Some((trial.observed.cpu, program.name())));
+                }
+                _ => return Ok(Some(Doubt::Program(place))),
             }
         }
+        slowest.into_iter().for_each(|slowest| _ = test.vetted.set(slowest));
         Ok(None)
     }
 
@@ -228,6 +234,9 @@ impl SuiteTask<'_> {
         let results =
             self.harness.context.map(&Vec::from_iter(runs), |&(labelled, runner, test)| {
                 let program = labelled.submission.name();
+                if let Some(slowest) = test.vetted.get().filter(|_| labelled.role() == Role::Right) {
+                    return Ok((None, Some(slowest.clone())));
+                }
                 if let Some(time) = test.solver_time.filter(|_| self.has_answered(labelled, test)) {
                     return Ok((None, Some((time, program))));
                 }

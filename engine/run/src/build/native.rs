@@ -134,25 +134,25 @@ fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) ->
 
 /// With a fork server, where that can be built and loaded.
 pub(super) fn start(unit: &Unit, program: PathBuf) -> Launch {
-    let host = unit.host;
-    let library = || {
-        let names = [Language::C.tools, &["g++"]].concat();
-        let compiler = Tool::find(Language::C.variable, &names)?;
-        own_c(
-            host,
-            &compiler,
-            &[FORK_SERVER_C, RESET_C].concat(),
-            &["-shared", "-ffreestanding", "-fno-stack-protector", "-Wl,-z,initfirst"],
-        )
-    };
-    let can_fork = host.os().has_fork_servers() && takes_a_preload(&program);
-    let library = can_fork.then(library).and_then(Result::ok);
+    let library = server_library(unit.host, &program);
     // A sanitizer's shadow memory is too large to put back.
     let is_sanitized = (unit.options.sanitize && unit.language.is_c())
         || unit.options.flags.iter().any(|flag| flag.contains("sanitize"));
-    let native = Resident::Native { is_rust: !unit.language.is_c() };
-    let resident = (library.is_some() && !is_sanitized).then_some(native);
+    let kind = if unit.language.is_c() { "c" } else { "rust" };
+    let resident = library.clone().filter(|_| !is_sanitized);
+    let resident = resident.map(|library| Resident::Reset { library, kind });
     Launch { resident, fork_server: library.map(ForkServer::Preloaded), ..Launch::plain([program]) }
+}
+
+/// What is preloaded into `program` to start it warm, if that can be built and loaded.
+pub(super) fn server_library(host: &Host, program: &Path) -> Option<PathBuf> {
+    if !host.os().has_fork_servers() || !takes_a_preload(program) {
+        return None;
+    }
+    let compiler =
+        Tool::find(Language::C.variable, &[Language::C.tools, &["g++"]].concat()).ok()?;
+    let flags = ["-shared", "-ffreestanding", "-fno-stack-protector", "-Wl,-z,initfirst"];
+    own_c(host, &compiler, &[FORK_SERVER_C, RESET_C].concat(), &flags).ok()
 }
 
 /// Whether it is a 64-bit ELF file that names glibc's loader, as flags like `-static` prevent.

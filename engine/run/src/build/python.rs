@@ -9,9 +9,10 @@ use std::sync::{Mutex, OnceLock};
 
 use hardcase_core::{Fault, Language, lock};
 
+use super::native::server_library;
 use super::tool::Tool;
 use super::{BuildError, Launch, Unit};
-use crate::executable::ForkServer;
+use crate::executable::{ForkServer, Resident};
 
 const DIALECT: &str = include_str!("dialect.py");
 const CHECK: &str = "import sys; sys.tracebacklimit = 0; \
@@ -43,7 +44,9 @@ pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
         }
         Ok(start) => {
             let fork_server = unit.host.os().has_fork_servers().then_some(ForkServer::Python);
-            Ok(Launch { fork_server, takes_hooks: true, ..start })
+            let library = server_library(unit.host, &python.path);
+            let resident = library.map(|library| Resident::Reset { library, kind: "python" });
+            Ok(Launch { fork_server, resident, takes_hooks: true, ..start })
         }
         Err(error) if is_surely_3 => Err(error),
         Err(error) => match (signs()?, pythons.two()) {

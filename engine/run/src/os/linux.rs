@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -111,7 +111,10 @@ fn doing(call: &str, is_main: bool) -> Doing {
 }
 
 fn read_process(pid: i32) -> Option<Process> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // One call gives it whole, where `fs::read` would take six.
+    let mut stat = [0; 1024];
+    let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut stat).ok()?;
+    let stat = &stat[..length];
     // The name comes in parentheses and may hold anything. Fields are numbered as in proc(5).
     let after_name = &stat[stat.iter().rposition(|&byte| byte == b')')? + 1..];
     let fields: Vec<_> =

@@ -57,6 +57,12 @@ pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
     })
 }
 
+/// The resident bytes of the server itself.
+pub(crate) fn own_memory(os: &dyn Os, server: u32) -> io::Result<u64> {
+    let own = os.processes()?.into_iter().find(|process| process.pid == server as i32);
+    Ok(own.map_or(0, |process| process.memory))
+}
+
 /// Kills a server with all that it started, and gives the latter for [`reap`].
 pub(crate) fn kill(os: &dyn Os, server: u32) -> Vec<Pid> {
     let Some(group) = Pid::from_raw(server as i32) else { return Vec::new() };

@@ -12,7 +12,7 @@
 
 enum { CONTROL = 198, REQUEST = 24 };
 
-static void reside(char *argument, int is_rust);
+static void reside(char *argument, char *kind);
 void __asan_init(void) __attribute__((weak));
 void _Unwind_Resume(void *) __attribute__((weak));
 void *dlvsym(void *, const char *, const char *) __attribute__((weak));
@@ -65,7 +65,7 @@ __attribute__((constructor)) static void serve(int argc, char **argv, char **env
 #endif
     char *reset = hide(environment);
     if (reset) {
-        reside(slot, after("rust", reset) != 0);
+        reside(slot, reset);
         return;
     }
     while (syscall(SYS_write, CONTROL, reply, sizeof reply) == sizeof reply &&

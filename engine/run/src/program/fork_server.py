@@ -1,8 +1,8 @@
 """Imported as `sitecustomize`, just before Python turns to its script. It forks a fresh copy for
 each run, which returns from here. So the interpreter itself loads the script, runs it and ends it.
 
-HARDCASE_FORK_SERVER asks for that, by the protocol in server.rs. HARDCASE_HOOK may hold code whose
-`start` is called before each run.
+HARDCASE_SERVER=fork asks for that, by the protocol in server.rs. With `reset`, all runs share this
+process, which reset.c puts back. HARDCASE_HOOK may hold code whose `start` is called before each run.
 """
 
 from __future__ import annotations
@@ -15,11 +15,15 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 CONTROL = 198
+SIGSYS = 31
 REQUEST = 24
 PLACEHOLDER = "_" * (REQUEST - 1)
+# Only there can teardown be skipped.
+IS_CPYTHON = sys.implementation.name == "cpython"
 # Importing these ahead cannot be noticed: they keep no state and do not touch the streams.
 # `random` seeds itself again after a fork.
 HARMLESS = (
@@ -67,6 +71,7 @@ class Ending:
     def __init__(self) -> None:
         self.streams = id(sys.stdout), id(sys.stderr)
         self.exit = os._exit
+        self.code: int | None = None
 
     def __call__(self) -> None:
         # All that is older than the fork is frozen, so these are the run's own.
@@ -77,8 +82,8 @@ class Ending:
         if self.has_finalizers(objects, kinds):
             gc.unfreeze()
         elif self.is_flushed():
-            if self.succeeded():
-                self.exit(0)
+            if self.code is not None or self.succeeded():
+                self.exit(self.code or 0)
             # Only Python knows the exit code. It tears down no module that it cannot find.
             objects += sys.modules.values()
             objects.append(objects)
@@ -118,13 +123,60 @@ def has_strays() -> bool:
     return True
 
 
+def take_argument(request: bytes) -> None:
+    if PLACEHOLDER in sys.argv:
+        sys.argv[sys.argv.index(PLACEHOLDER)] = request.rstrip(b"\0").decode()
+        getattr(sys, "orig_argv", [])[2:] = sys.argv[1:]
+
+
+def run_script(code: Any) -> object:
+    """Gives what it exits with."""
+    try:
+        exec(code, vars(sys.modules["__main__"]))  # noqa: S102
+    except SystemExit as end:
+        return end.code
+    except RecursionError:
+        # The frames here count towards the limit, so a fork must say whether it is passed.
+        os.abort()
+    except BaseException as error:  # noqa: BLE001
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        return 1
+    return 0
+
+
+def reside(start: Callable[[], None]) -> None:
+    """Has the snapshot taken once Python has compiled the script, which takes longer than most runs."""
+    import_ahead(sys.argv[0])
+    waiting = ["exec"]
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in waiting or getattr(arguments[0], "co_filename", "") != sys.argv[0]:
+            return
+        waiting.clear()
+        if IS_CPYTHON:
+            gc.freeze()
+        ending = Ending()
+        if IS_CPYTHON:
+            atexit.register(ending)
+        os.kill(os.getpid(), SIGSYS)
+        take_argument(os.read(CONTROL, REQUEST))
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
+        start()
+        code = run_script(arguments[0])
+        ending.code = (code or 0) & 255 if isinstance(code, (int, type(None))) else 1
+        raise SystemExit(code)
+
+    sys.addaudithook(audit)
+
+
 def serve() -> None:
     """Returns in each child."""
     import_ahead(sys.argv[0])
     # The first use of the compiler is the slowest.
     compile("", "", "exec")
-    can_skip_teardown = sys.implementation.name == "cpython"
-    if can_skip_teardown:
+    if IS_CPYTHON:
         gc.freeze()
     reply = [0, 0, 0, 0]
     while True:
@@ -138,20 +190,22 @@ def serve() -> None:
         _, status, usage = os.wait4(child, 0)
         reply = [status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss, has_strays()]
     os.close(CONTROL)
-    if can_skip_teardown:
+    if IS_CPYTHON:
         atexit.register(Ending())
     # `wait4` imported it.
     sys.modules.pop("resource", None)
-    if PLACEHOLDER in sys.argv:
-        sys.argv[sys.argv.index(PLACEHOLDER)] = request.rstrip(b"\0").decode()
-        getattr(sys, "orig_argv", [])[2:] = sys.argv[1:]
+    take_argument(request)
 
 
 def prepare() -> None:
     hide()
     hook = {"start": lambda: None}
     exec(os.environ.pop("HARDCASE_HOOK", ""), hook)  # noqa: S102
-    if os.environ.pop("HARDCASE_FORK_SERVER", ""):
+    server = os.environ.pop("HARDCASE_SERVER", "")
+    if server == "reset":
+        reside(hook["start"])
+        return
+    if server == "fork":
         serve()
     hook["start"]()
 

@@ -233,8 +233,9 @@ impl Program {
         let number = self.answers.fetch_add(1, Relaxed) + 1;
         let step = match self.executable.start.fork_server {
             None => return false,
-            _ if number > 1_024 => 16,
+            Some(ForkServer::Python) if number > 256 => 32,
             Some(ForkServer::Python) => 4,
+            Some(ForkServer::Preloaded(_)) if number > 1_024 => 16,
             Some(ForkServer::Preloaded(_)) => 1,
         };
         number.isqrt().pow(2) == number && number.isqrt().is_multiple_of(step)
@@ -270,11 +271,20 @@ impl Program {
                 }
                 server => server?,
             };
+        self.furnish(&mut server, request)?;
+        Ok((server, self.allowance(request)))
+    }
+
+    /// Gives `server` the streams and the files of `request`, and no others.
+    fn furnish(&self, server: &mut Server, request: Request) -> io::Result<()> {
+        let talks = server.line.is_some();
         server.set_streams(request.stdin)?;
         server.empty_folder()?;
         let input =
             self.files.input.as_deref().filter(|_| !talks).map(|name| (name, request.stdin));
+        server.may_have_files |= request.feedback.is_some();
         for (name, contents) in request.files.iter().chain(&input) {
+            server.may_have_files = true;
             std::fs::write(server.folder().join(name), contents)?;
         }
         if let Some(feedback) = request.feedback {
@@ -282,7 +292,7 @@ impl Program {
             std::fs::create_dir(&folder)?;
             feedback.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
         }
-        Ok((server, self.allowance(request)))
+        Ok(())
     }
 
     fn allowance(&self, request: Request) -> Limits {
@@ -336,7 +346,8 @@ impl Program {
         let has_bom =
             matches!(stdout[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         self.printed_a_bom.fetch_or(has_bom, Relaxed);
-        let ignored_its_input = !request.stdin.is_empty() && server.input_is_unread()?;
+        let is_asked = !request.stdin.is_empty() && (!server.is_reset || exit != Ok(0));
+        let ignored_its_input = is_asked && server.input_is_unread()?;
         if server.reusable {
             lock(&self.idle).push(server);
         }
@@ -366,26 +377,39 @@ impl Program {
         let words = executable.command_line(self.limits);
         let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER) };
         crate::environment::set(&mut command).args(&words[warm.into()..]);
+        let (preload, python) = match executable.start.fork_server.as_ref().filter(|_| warm) {
+            Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), None),
+            Some(ForkServer::Python) => (None, Some("fork")),
+            None => (None, None),
+        };
+        self.tell_python(&mut command, python, hash_seed)?;
+        let mut server =
+            Server::start(host, command, executable.stack(self.limits), preload, talks)?;
+        (server.server_kind, server.hash_seed) = (server_kind, hash_seed);
+        Ok(server)
+    }
+
+    /// `server` is the kind that fork_server.py is to be, if any.
+    fn tell_python(
+        &self,
+        command: &mut Command,
+        server: Option<&str>,
+        hash_seed: u64,
+    ) -> io::Result<()> {
+        let executable = &self.executable;
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             command.env("PYTHONHASHSEED", hash_seed.to_string());
         }
-        let (preload, forks_python) = match executable.start.fork_server.as_ref().filter(|_| warm) {
-            Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), false),
-            kind => (None, kind.is_some()),
-        };
-        command.envs(forks_python.then_some(("HARDCASE_FORK_SERVER", "1")));
+        command.envs(server.map(|server| ("HARDCASE_SERVER", server)));
         command.envs(executable.hook.map(|hook| ("HARDCASE_HOOK", hook)));
-        let customize = (forks_python || executable.hook.is_some())
-            .then(|| host.stash("sitecustomize.py", FORK_SERVER_PY.as_bytes()))
+        let customize = (server.is_some() || executable.hook.is_some())
+            .then(|| executable.host.stash("sitecustomize.py", FORK_SERVER_PY.as_bytes()))
             .transpose()
             .map_err(|fault| io::Error::other(fault.message))?;
         let folders = [customize.as_deref().and_then(Path::parent), executable.modules.as_deref()];
         if folders != [None, None] {
             command.env("PYTHONPATH", ahead_of("PYTHONPATH", folders.into_iter().flatten()));
         }
-        let mut server =
-            Server::start(host, command, executable.stack(self.limits), preload, talks)?;
-        (server.server_kind, server.hash_seed) = (server_kind, hash_seed);
-        Ok(server)
+        Ok(())
     }
 }

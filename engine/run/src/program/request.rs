@@ -53,7 +53,7 @@ pub struct Run {
     pub exit: Result<i32, (Verdict, String)>,
     pub cpu: Duration,
     pub memory: u64,
-    /// Whether it was given some input, and read none of it.
+    /// Whether it was given some input, and read none of it. A warm run that succeeds may not say.
     pub ignored_its_input: bool,
     /// The exception that ended a thread while the program went on.
     pub(super) dead_thread: Option<String>,

@@ -6,7 +6,8 @@
 //!
 //! - A request is 24 bytes: the argument that the run supplies, padded with zeros.
 //! - A reply is four native `i64`s: the wait status, or minus `errno` if the program could not be
-//!   started; CPU microseconds; peak KiB; and whether it left processes behind.
+//!   started; CPU microseconds; peak KiB; and whether it left processes behind, or for a process
+//!   that is reset whether it opened a file.
 //! - The server sends one empty reply at the start, to say that it is ready.
 //!
 //! Standard streams are regular files that both sides hold open. So nothing can deadlock on a full
@@ -90,6 +91,9 @@ pub(super) struct Server {
     pub(super) stderr: Capture,
     /// False once something may still be running.
     pub(super) reusable: bool,
+    /// Whether its memory is put back after each run. It then says when it has used its folder.
+    pub(super) is_reset: bool,
+    pub(super) may_have_files: bool,
     scratch: Scratch,
     janitor: Arc<Janitor>,
     host: Host,
@@ -141,6 +145,8 @@ impl Server {
             stdout,
             stderr,
             reusable: true,
+            is_reset: false,
+            may_have_files: true,
             scratch,
             janitor,
             host: host.clone(),
@@ -174,6 +180,9 @@ impl Server {
     }
 
     pub(super) fn empty_folder(&mut self) -> io::Result<()> {
+        if !std::mem::replace(&mut self.may_have_files, !self.is_reset) {
+            return Ok(());
+        }
         for entry in std::fs::read_dir(self.folder())? {
             let path = entry?.path();
             std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path))?;
@@ -203,24 +212,28 @@ impl Server {
         Ok(ended)
     }
 
-    /// `None` if it has not ended in about that time.
+    /// `None` if it has not ended in about that time, or has grown past `memory`.
     pub(super) fn run_briefly(
         &mut self,
         argument: &str,
-        time: Duration,
+        Limits { time, memory }: Limits,
     ) -> io::Result<Option<Ended>> {
         let (watch, started) = (Watch::new(Limits::TRUSTED), Instant::now());
         let ended = self.placed(self.shares_a_core(), |server| {
             server.begin(argument)?;
             loop {
                 match server.ended(&watch)? {
-                    None if started.elapsed() < time => {}
+                    None if started.elapsed() < time && server.memory()? <= memory => {}
                     ended => return io::Result::Ok(ended),
                 }
             }
         })?;
         self.note_pace(started.elapsed() < SHORT_RUN);
         Ok(ended)
+    }
+
+    fn memory(&self) -> io::Result<u64> {
+        tree::own_memory(self.host.os(), self.process.id())
     }
 
     pub(super) fn shares_a_core(&self) -> bool {
@@ -253,8 +266,9 @@ impl Server {
             Ok(Some([status, ..])) if status < 0 => {
                 Err(io::Error::from_raw_os_error(-status as i32))
             }
-            Ok(Some([status, microseconds, kibibytes, strays])) => {
-                self.reusable = strays == 0;
+            Ok(Some([status, microseconds, kibibytes, traces])) => {
+                self.reusable = traces == 0 || self.is_reset;
+                self.may_have_files |= traces != 0;
                 self.stdout.note_end()?;
                 self.stderr.note_end()?;
                 let end = match self.overflowed()? {

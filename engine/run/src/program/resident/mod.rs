@@ -12,12 +12,12 @@ use std::time::{Duration, Instant};
 use hardcase_core::Fault;
 
 use super::server::{Server, ServerKind};
-use super::{Program, Request, Run, verdict};
+use super::{Limits, Program, Request, Run, verdict};
 use crate::Start;
 use crate::build::resident_class;
-use crate::executable::{ForkServer, Resident};
+use crate::executable::Resident;
 
-pub(crate) const RESET_C: &str = include_str!("reset.c");
+pub(crate) const RESET_C: &str = concat!(include_str!("snapshot.c"), include_str!("reset.c"));
 pub(crate) const RESIDENT_JAVA: &str = include_str!("HardcaseResident.java");
 const RESIDENT_JS: &str = include_str!("resident.js");
 
@@ -25,8 +25,10 @@ const RESIDENT_JS: &str = include_str!("resident.js");
 const LONGEST_INPUT: usize = 64 << 10;
 /// A program that is run only a few times gains nothing.
 const FIRST_RUNS: u64 = 8;
+/// How long a run is waited for.
+const PATIENCE: Duration = Duration::from_millis(500);
 /// Runs 1, 4, 16 and so on are compared with plain ones, and in the end one in this many.
-const COMPARED_ONE_IN: u64 = 1_024;
+const COMPARED_ONE_IN: u64 = 4_096;
 
 /// How a program has fared.
 #[derive(Default)]
@@ -38,13 +40,13 @@ pub(super) struct Record {
 }
 
 impl Resident {
-    /// How long a run is waited for, and about what it saves.
-    fn times(self) -> [Duration; 2] {
-        let microseconds = match self {
-            Self::Native { .. } => [100_000, 200],
-            Self::Java | Self::Node => [1_000_000, 30_000],
-        };
-        microseconds.map(Duration::from_micros)
+    /// About what a run saves, in microseconds.
+    fn saving(&self) -> u64 {
+        match self {
+            Self::Reset { kind: "python", .. } => 1_500,
+            Self::Reset { .. } => 200,
+            Self::Java | Self::Node => 30_000,
+        }
     }
 }
 
@@ -63,38 +65,14 @@ impl Program {
 
     /// `None` if the run must be made in another way.
     pub(super) fn run_resident(&self, request: Request) -> Result<Option<Run>, Fault> {
-        let uses_files = !request.files.is_empty()
-            || !request.collect.is_empty()
-            || request.feedback.is_some()
-            || self.files.input.is_some()
-            || self.files.output.is_some();
-        let is_fit = self.is_resident()
-            && !uses_files
-            && !request.starts_plainly
-            && Start::current() == Start::Warm
-            && request.stdin.len() <= LONGEST_INPUT;
+        let Some(kind) = self.resident_for(request) else { return Ok(None) };
         let (record, started) = (&self.record, Instant::now());
-        let Some(kind) = self
-            .executable
-            .start
-            .resident
-            .filter(|_| is_fit && record.asked.fetch_add(1, Relaxed) >= FIRST_RUNS)
-        else {
-            return Ok(None);
-        };
-        let Ok(Some(run)) = self
-            .attempt_resident(kind, request)
-            .inspect_err(|_| record.is_over.store(true, Relaxed))
-        else {
+        let attempt = self.attempt_resident(kind, request);
+        record.is_over.fetch_or(attempt.is_err(), Relaxed);
+        let Ok(Some(run)) = attempt else {
             // A failure that is quick to come still costs a new process.
-            let ([patience, saving], runs) = (kind.times(), self.resident_runs());
-            let wasted = started.elapsed().max(patience / 10).as_micros() as u64;
-            let wasted = record.wasted_microseconds.fetch_add(wasted, Relaxed) + wasted;
-            record.is_over.fetch_or(
-                u128::from(wasted)
-                    > (patience / 4).as_micros() + saving.as_micros() * u128::from(runs) / 2,
-                Relaxed,
-            );
+            let wasted = started.elapsed().as_micros() as u64 + 20 * kind.saving();
+            record.wasted_microseconds.fetch_add(wasted, Relaxed);
             return Ok(None);
         };
         let number = record.runs.fetch_add(1, Relaxed) + 1;
@@ -102,30 +80,54 @@ impl Program {
             return Ok(Some(run));
         }
         let plain = self.run(Request { starts_plainly: true, ..request })?;
-        record.is_over.fetch_or((&plain.stdout, &plain.exit) != (&run.stdout, &run.exit), Relaxed);
+        let is_same = (&plain.stdout, &plain.exit) == (&run.stdout, &run.exit)
+            && plain.collected == run.collected;
+        record.is_over.fetch_or(!is_same, Relaxed);
         Ok(Some(plain))
     }
 
-    fn attempt_resident(&self, kind: Resident, request: Request) -> io::Result<Option<Run>> {
-        let idle = self.take_idle(ServerKind::Resident, false, 0);
-        let mut server = idle.map_or_else(|| self.start_resident(kind), Ok)?;
-        server.set_streams(request.stdin)?;
-        // The filter lets a compiled program make no file.
-        if !matches!(kind, Resident::Native { .. }) {
-            server.empty_folder()?;
-        }
+    fn resident_for(&self, request: Request) -> Option<&Resident> {
+        let (kind, record) = (self.executable.start.resident.as_ref()?, &self.record);
+        let uses_files = !request.files.is_empty()
+            || !request.collect.is_empty()
+            || request.feedback.is_some()
+            || self.files.input.is_some()
+            || self.files.output.is_some();
+        // A probe shares its file by a mapping.
+        let can_have_files = matches!(kind, Resident::Reset { .. }) && !self.executable.has_probe();
+        let is_fit = self.is_resident()
+            && (can_have_files || !uses_files)
+            && !request.starts_plainly
+            && Start::current() == Start::Warm
+            && request.stdin.len() <= LONGEST_INPUT;
+        let asked = is_fit.then(|| record.asked.fetch_add(1, Relaxed))?;
+        // Failed attempts may cost a part of what the others save, or would have.
+        let allowance = kind.saving() * (40 + self.resident_runs() / 2 + asked / 4);
+        let is_worth_it = record.wasted_microseconds.load(Relaxed) <= allowance;
+        // Python takes as long to start in either way.
+        let first_runs = if self.executable.start.takes_hooks { 1 } else { FIRST_RUNS };
+        (asked >= first_runs && is_worth_it).then_some(kind)
+    }
+
+    fn attempt_resident(&self, kind: &Resident, request: Request) -> io::Result<Option<Run>> {
+        let hash_seed = self.hash_seed_for(request.hash_seed);
+        let idle = self.take_idle(ServerKind::Resident, false, hash_seed);
+        let mut server = idle.map_or_else(|| self.start_resident(kind, hash_seed), Ok)?;
+        self.furnish(&mut server, request)?;
         let allowed = self.allowance(request);
-        let ended = server.run_briefly(request.argument, kind.times()[0].min(allowed.time / 2))?;
+        let patience = if matches!(kind, Resident::Reset { .. }) { PATIENCE } else { 2 * PATIENCE };
+        let brief = Limits { time: patience.min(allowed.time / 2), ..allowed };
+        let ended = server.run_briefly(request.argument, brief)?;
         let ended = ended.filter(|ended| verdict::failure(ended, allowed, "").is_none());
         ended.map(|ended| self.conclude(server, request, ended, allowed)).transpose()
     }
 
-    fn start_resident(&self, kind: Resident) -> io::Result<Server> {
+    fn start_resident(&self, kind: &Resident, hash_seed: u64) -> io::Result<Server> {
         let (executable, host) = (&self.executable, &self.executable.host);
         let failed = |fault: Fault| io::Error::other(fault.message);
         let (mut words, mut preload) = (executable.command_line(self.limits), None);
         let before: Vec<OsString> = match kind {
-            Resident::Native { .. } => Vec::new(),
+            Resident::Reset { .. } => Vec::new(),
             Resident::Node => {
                 vec![host.stash("resident.cjs", RESIDENT_JS.as_bytes()).map_err(failed)?.into()]
             }
@@ -140,16 +142,16 @@ impl Program {
         words.splice(after_options..after_options, before);
         let mut command = Command::new(&words[0]);
         crate::environment::set(&mut command).args(&words[1..]);
-        if let (Resident::Native { is_rust }, Some(ForkServer::Preloaded(library))) =
-            (kind, &executable.start.fork_server)
-        {
-            command.env("HARDCASE_RESET", if is_rust { "rust" } else { "c" });
+        if let Resident::Reset { library, kind } = kind {
+            command.env("HARDCASE_RESET", kind);
+            self.tell_python(&mut command, (*kind == "python").then_some("reset"), hash_seed)?;
             preload = Some(library.as_path());
         }
         let mut server =
             Server::start(host, command, executable.stack(self.limits), preload, false)?;
-        server.server_kind = ServerKind::Resident;
+        (server.server_kind, server.hash_seed) = (ServerKind::Resident, hash_seed);
         if preload.is_some() {
+            server.is_reset = true;
             server.stdout.go_by_position();
             server.stderr.go_by_position();
         }

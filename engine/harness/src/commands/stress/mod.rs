@@ -1,10 +1,12 @@
 //! `stress`: find an input on which a program fails, and shrink it.
 
+mod early;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Fault, Schedule};
-use hardcase_package::{ListedProgram, Role};
+use hardcase_package::{ListedProgram, Role, TimeLimit};
 use hardcase_run::Probe;
 use serde::Serialize;
 
@@ -67,11 +69,13 @@ pub enum Retrial {
 
 pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Stressed> {
     let Options { compiling, searching, shard, .. } = options;
-    let (task, all) = prepare(workspace, problem, options)?;
+    let (Prepared { task, submissions: all, is_hurried }, early) =
+        early::open(workspace, problem, options)?;
     let (subject, started) = (&task.harness.subject, Instant::now());
     let conditions = task.conditions(&compiling.options);
     // Whoever asks for certain inputs gets only those.
-    let retries = problem.uses_stored_tests() && searching.size.is_none() && shard.is_none();
+    let retries =
+        problem.uses_stored_tests() && !is_hurried && searching.size.is_none() && shard.is_none();
     let (mut earlier, mut findings, mut submissions) = (Vec::new(), Vec::new(), Vec::new());
     for submission in &all {
         let retried = if retries {
@@ -88,12 +92,26 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
     }
     let schedule = searching.size.map_or(Submission::schedule(&submissions), Schedule::only);
     let loose = task.without_chance();
-    let report = if submissions.is_empty() {
-        Report::of_failures(findings.iter().map(|record| &record.finding.input[..]))
-    } else {
-        search(&task, loose.as_ref(), options, &submissions, schedule)?
+    let (report, seconds) = match early {
+        Some(early) if is_hurried => {
+            let seconds = early.elapsed.as_secs_f64();
+            (early, seconds)
+        }
+        _ if submissions.is_empty() => {
+            let inputs = findings.iter().map(|record| &record.finding.input[..]);
+            (Report::of_failures(inputs), started.elapsed().as_secs_f64())
+        }
+        early => {
+            let mut report = search(&task, loose.as_ref(), options, &submissions, schedule)?;
+            for (own, early) in all.iter().zip(early.into_iter().flat_map(|early| early.found)) {
+                let place = submissions.iter().position(|tried| tried.name() == own.name());
+                if let Some(found @ None) = place.map(|place| &mut report.found[place]) {
+                    *found = early;
+                }
+            }
+            (report, started.elapsed().as_secs_f64())
+        }
     };
-    let seconds = started.elapsed().as_secs_f64();
 
     let (mut passed, mut by_clock) = (Vec::new(), Vec::new());
     for (submission, found) in submissions.iter().zip(report.found.clone()) {
@@ -126,7 +144,9 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
     }
     findings.sort_by_key(|record| all.iter().position(|tried| tried.name() == record.program));
     for record in &mut findings {
-        record.conditions = Some(conditions.clone());
+        let lacks_a_limit =
+            is_hurried && matches!(task.blueprint.time_limit, TimeLimit::Derived { .. });
+        record.conditions = (!lacks_a_limit).then(|| conditions.clone());
         let note = task.note_on(&record.finding.input);
         record.history.iter_mut().for_each(|history| history.notes.extend(note.clone()));
     }
@@ -238,19 +258,26 @@ fn search(
     Ok(Report { tally, elapsed, finished: second.finished, ..report })
 }
 
+struct Prepared {
+    task: Task,
+    submissions: Vec<Submission>,
+    is_hurried: bool,
+}
+
 /// Opens the problem, and builds the programs to try.
 fn prepare(
     workspace: &Workspace,
     problem: &Problem,
     &Options { programs, ref compiling, is_guided, .. }: &Options,
-) -> Result<(Task, Vec<Submission>)> {
-    let blueprint = workspace.read(problem, programs, problem.uses_stored_tests())?;
+    hurries: bool,
+) -> Result<Prepared> {
+    let blueprint = workspace.read(problem, programs, problem.uses_stored_tests() && !hurries)?;
     workspace.check_stress(&problem.typed, &blueprint, programs)?;
     if programs.is_empty() && !blueprint.submissions.iter().any(is_wrong) {
         let name = &blueprint.name;
         return Err(Fault::new(format!("{name} has no wrong programs of its own; name a PROGRAM")));
     }
-    let needs = Needs::of(Part::ALL).to_try(programs, &compiling.options);
+    let needs = Needs { hurries, ..Needs::of(Part::ALL).to_try(programs, &compiling.options) };
     let mut task = workspace.assemble(problem, blueprint, needs)?;
     task.harness.subject.require_generator()?;
     let mut submissions = if programs.is_empty() {
@@ -269,8 +296,10 @@ fn prepare(
             }
         }
     }
-    task.adopt_valid_data()?;
-    Ok((task, submissions))
+    if !hurries {
+        task.adopt_valid_data()?;
+    }
+    Ok(Prepared { task, submissions, is_hurried: hurries })
 }
 
 fn is_wrong(listed: &ListedProgram) -> bool {
