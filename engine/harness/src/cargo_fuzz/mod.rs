@@ -73,11 +73,10 @@ impl CargoFuzz {
             .args(["fuzz", verb, "--fuzz-dir"])
             .arg(&self.folder)
             .current_dir(self.folder.parent().unwrap_or(&self.folder));
-        if verb != "list" {
-            // More codegen units build several times as fast, for a few per cent of speed.
-            command
-                .args(["--codegen-units", "16"])
-                .args((!self.is_nightly).then_some("--sanitizer=none"));
+        if verb != "list" && !self.is_nightly {
+            // Tracing comparisons takes half the time. It hints at bytes to copy into an input,
+            // which seldom helps where a generator stands between the bytes and the solver.
+            command.args(["--sanitizer=none", "--no-trace-compares"]);
         }
         command.env("RUST_BACKTRACE", "0");
         command
