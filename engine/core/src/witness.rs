@@ -4,7 +4,6 @@
 //! the target is started again after each death, with a [`Script`] of the calls that killed it.
 //! The shrinker is deterministic, so it comes back to where it was.
 
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -127,12 +126,24 @@ static WITNESS: LazyLock<Option<Witness>> = LazyLock::new(|| {
 impl Witness {
     fn watch<T>(&self, number: u64, input: &[u8], call: impl FnOnce() -> T) -> T {
         // With a full disk, fuzzing can still go on.
-        let note = |bytes: &[u8]| _ = (&self.file).rewind().and((&self.file).write_all(bytes));
+        let note = |bytes: &[u8]| _ = overwrite(&self.file, bytes);
         note(&[format!("{number} {}\n", input.len()).as_bytes(), input].concat());
         let result = call();
         note(b"\n");
         result
     }
+}
+
+/// Runs twice for each input, so one system call in place of two counts.
+#[cfg(unix)]
+fn overwrite(file: &std::fs::File, bytes: &[u8]) -> std::io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, 0)
+}
+
+#[cfg(not(unix))]
+fn overwrite(mut file: &std::fs::File, bytes: &[u8]) -> std::io::Result<()> {
+    std::io::Seek::rewind(&mut file)?;
+    std::io::Write::write_all(&mut file, bytes)
 }
 
 /// In a campaign, makes `subject` note its solver's calls. `None` if a script was played instead.
