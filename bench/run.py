@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import campaigns
 import classics
 import planted
 import problems
@@ -28,6 +29,7 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
     "wrong": stress.wrong_programs,
     "spec": sizes.million_values,
     "growth": sizes.growth,
+    "campaigns": campaigns.rates,
     "suites": suites.strength,
     "slowest": suites.costliest,
     "classics": classics.unseen_programs,
