@@ -68,7 +68,7 @@ def stress_rate(problem: Path, scratch: Path) -> float:
     """The second search's, when all has been built and learned."""
     program = reference_and_program(problem)[1]
     words: list[str | Path] = ["stress", problem, program, "--jobs=1", "--seed=1", "--no-stored"]
-    hardcase_json(*words, f"--time={SECONDS}", cwd=scratch)
+    hardcase_json(*words, f"--time={SECONDS - 1}", cwd=scratch)
     result = hardcase_json(*words, f"--time={SECONDS}", cwd=scratch)
     if result["findings"]:
         raise ValueError("the program fails")

@@ -206,3 +206,41 @@ fn a_failure_that_needs_a_hub_shrinks_to_it_on_every_seed() {
         assert!(2 * bytes <= 3 * least, "seed {seed}: {bytes} bytes, where {least} will do");
     }
 }
+
+#[test]
+fn validators_are_spared_agreements_and_still_have_the_last_word() {
+    needs!("python3");
+    let desk = Desk::adding();
+    desk.write("p/input.spec", "a: 1..1e6, b: 1..1e6\n")
+        .write("p/validator.py", "assert int(input().split()[0]) % 16 != 3\n")
+        .write("lax.py", "a, b = map(int, input().split())\nprint(a + b + (a % 16 == 3))\n");
+    let result = desk.run("stress p lax.py --time 4s --jobs 1 --json").exits(0).json();
+    let [spared, all] = ["unvalidated", "cases"].map(|field| result[field].as_u64().unwrap());
+    assert!(0 < spared && spared < all, "{result}");
+}
+
+#[test]
+fn many_small_cases_are_packed_into_one_file() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("in.spec", "t: 1..10000\nrepeat t {\n n: 1..1000\n a[n]: 1..9\n}\n")
+        .write("right.py", "print(input())\n")
+        .write("wrong.py", "t = int(input())\nprint(t + (t in range(90, 110) and len(open(0).read()) < 9999))\n");
+    let input = input_of(&desk, "stress in.spec wrong.py --oracle right.py --seed 1 --cases 1300");
+    assert!(input.lines().count() > 180, "{input}");
+}
+
+#[test]
+fn a_plain_bug_does_not_wait_for_the_jury_to_be_timed() {
+    needs!("python3");
+    let desk = Desk::adding();
+    let slow = "import time\na, b = map(int, input().split())\ntime.sleep(50 * (a > 9999))\nprint(a + b)\n";
+    desk.write("k/problem.yaml", "name: Add\n")
+        .write("k/submissions/accepted/add.py", slow)
+        .write("k/input_validators/any.py", "a, b = map(int, input().split())\nexit(42)\n")
+        .write("k/data/sample/1.in", "2 2\n")
+        .write("k/data/sample/1.ans", "4\n")
+        .write("k/data/secret/1.in", "10000 2\n")
+        .write("k/data/secret/1.ans", "10002\n");
+    desk.run("stress k times.py").exits(1).says("wrong answer").never_says("of the secret tests");
+}

@@ -110,7 +110,7 @@ fn python_has_fresh_modules_and_ends_as_usual() {
         "sys.exit(41 + n)",
         "sys.exit('words')",
         "assert n == 1",
-        "import json; print(json.dumps([n]))",
+        "import colorsys; print(colorsys.rgb_to_hsv(n, 1, 1))",
         "class Last:\n  def __del__(self): print('last')\nlast = Last()",
         "out = open(1, 'w'); sys.stdout.flush(); out.write('unflushed')",
     ] {
@@ -136,6 +136,12 @@ fn a_crash_between_resident_runs_is_still_a_crash() {
     let text =
         "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", 6 / (n - 1)); }";
     assert_eq!(resident_runs("a.c", text) > 0, CAN_RESET);
+}
+
+#[test]
+fn a_failed_assertion_needs_no_new_process() {
+    let text = "#include <assert.h>\n#include <stdio.h>\nint main() { assert(getchar() == '1'); }";
+    assert_eq!(resident_runs("a.c", text) > 30, CAN_RESET);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! With a clock, each kind gets a share of the time, so that no slow kind starves another. Without
 //! one, each gets a share of the inputs, and the seed alone decides them.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -412,6 +413,10 @@ impl Strategy for Mixed<'_> {
         for (place, account) in self.accounts.iter_mut().enumerate() {
             self.round.1.extend((account.turns..).take(counts[place]).map(|turn| (place, turn)));
             account.turns += counts[place] as u64;
+        }
+        // One job has nobody to end together with, and a costly input may take all the time left.
+        if self.clock.is_some() && self.harness.context.jobs == 1 {
+            self.round.1.sort_by_key(|&(place, _)| Reverse(place));
         }
     }
 

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{Access, MemfdFlags, access, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -14,6 +14,8 @@ use super::{Doing, IS_DEDICATED, Os, Process};
 
 /// CPU time is reported in these units on every architecture.
 const TICK: Duration = Duration::from_millis(10);
+
+const MEMORY: &str = "/dev/shm";
 
 thread_local! {
     /// The core that this thread is held to, and those that it had before.
@@ -41,6 +43,11 @@ impl Os for Linux {
     fn stream_file(&self) -> io::Result<File> {
         let in_memory = memfd_create("hardcase", MemfdFlags::CLOEXEC);
         in_memory.map(File::from).or_else(|_| tempfile::tempfile())
+    }
+
+    fn place_for_small_files(&self) -> PathBuf {
+        let is_free = std::env::var_os("TMPDIR").is_none() && access(MEMORY, Access::WRITE_OK).is_ok();
+        if is_free { MEMORY.into() } else { std::env::temp_dir() }
     }
 
     /// It leads to the file that is running, even after an upgrade has replaced that.

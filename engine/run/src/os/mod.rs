@@ -88,6 +88,11 @@ pub(crate) trait Os: Sync {
     /// A regular file with no name.
     fn stream_file(&self) -> io::Result<File>;
 
+    /// Where a few small files are quickest to make.
+    fn place_for_small_files(&self) -> PathBuf {
+        std::env::temp_dir()
+    }
+
     /// The path that starts this program again.
     fn own_executable(&self) -> PathBuf {
         std::env::current_exe().unwrap_or_default()

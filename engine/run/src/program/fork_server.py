@@ -27,8 +27,8 @@ IS_CPYTHON = sys.implementation.name == "cpython"
 # Importing these ahead cannot be noticed: they keep no state and do not touch the streams.
 # `random` seeds itself again after a fork.
 HARMLESS = (
-    "array bisect collections copy dataclasses decimal fractions functools heapq itertools math"
-    " operator queue random re statistics string threading time typing"
+    "argparse array bisect cmath collections copy dataclasses decimal enum fractions functools heapq"
+    " itertools json math operator queue random re statistics string struct threading time typing"
 )
 # Callbacks by which the standard library only tidies its own weak sets.
 TIDYING = "_destroy", "WeakSet.__init__.<locals>._remove"
@@ -137,7 +137,7 @@ def run_script(code: Any) -> object:
         return end.code
     except RecursionError:
         # The frames here count towards the limit, so a fork must say whether it is passed.
-        os.abort()
+        os.getppid()  # Any call that is not let through will do.
     except BaseException as error:  # noqa: BLE001
         error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error, error.__traceback__)

@@ -27,6 +27,7 @@ use std::time::Duration;
 pub use dialogue::Dialogue;
 pub use exception::Exception;
 use hardcase_core::{Fault, Streams, Verdict, lock};
+use hardcase_disk::Scratch;
 pub use hash_seed::Seeded;
 pub use probe::{EDGES, Probed, Setting};
 pub use referee::{Played, Referee};
@@ -384,7 +385,7 @@ impl Program {
         };
         self.tell_python(&mut command, python, hash_seed)?;
         let mut server =
-            Server::start(host, command, executable.stack(self.limits), preload, talks)?;
+            Server::start(host, command, Scratch::new()?, executable.stack(self.limits), preload, talks)?;
         (server.server_kind, server.hash_seed) = (server_kind, hash_seed);
         Ok(server)
     }

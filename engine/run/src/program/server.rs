@@ -107,6 +107,7 @@ impl Server {
     pub(super) fn start(
         host: &Host,
         mut command: Command,
+        scratch: Scratch,
         stack: u64,
         preload: Option<&Path>,
         talks: bool,
@@ -114,7 +115,7 @@ impl Server {
         let os = host.os();
         os.adopt_orphans();
         os.free_thread();
-        let (janitor, scratch) = (host.janitor()?, Scratch::new()?);
+        let janitor = host.janitor()?;
         let (stdin, stdout, stderr) = (os.stream_file()?, os.stream_file()?, os.stream_file()?);
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(os.poll()))?;

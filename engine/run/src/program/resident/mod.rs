@@ -9,9 +9,11 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use hardcase_core::Fault;
+use hardcase_core::{Fault, Verdict};
 
-use super::server::{Server, ServerKind};
+use hardcase_disk::Scratch;
+
+use super::server::{End, Ended, Server, ServerKind};
 use super::{Limits, Program, Request, Run, verdict};
 use crate::Start;
 use crate::build::resident_class;
@@ -80,7 +82,8 @@ impl Program {
             return Ok(Some(run));
         }
         let plain = self.run(Request { starts_plainly: true, ..request })?;
-        let is_same = (&plain.stdout, &plain.exit) == (&run.stdout, &run.exit)
+        // A crash's words hold addresses.
+        let is_same = (&plain.stdout, plain.status) == (&run.stdout, run.status)
             && plain.collected == run.collected;
         record.is_over.fetch_or(!is_same, Relaxed);
         Ok(Some(plain))
@@ -99,7 +102,8 @@ impl Program {
             && (can_have_files || !uses_files)
             && !request.starts_plainly
             && Start::current() == Start::Warm
-            && request.stdin.len() <= LONGEST_INPUT;
+            && request.stdin.len() <= LONGEST_INPUT
+            && request.files.iter().all(|(_, contents)| contents.len() <= LONGEST_INPUT);
         let asked = is_fit.then(|| record.asked.fetch_add(1, Relaxed))?;
         // Failed attempts may cost a part of what the others save, or would have.
         let allowance = kind.saving() * (40 + self.resident_runs() / 2 + asked / 4);
@@ -118,7 +122,11 @@ impl Program {
         let patience = if matches!(kind, Resident::Reset { .. }) { PATIENCE } else { 2 * PATIENCE };
         let brief = Limits { time: patience.min(allowed.time / 2), ..allowed };
         let ended = server.run_briefly(request.argument, brief)?;
-        let ended = ended.filter(|ended| verdict::failure(ended, allowed, "").is_none());
+        let is_final = |ended: &Ended| match verdict::failure(ended, allowed, "") {
+            Some((Verdict::Crash, _)) => server.is_reset && matches!(ended.end, End::Exited(_)),
+            failure => failure.is_none(),
+        };
+        let ended = ended.filter(is_final);
         ended.map(|ended| self.conclude(server, request, ended, allowed)).transpose()
     }
 
@@ -147,8 +155,9 @@ impl Program {
             self.tell_python(&mut command, (*kind == "python").then_some("reset"), hash_seed)?;
             preload = Some(library.as_path());
         }
+        let scratch = Scratch::inside(&host.os().place_for_small_files())?;
         let mut server =
-            Server::start(host, command, executable.stack(self.limits), preload, false)?;
+            Server::start(host, command, scratch, executable.stack(self.limits), preload, false)?;
         (server.server_kind, server.hash_seed) = (ServerKind::Resident, hash_seed);
         if preload.is_some() {
             server.is_reset = true;

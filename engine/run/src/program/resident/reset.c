@@ -33,7 +33,7 @@ struct action {
 static struct resident {
     struct snapshot memory;
     struct regions mapped;
-    int is_rust, is_python, is_saved, has_moved_break, has_closed, last_file;
+    int is_rust, is_python, is_saved, has_moved_break, has_closed, is_aborting, last_file;
     long first_break, cpu, faults;
     char *argument, request[REQUEST];
     struct action actions[32];
@@ -47,11 +47,11 @@ static void undo_calls(void) {
     for (int file = 3; file <= own->last_file; file++) CALL(close, file, 0, 0);
     for (int file = 0; file < 3 && own->has_closed; file++) must(CALL(dup2, STREAMS + file, file, 0));
     for (int signal = 0; signal < 32; signal++) own->actions[signal] = (struct action){0};
-    own->mapped.count = own->has_moved_break = own->has_closed = own->last_file = 0;
+    own->mapped.count = own->has_moved_break = own->has_closed = own->is_aborting = own->last_file = 0;
 }
 
-/* Reports a run, and waits for the next request. */
-static void turn(long code, mcontext_t *context) {
+/* Reports a run's wait status, and waits for the next request. */
+static void turn(long status, mcontext_t *context) {
     struct rusage usage;
     CALL(getrusage, RUSAGE_SELF, &usage, 0);
     long cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime), faults = usage.ru_minflt + usage.ru_majflt;
@@ -60,7 +60,7 @@ static void turn(long code, mcontext_t *context) {
     restore(&own->memory, has_faulted);
     copy(context->gregs, own->registers, sizeof own->registers);
     copy(context->fpregs, own->floats, FLOAT_STATE);
-    long long reply[4] = {(code & 255) << 8, cpu - own->cpu, usage.ru_maxrss, has_opened};
+    long long reply[4] = {status, cpu - own->cpu, usage.ru_maxrss, has_opened};
     own->cpu = cpu;
     own->faults = faults;
     if (CALL(write, CONTROL, reply, sizeof reply) != sizeof reply || CALL(read, CONTROL, own->request, REQUEST) != REQUEST)
@@ -155,8 +155,16 @@ static long answer(long call, long *with) {
         /* The time that this process has used is not the run's own. */
         if (with[0] != CLOCK_REALTIME && with[0] != CLOCK_MONOTONIC) break;
         return permit(call, with);
+    case SYS_rt_sigprocmask:
+        /* That is how `abort` begins, by which many validators refuse. */
+        if (with[0] != SIG_UNBLOCK || with[2] || !with[1] || *(long *)with[1] != 1 << (SIGABRT - 1)) break;
+        own->is_aborting = 1;
+        return 0;
+    case SYS_getpid:
+        if (!own->is_aborting) break;
+        return permit(call, with);
     case SYS_gettid:
-        if (!has_a_runtime) break;
+        if (!has_a_runtime && !own->is_aborting) break;
         return permit(call, with);
     case SYS_rt_sigaction:
         if (!has_a_runtime) break;
@@ -205,7 +213,9 @@ static void intercept(int signal, siginfo_t *info, ucontext_t *whole) {
         filter_calls();
         turn(0, context);
     } else if (info->si_syscall == SYS_exit_group) {
-        turn(with[0], context);
+        turn((with[0] & 255) << 8, context);
+    } else if (info->si_syscall == SYS_tgkill && own->is_aborting && with[2] == SIGABRT) {
+        turn(SIGABRT, context);
     } else {
         in[REG_RAX] = answer(info->si_syscall, with);
     }
