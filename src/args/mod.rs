@@ -14,7 +14,7 @@ pub use contests::{Listen, Run};
 pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
 pub use searches::{Shrink, Stress, Verify};
-pub use suites::{Audit, Build, Export, Slowest};
+pub use suites::{Audit, Build, Export, Report, Slowest};
 pub use unattended::{Fuzz, Promote, Test};
 
 #[derive(Debug, Parser)]
@@ -92,11 +92,7 @@ pub enum Command {
     Test(Test),
     /// Write one HTML page of what was found
     #[command(after_help = "Example: hardcase report --out morning.html")]
-    Report {
-        /// Where to write it [default: report.html in the state folder]
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
-    },
+    Report(Report),
     /// Make a stored finding a regression
     #[command(
         after_help = "Example: hardcase promote .hardcase/findings/sums-solution-1f2e3d4c.in sums"
@@ -153,6 +149,7 @@ impl Command {
             Self::Audit(args) => Some(&args.targets.jobs),
             Self::Shrink(Shrink { jobs, .. })
             | Self::Fuzz(Fuzz { jobs, .. })
+            | Self::Report(Report { jobs, .. })
             | Self::Test(Test { jobs, .. }) => Some(jobs),
             _ => None,
         }
@@ -189,7 +186,7 @@ impl Command {
             | Self::Shrink(Shrink { save, .. })
             | Self::Slowest(Slowest { save, .. })
             | Self::Test(Test { junit: save, .. })
-            | Self::Report { out: save } => save.as_ref(),
+            | Self::Report(Report { out: save, .. }) => save.as_ref(),
             _ => None,
         }
     }

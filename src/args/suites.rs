@@ -1,6 +1,6 @@
 //! The arguments of the commands for problem setters.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -40,9 +40,9 @@ pub struct SuiteTargets {
     /// How many mutants to derive from the right programs
     #[arg(long, value_name = "N", default_value_t = 50)]
     pub most_mutants: usize,
-    /// The same seed gives the same tests and mutants
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// The same seed gives the same tests and mutants [default: 0, or for `build` that of the suite]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// How long each search for a killer may take
     #[arg(long, value_parser = duration, default_value = "10s")]
     pub time: Duration,
@@ -60,7 +60,7 @@ impl SuiteTargets {
 /// How to build a suite.
 #[derive(Debug, clap::Args)]
 pub struct Suite {
-    /// The most tests to write; samples, own tests and regressions are never left out [default: 40]
+    /// The most tests to write; samples, own tests and regressions are never left out [default: 40, or as in the suite]
     #[arg(long, visible_alias = "cases", value_name = "N")]
     pub most_tests: Option<usize>,
     /// Also kill mutants of the right programs
@@ -71,11 +71,11 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn building<'a>(&'a self, out: &'a Path) -> Building<'a> {
+    pub fn building(&self, force: bool) -> Building<'_> {
         Building {
             targets: self.targets.with_mutants(self.mutants),
             most_tests: self.most_tests,
-            out,
+            force,
         }
     }
 }
@@ -84,9 +84,12 @@ impl Suite {
 pub struct Build {
     #[command(flatten)]
     pub choice: Choice,
-    /// The folder for the tests and their manifest, or for a folder of them for each problem of a contest
+    /// The folder for the tests and their manifest, or for a folder of them for each problem of a contest [default: the problem's tests/]
     #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    pub out: Option<PathBuf>,
+    /// Build and number the suite anew, even if nothing has changed or another release made it
+    #[arg(long)]
+    pub force: bool,
     #[command(flatten)]
     pub suite: Suite,
 }
@@ -95,9 +98,12 @@ pub struct Build {
 pub struct Audit {
     #[command(flatten)]
     pub choice: Choice,
-    /// The tests, at any depth [default: a package's data, or a folder's tests]
+    /// The tests, at any depth, or a folder of suites for a contest [default: a package's data, or a folder's tests]
     #[arg(value_name = "DIR")]
     pub folder: Option<PathBuf>,
+    /// The same as DIR
+    #[arg(long, value_name = "DIR", conflicts_with = "folder")]
+    pub suite: Option<PathBuf>,
     /// Leave mutants out
     #[arg(long, overrides_with = "mutants")]
     pub no_mutants: bool,
@@ -121,7 +127,7 @@ pub struct Export {
     /// Replace a package that is there
     #[arg(long)]
     pub force: bool,
-    /// Take the tests in this folder as they are, and build none
+    /// Take the tests in this folder as they are, and build none [default: a suite that was built in tests/]
     #[arg(long = "suite", value_name = "DIR", conflicts_with_all = ["most_tests", "mutants"])]
     pub built: Option<PathBuf>,
     #[command(flatten)]
@@ -132,4 +138,19 @@ fn format() -> impl TypedValueParser<Value = Format> {
     let names = Vec::from_iter(Format::ALL.iter().map(|format| format.name()));
     let named = |name: String| Format::ALL.iter().copied().find(|format| format.name() == name);
     PossibleValuesParser::new(names).try_map(move |name| named(name).ok_or("no such format"))
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Report {
+    /// Problems, or a contest, to audit for the page where they have changed [default: all that is stored]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Their suites, if not in tests/
+    #[arg(long, value_name = "DIR", requires = "problems")]
+    pub suite: Option<PathBuf>,
+    /// Where to write it [default: report.html in the state folder]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub jobs: Jobs,
 }

@@ -37,6 +37,9 @@ pub struct Test {
     /// Problems, or folders of them; all of the catalogue if none is named
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
+    /// Hold the programs to this suite, or to a folder of suites for a contest [default: one that was built in tests/]
+    #[arg(long, value_name = "DIR")]
+    pub suite: Option<PathBuf>,
     /// Also write the results here, as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,

@@ -11,11 +11,13 @@ use crate::ui::{AuditView, BAD, plain};
 
 pub fn run(app: &App, args: &args::Audit) -> Result<Status> {
     let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
-    problem_set.refuse("a folder of tests", args.folder.is_some())?;
+
     problem_set.refuse("--against", !args.targets.against.is_empty())?;
     let targets = args.targets.with_mutants(!args.no_mutants);
     let round = problem_set.run(app, |typed| {
-        audit(&app.workspace, &args.choice.overrides.on(typed), args.folder.as_deref(), &targets)
+        let folder = args.folder.as_ref().or(args.suite.as_ref());
+        let folder = folder.map(|folder| problem_set.place_in(folder, typed, ""));
+        audit(&app.workspace, &args.choice.overrides.on(typed), folder.as_deref(), &targets)
     })?;
     let mut pointer = String::new();
     if round.done().any(|one| one.has_a_jury) {
@@ -25,9 +27,9 @@ pub fn run(app: &App, args: &args::Audit) -> Result<Status> {
         );
     }
     if round.needs_a_table() {
-        return Ok(round.show_table(app, targets.seed, &json!({}), &pointer));
+        return Ok(round.show_table(app, targets.seed.unwrap_or(0), &json!({}), &pointer));
     }
-    Ok(round.show(app, targets.seed, |one| AuditView(one).render() + &pointer))
+    Ok(round.show(app, targets.seed.unwrap_or(0), |one| AuditView(one).render() + &pointer))
 }
 
 impl Outcome for Audit {

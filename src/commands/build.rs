@@ -8,21 +8,27 @@ use hardcase_harness::commands::suites::{
 };
 use hardcase_harness::search::Caveat;
 use hardcase_harness::suite::RightFailure;
-use hardcase_package::SuiteTest;
+use hardcase_package::ManifestEntry;
 
 use super::contest::Outcome;
 use super::{App, Result, Status};
 use crate::args::{Build, Export};
 use crate::ui::{BAD, GOOD, Table, counted, excerpt, grouped, plain};
 
-pub fn run(app: &App, Build { choice, out, suite }: &Build) -> Result<Status> {
+pub fn run(app: &App, Build { choice, out, force, suite }: &Build) -> Result<Status> {
     let problem_set = app.problem_set(std::slice::from_ref(&choice.problem));
     problem_set.refuse("--against", !suite.targets.against.is_empty())?;
     let round = problem_set.run(app, |typed| {
-        let out = problem_set.place_in(out, typed, "");
-        suites::build(&app.workspace, &choice.overrides.on(typed), &suite.building(&out))
+        let out = out.as_ref().map(|out| problem_set.place_in(out, typed, ""));
+        suites::build(
+            &app.workspace,
+            &choice.overrides.on(typed),
+            out.as_deref(),
+            &suite.building(*force),
+        )
     })?;
-    Ok(round.show(app, suite.targets.seed, |built| suite_page(built, out)))
+    let seed = suite.targets.seed.or(round.done().next().map(|built| built.seed));
+    Ok(round.show(app, seed.unwrap_or(0), suite_page))
 }
 
 pub fn export(app: &App, args: &Export) -> Result<Status> {
@@ -32,14 +38,22 @@ pub fn export(app: &App, args: &Export) -> Result<Status> {
     let round = problem_set.run(app, |typed| {
         let out = problem_set.place_in(&args.out, typed, if format.is_zip() { ".zip" } else { "" });
         let built = args.built.as_ref().map(|folder| problem_set.place_in(folder, typed, ""));
-        let exporting =
-            Exporting { building: suite.building(&out), format, force, suite: built.as_deref() };
+        let exporting = Exporting {
+            building: suite.building(force),
+            out: &out,
+            format,
+            suite: built.as_deref(),
+        };
         suites::export(&app.workspace, &choice.overrides.on(typed), &exporting)
     })?;
-    Ok(round.show(app, suite.targets.seed, |exported| package_page(exported, &args.out)))
+    Ok(round
+        .show(app, suite.targets.seed.unwrap_or(0), |exported| package_page(exported, &args.out)))
 }
 
-fn suite_page(built @ Built { seed, seconds, tests, mutants, .. }: &Built, out: &Path) -> String {
+fn suite_page(built @ Built { seed, seconds, tests, mutants, folder: out, .. }: &Built) -> String {
+    if built.unchanged {
+        return unchanged(built);
+    }
     let mut page = table(tests) + "\n" + &subtask_table(&built.subtasks) + &lines(&built.troubles);
     if !mutants.is_empty() {
         let (all, killed) = (mutants.len(), mutants.len() - built.surviving_mutants.len());
@@ -51,6 +65,16 @@ fn suite_page(built @ Built { seed, seconds, tests, mutants, .. }: &Built, out: 
     }
     let (tests, out) = (counted(tests.len() as u64, "test"), plain(&out.display().to_string()));
     format!("{page}{GOOD}wrote {tests}{GOOD:#} to {out} in {seconds:.1} s, seed {seed}\n")
+}
+
+fn unchanged(Built { tests, remade, folder, .. }: &Built) -> String {
+    let (all, folder) = (counted(tests.len() as u64, "test"), plain(&folder.display().to_string()));
+    match remade.len() {
+        0 => format!("{GOOD}nothing has changed{GOOD:#}: {folder} has its {all}\n"),
+        count => format!(
+            "{GOOD}made {count} of the {all} in {folder} again{GOOD:#}, and their hashes agree\n"
+        ),
+    }
 }
 
 fn package_page(exported: &Exported, out: &Path) -> String {
@@ -80,7 +104,7 @@ impl Outcome for Built {
     }
 
     fn details(&self, typed: &str) -> String {
-        details(typed, &self.troubles)
+        if self.unchanged { unchanged(self) } else { details(typed, &self.troubles) }
     }
 }
 
@@ -112,12 +136,12 @@ fn details(typed: &str, troubles: &Troubles) -> String {
     }
 }
 
-fn table(tests: &[SuiteTest]) -> String {
+fn table(tests: &[(ManifestEntry, usize)]) -> String {
     let mut table = Table::new(&["test", "bytes", "answered by", "why"]);
-    for SuiteTest { name, input, answer, why, .. } in tests {
+    for (ManifestEntry { name, answered_by, why, .. }, bytes) in tests {
         let more = (why.len() > 2).then(|| format!("{} more", why.len() - 2));
         let why = Vec::from_iter(why.iter().take(2).cloned().chain(more)).join("; ");
-        table.row([name.clone(), grouped(input.len() as u64), answer.basis.name().to_owned(), why]);
+        table.row([name.clone(), grouped(*bytes as u64), answered_by.clone(), why]);
     }
     table.render()
 }

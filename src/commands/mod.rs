@@ -77,9 +77,7 @@ impl App {
             check_output(path, &command.named_files())?;
             clear_litter(folder_of(path));
         }
-        if command.jobs().is_some()
-            || matches!(command, Command::Report { .. } | Command::Merge { .. })
-        {
+        if command.jobs().is_some() || matches!(command, Command::Merge { .. }) {
             self.workspace.store.clear_litter();
         }
         // `shrink` may first have to wait for its input.
@@ -109,7 +107,7 @@ impl App {
             Command::Fuzz(args) => fuzz::run(self, args),
             Command::Promote(args) => state::promote(self, args),
             Command::Discard { finding } => state::discard(self, finding),
-            Command::Report { out } => report::run(self, out.as_deref()),
+            Command::Report(args) => report::run(self, args),
             Command::Merge { folders } => state::merge(self, folders),
         }
     }

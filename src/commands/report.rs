@@ -3,20 +3,48 @@
 use std::path::Path;
 
 use hardcase_core::Fault;
-use hardcase_disk::{cannot_write, write_whole};
-use hardcase_harness::commands::Workspace;
+use hardcase_disk::{cannot_write, folder_of, write_whole};
 use hardcase_harness::commands::problems::Files;
+use hardcase_harness::commands::{Problem, Workspace, report};
 use hardcase_harness::store::totals;
+use serde_json::{Value, json};
 
 use super::{App, Result, Status};
+use crate::args::Report;
 use crate::report::Page;
 use crate::ui::{plain, text};
 
-pub fn run(app: &App, out: Option<&Path>) -> Result<Status> {
+/// For each problem that was named, its audit or else why it has none.
+fn audits_of(app: &App, args: &Report) -> Result<Vec<Value>> {
+    let (problem_set, mut audits) = (app.problem_set(&args.problems), Vec::new());
+    problem_set.run(app, |typed| {
+        let (edits, starts_plainly, flags) = Default::default();
+        let problem = Problem { typed: typed.to_owned(), edits, starts_plainly, flags };
+        let suite = args.suite.as_ref().map(|folder| problem_set.place_in(folder, typed, ""));
+        let audit = report::current(&app.workspace, &problem, suite.as_deref());
+        let failure = |fault: Fault| json!({ "problem": typed, "error": fault.message });
+        audits.push(audit.clone().unwrap_or_else(failure));
+        audit
+    })?;
+    app.workspace.context.cancel().check().map(|()| audits)
+}
+
+pub fn run(app: &App, args: &Report) -> Result<Status> {
     let Workspace { catalogue, store, .. } = &app.workspace;
-    let root = &store.root;
-    let (findings, audits) = (store.findings()?, store.audits()?);
-    let page = Page { catalogue, totals: totals(&store.ledgers()?), findings, audits };
+    let (root, out) = (&store.root, args.out.as_deref());
+    let audits = if args.problems.is_empty() {
+        report::stored(&app.workspace)?
+    } else {
+        audits_of(app, args)?
+    };
+    let is_whole = audits.iter().all(|audit| audit["error"].is_null());
+    let mut page =
+        Page { catalogue, totals: totals(&store.ledgers()?), findings: store.findings()?, audits };
+    if !args.problems.is_empty() {
+        let is_named = |name: &str| page.audits.iter().any(|audit| audit["problem"] == name);
+        page.findings.retain(|kept| is_named(&kept.record.problem));
+        page.totals.retain(|name, _| is_named(name));
+    }
     if page.totals.is_empty() && page.findings.is_empty() && page.audits.is_empty() {
         return Err(Fault::new(format!(
             "there is nothing to report in {}; run `fuzz`, `stress` or `audit` first",
@@ -29,8 +57,9 @@ pub fn run(app: &App, out: Option<&Path>) -> Result<Status> {
         let path = path.display();
         return Err(Fault::new(format!("{path} is not a report; name a file with --out")));
     }
+    std::fs::create_dir_all(folder_of(&path)).map_err(cannot_write(&path))?;
     write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
     app.console.result(|| plain(&format!("wrote {path}\n")), &Files::at([&path]));
-    Ok(Status::Clean)
+    Ok(if is_whole { Status::Clean } else { Status::Failed })
 }

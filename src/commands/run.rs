@@ -9,8 +9,8 @@ use hardcase_harness::commands::run::{self, Options, Ran, RanTest};
 use super::{App, Result, Status};
 use crate::args::{Args, Command, Run};
 use crate::ui::{
-    BAD, GOOD, HEADING, Table, counted, dialogue, difference, excerpt, labelled, near_miss, plain,
-    streams,
+    BAD, GOOD, HEADING, Table, counted, dialogue, difference, excerpt, grouped, labelled,
+    near_miss, plain, streams,
 };
 
 pub fn run(app: &App, args: &Run) -> Result<Status> {
@@ -39,11 +39,19 @@ fn problem_in(command_line: &str) -> Option<Problem> {
 
 /// The table comes last, where it stays on the screen.
 fn page(Ran { program, passed, failed, unchecked, interrupted, tests }: &Ran) -> String {
-    let mut table = Table::new(&["test", "verdict", "seconds", "MiB"]);
+    let most = tests.iter().filter_map(|test| test.exchanges).max();
+    let headings =
+        ["test", "verdict", "seconds", "MiB", "exchanges", "the interactor's last words"];
+    let columns = if most.is_some() { headings.len() } else { 4 };
+    let mut table = Table::new(&headings[..columns]);
     for test in tests {
         let seconds = format!("{:.3}", test.cpu_seconds);
         let mebibytes = format!("{:.1}", test.memory_bytes as f64 / f64::from(1 << 20));
-        table.row([test.name.clone(), test.verdict.to_owned(), seconds, mebibytes]);
+        let exchanges = test.exchanges.map(grouped).unwrap_or_default();
+        let words = test.last_words.clone().unwrap_or_default();
+        let cells =
+            [test.name.clone(), test.verdict.to_owned(), seconds, mebibytes, exchanges, words];
+        table.row(cells.into_iter().take(columns));
     }
     let mut page = String::from_iter(tests.iter().map(details)) + &table.render();
     let (style, all) = (if *failed > 0 { BAD } else { GOOD }, counted(tests.len() as u64, "test"));
@@ -53,6 +61,7 @@ fn page(Ran { program, passed, failed, unchecked, interrupted, tests }: &Ran) ->
             let _ = write!(page, ", {count} {what}");
         }
     }
+    page.extend(most.map(|most| format!(", with at most {}", counted(most, "exchange"))));
     page + if *interrupted { ", interrupted\n" } else { "\n" }
 }
 

@@ -51,10 +51,11 @@ impl Page<'_> {
                 }
                 body {
                     h1 { "hardcase report" }
-                    (self.problems())
+                    @if !self.audits.is_empty() { (audit::summary(&self.audits)) }
+                    @if !self.totals.is_empty() || !self.findings.is_empty() { (self.problems()) }
                     @if !self.findings.is_empty() { h2 { "Findings" } }
                     @for finding in &self.findings { (self.finding(finding)) }
-                    @for stored in &self.audits { (audit::render(stored)) }
+                    @for (number, stored) in self.audits.iter().enumerate() { (audit::render(number, stored)) }
                 }
             }
         };
@@ -66,6 +67,7 @@ impl Page<'_> {
         let named = self.findings.iter().map(|kept| &*kept.record.problem).chain(audited);
         let names = BTreeSet::from_iter(self.totals.keys().map(String::as_str).chain(named));
         html! {
+            h2 { "Searches" }
             table {
                 tr {
                     th { "Problem" } th { "State" } th.number { "Cases" } th.number { "Edges" }

@@ -2,17 +2,18 @@
 
 use std::fmt::Write;
 
+use hardcase_core::Verdict;
 use hardcase_harness::Weakness;
 use hardcase_harness::commands::audit::{Audit, AuditedMutant};
 use hardcase_harness::suite::{Cell, Gap, Row, Spread, TestReport};
 use hardcase_package::Role;
 
-use super::{BAD, GOOD, HEADING, Table, counted, excerpt, plain, scores, timing};
+use super::{BAD, GOOD, HEADING, Table, counted, excerpt, grouped, plain, scores, timing};
 
 pub struct AuditView<'a>(pub &'a Audit);
 
 fn letter(cell: &Option<Cell>) -> char {
-    match cell.map(|cell| cell.mark.verdict) {
+    match cell.as_ref().map(|cell| cell.mark.verdict) {
         None => '-',
         Some(None) => '.',
         Some(Some(verdict)) => verdict.name().to_uppercase().chars().next().unwrap_or('?'),
@@ -87,13 +88,18 @@ impl AuditView<'_> {
 
     fn result(&self, row: &Row) -> String {
         let columns = &self.0.columns;
-        let is_failure = |cell: &Option<Cell>| cell.is_some_and(|cell| cell.mark.verdict.is_some());
+        let is_failure = |cell: &Option<Cell>| {
+            let verdict = cell.as_ref().and_then(|cell| cell.mark.verdict);
+            let is_allowed = row.role == Role::Borderline && verdict == Some(Verdict::TimeLimit);
+            verdict.is_some() && !is_allowed
+        };
         match (row.role, row.cells.iter().position(is_failure)) {
             (Role::Right, None) => "passes".to_owned(),
             _ if row.survives() && !row.keeps_to_its_role() => "SURVIVES".to_owned(),
+            (Role::Borderline, None) if row.times_out() => "times out".to_owned(),
             (_, None) => "passes".to_owned(),
             (Role::Partial, Some(first)) => format!("stopped by {}", columns[first]),
-            (Role::Right, Some(first)) => format!("FAILS {}", columns[first]),
+            (Role::Right | Role::Borderline, Some(first)) => format!("FAILS {}", columns[first]),
             (_, Some(first)) => format!("killed by {}", columns[first]),
         }
     }
@@ -138,6 +144,19 @@ impl AuditView<'_> {
                 not run, or not judged.\n"
     }
 
+    fn dialogues(&self) -> String {
+        let mut table =
+            Table::new(&["program", "most exchanges", "on", "the interactor's last words"]);
+        let longest =
+            Vec::from_iter(self.rows().filter_map(|row| Some((row, row.longest_dialogue()?))));
+        for (row, (place, cell)) in &longest {
+            let (most, words) =
+                (cell.exchanges.unwrap_or(0), cell.last_words.clone().unwrap_or_default());
+            table.row([row.program.clone(), grouped(most), self.0.columns[*place].clone(), words]);
+        }
+        if longest.is_empty() { String::new() } else { table.render() }
+    }
+
     pub fn render(&self) -> String {
         let Audit { tests, unreached, programs, mutants, weaknesses, seconds, .. } = self.0;
         let lines = |lines: Vec<String>| {
@@ -149,6 +168,12 @@ impl AuditView<'_> {
             .tests()
             .flat_map(|test| remarks(test).map(|remark| format!("{}: {remark}", test.name)));
         let sections = [
+            (
+                "Stale",
+                lines(
+                    self.0.stale.iter().map(|why| format!("{why}; run `hardcase build`")).collect(),
+                ),
+            ),
             ("Tests", lines(of_tests.collect())),
             ("Limits that no test reaches", lines(unreached.iter().map(gap_line).collect())),
             (
@@ -156,6 +181,7 @@ impl AuditView<'_> {
                 lines(self.0.large_answers.iter().flat_map(spread_lines).collect()),
             ),
             ("Programs", if programs.is_empty() { String::new() } else { self.table() }),
+            ("Dialogues", self.dialogues()),
             ("Scores", scores::table(self.0)),
             ("Not as they should be", lines(self.surprises().collect())),
             ("Time limit", lines(timing::lines(&self.0.timing))),
@@ -181,8 +207,7 @@ impl AuditView<'_> {
                 if all == 1 { "mutant is" } else { "mutants are" }
             );
         }
-        let (all, alive) =
-            (self.rows().filter(|row| row.role != Role::Right).count(), self.alive());
+        let (all, alive) = (self.rows().filter(|row| row.role.must_fail()).count(), self.alive());
         let surprises = self.surprises().count();
         let style = if alive + surprises == 0 { GOOD } else { BAD };
         let programs = if all == 1 { "program survives" } else { "programs survive" };

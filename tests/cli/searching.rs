@@ -225,7 +225,10 @@ fn many_small_cases_are_packed_into_one_file() {
     let desk = Desk::new();
     desk.write("in.spec", "t: 1..10000\nrepeat t {\n n: 1..1000\n a[n]: 1..9\n}\n")
         .write("right.py", "print(input())\n")
-        .write("wrong.py", "t = int(input())\nprint(t + (t in range(90, 110) and len(open(0).read()) < 9999))\n");
+        .write(
+            "wrong.py",
+            "t = int(input())\nprint(t + (t in range(90, 110) and len(open(0).read()) < 9999))\n",
+        );
     let input = input_of(&desk, "stress in.spec wrong.py --oracle right.py --seed 1 --cases 1300");
     assert!(input.lines().count() > 180, "{input}");
 }

@@ -7,6 +7,7 @@ mod case;
 mod check;
 mod example;
 mod fault;
+mod grader;
 mod language;
 mod native;
 mod panics;
@@ -31,6 +32,7 @@ pub use case::Case;
 pub use check::{Award, Judgement, compare_answers, compare_tokens_by};
 pub use example::{Example, ExampleKind};
 pub use fault::{Fault, Place};
+pub use grader::Grader;
 pub use language::{Grammar, Language, LanguageRow, SWITCH, Toolchain, Uncaught};
 pub use native::{BuiltIn, RulesSource};
 pub use problem::{

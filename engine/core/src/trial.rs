@@ -115,6 +115,10 @@ pub struct Observed {
     /// The dialogue, if the judge holds one. Its lines start with `<` and the program's with `>`,
     /// and `---` parts passes.
     pub transcript: Option<Vec<u8>>,
+    /// The lines that it sent to an interactor, in the pass that had most.
+    pub exchanges: Option<u64>,
+    /// The end of what that interactor said to the jury.
+    pub last_words: Option<String>,
     /// If the judge accepts the answer, and names a score.
     pub award: Option<Award>,
     pub trace: Trace,

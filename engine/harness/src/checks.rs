@@ -1,6 +1,6 @@
 //! The same quick checks on every commit.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Fault, Schedule, Verdict};
@@ -28,10 +28,12 @@ pub struct Check {
 
 impl Task {
     /// Adds each check to `checks` as it is done, so that Ctrl-C loses none. `time` is for each
-    /// search, and `invalid` says which of a package's tests are.
+    /// search, and `invalid` says which of a package's tests are. Programs are held to `suite`, or else
+    /// to one that is built for the purpose.
     pub fn check(
         &self,
         invalid: &[String],
+        mut suite: Option<&Path>,
         seed: u64,
         time: Option<Duration>,
         checks: &mut Vec<Check>,
@@ -75,10 +77,14 @@ impl Task {
                 Some(first_few(invalid, "mend the tests or the validator")),
             );
         }
-        for folder in
-            self.built_suites().iter().filter(|_| is_whole && is_sound && blueprint.uses_data)
-        {
+        let mut folders = if blueprint.uses_data { self.built_suites() } else { Vec::new() };
+        folders.retain(|folder| {
+            folder.canonicalize().ok() != suite.and_then(|own| own.canonicalize().ok())
+        });
+        folders.splice(..0, suite.map(Path::to_owned));
+        for folder in folders.iter().filter(|_| is_whole && is_sound) {
             let faults = self.faults_of_suite(folder)?;
+            suite.take_if(|own| own == folder && !faults.is_empty());
             self.warn_if_stale(folder)?;
             let failure =
                 (!faults.is_empty()).then(|| first_few(&faults, "run `hardcase build` again"));
@@ -88,7 +94,7 @@ impl Task {
             return Ok(());
         }
         let search_time = time.unwrap_or(SEARCH_TIME);
-        let scoring = self.scoring(true)?;
+        let scoring = self.scoring(suite.is_none())?;
         let suite_task = SuiteTask {
             harness: &self.harness,
             families: &blueprint.families,
@@ -98,7 +104,10 @@ impl Task {
             seed,
             search_time,
         };
-        let built = suite_task.build(USUAL_MOST_TESTS, &[])?;
+        let built = match suite {
+            Some(folder) => suite_task.as_built(folder)?,
+            None => suite_task.build(USUAL_MOST_TESTS, &[])?,
+        };
         for labelled in &suite_task.labelled_programs {
             let name = format!("{} is {}", labelled.submission.name(), labelled.role().name());
             add(&name, Some(&labelled.listed.code.path), surprise(&suite_task, labelled, &built)?);
@@ -155,6 +164,10 @@ fn surprise(
         return Ok(failure.map(|failure| failure.finding.to_string()));
     }
     let row = suite_task.scored_row(labelled, &built.tests)?;
+    if labelled.role() == Role::Borderline {
+        let wrong = row.failures().find(|&verdict| verdict != Verdict::TimeLimit);
+        return Ok(wrong.map(|verdict| format!("its verdict is `{}`", verdict.name())));
+    }
     if labelled.role() == Role::Partial || row.standing.is_some() {
         let survives = (!row.keeps_to_its_role()).then(|| "gets every point".to_owned());
         return Ok(row.surprises.first().cloned().or(survives).map(|words| format!("it {words}")));

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hardcase_core::{Example, Fault, RulesSource, Streams};
+use hardcase_core::{Example, Fault, Grader, RulesSource, Streams};
 
 use crate::guard::has_ending_among;
 use crate::listing::is_checktestdata;
 use crate::{
-    Asset, Call, CheckerStyle, Comparison, Expectation, Extras, Group, Interactor, OutputChecker,
-    PerTest, Plan, Staging, Statement, Subtask,
+    Asset, Call, CheckerStyle, Comparison, Constants, Expectation, Extras, Group, Interactor,
+    OutputChecker, PerTest, Plan, Staging, Statement, Subtask,
 };
 
 pub const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -40,6 +40,10 @@ pub struct Blueprint {
     /// In place of a lone seed, for a generator that is a program. `{seed}` stands for one.
     pub generator_arguments: Option<Vec<String>>,
     pub families: Vec<Family>,
+    /// The families that a suite leaves out.
+    pub without: Vec<String>,
+    /// With those of the subtask that it has been narrowed to.
+    pub constants: Constants,
     /// All must accept.
     pub validators: Vec<InputValidator>,
     /// Validators that hardcase cannot run, and only carries along.
@@ -145,7 +149,9 @@ impl Blueprint {
             .chain(&self.grader)
             .chain(&self.oracle)
             .filter(|code| self.folder.is_some() || code.staged.is_none());
-        self.spec.iter().chain(makers).chain(codes.map(|code| &code.path)).map(PathBuf::as_path)
+        let graders = self.staging.graders.iter().map(|grader| &grader.path);
+        let programs = codes.map(|code| &code.path).chain(graders);
+        self.spec.iter().chain(makers).chain(programs).map(PathBuf::as_path)
     }
 }
 
@@ -185,11 +191,13 @@ pub struct Code {
     pub path: PathBuf,
     /// What to build instead, where that differs from what lies on disk.
     pub staged: Option<Staged>,
+    /// What it is built with, if it only supplies a function.
+    pub grader: Option<Grader>,
 }
 
 impl Code {
     pub fn at(path: &Path) -> Self {
-        Self { name: path.display().to_string(), path: path.to_owned(), staged: None }
+        Self { name: path.display().to_string(), path: path.to_owned(), staged: None, grader: None }
     }
 
     /// Such a script is not built: hardcase runs it itself.
@@ -229,6 +237,8 @@ pub struct Family {
     pub arguments: Option<Vec<String>>,
     /// How many of its tests a suite must have.
     pub count: Option<usize>,
+    /// With none, it serves all that it fits.
+    pub subtasks: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -289,11 +299,18 @@ pub enum Role {
     Partial,
     /// It should fail, in any way.
     Against,
+    /// It may pass or time out, and is never wrong.
+    Borderline,
 }
 
 impl Role {
     pub fn name(self) -> &'static str {
-        ["right", "wrong", "slow", "partial", "against"][self as usize]
+        ["right", "wrong", "slow", "partial", "against", "borderline"][self as usize]
+    }
+
+    /// Whether a suite should take points from it.
+    pub fn must_fail(self) -> bool {
+        !matches!(self, Self::Right | Self::Borderline)
     }
 }
 

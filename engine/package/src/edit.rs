@@ -36,12 +36,15 @@ impl Blueprint {
         edits.subtask.iter().try_for_each(|name| self.narrow(name))?;
         if let Some(path) = &edits.statement {
             self.statement.wording = Some(Wording::at(path)?);
+            self.fill_statement();
         }
         self.time_limit = edits.time_limit.map_or(self.time_limit, TimeLimit::Stated);
         self.memory_limit = edits.memory_limit.unwrap_or(self.memory_limit);
         self.limits_were_set[0] |= edits.time_limit.is_some();
         self.limits_were_set[1] |= edits.memory_limit.is_some();
-        self.oracle = edits.oracle.as_deref().map(Code::at).or(self.oracle.take());
+        if let Some(path) = &edits.oracle {
+            self.oracle = Some(Code { grader: self.staging.grader_for(path), ..Code::at(path) });
+        }
         if let Some(path) = &edits.validator {
             let (code, arguments) = (Code::at(path), PerTest::default());
             self.validators.retain(|validator| validator.is_packaged);

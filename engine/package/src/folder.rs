@@ -27,6 +27,7 @@ pub const READER: Reader = Reader {
         "wrong",
         "slow",
         "partial",
+        "borderline",
         "samples",
         "tests",
         "regressions",
@@ -35,11 +36,12 @@ pub const READER: Reader = Reader {
         "valid_output",
     ],
 };
-pub const PROGRAM_FOLDERS: [(&str, Role); 4] = [
+pub const PROGRAM_FOLDERS: [(&str, Role); 5] = [
     ("right", Role::Right),
     ("wrong", Role::Wrong),
     ("slow", Role::Slow),
     ("partial", Role::Partial),
+    ("borderline", Role::Borderline),
 ];
 const FILES: [&str; 4] = ["statement.md", "statement.tex", "hardcase.toml", "input.spec"];
 const SCRIPT: &str = "validator.ctd";
@@ -175,6 +177,7 @@ pub(crate) fn read_with(folder: &Path, own: Own) -> Result<Blueprint, Fault> {
     (blueprint.statement.markdown, blueprint.statement.tex) = (text(markdown)?, text(tex)?);
     blueprint.statement.wording = wording;
     blueprint.statement.find_pictures(folder);
+    blueprint.add_graders(crate::graders::found_in(folder), None)?;
     let taken = blueprint.add_stored(folder, is_bare)?;
     for (name, role) in PROGRAM_FOLDERS {
         blueprint.add_submissions(&folder.join(name), role)?;

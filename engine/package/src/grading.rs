@@ -114,8 +114,11 @@ impl Group {
 
     /// Each subtask is worth its worst test. It has no tests yet.
     pub(crate) fn of_subtasks(subtasks: &[Subtask]) -> Self {
-        let group =
-            |own: &Subtask| Self::modern(&own.path(), own.points, Aggregation::Min, Vec::new());
+        let group = |own: &Subtask| {
+            let needs = own.depends.iter().map(|name| format!("secret/{name}")).collect();
+            let rule = Rule::Modern { most: own.points, aggregation: Aggregation::Min, needs };
+            Self { name: own.path(), rule, members: Vec::new() }
+        };
         let total = subtasks.iter().map(|subtask| subtask.points).sum();
         let groups = subtasks.iter().map(group).map(Member::Group).collect();
         Self::above(Vec::new(), Self::modern("secret", total, Aggregation::Sum, groups))

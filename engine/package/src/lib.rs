@@ -5,7 +5,9 @@ mod archive;
 mod blueprint;
 mod cms;
 mod companion;
+mod constants;
 mod contest;
+mod digest;
 mod discover;
 mod dmoj;
 mod edit;
@@ -14,6 +16,7 @@ mod expectation;
 mod export;
 mod extras;
 mod folder;
+mod graders;
 mod grading;
 mod guard;
 mod hydro;
@@ -22,6 +25,7 @@ mod kattis;
 mod library_checker;
 mod listing;
 mod locate;
+mod manifest;
 mod per_test;
 mod plan;
 mod polygon;
@@ -44,6 +48,7 @@ mod yaml;
 pub use archive::{is_zip, unzip};
 pub use blueprint::*;
 pub use companion::{CompanionProblem, Delivery};
+pub use constants::{Constants, fill_arguments};
 pub use contest::{contest, is_problem};
 pub use discover::{TestFiles, discover};
 pub use edit::Edits;
@@ -56,13 +61,11 @@ pub use judging::{
     CheckerStyle, Comparison, Convention, Interactor, JudgeFile, OutputChecker, Scale, Spacing,
 };
 pub use locate::{Location, locate};
+pub use manifest::{Making, Manifest, ManifestEntry, RELEASE};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};
 pub use read::{catalogue_name, in_catalogue, is_package, read, read_for};
 pub use staging::Staging;
 pub use statement::{Statement, TextKind, Version, Wording};
 pub use subtask::{Subtask, TestGroup};
-pub use suite_dir::{
-    KILLER, ManifestEntry, SuiteDir, SuiteTest, is_built, load_test, manifest_of, rules_of_suite,
-    suite_tests,
-};
+pub use suite_dir::{KILLER, SuiteDir, SuiteTest, is_built, load_test, suite_tests};

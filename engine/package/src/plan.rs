@@ -125,6 +125,7 @@ impl Blueprint {
     pub(crate) fn enlist(&mut self, role: Role, code: Code) {
         let within = self.folder.as_ref().and_then(|folder| code.path.strip_prefix(folder).ok());
         let name = within.unwrap_or(&code.path).display().to_string();
+        let code = Code { grader: self.staging.grader_for(&code.path), ..code };
         self.solutions.extend((role == Role::Right).then(|| code.clone()));
         self.timed.clone_from(&self.solutions);
         self.submissions.push(ListedProgram { role, code: Code { name, ..code } });

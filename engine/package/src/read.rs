@@ -47,7 +47,10 @@ const LONE_FILE: Reader = Reader {
     read: |path| {
         let mut blueprint = Blueprint::named(name_of(path));
         match Maker::at(path) {
-            Maker::Spec(path) => blueprint.spec = Some(path),
+            Maker::Spec(path) => {
+                blueprint.constants = crate::settings::constants_beside(&path)?;
+                blueprint.spec = Some(path);
+            }
             _ if has_ending_among(path, &ENDINGS.join(" ")) => {
                 blueprint.statement.wording = Some(Wording::at(path)?)
             }

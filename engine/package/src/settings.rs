@@ -9,7 +9,8 @@ use hardcase_disk::Loaded;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use crate::{
-    Blueprint, CheckerStyle, Credits, Edits, Group, ListedProgram, Maker, Reach, Role, units,
+    Blueprint, CheckerStyle, Constants, Credits, Edits, Group, ListedProgram, Maker, Reach, Role,
+    suggest, units,
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -37,8 +38,17 @@ pub struct Settings {
     #[serde(deserialize_with = "files")]
     files: Option<Streams>,
     oracle_reach: Reach,
+    #[serde(deserialize_with = "crate::constants::read")]
+    constants: Constants,
+    suite: Suite,
     families: BTreeMap<String, Family>,
     subtasks: Vec<Subtask>,
+}
+
+#[derive(Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Suite {
+    without: Vec<String>,
 }
 
 #[derive(Debug, serde::Deserialize)]
@@ -49,6 +59,10 @@ struct Subtask {
     #[serde(deserialize_with = "points")]
     points: f64,
     require: Option<String>,
+    #[serde(default, deserialize_with = "crate::constants::read")]
+    constants: Constants,
+    #[serde(default)]
+    depends: Vec<String>,
     /// Relative to the folder.
     #[serde(default)]
     solved_by: Vec<PathBuf>,
@@ -65,6 +79,14 @@ struct Family {
     args: Option<Vec<String>>,
     #[serde(default, deserialize_with = "count")]
     count: Option<usize>,
+    #[serde(default)]
+    subtasks: Vec<String>,
+}
+
+/// A spec that is named alone still has its problem's.
+pub(crate) fn constants_beside(spec: &Path) -> Result<Constants, Fault> {
+    let file = crate::listing::existing(spec.with_file_name("hardcase.toml"));
+    Ok(file.as_deref().map(load_toml::<Settings>).transpose()?.unwrap_or_default().constants)
 }
 
 pub fn load_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Fault> {
@@ -83,7 +105,13 @@ impl Settings {
         blueprint.name = title.clone().unwrap_or(std::mem::take(&mut blueprint.name));
         blueprint.credits = Credits { title, author, source, license, uuid, rights_owner: None };
         blueprint.oracle_reach = self.oracle_reach;
-        for (name, Family { generator, defeats, args, count }) in self.families {
+        (blueprint.constants, blueprint.without) = (self.constants, self.suite.without);
+        let names = Vec::from_iter(self.subtasks.iter().map(|subtask| &*subtask.name));
+        for (name, Family { generator, defeats, args, count, subtasks }) in self.families {
+            if let Some(unknown) = subtasks.iter().find(|own| !names.contains(&own.as_str())) {
+                let fault = suggest::unknown("subtask", &names, unknown);
+                return Err(fault.after(format!("in the family {name}, ")));
+            }
             let generator = Maker::at(&folder.join(generator));
             if args.is_some() && matches!(generator, Maker::Spec(_)) {
                 return Err(Fault::new(format!(
@@ -96,9 +124,11 @@ impl Settings {
                 generator,
                 arguments: args,
                 count,
+                subtasks,
             });
         }
         self.subtasks.into_iter().try_for_each(|subtask| subtask.add_to(blueprint, folder))?;
+        blueprint.fill_statement();
         blueprint.grading =
             (!blueprint.subtasks.is_empty()).then(|| Group::of_subtasks(&blueprint.subtasks));
         blueprint.edit(&Edits {
@@ -115,13 +145,21 @@ impl Settings {
 
 impl Subtask {
     fn add_to(self, blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
-        let Self { name, points, require, .. } = self;
+        let Self { name, points, require, constants, depends, .. } = self;
         let refuse = |why: String| {
             let file = folder.join("hardcase.toml");
             Fault::new(format!("in {}, the subtask `{name}` {why}", file.display()))
         };
         if blueprint.subtasks.iter().any(|earlier| earlier.name == name) {
             return Err(refuse("is declared twice".to_owned()));
+        }
+        let is_earlier =
+            |name: &&String| blueprint.subtasks.iter().any(|earlier| earlier.name == **name);
+        if let Some(other) = depends.iter().find(|name| !is_earlier(name)) {
+            return Err(refuse(format!("depends on `{other}`, which is no earlier subtask")));
+        }
+        if let Some(own) = constants.keys().find(|own| !blueprint.constants.contains_key(*own)) {
+            return Err(refuse(format!("sets {own}, which is not among the [constants]")));
         }
         let mut solved_by = Vec::new();
         for typed in &self.solved_by {
@@ -138,7 +176,16 @@ impl Subtask {
             solved_by.extend(listed.map(|own| own.code.path.clone()));
         }
         let (points, require) = (Some(points), require.filter(|text| !text.trim().is_empty()));
-        blueprint.subtasks.push(crate::Subtask { name, points, require, solved_by, group: None });
+        let group = None;
+        blueprint.subtasks.push(crate::Subtask {
+            name,
+            points,
+            require,
+            constants,
+            depends,
+            solved_by,
+            group,
+        });
         Ok(())
     }
 }

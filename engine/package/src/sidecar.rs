@@ -73,6 +73,7 @@ impl Export<'_> {
         for validator in self.validators(package) {
             package.add_single("sources/validators/validator", &validator, Duty::Compile);
         }
+        self.graders()?.iter().for_each(|grader| grader.add_to(package, "sources"));
         let name = |role: Role| if role == Role::Against { "rejected" } else { role.name() };
         self.add_submissions(package, |role| format!("sources/{}", name(role)));
         self.add_self_tests(package, "sources")
@@ -109,6 +110,7 @@ impl Sidecar {
         for path in blueprint.runnable(entries(&sources.join("validators"))) {
             blueprint.add_validator(Code::at(&path));
         }
+        blueprint.add_graders(crate::graders::found_in(&sources), None)?;
         for (name, role) in PROGRAM_FOLDERS.into_iter().chain([("rejected", Role::Against)]) {
             for path in blueprint.runnable(entries(&sources.join(name))) {
                 blueprint.enlist(role, Code::at(&path));

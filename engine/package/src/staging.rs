@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hardcase_core::{Fault, Language};
+use hardcase_core::{Fault, Grader, Language};
 use hardcase_disk::{Loaded, files_below, folder_of};
 
 use crate::listing::{is_main, language_of};
@@ -18,6 +18,8 @@ pub struct Staging {
     pub constants: Vec<(String, String)>,
     /// The folder of files that each submission in a language gets.
     pub included: Vec<(Language, PathBuf)>,
+    /// At most one for each language.
+    pub graders: Vec<Grader>,
     /// By a submission's real path, the file or class that starts it.
     pub entry_points: BTreeMap<PathBuf, String>,
 }
@@ -43,7 +45,12 @@ impl Staging {
         };
         let included = self.included.iter().find(|(own, _)| *own == language);
         let entry_point = self.entry_points.get(&real).filter(|_| !language.is_c());
-        self.stage(path, included.map(|(_, folder)| &**folder), entry_point.map(String::as_str))
+        let code = self.stage(
+            path,
+            included.map(|(_, folder)| &**folder),
+            entry_point.map(String::as_str),
+        )?;
+        Ok(Code { grader: self.grader_for(path), ..code })
     }
 
     fn stage(&self, path: &Path, more: Option<&Path>, start: Option<&str>) -> Result<Code, Fault> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use hardcase_core::Fault;
 
-use crate::{Arguments, Blueprint, Comparison, ListedProgram, PerTest, Role, suggest};
+use crate::{Arguments, Blueprint, Comparison, Constants, ListedProgram, PerTest, Role, suggest};
 
 #[derive(Clone, Debug, Default)]
 pub struct Subtask {
@@ -13,6 +13,10 @@ pub struct Subtask {
     pub points: Option<f64>,
     /// A formula over the spec's names.
     pub require: Option<String>,
+    /// In place of the problem's own.
+    pub constants: Constants,
+    /// The earlier ones that must be solved for it to score.
+    pub depends: Vec<String>,
     pub solved_by: Vec<PathBuf>,
     pub group: Option<TestGroup>,
 }
@@ -35,6 +39,11 @@ impl Subtask {
         format!("secret/{}", self.name)
     }
 
+    /// Whether `hardcase.toml` gives it limits of its own.
+    pub fn has_limits(&self) -> bool {
+        self.require.is_some() || !self.constants.is_empty()
+    }
+
     /// Whether it is known of any input if it belongs here.
     pub fn is_told_apart(&self) -> bool {
         self.group.as_ref().is_none_or(|group| group.is_told_apart)
@@ -44,9 +53,9 @@ impl Subtask {
 /// The one that is likeliest to be the whole problem: with no promise and no arguments, or else with
 /// the most tests, or else the last.
 pub(crate) fn widest(subtasks: &[Subtask]) -> Option<&Subtask> {
-    subtasks.iter().max_by_key(|Subtask { require, group, .. }| match group {
+    subtasks.iter().max_by_key(|subtask| match &subtask.group {
         Some(group) => (group.validator_arguments == Arguments::default(), group.tests),
-        None => (require.is_none(), 0),
+        None => (!subtask.has_limits(), 0),
     })
 }
 
@@ -70,7 +79,7 @@ impl Blueprint {
         let lists = |subtask: &Subtask| subtask.solved_by.contains(&submission.code.path);
         let is_declared = self.subtasks.first().is_some_and(|subtask| subtask.group.is_none());
         let is_pinned = submission.role == Role::Partial || self.subtasks.iter().any(lists);
-        (is_declared && is_pinned && submission.role != Role::Right)
+        (is_declared && is_pinned && submission.role.must_fail())
             .then(|| self.subtasks.iter().map(lists).collect())
     }
 
@@ -83,7 +92,10 @@ impl Blueprint {
         }
         let place = self.subtasks.iter().position(|own| own.name == name || own.path() == name);
         let place = place.ok_or_else(|| suggest::unknown("subtask", &names, name))?;
-        let Subtask { solved_by, group, .. } = self.subtasks[place].clone();
+        let Subtask { name, constants, solved_by, group, .. } = self.subtasks[place].clone();
+        self.constants.extend(constants);
+        self.families
+            .retain(|family| family.subtasks.is_empty() || family.subtasks.contains(&name));
         self.subtask = Some(place);
         let solvers = self.submissions.iter_mut().filter(|own| solved_by.contains(&own.code.path));
         solvers.for_each(|solver| solver.role = Role::Right);

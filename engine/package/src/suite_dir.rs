@@ -3,21 +3,22 @@
 //! A new suite is written whole into a draft folder. Renaming that to `READY` commits it; its files
 //! are then moved into place, and if that is cut short, the next run finishes it.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Cancel, Fault, Reference};
-use hardcase_disk::{Loaded, cannot_write, folder_of, sha256};
-use serde::{Deserialize, Serialize};
+use hardcase_disk::{Loaded, cannot_write, folder_of, sha256, write_whole};
 
-use crate::{TestFiles, discover};
+pub(crate) use crate::manifest::MANIFEST;
+use crate::{Manifest, ManifestEntry, TestFiles, discover};
 
 /// The group of the tests that a search found.
 pub const KILLER: &str = "killer";
-const FORMAT_VERSION: u32 = 1;
-pub(crate) const MANIFEST: &str = "manifest.json";
+/// A test that is longer, and can be made again, is kept out of git.
+const LONGEST_COMMITTED: usize = 16 << 10;
+const IGNORED: &str = ".gitignore";
+const IGNORED_HEADING: &str = "# `hardcase build` makes these again from manifest.json.\n";
 const DRAFT: &str = ".hardcase-draft";
 const READY: &str = ".hardcase-ready";
 
@@ -34,88 +35,24 @@ pub struct SuiteTest {
     pub is_sample: bool,
     /// All that it counts for.
     pub subtasks: Vec<String>,
+    /// As in its [`ManifestEntry`].
+    pub recipe: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    version: u32,
-    problem: String,
-    seed: u64,
-    /// A hash of the spec, validators and generator that it was built under.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rules: Option<String>,
-    tests: Vec<Entry>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    name: String,
-    group: String,
-    origin: String,
-    why: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    subtasks: Vec<String>,
-    answered_by: String,
-    sha256: String,
-    answer_sha256: String,
-}
-
-impl Manifest {
-    /// Each file's hash, by name. A name that would lead out of the folder is nobody's.
-    fn files(&self) -> BTreeMap<String, &str> {
-        let tests = self.tests.iter().filter(|test| !test.name.contains('/'));
-        let files = tests.flat_map(|Entry { name, sha256, answer_sha256, .. }| {
-            [(format!("{name}.in"), &**sha256), (format!("{name}.ans"), answer_sha256)]
-        });
-        files.collect()
+impl SuiteTest {
+    pub fn entry(&self) -> ManifestEntry {
+        ManifestEntry {
+            name: self.name.clone(),
+            group: self.group.clone(),
+            origin: self.origin.clone(),
+            why: self.why.clone(),
+            subtasks: self.subtasks.clone(),
+            recipe: self.recipe.clone(),
+            answered_by: self.answer.basis.name().to_owned(),
+            sha256: sha256(&self.input),
+            answer_sha256: sha256(&self.answer.answer),
+        }
     }
-
-    fn load(folder: &Path) -> Result<Option<Self>, Fault> {
-        let path = folder.join(MANIFEST);
-        let refuse = |why: String| {
-            Fault::new(format!("{} {why}; move it away, or choose another folder", path.display()))
-        };
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            bytes => bytes.map_err(|error| refuse(format!("cannot be read: {error}")))?,
-        };
-        let loaded = serde_json::from_slice::<Self>(&hardcase_core::decode(bytes));
-        Err(refuse(match loaded {
-            Ok(manifest) if manifest.version == FORMAT_VERSION => return Ok(Some(manifest)),
-            Ok(Self { version, .. }) => {
-                format!("is of version {version}, and this hardcase reads {FORMAT_VERSION}")
-            }
-            Err(error) => format!("is not a suite's manifest ({error})"),
-        }))
-    }
-}
-
-/// What a build said of one of its tests.
-#[derive(Clone, Debug)]
-pub struct ManifestEntry {
-    pub name: String,
-    pub group: String,
-    pub origin: String,
-    pub why: Vec<String>,
-    pub sha256: String,
-}
-
-/// The problem that the suite in `folder` was built for, and its tests. `None` if it has no manifest.
-pub fn manifest_of(folder: &Path) -> Result<Option<(String, Vec<ManifestEntry>)>, Fault> {
-    let describe = |Entry { name, group, origin, why, sha256, .. }| ManifestEntry {
-        name,
-        group,
-        origin,
-        why,
-        sha256,
-    };
-    Ok(Manifest::load(folder)?
-        .map(|own| (own.problem, own.tests.into_iter().map(describe).collect())))
-}
-
-/// The hash of the rules that the suite in `folder` was built under, if its manifest has one.
-pub fn rules_of_suite(folder: &Path) -> Option<String> {
-    Manifest::load(folder).ok()??.rules
 }
 
 /// The tests in `folder`. A setter's own test lies there twice, as written and as a build has
@@ -128,7 +65,7 @@ pub fn suite_tests(folder: &Path) -> Result<Vec<TestFiles>, Fault> {
         let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         Some(Vec::from_iter(tokens).join(&b' '))
     };
-    let is_copy_of = |entry: &Entry, test: &TestFiles| {
+    let is_copy_of = |entry: &ManifestEntry, test: &TestFiles| {
         let is_same = |path: &Path, ending: &str| {
             let copy = folder.join(&entry.name).with_added_extension(ending);
             copy != path && tokens(&copy).is_some_and(|copy| Some(copy) == tokens(path))
@@ -194,38 +131,108 @@ impl SuiteDir {
         Ok(suite)
     }
 
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.old.as_ref()
+    }
+
+    /// Whether each file is as it was written.
+    pub fn is_whole(&self) -> bool {
+        self.old
+            .as_ref()
+            .is_some_and(|old| old.files().keys().all(|name| self.own_file(name).is_some()))
+    }
+
+    /// The tests that lack a file.
+    pub fn missing(&self) -> Vec<ManifestEntry> {
+        let tests = self.old.iter().flat_map(Manifest::own_tests);
+        tests
+            .filter(|test| test.files().iter().any(|(name, _)| !self.folder.join(name).exists()))
+            .cloned()
+            .collect()
+    }
+
+    /// Whether the suite in `folder` is as a fresh checkout has it, without what can be made again. If only some
+    /// of that is gone, somebody has removed it.
+    pub fn is_a_recipe(folder: &Path) -> bool {
+        let Ok(Some(manifest)) = Manifest::load(folder) else { return false };
+        let are_gone = |names: Vec<String>| {
+            !names.is_empty() && names.iter().all(|name| !folder.join(name).exists())
+        };
+        let list = fs::read_to_string(folder.join(IGNORED)).unwrap_or_default();
+        let ignored = list.lines().filter_map(|line| line.strip_prefix('/')).map(str::to_owned);
+        let drawn =
+            manifest.tests.iter().filter(|test| test.recipe.is_some() && test.group != KILLER);
+        are_gone(ignored.collect())
+            || are_gone(drawn.map(|test| format!("{}.in", test.name)).collect())
+    }
+
+    /// Writes a file that is missing.
+    pub fn put_back(&self, name: &str, contents: &[u8]) -> Result<(), Fault> {
+        let path = self.folder.join(name);
+        if path.exists() {
+            Ok(())
+        } else {
+            write_whole(&path, contents).map_err(cannot_write(&path))
+        }
+    }
+
+    /// Gives each test that the suite has already its old name, and numbers the new ones after those.
+    pub fn keep_names(&self, tests: &mut [SuiteTest]) {
+        let Some(old) = &self.old else { return };
+        let split = |name: &str| {
+            name.split_once('-')
+                .and_then(|(number, rest)| Some((number.parse::<u32>().ok()?, rest.to_owned())))
+        };
+        let mut free = Vec::from_iter(old.own_tests());
+        let mut last = free.iter().filter_map(|test| Some(split(&test.name)?.0)).max().unwrap_or(0);
+        for test in &mut *tests {
+            let (hash, label) = (sha256(&test.input), split(&test.name).unwrap_or_default().1);
+            // A name must stay true of its test.
+            let is_same = |old: &&ManifestEntry| {
+                let is_alike = split(&old.name).is_some_and(|(_, own)| own == label);
+                let is_redrawn = is_alike && old.recipe == test.recipe && old.origin == test.origin;
+                old.sha256 == hash || (is_redrawn && test.recipe.is_some())
+            };
+            test.name = match free.iter().position(is_same) {
+                Some(place) => free.remove(place).name.clone(),
+                None => {
+                    last += 1;
+                    format!("{last:02}-{label}")
+                }
+            };
+        }
+        tests.sort_by_cached_key(|test| split(&test.name));
+    }
+
+    /// The old tests that `tests` would change or remove.
+    pub fn replaced_by(&self, tests: &[SuiteTest]) -> Vec<String> {
+        let new = Vec::from_iter(tests.iter().map(SuiteTest::entry));
+        let old = self.old.iter().flat_map(Manifest::own_tests);
+        old.filter(|old| new.iter().all(|new| new.files() != old.files()))
+            .map(|old| old.name.clone())
+            .collect()
+    }
+
     /// The file's contents, if hardcase wrote it and nobody has changed it.
-    fn own_file(&self, name: &str) -> Option<Vec<u8>> {
+    pub fn own_file(&self, name: &str) -> Option<Vec<u8>> {
         let hash = *self.old.as_ref()?.files().get(name)?;
         fs::read(self.folder.join(name)).ok().filter(|bytes| sha256(bytes) == hash)
     }
 
+    /// But for those that a build draws anyway.
     pub fn earlier_killers(&self) -> Vec<Vec<u8>> {
-        let killers =
-            self.old.iter().flat_map(|old| &old.tests).filter(|test| test.group == KILLER);
+        let tests = self.old.iter().flat_map(|old| &old.tests);
+        let killers = tests.filter(|test| test.group == KILLER && test.recipe.is_none());
         killers.filter_map(|test| self.own_file(&format!("{}.in", test.name))).collect()
     }
 
     pub fn write(
         mut self,
-        problem: &str,
-        seed: u64,
-        rules: String,
+        mut new: Manifest,
         tests: &[SuiteTest],
         cancel: &Cancel,
     ) -> Result<(), Fault> {
-        let entries = tests.iter().map(|test| Entry {
-            name: test.name.clone(),
-            group: test.group.clone(),
-            origin: test.origin.clone(),
-            why: test.why.clone(),
-            subtasks: test.subtasks.clone(),
-            answered_by: test.answer.basis.name().to_owned(),
-            sha256: sha256(&test.input),
-            answer_sha256: sha256(&test.answer.answer),
-        });
-        let (version, problem) = (FORMAT_VERSION, problem.to_owned());
-        let new = Manifest { version, problem, seed, rules: Some(rules), tests: entries.collect() };
+        new.tests = tests.iter().map(SuiteTest::entry).collect();
         let is_there = |name: &String| self.folder.join(name).symlink_metadata().is_ok();
         let there = Vec::from_iter(new.files().into_keys().filter(is_there));
         if let Some(name) = there.iter().find(|name| self.own_file(name).is_none()) {
@@ -237,7 +244,21 @@ impl SuiteDir {
         let written = write_draft(&draft, &new, tests).map_err(trouble);
         written.and_then(|()| cancel.check()).inspect_err(|_| _ = fs::remove_dir_all(&draft))?;
         fs::rename(&draft, folder.join(READY)).map_err(trouble)?;
-        self.move_into_place(new).map_err(trouble)
+        self.move_into_place(new).and_then(|()| self.tell_git(tests)).map_err(trouble)
+    }
+
+    /// A list of the user's own is left alone.
+    fn tell_git(&self, tests: &[SuiteTest]) -> io::Result<()> {
+        let is_long =
+            |test: &&SuiteTest| test.input.len() + test.answer.answer.len() > LONGEST_COMMITTED;
+        let drawn = tests.iter().filter(|test| test.recipe.is_some()).filter(is_long);
+        let list = String::from_iter(drawn.map(|test| format!("/{0}.in\n/{0}.ans\n", test.name)));
+        let path = self.folder.join(IGNORED);
+        match fs::read(&path) {
+            Ok(old) if !old.starts_with(IGNORED_HEADING.trim_end().as_bytes()) => Ok(()),
+            Err(_) if list.is_empty() => Ok(()),
+            _ => write_whole(&path, (IGNORED_HEADING.to_owned() + &list).as_bytes()),
+        }
     }
 
     fn move_into_place(&mut self, new: Manifest) -> io::Result<()> {
@@ -266,6 +287,8 @@ fn write_draft(draft: &Path, manifest: &Manifest, tests: &[SuiteTest]) -> io::Re
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use hardcase_disk::{Scratch, entries};
 
     use super::*;
@@ -274,7 +297,8 @@ mod tests {
     fn written(tests: &[SuiteTest]) -> Scratch {
         let scratch = Scratch::new().unwrap();
         let suite = SuiteDir::open(&scratch.path().join("suite")).unwrap();
-        suite.write("p", 0, String::new(), tests, &Cancel::default()).unwrap();
+        let manifest = Manifest::new("p", 0, String::new(), crate::Making::default());
+        suite.write(manifest, tests, &Cancel::default()).unwrap();
         scratch
     }
 

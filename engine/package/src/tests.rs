@@ -24,6 +24,7 @@ pub fn test(name: &str, text: &str) -> SuiteTest {
         input: text.into(),
         answer: Reference { answer: text.into(), basis: Basis::Oracle },
         is_sample: false,
+        recipe: None,
         subtasks: Vec::new(),
     }
 }

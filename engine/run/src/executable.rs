@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use hardcase_core::{Fault, Language, decode};
+use hardcase_core::{Fault, Grader, Language, decode};
 
 use crate::program::placeholder;
 use crate::{BuildOptions, Host, Limits, Probe};
@@ -88,6 +88,10 @@ impl Executable {
     /// The file or folder that it was built from.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn grader(&self) -> Option<Grader> {
+        self.options.grader.clone()
     }
 
     #[must_use]

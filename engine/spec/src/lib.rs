@@ -39,6 +39,8 @@ use program::Program;
 use read::Walker;
 use state::{MOST_STEPS, State};
 use syntax::Slip;
+pub use syntax::constants::Constants;
+use syntax::constants::Filled;
 
 #[derive(Debug)]
 pub struct Spec {
@@ -71,25 +73,53 @@ pub fn with_comment(line: &str, words: &str) -> String {
 
 impl Spec {
     pub fn parse(name: &str, text: &[u8]) -> Result<Self, Mistake> {
-        Self::with_promise(name, text, text.len())
+        Self::parse_with(name, text, &Constants::new())
+    }
+
+    /// Where names may stand for `constants`.
+    pub fn parse_with(name: &str, text: &[u8], constants: &Constants) -> Result<Self, Mistake> {
+        Self::with_promise(name, text, None, constants)
     }
 
     /// The same inputs, but only those that keep `promise` too. A mistake's place is in `promise`.
-    pub fn narrowed(&self, name: &str, promise: &str) -> Result<Self, Mistake> {
+    pub fn narrowed(
+        &self,
+        name: &str,
+        promise: &str,
+        constants: &Constants,
+    ) -> Result<Self, Mistake> {
         let own = [self.text.trim_ascii_end(), b"\n# and also: "].concat();
-        Self::with_promise(name, &[&own, promise.trim().as_bytes()].concat(), own.len())
+        Self::with_promise(
+            name,
+            &[&own, promise.trim().as_bytes()].concat(),
+            Some(own.len()),
+            constants,
+        )
     }
 
-    fn with_promise(name: &str, text: &[u8], own: usize) -> Result<Self, Mistake> {
-        let program = syntax::parse(text, own).map_err(|Slip { span, message, hint }| {
-            let skipped = if own < text.len() { own } else { 0 };
+    fn with_promise(
+        name: &str,
+        text: &[u8],
+        promise: Option<usize>,
+        constants: &Constants,
+    ) -> Result<Self, Mistake> {
+        let skipped = promise.unwrap_or(0);
+        let mistake = |Slip { span, message, hint }| {
             let span = span.start.saturating_sub(skipped)..span.end.saturating_sub(skipped);
             Mistake { flaw: Flaw::new(&text[skipped..], span, message), hint }
+        };
+        let filled = Filled::new(text, skipped, constants).map_err(mistake)?;
+        let program = syntax::parse(&filled.text, promise.unwrap_or(filled.text.len()));
+        let program = program.map_err(|slip| {
+            mistake(Slip {
+                span: filled.origin(slip.span.start)..filled.origin(slip.span.end),
+                ..slip
+            })
         })?;
         let plan = Plan::new(&program);
         Ok(Self {
             name: name.to_owned(),
-            text: text.to_vec(),
+            text: filled.text,
             families: make::families(&program, &plan),
             plan,
             program,

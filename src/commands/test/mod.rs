@@ -32,7 +32,15 @@ pub fn run(app: &App, args: &Test) -> Result<Status> {
             let checks = [failed(&problem, "the solver ends", &hang.finding.to_string())];
             junit.iter().for_each(|path| _ = ci::write_junit(path, &checks, false));
         });
-        test(&app.workspace, &args.overrides.on(typed), args.seed, args.time, on_hang)
+        let suite = args.suite.as_ref().map(|folder| problem_set.place_in(folder, typed, ""));
+        test(
+            &app.workspace,
+            &args.overrides.on(typed),
+            suite.as_deref(),
+            args.seed,
+            args.time,
+            on_hang,
+        )
     })?;
     let total = Total {
         seed: args.seed,

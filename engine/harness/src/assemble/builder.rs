@@ -49,7 +49,9 @@ impl Builder {
 
     fn compile(&self, code: &Code, path: &Path, options: &BuildOptions) -> Built {
         self.context.say(&format!("building {}", code.name));
-        self.context.host.build(path, options)
+        self.context
+            .host
+            .build(path, &BuildOptions { grader: code.grader.clone(), ..options.clone() })
     }
 
     /// Builds all at the same time. An error waits until its program is asked for.

@@ -36,8 +36,9 @@ impl Task {
         let arguments = format!("{:?}", blueprint.generator_arguments).into_bytes();
         let Comparison { absolute, relative, ignores_case, spacing } = blueprint.comparison.usual();
         // Stored findings hold the hash of this text, so it must not change.
+        let BuildOptions { flags, sanitize, probe, .. } = options;
         let judging = format!(
-            "({options:?}, {:?}, {}, Comparison {{ absolute: {absolute:?}, relative: {relative:?}, ignores_case: {ignores_case}, minds_spaces: {} }})",
+            "(BuildOptions {{ flags: {flags:?}, sanitize: {sanitize}, probe: {probe:?} }}, {:?}, {}, Comparison {{ absolute: {absolute:?}, relative: {relative:?}, ignores_case: {ignores_case}, minds_spaces: {} }})",
             subject.time_limit,
             subject.memory_limit,
             *spacing == Spacing::Exact

@@ -7,6 +7,7 @@ mod guess;
 mod learn;
 pub(crate) mod literals;
 mod parts;
+mod plan;
 mod samples;
 mod scoring;
 mod sources;
@@ -93,11 +94,14 @@ pub struct Needs<'a> {
     /// Whether to do without all that takes long: the format is learned from the tests alone, and a
     /// time limit is not derived.
     pub hurries: bool,
+    /// Whether the setter's plan for suites has a say in which families there are.
+    pub is_for_a_suite: bool,
 }
 
 impl<'a> Needs<'a> {
     pub fn of(parts: &'a [Part]) -> Self {
-        let (starts_plainly, named, submissions, given, discarded, hurries) = Default::default();
+        let (starts_plainly, named, submissions, given, discarded) = Default::default();
+        let (hurries, is_for_a_suite) = (false, false);
         let (may_guess, heeds_statement) = (true, true);
         Self {
             parts,
@@ -109,6 +113,7 @@ impl<'a> Needs<'a> {
             heeds_statement,
             discarded,
             hurries,
+            is_for_a_suite,
         }
     }
 
@@ -161,8 +166,12 @@ impl Task {
             ..built_in.unwrap_or_else(|| empty_subject(context))
         };
 
-        let (description, learned) =
+        let (mut description, learned) =
             describe(&builder, &parts, &mut blueprint, &mut subject, statement.as_ref(), needs)?;
+        if needs.is_for_a_suite {
+            description.without =
+                plan::left_out(context, &blueprint, &parts, &description, &subject)?;
+        }
         // Generated inputs may be timed for the limit, which the solution needs.
         subject.generator = parts.inputs(&description, &subject);
         let mut sources = sources::names(&blueprint, &parts, learned.as_ref());

@@ -7,7 +7,8 @@ use hardcase_core::{Checker, FamilyInfo, Fault, Subject, Validator};
 use hardcase_ctd::Script;
 use hardcase_disk::{Loaded, files_below};
 use hardcase_package::{
-    Blueprint, CheckerStyle, Code, Comparison, Family, InputValidator, Maker, OutputChecker,
+    Blueprint, CheckerStyle, Code, Comparison, Constants, Family, InputValidator, Maker,
+    OutputChecker, fill_arguments,
 };
 use hardcase_run::{Executable, Limits, Program, Referee};
 use hardcase_spec::Spec;
@@ -29,13 +30,15 @@ impl Builder {
         &self,
         maker: &Maker,
         arguments: Option<&[String]>,
+        constants: &Constants,
         wants_one: bool,
     ) -> Result<Built, Fault> {
         let code = match maker {
-            Maker::Spec(path) => return spec(path).map(Built::Spec),
+            Maker::Spec(path) => return spec(path, constants).map(Built::Spec),
             Maker::Program(code) => code,
         };
-        let program = GeneratorProgram::new(self.build(code)?, arguments)?;
+        let arguments = arguments.map(|words| fill_arguments(words, constants));
+        let program = GeneratorProgram::new(self.build(code)?, arguments.as_deref())?;
         let warning = program.warning.iter().filter(|_| !(program.is_fixed && wants_one));
         warning.for_each(|warning| self.context.warn(warning));
         Ok(Built::Program(Arc::new(program)))
@@ -49,7 +52,12 @@ impl Builder {
             }
             _ => false,
         };
-        match self.generator(maker, blueprint.generator_arguments.as_deref(), false) {
+        match self.generator(
+            maker,
+            blueprint.generator_arguments.as_deref(),
+            &blueprint.constants,
+            false,
+        ) {
             Err(_)
                 if blueprint.generator_arguments.is_none()
                     && blueprint.families.iter().any(serves) =>
@@ -94,12 +102,23 @@ impl Parts {
         blueprint: &Blueprint,
         all_needs @ Needs { parts: needs, named, .. }: Needs,
     ) -> Result<Self, Fault> {
-        let (spec, mut left_out) = (blueprint.spec.as_deref().map(spec).transpose()?, Vec::new());
-        let mut narrowings = Vec::new();
-        for subtask in blueprint.subtasks.iter().filter(|_| spec.is_some()) {
-            narrowings.extend(
-                narrowed(spec.as_deref(), subtask)?.map(|spec| (subtask.name.clone(), spec)),
-            );
+        let read =
+            |constants| blueprint.spec.as_deref().map(|path| spec(path, constants)).transpose();
+        let (spec, mut left_out, mut narrowings) =
+            (read(&blueprint.constants)?, Vec::new(), Vec::new());
+        let all = Vec::from_iter(blueprint.subtasks.iter().map(|subtask| {
+            (
+                subtask,
+                Constants::from_iter(
+                    blueprint.constants.clone().into_iter().chain(subtask.constants.clone()),
+                ),
+            )
+        }));
+        for (subtask, constants) in all.iter().filter(|(own, _)| spec.is_some() && own.has_limits())
+        {
+            let own = if subtask.constants.is_empty() { spec.clone() } else { read(constants)? };
+            let own = narrowed(own.as_deref(), subtask, constants)?.or(own);
+            narrowings.extend(own.map(|spec| (subtask.name.clone(), spec)));
         }
         let chosen = blueprint.narrowed().map(|subtask| &subtask.name);
         let narrowing = narrowings.iter().find(|(name, _)| Some(name) == chosen);
@@ -145,10 +164,11 @@ impl Parts {
         let generator =
             generator.map(|maker| builder.general(maker, blueprint)).transpose()?.flatten();
         let families = blueprint.families.iter().filter(|_| generates).map(|family| {
-            let Family { name, defeats, generator, arguments, count } = family.clone();
+            let Family { name, defeats, generator, arguments, count, .. } = family.clone();
             let built = builder.generator(
                 &generator,
                 arguments.as_deref(),
+                &blueprint.constants_of(family),
                 count.is_none_or(|count| count == 1),
             );
             let built = built.map_err(|fault| fault.after(format!("in the family {name}, ")))?;
@@ -321,9 +341,9 @@ pub(crate) fn contents(code: &Code) -> Result<Vec<Vec<u8>>, Fault> {
     }
 }
 
-fn spec(path: &Path) -> Result<Arc<Spec>, Fault> {
+fn spec(path: &Path, constants: &Constants) -> Result<Arc<Spec>, Fault> {
     let file = Loaded::pasted(path)?;
-    let spec = Spec::parse(&file.name, &file.bytes);
+    let spec = Spec::parse_with(&file.name, &file.bytes, constants);
     spec.map(Arc::new).map_err(|mistake| file.fault(mistake.flaw, Some(mistake.hint)))
 }
 

@@ -43,6 +43,14 @@ impl Task {
         if whole.subtasks.is_empty() && whole.grading.is_none() && whole.expectations.is_empty() {
             return Ok(None);
         }
+        let declared = whole.subtasks.iter().filter(|subtask| subtask.group.is_none());
+        let total = declared.filter_map(|subtask| subtask.points).reduce(|sum, more| sum + more);
+        if let Some(total) = total.filter(|total| (total - 100.0).abs() > 1e-6) {
+            self.harness
+                .context
+                .warn(&format!("the subtasks' points add up to {total}, and not to 100"));
+        }
+        let widest = whole.widest_subtask().map(|subtask| &subtask.name);
         let grader = whole.grader.as_ref().map(|code| self.builder.build(code)).transpose()?;
         let stages = whole.subtasks.iter().map(|subtask| {
             let time_limit = TimeLimit::Stated(self.harness.subject.time_limit);
@@ -54,6 +62,7 @@ impl Task {
                 heeds_statement: self.heeds_statement,
                 discarded: &[],
                 hurries: false,
+                is_for_a_suite: searches,
                 parts: if searches {
                     Part::ALL
                 } else {
@@ -74,10 +83,33 @@ impl Task {
                 generator: if searches { own.harness.subject.generator.clone() } else { None },
                 ..own.harness.subject.clone()
             });
-            Ok(Stage { subtask: subtask.clone(), harness, referee: own.referee, judges_apart })
+            let offered = harness.subject.generator.iter().flat_map(|maker| maker.families());
+            let offered = Vec::from_iter(offered.map(|family| family.name));
+            let mut families = own.blueprint.families;
+            families.retain(|family| offered.contains(&family.name));
+            for family in families.iter_mut().filter(|family| family.subtasks.is_empty()) {
+                family.count.take_if(|_| Some(&subtask.name) != widest);
+            }
+            Ok(Stage {
+                subtask: subtask.clone(),
+                harness,
+                families,
+                referee: own.referee,
+                judges_apart,
+            })
         });
+        let stages = stages.collect::<Result<Vec<_>, Fault>>()?;
+        let is_used = |name: &String| {
+            let mut used = stages.iter().flat_map(|stage| &stage.families);
+            whole.without.contains(name) || used.any(|family| family.name == *name)
+        };
+        for family in whole.families.iter().filter(|own| {
+            searches && !stages.is_empty() && own.subtasks.is_empty() && !is_used(&own.name)
+        }) {
+            self.harness.context.warn(&format!("the family {} fits no subtask", family.name));
+        }
         Ok(Some(Arc::new(Scoring {
-            stages: stages.collect::<Result<_, Fault>>()?,
+            stages,
             grader: grader.map(|built| Program::new(built, Limits::TRUSTED)),
             blueprint: whole.clone(),
         })))

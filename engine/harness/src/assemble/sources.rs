@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hardcase_core::{Fault, Generator, Strictness, Subject, Validator};
 use hardcase_disk::Loaded;
-use hardcase_package::{Blueprint, Maker, Subtask};
+use hardcase_package::{Blueprint, Constants, Maker, Subtask};
 use hardcase_spec::Spec;
 use hardcase_statement::Statement;
 
@@ -28,6 +28,8 @@ pub(super) struct Description {
     /// Whether the inputs must keep a promise of a subtask or of the statement, which the problem's
     /// generators may not know.
     pub is_narrowed: bool,
+    /// Families that are not to be offered.
+    pub without: Vec<String>,
 }
 
 /// Gives `subject` its validators, and learns the format if none is written.
@@ -42,7 +44,7 @@ pub(super) fn describe(
     let mut description = Description {
         written: parts.spec.clone().map(|spec| spec as _).or(subject.generator.clone()),
         layout: parts.spec.clone().map(|spec| spec as _).or(subject.validator.clone()),
-        is_narrowed: blueprint.narrowed().is_some_and(|subtask| subtask.require.is_some()),
+        is_narrowed: blueprint.narrowed().is_some_and(Subtask::has_limits),
         ..Description::default()
     };
     parts.add_validators(subject);
@@ -68,7 +70,11 @@ pub(super) fn describe(
     if let Some(subtask) =
         blueprint.narrowed().filter(|_| description.written.is_none() && is_wanted)
     {
-        narrowing = narrowed(learned.as_ref().and_then(Learned::spec).as_deref(), subtask)?;
+        narrowing = narrowed(
+            learned.as_ref().and_then(Learned::spec).as_deref(),
+            subtask,
+            &blueprint.constants,
+        )?;
     }
     if let Some(learned) = &mut learned {
         learned.narrowed = narrowing;
@@ -123,7 +129,7 @@ impl Parts {
         description: &Description,
         subject: &Subject,
     ) -> Option<Arc<dyn Generator>> {
-        let Description { written, layout, derived, is_narrowed } = description;
+        let Description { written, layout, derived, is_narrowed, without } = description;
         let own = |built: &Built, weight| {
             let trust = if *is_narrowed { Trust::WellFormed } else { Trust::Valid };
             match built {
@@ -147,7 +153,8 @@ impl Parts {
         // The problem's own generator knows it best, so it makes half of the draws.
         let others = sources.iter().map(|source| source.weight).sum::<usize>();
         sources.extend(self.generator.iter().map(|built| own(built, others.max(1))));
-        Some(Arc::new(Inputs::new(sources, subject.validator.clone(), sample_inputs(subject))?))
+        let inputs = Inputs::new(sources, subject.validator.clone(), sample_inputs(subject))?;
+        Some(Arc::new(inputs.without(without)))
     }
 }
 
@@ -171,6 +178,7 @@ pub(super) fn names(
 pub(super) fn narrowed(
     spec: Option<&Spec>,
     Subtask { name, require, .. }: &Subtask,
+    constants: &Constants,
 ) -> Result<Option<Arc<Spec>>, Fault> {
     let Some(promise) = require.as_deref().map(str::trim) else { return Ok(None) };
     let title = format!("the subtask {name}");
@@ -179,7 +187,7 @@ pub(super) fn narrowed(
             "{title} requires `{promise}`, and there is no input.spec or validator to give the names; `hardcase infer` writes a spec from the tests"
         )));
     };
-    match spec.narrowed(&title, promise) {
+    match spec.narrowed(&title, promise, constants) {
         Ok(spec) => Ok(Some(Arc::new(spec))),
         Err(mistake) => {
             let formula = Loaded { name: format!("hardcase.toml, {title}"), bytes: promise.into() };

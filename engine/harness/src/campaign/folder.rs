@@ -50,10 +50,9 @@ pub fn folder_target(
     let subject = &task.harness.subject;
     subject.require_generator()?;
     subject.require_reference()?;
-    let labelled_programs = task
-        .labelled_programs(&[])?
-        .into_iter()
-        .filter(|labelled| !matches!(labelled.role(), Role::Slow | Role::Partial));
+    let labelled_programs = task.labelled_programs(&[])?.into_iter().filter(|labelled| {
+        !matches!(labelled.role(), Role::Slow | Role::Partial | Role::Borderline)
+    });
     let runners =
         Vec::from_iter(labelled_programs.map(|LabelledProgram { listed, submission }| {
             let submission = submission.with_probe(Probe::Coverage).unwrap_or(submission);

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{ExampleKind, Fault, Verdict};
-use hardcase_package::{Blueprint, Role};
+use hardcase_package::{Blueprint, Manifest, Role};
 use serde::Serialize;
 
 use super::suites::Targets;
 use super::verify::has_a_jury;
-use super::{Problem, Result, Workspace, json};
+use super::{Problem, Result, Workspace, home, json, report};
 use crate::search::Caveat;
 use crate::suite::{Gap, Margins, Row, Spread, Stage, SuiteTask, Survivor, TestReport};
 use crate::{Needs, Part, Weakness};
@@ -20,6 +20,8 @@ pub struct Audit {
     pub seconds: f64,
     pub tests: Vec<AuditedTest>,
     pub unreached: Vec<Gap>,
+    /// If not, none can be unreached.
+    pub knows_limits: bool,
     pub large_answers: Option<Spread>,
     /// The names of the tests that the programs were run on.
     pub columns: Vec<String>,
@@ -27,6 +29,9 @@ pub struct Audit {
     pub programs: Vec<AuditedProgram>,
     pub mutants: Vec<AuditedMutant>,
     pub weaknesses: Vec<Weakness>,
+    /// Why the suite may no longer be what a build would make.
+    pub stale: Option<String>,
+    pub of: report::Audited,
     #[serde(flatten)]
     pub timing: Timing,
     /// What the validators and the checkers get wrong of the problem's own tests of them.
@@ -66,6 +71,9 @@ pub struct AuditedProgram {
     /// These two are for each column.
     pub verdicts: Vec<Option<&'static str>>,
     pub cpu_seconds: Vec<Option<f64>>,
+    /// The most lines that it sent to an interactor, and what that said of this test.
+    pub most_exchanges: Option<u64>,
+    pub last_words: Option<String>,
     #[serde(skip)]
     pub row: Row,
 }
@@ -118,9 +126,23 @@ pub fn audit(
     let (context, mut named) = (&workspace.context, targets.against.to_vec());
     named.extend(folder.map(Path::to_owned));
     let needs = Needs { named: &named, heeds_statement: false, ..Needs::of(Part::ALL) };
-    let task = workspace.assemble(problem, workspace.read(problem, &named, true)?, needs)?;
-    let folder = folder.map(Path::to_owned).or_else(|| own_tests(&task.blueprint));
-    let folder = folder.ok_or_else(|| Fault::new("say which folder of tests to audit"))?;
+    let blueprint = workspace.read(problem, &named, true)?;
+    let folder =
+        home::ready(workspace, problem, &blueprint, folder)?.or_else(|| own_tests(&blueprint));
+    let of =
+        folder.as_deref().map(|folder| report::Audited::new(&blueprint, folder)).transpose()?;
+    let task = workspace.assemble(problem, blueprint, needs)?;
+    let (folder, of) = folder.zip(of).ok_or_else(|| {
+        Fault::new("say which folder of tests to audit, or run `hardcase build` first")
+    })?;
+    let making = Manifest::load(&folder).ok().flatten().and_then(|manifest| manifest.build);
+    let stale = if task.has_outgrown(&folder) {
+        Some("the rules of the input have changed since the suite was built")
+    } else {
+        making
+            .filter(|making| making.sources != of.sources)
+            .map(|_| "the problem has changed since the suite was built")
+    };
     let suite_task = targets.suite_task(&task, false)?;
     let failed_self_tests = task.failed_self_tests()?;
     failed_self_tests.iter().for_each(|failure| context.warn(failure));
@@ -139,12 +161,15 @@ pub fn audit(
         subtasks: subtasks.collect(),
         tests: audited.tests.into_iter().map(AuditedTest::from).collect(),
         unreached: audited.gaps,
+        knows_limits: task.harness.subject.validator.as_ref().is_some_and(|own| own.knows_limits()),
         large_answers: audited.spread,
         columns: audited.columns,
         timing: Timing::new(&audited.rows, task.harness.subject.time_limit),
         programs: audited.rows.into_iter().map(|row| AuditedProgram::new(row, stages)).collect(),
         mutants: audited.survivors.map_or(Vec::new(), |alive| mutants(&suite_task, &alive)),
         weaknesses,
+        stale: stale.map(str::to_owned),
+        of,
         failed_self_tests,
         caveats: task.caveats.clone(),
         has_a_jury: has_a_jury(&task.blueprint),
@@ -200,7 +225,8 @@ impl AuditedProgram {
             solved: score.is_solved,
             should_be_solved: score.should_be_solved,
         });
-        let cells = || row.cells.iter().copied();
+        let cells = || row.cells.iter().map(Option::as_ref);
+        let longest = row.longest_dialogue().map(|(_, cell)| cell);
         Self {
             program: row.program.clone(),
             role: row.role.name(),
@@ -211,6 +237,8 @@ impl AuditedProgram {
             surprises: row.surprises.clone(),
             verdicts: cells().map(|cell| Some(verdict_name(cell?.mark.verdict))).collect(),
             cpu_seconds: cells().map(|cell| Some(cell?.cpu.as_secs_f64())).collect(),
+            most_exchanges: longest.and_then(|cell| cell.exchanges),
+            last_words: longest.and_then(|cell| cell.last_words.clone()),
             row,
         }
     }

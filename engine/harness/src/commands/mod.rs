@@ -4,6 +4,7 @@ pub mod audit;
 pub mod fuzz;
 pub mod inputs;
 pub mod problems;
+pub mod report;
 pub mod run;
 pub mod shrink;
 pub mod slowest;
@@ -14,6 +15,7 @@ pub mod test;
 pub mod verify;
 
 mod findings;
+mod home;
 pub(crate) mod json;
 mod secret;
 mod shell;

@@ -45,6 +45,9 @@ pub struct RanTest {
     pub transcript: Option<String>,
     pub stdout: Option<String>,
     pub stderr: String,
+    /// These two are of an interactive problem.
+    pub exchanges: Option<u64>,
+    pub last_words: Option<String>,
     #[serde(skip)]
     pub finding: Option<Finding>,
     /// If nothing could judge it.
@@ -76,6 +79,8 @@ impl RanTest {
             transcript: failure.and_then(|finding| finding.transcript.as_deref()).map(text),
             stdout: failure.and_then(|finding| finding.stdout.clone()),
             stderr: observed.stderr,
+            exchanges: observed.exchanges,
+            last_words: observed.last_words,
             finding,
             output,
             is_unchecked,

@@ -91,6 +91,7 @@ impl ExportCheck<'_> {
             Duty::Interact | Duty::Grade => ("prepare", None),
             Duty::Compile => ("build", None),
             Duty::CompileAndCheck => ("judge", sample),
+            Duty::Supply => return Ok(None),
             Duty::Answer => ("answer", sample),
             Duty::Finish(place) => ("finish", place.map(|place| &tests[place])),
         };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hardcase_disk::sha256;
-use hardcase_package::{KILLER, ManifestEntry, manifest_of};
+use hardcase_package::{KILLER, Manifest, ManifestEntry};
 
 use crate::assemble::Task;
 use crate::suite::Test;
@@ -12,8 +12,8 @@ use crate::suite::Test;
 impl Task {
     /// A warning, if `tests` lack a killer of the suite in `folder`.
     pub(super) fn lost_killers(&self, folder: &Path, tests: &[Test]) -> Option<String> {
-        let (_, earlier) =
-            manifest_of(folder).ok()?.filter(|(problem, _)| *problem == self.blueprint.name)?;
+        let earlier =
+            Manifest::load(folder).ok()?.filter(|own| own.problem == self.blueprint.name)?.tests;
         let hashes = HashSet::<_>::from_iter(tests.iter().map(|test| sha256(&test.input)));
         let reasons = HashSet::<_>::from_iter(
             tests.iter().flat_map(|test| &test.why).map(|reason| &reason.words),

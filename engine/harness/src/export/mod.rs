@@ -86,6 +86,16 @@ impl Task {
             }
             if row
                 .as_ref()
+                .is_some_and(|row| row.role == Role::Borderline && !row.keeps_to_its_role())
+            {
+                let name = labelled.submission.name();
+                context.warn(&format!(
+                    "{name} is left out: it may only pass or time out, and does neither"
+                ));
+                continue;
+            }
+            if row
+                .as_ref()
                 .is_none_or(|row| (!row.survives() || row.is_as_expected()) && !self.sleeps(row))
             {
                 let standing = row.as_ref().and_then(|row| row.standing.as_ref());

@@ -126,6 +126,12 @@ impl Inputs {
         Some(Self { sources, lots, families, validator, samples, last_resort: OnceLock::new() })
     }
 
+    #[must_use]
+    pub fn without(mut self, names: &[String]) -> Self {
+        self.families.retain(|family| !names.contains(&family.info.name));
+        self
+    }
+
     fn general(&self) -> impl Iterator<Item = &dyn Generator> {
         self.lots.iter().map(|&place| &*self.sources[place].generator)
     }

@@ -172,12 +172,19 @@ impl Referee for InteractorProgram {
             };
             let pass = self.pass((program, Request { stdin: input, ..request }), (judge, own))?;
             let settled = self.settle(&pass, judge, own).map_err(|fault| fault.on(test))?;
-            let Pass { program: run, interactor, transcript, .. } = pass;
+            let Pass { program: run, interactor, transcript, said, .. } = pass;
+            let lines =
+                said.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
             passes.push(transcript);
             observed = Observed {
                 cpu: run.cpu.max(observed.cpu),
                 memory: run.memory.max(observed.memory),
                 transcript: Some(passes.join(&b"---\n"[..])),
+                exchanges: observed.exchanges.max(self.is_live.then(|| lines.count() as u64)),
+                last_words: interactor
+                    .as_ref()
+                    .and_then(Run::last_words)
+                    .and_then(|words| Some(words.lines().last()?.to_owned())),
                 award: settled.clone().unwrap_or_default(),
                 ..run.observed()
             };

@@ -22,8 +22,12 @@ const BETWEEN: &str = "one number is chosen so that the answer lies between its 
 const PLANTED: &str = "is drawn with the problem's own words and numbers";
 
 impl SuiteTask<'_> {
-    /// An oracle's reach depends on the machine, so only a solution is asked for answers.
-    pub(super) fn aimed(&self) -> Result<Vec<Candidate>, Fault> {
+    /// Those whose recipe is `wanted`. An oracle's reach depends on the machine, so only a solution
+    /// is asked for answers.
+    pub(super) fn aimed(
+        &self,
+        wanted: impl Fn(&str) -> bool + Sync,
+    ) -> Result<Vec<Candidate>, Fault> {
         let (subject, literals) = (&self.harness.subject, &self.harness.literals);
         if subject.generator.is_none() || subject.solver.is_none() {
             return Ok(Vec::new());
@@ -33,6 +37,10 @@ impl SuiteTask<'_> {
             (0..tries).map(move |turn| (aim, size, group, turn, why.filter(|_| turn < WANTED)))
         }));
         let made = self.harness.context.map(&orders, |&(aim, size, group, turn, why)| {
+            let recipe = format!("aimed/{group}/{}/{turn}", size.name());
+            if !wanted(&recipe) {
+                return Ok(None);
+            }
             let seed = group.bytes().map(u64::from).chain([size as u64, turn]);
             let source = &mut Source::random(seed.fold(self.seed, derive_seed), size);
             let Some(input) = self.harness.aimed(aim, literals, source)? else { return Ok(None) };
@@ -41,7 +49,7 @@ impl SuiteTask<'_> {
             let origin = format!("the generator, at size {}", size.name());
             let why = why.map(|why| purpose.because(why));
             let made = self.describe(input, None, group, origin, why)?;
-            Ok(made.map(|candidate| Candidate { fields, ..candidate }))
+            Ok(made.map(|candidate| Candidate { fields, ..candidate }.by(recipe)))
         })?;
         Ok(made.into_iter().flatten().collect())
     }

@@ -76,7 +76,7 @@ impl SuiteTask<'_> {
         self.require_some_answer(&tests)?;
         let mutants = self.mutant_submissions();
         let labelled_programs =
-            self.labelled_programs.iter().filter(|labelled| labelled.role() != Role::Right);
+            self.labelled_programs.iter().filter(|labelled| labelled.role().must_fail());
         let targets: Vec<_> = labelled_programs
             .map(|labelled| KillTarget {
                 submission: &labelled.submission,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hardcase_core::{Basis, Fault, Reference, Strictness};
 use hardcase_disk::sha256;
-use hardcase_package::{ManifestEntry, TestFiles, load_test, manifest_of, suite_tests};
+use hardcase_package::{Manifest, ManifestEntry, TestFiles, load_test, suite_tests};
 
 use super::build::plain_name;
 use super::{Built, Purpose, SuiteTask, Test};
@@ -36,7 +36,8 @@ impl SuiteTask<'_> {
     pub(crate) fn as_built(&self, folder: &Path) -> Result<Built, Fault> {
         let (context, subject) = (&self.harness.context, &self.harness.subject);
         let _activity = context.begin(&subject.name, Budget::default());
-        let (files, (_, listed)) = (suite_tests(folder)?, manifest_of(folder)?.unwrap_or_default());
+        let (files, listed) =
+            (suite_tests(folder)?, Manifest::load(folder)?.unwrap_or_default().tests);
         let is_there =
             |test: &&ManifestEntry| files.iter().any(|own| own_name(&own.name) == test.name);
         if files.is_empty() {

@@ -65,7 +65,9 @@ impl SuiteTask<'_> {
         let runner = self.runner(&LabelledProgram { submission, ..labelled.clone() });
         let mut places = by_length(tests);
         places.retain(|&place| {
-            row.cells[place].is_none_or(|cell| cell.mark.verdict == Some(Verdict::TimeLimit))
+            row.cells[place]
+                .as_ref()
+                .is_none_or(|cell| cell.mark.verdict == Some(Verdict::TimeLimit))
         });
         for &place in places.iter().rev().take(MOST_LONG_RUNS) {
             let trial = runner.first_trial(&tests[place])?;
@@ -74,6 +76,8 @@ impl SuiteTask<'_> {
             if cpu > limit {
                 row.cells[place] = Some(Cell {
                     is_unchecked: false,
+                    exchanges: trial.observed.exchanges,
+                    last_words: None,
                     mark: Mark { verdict: Some(Verdict::TimeLimit), award: None },
                     cpu,
                 });

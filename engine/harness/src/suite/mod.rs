@@ -11,6 +11,7 @@ mod margins;
 mod merit;
 mod mutants;
 mod pool;
+mod recipes;
 mod score;
 mod spread;
 mod stages;
@@ -55,6 +56,8 @@ pub struct Test {
     pub is_sample: bool,
     /// The names of all that it counts for.
     pub subtasks: Vec<String>,
+    /// Which of a build's draws it is, if any.
+    recipe: Option<String>,
     /// The place of the stage that judges it, where a package's groups judge differently.
     judged_in: Option<usize>,
     /// What the solver took to give the answer.
@@ -76,6 +79,7 @@ impl Test {
             why,
             is_sample: false,
             subtasks,
+            recipe: None,
             judged_in,
             solver_time: None,
             vetted: OnceLock::new(),
@@ -93,10 +97,10 @@ impl Test {
 
 impl From<Test> for SuiteTest {
     fn from(
-        Test { name, input, answer, group, origin, why, is_sample, subtasks, .. }: Test,
+        Test { name, input, answer, group, origin, why, is_sample, subtasks, recipe, .. }: Test,
     ) -> Self {
         let why = why.into_iter().map(|reason| reason.words).collect();
-        Self { name, group, origin, why, input, answer, is_sample, subtasks }
+        Self { name, group, origin, why, input, answer, is_sample, subtasks, recipe }
     }
 }
 

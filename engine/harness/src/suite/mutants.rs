@@ -124,7 +124,7 @@ fn build_all(
         let built = context.host.build_edited(
             original.path(),
             text.into_bytes(),
-            &BuildOptions { probe, ..BuildOptions::default() },
+            &BuildOptions { probe, grader: original.grader(), ..BuildOptions::default() },
         );
         built.map(|executable| Arc::new(program.sibling(executable)))
     };

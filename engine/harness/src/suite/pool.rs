@@ -27,12 +27,21 @@ const MOST_BYTES: usize = 400 << 20;
 const MOST_TRACED_BLOCKS: u64 = 10_000_000;
 
 struct Order {
+    /// What the manifest calls it.
+    name: String,
     /// `None` for the simplest input.
     seed: Option<u64>,
     size: Size,
     recipe: Recipe,
     group: String,
     why: Option<Reason>,
+}
+
+impl Candidate {
+    pub(super) fn by(mut self, recipe: String) -> Self {
+        self.test.recipe = Some(recipe);
+        self
+    }
 }
 
 impl SuiteTask<'_> {
@@ -71,7 +80,7 @@ impl SuiteTask<'_> {
             pool.extend(made.into_iter().flatten());
         }
         self.harness.context.say("aiming inputs at the solution");
-        pool.extend(self.aimed()?);
+        pool.extend(self.aimed(|_| true)?);
         self.harness.warn_of_shortfalls();
         for candidate in pool.iter_mut().filter(|candidate| candidate.test.serves(Purpose::Family))
         {
@@ -85,7 +94,10 @@ impl SuiteTask<'_> {
         pool.retain(|candidate| seen.insert(fingerprint(&candidate.test.input)));
         let longest = pool.iter().map(|candidate| candidate.test.input.len()).max().unwrap_or(0);
         pool.iter_mut().for_each(|candidate| candidate.drop_false_claim(longest));
-        for (name, wanted) in self.families.iter().filter_map(|own| Some((&own.name, own.count?))) {
+        let offered = self.harness.subject.generator.iter().flat_map(|maker| maker.families());
+        let declared =
+            offered.filter_map(|info| self.families.iter().find(|own| own.name == info.name));
+        for (name, wanted) in declared.filter_map(|own| Some((&own.name, own.count?))) {
             let is_own =
                 |it: &&Candidate| it.test.group == *name && it.test.serves(Purpose::Ordered);
             let count = pool.iter().filter(is_own).count();
@@ -156,8 +168,14 @@ impl SuiteTask<'_> {
                 let name = name.strip_prefix("secret/").unwrap_or(name);
                 (candidate.test.name, candidate.test.is_named) = (own_name(name), true);
             }
-            Ok(candidate)
+            Ok(candidate.by(super::recipes::STORED.to_owned()))
         })
+    }
+
+    /// The draw of that name, if there is one.
+    pub(super) fn ordered(&self, name: &str) -> Result<Option<Candidate>, Fault> {
+        let order = self.orders()?.into_iter().find(|order| order.name == name);
+        order.map_or(Ok(None), |order| self.fill(&order))
     }
 
     fn orders(&self) -> Result<Vec<Order>, Fault> {
@@ -166,6 +184,7 @@ impl SuiteTask<'_> {
         let mut orders = Vec::new();
         if generator.shows_its_choices() {
             orders.push(Order {
+                name: "simplest".into(),
                 seed: None,
                 size: Size::Tiny,
                 recipe: general(Fill::One),
@@ -181,11 +200,7 @@ impl SuiteTask<'_> {
                 Size::Medium => "Medium",
                 Size::Max => "Max",
             };
-            let fill = match fill {
-                Fill::Any => "Any",
-                Fill::One => "One",
-                Fill::Full => "Full",
-            };
+            let fill = fill_name(fill);
             format!("{size} Recipe {{ method: General, fill: {fill} }}")
         };
         let mut add = |times: usize, size, recipe: Recipe, group: &str, why: Option<Reason>| {
@@ -199,6 +214,11 @@ impl SuiteTask<'_> {
                     .filter(|it: &&Order| (it.size, it.recipe) == (size, recipe))
                     .count();
                 orders.push(Order {
+                    name: format!(
+                        "{group}/{}/{}/{turn}",
+                        size.name(),
+                        fill_name(recipe.fill).to_lowercase()
+                    ),
                     seed: Some(derive_seed(kind, turn as u64)),
                     size,
                     recipe,
@@ -320,7 +340,8 @@ impl SuiteTask<'_> {
         } else {
             None
         };
-        Ok(Some(Candidate { shortfall, ..better.unwrap_or(Candidate { fields, ..made }) }))
+        let best = Candidate { shortfall, ..better.unwrap_or(Candidate { fields, ..made }) };
+        Ok(Some(best.by(order.name.clone())))
     }
 
     /// `None` if nothing can answer it. The solver is asked first: unlike an oracle's, its reach
@@ -361,5 +382,13 @@ impl SuiteTask<'_> {
             ..Test::new(input, answer)
         };
         Ok(Some(Candidate::new(Test { solver_time, ..test }, label)))
+    }
+}
+
+fn fill_name(fill: Fill) -> &'static str {
+    match fill {
+        Fill::Any => "Any",
+        Fill::One => "One",
+        Fill::Full => "Full",
     }
 }

@@ -46,8 +46,9 @@ struct GradedRun<'a> {
 
 impl GradedRun<'_> {
     fn cell(&mut self, place: usize) -> Result<Cell, Fault> {
-        let cell = self.cells[place].map_or_else(|| self.runner.cell(&self.tests[place]), Ok)?;
-        Ok(*self.cells[place].insert(cell))
+        let cell =
+            self.cells[place].take().map_or_else(|| self.runner.cell(&self.tests[place]), Ok)?;
+        Ok(self.cells[place].insert(cell).clone())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hardcase_core::{Fault, fingerprint};
 use hardcase_disk::Loaded;
-use hardcase_package::{Blueprint, Role, Subtask, discover};
+use hardcase_package::{Blueprint, Family, Subtask, discover};
 use hardcase_run::{Program, Referee};
 
 use super::build::{Built, name};
@@ -24,6 +24,8 @@ pub struct Scoring {
 pub struct Stage {
     pub subtask: Subtask,
     pub(crate) harness: Harness,
+    /// The declared ones that serve it.
+    pub(crate) families: Vec<Family>,
     pub(crate) referee: Option<Arc<dyn Referee>>,
     /// Whether its checker or interactor has other arguments than some other subtask's.
     pub(crate) judges_apart: bool,
@@ -49,6 +51,21 @@ impl Stage {
 impl SuiteTask<'_> {
     pub fn stages(&self) -> &[Stage] {
         self.scoring.as_ref().map_or(&[], |scoring| &scoring.stages)
+    }
+
+    /// The subtask's own suite, so far against no programs.
+    pub(super) fn within<'s>(&self, stage: &'s Stage) -> SuiteTask<'s> {
+        let (scoring, labelled_programs, mutants) = Default::default();
+        let Self { seed, search_time, .. } = *self;
+        SuiteTask {
+            harness: &stage.harness,
+            families: &stage.families,
+            scoring,
+            labelled_programs,
+            mutants,
+            seed,
+            search_time,
+        }
     }
 
     /// For each subtask, whether `labelled` should solve it, if that has been said.
@@ -108,14 +125,8 @@ impl SuiteTask<'_> {
                 submission: stage.seat(&own.submission),
                 ..own.clone()
             });
-            let suite_task = SuiteTask {
-                harness: &stage.harness,
-                scoring: None,
-                families: if Some(&stage.subtask.name) == widest { self.families } else { &[] },
-                labelled_programs: labelled_programs.collect(),
-                mutants,
-                ..*self
-            };
+            let labelled_programs = labelled_programs.collect();
+            let suite_task = SuiteTask { labelled_programs, mutants, ..self.within(stage) };
             let in_subtask =
                 |fault: Fault| fault.after(format!("in the subtask {}, ", stage.subtask.name));
             let built = suite_task.build(most_tests, earlier).map_err(in_subtask)?;
@@ -123,7 +134,15 @@ impl SuiteTask<'_> {
             left_out.extend(built.left_out);
             mutants = suite_task.mutants;
             mutants.retain(|mutant| built.surviving_mutants.contains(&mutant.id));
-            let label = |test: Test| Test { name: stage.subtask.name.clone(), ..test };
+            for test in built.tests.iter().filter(|_| !stage.subtask.constants.is_empty()) {
+                if let Some(why) = self.harness.subject.unfair(&test.input)? {
+                    return Err(in_subtask(Fault::new(format!(
+                        "the constants allow an input that the whole problem does not: {why}"
+                    ))));
+                }
+            }
+            let name = &stage.subtask.name;
+            let label = |test: Test| Test { name: name.clone(), ..test.drawn_for(name) };
             tests.extend(built.tests.into_iter().map(label));
         }
         let mut tests = merged(tests);
@@ -143,7 +162,7 @@ impl SuiteTask<'_> {
         surviving_mutants: Vec<String>,
     ) -> Result<Built, Fault> {
         let others =
-            Vec::from_iter(self.labelled_programs.iter().filter(|own| own.role() != Role::Right));
+            Vec::from_iter(self.labelled_programs.iter().filter(|own| own.role().must_fail()));
         let survivors = self.harness.context.map(&others, |&labelled| {
             let barred = self.claims(labelled).into_iter().flatten().zip(self.stages());
             let barred =
@@ -169,7 +188,7 @@ impl SuiteTask<'_> {
     pub(super) fn claimless(&self) -> Vec<&LabelledProgram> {
         self.labelled_programs
             .iter()
-            .filter(|own| own.role() != Role::Right && self.claims(own).is_none())
+            .filter(|own| own.role().must_fail() && self.claims(own).is_none())
             .collect()
     }
 

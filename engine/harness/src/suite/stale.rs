@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Field, Judgement, Strictness, spell_scaled};
 use hardcase_disk::{entries, sha256};
-use hardcase_package::{Maker, TestFiles, is_built, load_test, rules_of_suite, suite_tests};
+use hardcase_package::{Maker, Manifest, TestFiles, is_built, load_test, suite_tests};
 
 use super::gaps::merged;
 use crate::assemble::{Task, contents};
+
+fn rules_of_suite(folder: &Path) -> Option<String> {
+    Manifest::load(folder).ok()??.rules
+}
 
 impl Task {
     /// A hash of all that says which inputs there are.
@@ -32,7 +36,16 @@ impl Task {
                 .chain(blueprint.generator_arguments.iter().flatten())
                 .flat_map(|words| words.bytes()),
         );
+        let narrow = blueprint.subtasks.iter().flat_map(|subtask| &subtask.constants);
+        for (name, value) in blueprint.constants.iter().chain(narrow) {
+            texts.extend(format!("{name}={value}").bytes());
+        }
         sha256(&texts)
+    }
+
+    /// Whether the suite in `folder` is known to have been built under other rules.
+    pub(crate) fn has_outgrown(&self, folder: &Path) -> bool {
+        rules_of_suite(folder).is_some_and(|rules| rules != self.rules_hash())
     }
 
     /// Warns if the suite in `folder` was built under other rules, or falls far short of a limit.
@@ -53,7 +66,8 @@ impl Task {
             format!("{name} reaches only {greatest} of {hi}")
         }));
         let changed = built_under.map(|_| {
-            "the spec, a validator or the generator has changed since it was built".to_owned()
+            "the spec, a constant, a validator or the generator has changed since it was built"
+                .to_owned()
         });
         let reasons = Vec::from_iter(changed.into_iter().chain(short));
         if !reasons.is_empty() {
@@ -69,9 +83,7 @@ impl Task {
     pub(crate) fn built_suites(&self) -> Vec<PathBuf> {
         let inside = self.blueprint.folder.iter().flat_map(|folder| entries(folder));
         inside
-            .filter(|folder| {
-                folder.is_dir() && matches!(hardcase_package::manifest_of(folder), Ok(Some(_)))
-            })
+            .filter(|folder| folder.is_dir() && matches!(Manifest::load(folder), Ok(Some(_))))
             .collect()
     }
 

@@ -1,10 +1,11 @@
 //! A program's verdict on each test.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use hardcase_core::{Basis, Fault, Mark, Outcome, Trial, Verdict};
+use hardcase_core::{Basis, Fault, Mark, Observed, Outcome, Trial, Verdict};
 use hardcase_package::Role;
 use hardcase_run::Start;
 
@@ -15,10 +16,13 @@ use crate::search::Harness;
 /// After this many, a program's other tests are not run: each would cost the whole limit.
 const MOST_TIMEOUTS: u32 = 2;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Cell {
     pub mark: Mark,
     pub cpu: Duration,
+    /// These two are as in [`Observed`].
+    pub exchanges: Option<u64>,
+    pub last_words: Option<String>,
     /// Whether the run could not be judged, and so only seems to pass.
     pub(super) is_unchecked: bool,
 }
@@ -66,7 +70,7 @@ impl Row {
         let best = self.standing.as_ref().and_then(|own| Some(is_all(own.score, own.best?)));
         // With no best score stated, less than it cannot be told from all of it.
         let has_awards = self.cells.iter().flatten().any(|cell| cell.mark.award.is_some());
-        self.role != Role::Right
+        self.role.must_fail()
             && best.unwrap_or(self.passes() && !(has_awards && self.standing.is_some()))
     }
 
@@ -80,7 +84,20 @@ impl Row {
 
     pub fn keeps_to_its_role(&self) -> bool {
         !self.is_judged_by_role
-            || if self.role == Role::Right { self.passes() } else { !self.survives() }
+            || match self.role {
+                Role::Right => self.passes(),
+                Role::Borderline => self.failures().all(|verdict| verdict == Verdict::TimeLimit),
+                _ => !self.survives(),
+            }
+    }
+
+    /// The place of the test on which it sent most to an interactor, and that run.
+    pub fn longest_dialogue(&self) -> Option<(usize, &Cell)> {
+        let cells =
+            self.cells.iter().enumerate().filter_map(|(place, cell)| Some((place, cell.as_ref()?)));
+        cells
+            .filter(|(_, cell)| cell.exchanges.is_some())
+            .min_by_key(|(_, cell)| Reverse(cell.exchanges))
     }
 
     pub fn is_as_expected(&self) -> bool {
@@ -130,7 +147,8 @@ impl Runner<'_> {
             Mark { verdict: trial.verdict(), award: None }
         };
         let is_unchecked = matches!(trial.outcome, Outcome::Passed { basis: Basis::Nothing, .. });
-        Ok(Cell { mark, cpu: trial.observed.cpu, is_unchecked })
+        let Observed { cpu, exchanges, last_words, .. } = trial.observed;
+        Ok(Cell { mark, cpu, exchanges, last_words, is_unchecked })
     }
 }
 
@@ -194,7 +212,7 @@ impl SuiteTask<'_> {
         let cells = self.harness.context.map(
             &Vec::from_iter(row.cells.iter().zip(tests)),
             |&(known, test)| match known {
-                Some(_) => Ok(*known),
+                Some(_) => Ok(known.clone()),
                 None => Ok(Some(hasty.cell(test)?)
                     .filter(|cell| cell.mark.verdict != Some(Verdict::TimeLimit))),
             },

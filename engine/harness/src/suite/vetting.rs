@@ -234,7 +234,8 @@ impl SuiteTask<'_> {
         let results =
             self.harness.context.map(&Vec::from_iter(runs), |&(labelled, runner, test)| {
                 let program = labelled.submission.name();
-                if let Some(slowest) = test.vetted.get().filter(|_| labelled.role() == Role::Right) {
+                if let Some(slowest) = test.vetted.get().filter(|_| labelled.role() == Role::Right)
+                {
                     return Ok((None, Some(slowest.clone())));
                 }
                 if let Some(time) = test.solver_time.filter(|_| self.has_answered(labelled, test)) {

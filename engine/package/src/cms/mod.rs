@@ -16,5 +16,10 @@ pub const READER: Reader = Reader {
     parts: &["input", "output", "check", "sources"],
 };
 
-pub const WRITER: Writer =
-    Writer { name: NAME, defines_online_judge: false, lay_out: write::lay_out, ..Writer::TESTLIB };
+pub const WRITER: Writer = Writer {
+    name: NAME,
+    defines_online_judge: false,
+    has_graders: true,
+    lay_out: write::lay_out,
+    ..Writer::TESTLIB
+};

@@ -97,6 +97,11 @@ pub(super) fn read(folder: &Path) -> Result<Blueprint, Fault> {
         .extras
         .files
         .retain(|file| !used.contains(&file.path) && file.name != super::write::NOTE);
+    // An export has its graders in `sources` too.
+    blueprint
+        .extras
+        .files
+        .retain(|file| !(sidecar.exists() && file.name.starts_with("sol/grader.")));
     let (tests, batches) = scoring::read(&task, &keys, folder, &mut blueprint)?;
     keys.report(&mut blueprint, HARMLESS);
     sidecar.plan(&mut blueprint, tests, batches);
@@ -112,9 +117,10 @@ fn add_programs(blueprint: &mut Blueprint, folder: &Path) -> Result<(), Fault> {
         let named = all.filter(|path| has_stem_among(path, stems));
         named.min_by_key(|path| Language::of(path).is_none()).map(|path| Code::at(&path))
     };
-    if program(&["sol"], &["grader", "stub"]).is_some() {
-        return Err(refuse("a grader or a stub"));
+    if program(&["sol"], &["stub"]).is_some() {
+        return Err(refuse("a stub"));
     }
+    blueprint.add_graders(crate::graders::found_in(&folder.join("sol")), None)?;
     if let Some(code) = program(&["sol"], &["solution", "soluzione"]) {
         blueprint.enlist(Role::Right, code);
     }

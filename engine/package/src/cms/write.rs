@@ -1,6 +1,6 @@
 //! A problem as a task that CMS imports.
 
-use hardcase_core::{Fault, Streams, with_unix_lines};
+use hardcase_core::{Fault, Language, Streams, with_unix_lines};
 use serde_json::{Value, json};
 
 use super::{FILE, NAME};
@@ -23,8 +23,11 @@ const MOST_PLACES: i32 = 6;
 pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     let (blueprint, mut package) = (export.blueprint, Package::default());
     let title = statement::title(blueprint);
+    let name = safe_name(&blueprint.name).replace('.', "_");
+    let name = if blueprint.staging.graders.is_empty() { name } else { name.replace('-', "_") };
+    add_graders(export, &mut package, &name)?;
     let mut task = json!({
-        "name": safe_name(&blueprint.name).replace('.', "_"),
+        "name": name,
         "title": title,
         "primary_language": blueprint.statement.language(),
         "time_limit": export.seconds()?,
@@ -49,6 +52,28 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     add_statement(blueprint, &title, &mut package)?;
     export.add_sidecar(&mut package, names)?;
     package.restore_files(&blueprint.extras, NAME).map(|()| package)
+}
+
+/// CMS calls a program's file by the task's `name`.
+fn add_graders(export: &Export, package: &mut Package, name: &str) -> Result<(), Fault> {
+    for mut grader in export.graders()? {
+        if export.blueprint.interactor.is_some() {
+            return Err(Fault::new(
+                "CMS builds an interactive task's programs with a stub, and not with a grader",
+            ));
+        }
+        if grader.language == Language::JAVA {
+            grader.files[0].name = "grader.java".to_owned();
+            if !grader.has_class("grader") {
+                package.warn(
+                    "CMS starts a Java program at the class `grader`, and the grader has none",
+                );
+            }
+            package.warn(format!("in CMS a Java program is {name}.java, so any public class of it must be called {name}"));
+        }
+        grader.importing(name).add_to(package, "sol");
+    }
+    Ok(())
 }
 
 /// Gives the name of each group's subtask.

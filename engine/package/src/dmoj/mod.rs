@@ -16,4 +16,5 @@ pub const READER: Reader = Reader {
     parts: &["sources", "tests"],
 };
 
-pub const WRITER: Writer = Writer { name: NAME, lay_out: write::lay_out, ..Writer::TESTLIB };
+pub const WRITER: Writer =
+    Writer { name: NAME, has_graders: true, lay_out: write::lay_out, ..Writer::TESTLIB };

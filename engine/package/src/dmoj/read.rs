@@ -35,8 +35,14 @@ pub(super) struct Init {
     interactive: Option<Arguments>,
     generator: Value,
     custom_judge: Value,
-    signature_grader: Value,
+    signature_grader: Option<SignatureGrader>,
     symlinks: Value,
+}
+
+#[derive(Deserialize)]
+struct SignatureGrader {
+    entry: String,
+    header: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,7 +71,6 @@ pub(super) fn read(folder: &Path) -> Result<Blueprint, Fault> {
     let refused = [
         ("generator", &init.generator),
         ("custom_judge", &init.custom_judge),
-        ("signature_grader", &init.signature_grader),
         ("symlinks", &init.symlinks),
     ];
     if let Some((key, _)) = refused.iter().find(|(_, value)| !value.is_null()) {
@@ -74,6 +79,9 @@ pub(super) fn read(folder: &Path) -> Result<Blueprint, Fault> {
     let mut blueprint = Blueprint::packaged(folder);
     blueprint.extras.format = NAME;
     let sidecar = Sidecar::read(&mut blueprint, folder)?;
+    if let Some(SignatureGrader { entry, header }) = &init.signature_grader {
+        blueprint.add_graders(vec![within(folder, entry)?], Some(within(folder, header)?))?;
+    }
     match &init.interactive {
         Some(own) => {
             let (code, convention) = bridged(own, true, &keys, folder)?;

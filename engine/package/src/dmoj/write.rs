@@ -1,6 +1,6 @@
 //! A problem as a folder for DMOJ's judge.
 
-use hardcase_core::{Fault, with_unix_lines};
+use hardcase_core::{Fault, Language, with_unix_lines};
 use serde_json::{Value, json};
 
 use super::{FILE, NAME};
@@ -10,6 +10,7 @@ use crate::export::single::Single;
 use crate::yaml::{self, number};
 use crate::{Export, Package, Spacing};
 
+const ONCE: &[u8] = b"#pragma once\n";
 const USUAL_OUTPUT_LIMIT: usize = 24 << 20;
 /// testlib.h may take longer to build than the judge's usual ten seconds.
 const SECONDS_TO_BUILD: u32 = 60;
@@ -40,11 +41,45 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
         (.., Spacing::Exact) => init["checker"] = "identical".into(),
         _ => {}
     }
+    add_grader(export, &mut package, &mut init)?;
     package.restore(&blueprint.extras, NAME, FILE, &mut init);
     package.add(FILE, yaml::text(&init)?);
     let (seconds, memory) = (export.seconds()?, blueprint.memory_limit >> 10);
     package.warn(format!("DMOJ keeps limits on its site; set {seconds} s and {memory} KB there"));
     export.add_sidecar(&mut package, names).map(|()| package)
+}
+
+/// DMOJ takes one, in C or C++, with one header. It puts that ahead of each program too.
+fn add_grader(export: &Export, package: &mut Package, init: &mut Value) -> Result<(), Fault> {
+    let mut graders = export.graders()?;
+    graders.sort_by_key(|grader| (!grader.language.is_c(), grader.language != Language::CPP));
+    let Some((grader, others)) = graders.split_first_mut() else { return Ok(()) };
+    if !grader.language.is_c() || grader.files.len() > 2 || export.blueprint.interactor.is_some() {
+        return Err(Fault::new(
+            "DMOJ takes only a grader in C or C++, with at most one header and no interactor",
+        ));
+    }
+    for other in others {
+        package.warn(format!(
+            "DMOJ takes one grader, so allow no programs in {} there",
+            other.language.name
+        ));
+    }
+    let header = match grader.files.get_mut(1) {
+        Some(header) => {
+            if !header.text.starts_with(ONCE) {
+                header.text.splice(..0, ONCE.iter().copied());
+            }
+            header.name.clone()
+        }
+        None => {
+            package.add("grader.h", ONCE);
+            "grader.h".to_owned()
+        }
+    };
+    grader.files.iter().for_each(|file| package.add(&file.name, &file.text[..]));
+    init["signature_grader"] = json!({ "entry": grader.files[0].name, "header": header });
+    Ok(())
 }
 
 /// Each with the name of its subtask.

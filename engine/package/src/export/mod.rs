@@ -3,6 +3,7 @@
 pub(crate) mod adapters;
 pub(crate) mod checksums;
 mod destination;
+mod graders;
 pub(crate) mod judges;
 mod package;
 pub(crate) mod program;
@@ -34,6 +35,7 @@ pub(crate) struct Writer {
     pub defines_online_judge: bool,
     /// Whether a test can give a program arguments.
     pub has_program_arguments: bool,
+    pub has_graders: bool,
     pub refuse_early: fn(&Blueprint, &Path) -> Result<Vec<String>, Fault>,
     pub lay_out: fn(&Export) -> Result<Package, Fault>,
 }
@@ -46,6 +48,7 @@ impl Writer {
         may_zip: false,
         defines_online_judge: true,
         has_program_arguments: false,
+        has_graders: false,
         refuse_early: |blueprint, _| match blueprint.has_passes() {
             true => Err(Fault::new(format!(
                 "{} has several passes, and this format has one; try --format icpc",
@@ -101,6 +104,13 @@ impl Format {
             return Err(Fault::new(format!(
                 "the tests of {} give programs `args`, and this format cannot; try --format icpc",
                 blueprint.name
+            )));
+        }
+        if let Some(grader) = blueprint.staging.graders.first().filter(|_| !self.writer.has_graders)
+        {
+            return Err(Fault::new(format!(
+                "programs are built with {}, and this format has no graders; try --format cms, dmoj or polygon",
+                grader.path.display()
             )));
         }
         let mut warnings = (self.writer.refuse_early)(blueprint, out)?;
@@ -210,6 +220,9 @@ impl Export<'_> {
     }
 
     pub(crate) fn duty(&self, entry: &Entry) -> Duty {
+        if entry.submission.code.grader.is_some() {
+            return Duty::Supply;
+        }
         if self.blueprint.interactor.is_some() || self.blueprint.files != Streams::default() {
             return Duty::Finish(None);
         }

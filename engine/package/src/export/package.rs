@@ -56,11 +56,13 @@ pub enum Duty {
     Answer,
     /// It fails some tests, but runs to its end on the one at this place, if on any.
     Finish(Option<usize>),
+    /// It only supplies a function, so there is nothing to try alone.
+    Supply,
 }
 
 impl Duty {
     pub fn is_to_answer(self) -> bool {
-        matches!(self, Self::Answer | Self::Finish(_))
+        matches!(self, Self::Answer | Self::Finish(_) | Self::Supply)
     }
 }
 

@@ -76,7 +76,10 @@ impl Export<'_> {
         for other in built_with(&sources, main, &all) {
             sources.link(other)?;
         }
-        if language == Language::JAVA {
+        if language == Language::JAVA && code.grader.is_some() {
+            let text = String::from_utf8_lossy(&sources.files[0].text).into_owned();
+            sources.files[0].name = format!("{}.java", public_class(&text).unwrap_or("Solution"));
+        } else if language == Language::JAVA {
             start_at_main(&mut sources, &(self.main_class)(code)?);
         }
         sources.is_python_2 =

@@ -55,7 +55,7 @@ impl Single {
         let files =
             BTreeMap::from_iter(header.into_iter().chain([(entry.clone(), self.text.clone())]));
         let (name, path) = (self.name.clone(), entry.clone());
-        Code { name, path, staged: Some(Staged { files: Arc::new(files), entry }) }
+        Code { name, path, staged: Some(Staged { files: Arc::new(files), entry }), grader: None }
     }
 
     /// What shows that it works as a checker, or else as an interactor.
@@ -95,9 +95,14 @@ impl Export<'_> {
         let refuse = |why: &str| {
             Fault::new(format!("this format takes a program as one file, and {} {why}", code.name))
         };
-        let Carried::Sources(sources) = self.carry(code)? else {
+        let Carried::Sources(mut sources) = self.carry(code)? else {
             return Err(refuse("has scripts of its own"));
         };
+        // The judge has these.
+        if let Some(grader) = &code.grader {
+            let shared = self.grader(grader)?.files;
+            sources.files.retain(|file| shared.iter().all(|own| own.origin != file.origin));
+        }
         let (language, files) = (sources.language, &sources.files);
         let mut single = Single::of(&code.name, language, String::new());
         single.origins.extend(files.iter().map(|file| file.origin.clone()));

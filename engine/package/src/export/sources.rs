@@ -226,7 +226,7 @@ impl Sources {
 pub const JAVA_TYPES: [&str; 4] = ["class", "interface", "enum", "record"];
 
 /// The modules that a Python statement imports.
-fn imported(statement: &str) -> Vec<&str> {
+pub fn imported(statement: &str) -> Vec<&str> {
     let code = statement.split('#').next().unwrap_or_default();
     let tokens = Vec::from_iter(code.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty()));
     match tokens.iter().position(|&token| token == "import") {

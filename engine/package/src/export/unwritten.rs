@@ -125,6 +125,8 @@ impl Export<'_> {
             generator: _,
             generator_arguments: _,
             families: _,
+            without: _,
+            constants: _,
             oracle: _,
             oracle_reach: _,
             plan: _,

@@ -44,6 +44,7 @@ pub const LEGACY: Writer = Writer {
     may_zip: false,
     defines_online_judge: false,
     has_program_arguments: false,
+    has_graders: false,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Legacy),
     lay_out: |export| write::lay_out(export, Dialect::Legacy),
 };
@@ -62,6 +63,7 @@ pub const DOMJUDGE: Writer = Writer {
     may_zip: false,
     defines_online_judge: true,
     has_program_arguments: false,
+    has_graders: false,
     refuse_early: |blueprint, out| write::refuse_early(blueprint, out, Dialect::Domjudge),
     lay_out: |export| write::lay_out(export, Dialect::Domjudge),
 };

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use crate::yaml::{self, words};
 use crate::{Blueprint, Code, Expectation, Role};
 
-const VERDICTS: [(&str, Role); 7] = [
+const VERDICTS: [(&str, Role); 8] = [
     ("accepted", Role::Right),
     ("wrong_answer", Role::Wrong),
     ("run_time_error", Role::Wrong),
@@ -18,6 +18,7 @@ const VERDICTS: [(&str, Role); 7] = [
     ("time_limit_exceeded", Role::Slow),
     ("brute_force", Role::Slow),
     ("partially_accepted", Role::Partial),
+    ("borderline", Role::Borderline),
 ];
 /// Any other key names tests.
 const KEYS: &str = "language entrypoint authors model_solution permitted required score message use_for_time_limit";

@@ -53,6 +53,11 @@ impl Draft<'_> {
                 self.package.warn(format!("{} is left out: {}", code.name, no_source(code)));
                 continue;
             }
+            if entry.submission.role == Role::Borderline && self.dialect != Dialect::Icpc {
+                let why = "only version 2025-09 lets a program either pass or time out";
+                self.package.warn(format!("{} is left out: {why}", code.name));
+                continue;
+            }
             let stem = safe_stem(&code.path);
             let place = format!("submissions/{}/{stem}", self.verdict_folder(entry)?);
             let place = self.add_submission(entry, self.package.vacant(&place))?;
@@ -77,7 +82,11 @@ impl Draft<'_> {
         if self.dialect != Dialect::Icpc {
             return keys;
         }
-        keys.extend(entry.grade.as_ref().map(|grade| ("score".to_owned(), grade.score.into())));
+        if entry.submission.role == Role::Borderline {
+            keys.insert("permitted".to_owned(), json!(["AC", "TLE"]));
+        } else {
+            keys.extend(entry.grade.as_ref().map(|grade| ("score".to_owned(), grade.score.into())));
+        }
         for (place, expected) in self.export.blueprint.expectations.iter().enumerate() {
             if expected.program == entry.submission.code.path && expected.about.is_none() {
                 let verdicts =
@@ -95,6 +104,9 @@ impl Draft<'_> {
     }
 
     fn verdict_folder(&mut self, entry: &Entry) -> Result<&'static str, Fault> {
+        if entry.submission.role == Role::Borderline {
+            return Ok("borderline");
+        }
         if let Some(grade) = entry
             .grade
             .as_ref()

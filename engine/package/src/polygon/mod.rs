@@ -12,5 +12,10 @@ pub const READER: Reader = Reader {
     parts: &["files", "solutions", "tests"],
 };
 
-pub const WRITER: Writer =
-    Writer { name: "polygon", may_zip: true, lay_out: write::lay_out, ..Writer::TESTLIB };
+pub const WRITER: Writer = Writer {
+    name: "polygon",
+    may_zip: true,
+    has_graders: true,
+    lay_out: write::lay_out,
+    ..Writer::TESTLIB
+};

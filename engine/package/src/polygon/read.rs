@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::Fault;
+use hardcase_core::{Fault, Language};
 use hardcase_disk::Loaded;
 use serde::Deserialize;
 
@@ -20,7 +20,7 @@ use crate::{
 const LARGEST_XML: u64 = 16 << 20;
 /// These say how the package was made, and repeat what its files show.
 const REDUNDANT: &str = "revision url cpu-name cpu-speed test-count method type binary copy \
-    checker.name statements properties stresses";
+    checker.name stages main statements properties stresses";
 const HARMLESS: &str = "tags tutorials documents feedback-policy attachments extra-tags";
 const SECTIONS: [(&str, &str); 6] = [
     ("legend", ""),
@@ -136,6 +136,13 @@ struct File {
     path: String,
     #[serde(rename = "@for-types")]
     for_types: Option<String>,
+    assets: List<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    #[serde(rename = "@name")]
+    name: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -193,14 +200,29 @@ fn load(path: &Path, keys: &mut Keys) -> Result<Problem, Fault> {
             "its programs are run twice, which is not supported for Polygon".into(),
         ));
     }
-    if let Some(grader) = problem.files.resources.items.iter().find(|file| file.for_types.is_some())
-    {
-        return Err(refuse(format!(
-            "its programs are built with {}, and graders are not supported",
-            grader.path
-        )));
-    }
     Ok(problem)
+}
+
+/// The sources that are built with each solution. Their headers lie beside them.
+fn graders(files: &Files, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let mut all = Vec::<PathBuf>::new();
+    for File { path, for_types, assets } in &files.resources.items {
+        let is_for_solutions = match &assets.items[..] {
+            [] => for_types.is_some(),
+            assets => assets.iter().any(|asset| asset.name == "solution"),
+        };
+        let Some(language) = Language::of(path.as_ref()).filter(|_| is_for_solutions) else {
+            continue;
+        };
+        if all.iter().any(|earlier| Language::of(earlier) == Some(language)) {
+            return Err(Fault::new(format!(
+                "{path} is a second grader in {}, which is not supported",
+                language.name
+            )));
+        }
+        all.push(within(folder, path)?);
+    }
+    Ok(all)
 }
 
 pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
@@ -234,6 +256,7 @@ pub fn read(folder: &Path) -> Result<Blueprint, Fault> {
     for validator in &assets.validators.items {
         blueprint.add_validator(validator.code(folder)?);
     }
+    blueprint.add_graders(graders(&files, folder)?, None)?;
     add_solutions(&mut blueprint, &assets.solutions.items, folder)?;
     blueprint.self_tests = self_tests(&assets, folder)?;
     let mut tests = Vec::new();
@@ -279,6 +302,7 @@ fn add_solutions(blueprint: &mut Blueprint, all: &[Program], folder: &Path) -> R
             "wrong-answer" | "presentation-error" | "memory-limit-exceeded" => {
                 blueprint.enlist(Role::Wrong, code)
             }
+            "time-limit-exceeded-or-accepted" => blueprint.enlist(Role::Borderline, code),
             "rejected" => {
                 let noted = [Role::Wrong, Role::Slow, Role::Partial]
                     .into_iter()

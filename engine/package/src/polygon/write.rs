@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hardcase_core::{Fault, Verdict, with_unix_lines};
+use hardcase_core::{Fault, Language, Verdict, with_unix_lines};
 use quick_xml::escape::escape;
 
 use crate::export::adapters::Caller;
@@ -29,7 +29,8 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     let percent = if is_percent { r#" treat-points-from-checker-as-percent="true""# } else { "" };
     package.wrote(Part::FileNames);
     let has_testlib = package.paths().any(|path| path == "files/testlib.h");
-    let resources = if has_testlib { r#"<file path="files/testlib.h" type="h.g++"/>"# } else { "" };
+    let testlib = if has_testlib { r#"<file path="files/testlib.h" type="h.g++"/>"# } else { "" };
+    let resources = testlib.to_owned() + &add_graders(export, &mut package)?;
     let [input, output] = [&blueprint.files.input, &blueprint.files.output]
         .map(|name| name.as_deref().unwrap_or_default());
     let name = safe_name(&blueprint.name).to_lowercase().replace(['_', '.'], "-");
@@ -47,6 +48,31 @@ pub(super) fn lay_out(export: &Export) -> Result<Package, Fault> {
     );
     package.add("problem.xml", xml);
     Ok(package)
+}
+
+/// Gives their resources.
+fn add_graders(export: &Export, package: &mut Package) -> Result<String, Fault> {
+    let mut resources = String::new();
+    for grader in export.graders()? {
+        let (types, kind) = match grader.language {
+            Language::C => ("c.*", "c.gcc"),
+            Language::JAVA => ("java.*", "java11"),
+            Language::PYTHON => ("python.*", "python.3"),
+            _ => ("cpp.*", "cpp.g++17"),
+        };
+        let (is_c, grader) = (grader.language.is_c(), grader.importing("solution"));
+        grader.add_to(package, "files");
+        for (place, file) in grader.files.iter().enumerate() {
+            let kind = if is_c && place > 0 { "h.g++" } else { kind };
+            let main = if !is_c && place == 0 { r#" main="true""# } else { "" };
+            let _ = write!(
+                resources,
+                r#"<file for-types="{types}"{main} path="files/{}" type="{kind}"><stages><stage name="compile"/></stages><assets><asset name="solution"/></assets></file>"#,
+                text(&file.name)
+            );
+        }
+    }
+    Ok(resources)
 }
 
 /// Gives the `name` of each language.
@@ -186,6 +212,7 @@ fn tag(entry: &Entry, is_first: bool) -> &'static str {
     match entry.submission.role {
         Role::Right if is_first => "main",
         Role::Right => "accepted",
+        Role::Borderline => "time-limit-exceeded-or-accepted",
         Role::Slow if all(Verdict::TimeLimit) => "time-limit-exceeded",
         Role::Wrong if all(Verdict::WrongAnswer) => "wrong-answer",
         _ => "rejected",

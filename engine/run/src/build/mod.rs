@@ -3,6 +3,7 @@
 mod cache;
 mod copied;
 mod folder;
+mod graded;
 mod inputs;
 mod java;
 mod languages;
@@ -18,7 +19,7 @@ mod unit;
 use std::path::Path;
 
 pub(crate) use cache::Cache;
-use hardcase_core::{Fault, Language, decode};
+use hardcase_core::{Fault, Grader, Language, decode};
 use hardcase_disk::{cannot_read, is_executable};
 pub(crate) use java::resident_class;
 pub(crate) use languages::Languages;
@@ -36,6 +37,7 @@ pub struct BuildOptions {
     pub flags: Vec<String>,
     pub sanitize: bool,
     pub probe: Probe,
+    pub grader: Option<Grader>,
 }
 
 /// What is built into C or C++ to look inside it.
@@ -135,7 +137,7 @@ impl Host {
         let start =
             Unit { host: self, options, name, path: &file, language, text: &text }.build()?;
         let built = self.executable(path, options, Some(language), start);
-        Ok(Executable { modules, edited: Some(text), ..built })
+        Ok(Executable { modules: built.modules.clone().or(modules), edited: Some(text), ..built })
     }
 
     fn executable(
@@ -150,7 +152,11 @@ impl Host {
             std::env::var_os("PYTHONHASHSEED").is_none() && python::minds_hash_seed(path, &start);
         let (host, options) = (self.clone(), options.clone());
         let (name, path) = (path.display().to_string(), path.to_owned());
-        let (edited, modules, hook) = (None, None, None);
+        // Its helpers lie beside it.
+        let grader = options.grader.as_ref().filter(|_| start.takes_hooks);
+        let modules =
+            grader.and_then(|grader| Some(grader.path.canonicalize().ok()?.parent()?.to_owned()));
+        let (edited, hook) = (None, None);
         Executable { name, language, host, path, options, edited, start, modules, hook }
     }
 }

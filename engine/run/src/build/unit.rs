@@ -8,7 +8,9 @@ use hardcase_disk::folder_of;
 use super::cache::Key;
 use super::inputs::settings;
 use super::tool::Tool;
-use super::{BuildError, BuildOptions, Host, Launch, copied, java, native, node, python, rust};
+use super::{
+    BuildError, BuildOptions, Host, Launch, copied, graded, java, native, node, python, rust,
+};
 
 pub(super) struct Unit<'a> {
     pub(super) host: &'a Host,
@@ -22,6 +24,9 @@ pub(super) struct Unit<'a> {
 
 impl Unit<'_> {
     pub(super) fn build(&self) -> Result<Launch, BuildError> {
+        if let Some(grader) = &self.options.grader {
+            return graded::build(self, grader);
+        }
         let own = self.host.languages()?.entry(self.path).map_or(&[][..], |own| &own.flags);
         let options =
             &BuildOptions { flags: [own, &self.options.flags].concat(), ..self.options.clone() };

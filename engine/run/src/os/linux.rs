@@ -46,7 +46,8 @@ impl Os for Linux {
     }
 
     fn place_for_small_files(&self) -> PathBuf {
-        let is_free = std::env::var_os("TMPDIR").is_none() && access(MEMORY, Access::WRITE_OK).is_ok();
+        let is_free =
+            std::env::var_os("TMPDIR").is_none() && access(MEMORY, Access::WRITE_OK).is_ok();
         if is_free { MEMORY.into() } else { std::env::temp_dir() }
     }
 

@@ -384,8 +384,14 @@ impl Program {
             None => (None, None),
         };
         self.tell_python(&mut command, python, hash_seed)?;
-        let mut server =
-            Server::start(host, command, Scratch::new()?, executable.stack(self.limits), preload, talks)?;
+        let mut server = Server::start(
+            host,
+            command,
+            Scratch::new()?,
+            executable.stack(self.limits),
+            preload,
+            talks,
+        )?;
         (server.server_kind, server.hash_seed) = (server_kind, hash_seed);
         Ok(server)
     }

@@ -1,6 +1,7 @@
 //! From a spec's text to a [`Program`].
 
 mod blocks;
+pub mod constants;
 mod formula;
 mod indexing;
 mod lines;
