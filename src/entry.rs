@@ -56,7 +56,11 @@ pub fn main(problems: Vec<Subject>) -> ExitCode {
     hardcase_run::Allocator::report_as_json(args.json);
     let (console, (ended, ending)) = (Arc::new(Console::new(args.json)), mpsc::channel());
     let catalogue = problems.into_iter().map(|Subject(built_in)| built_in).collect();
-    let app = App::new(catalogue, console.clone(), &args, ended.clone());
+    let Ok(app) = App::new(catalogue, console.clone(), &args, ended.clone())
+        .inspect_err(|fault| console.fail(fault))
+    else {
+        return ExitCode::from(Status::Failed as u8);
+    };
     // A solver in this process cannot be stopped, so if one hangs, its thread is left behind.
     let command = move || _ = ended.send(app.run(args.command));
     if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command) {

@@ -78,6 +78,11 @@ pub struct Overrides {
     /// Memory for one run, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     pub memory_limit: Option<u64>,
+    /// These two are only for the command that reproduces a finding.
+    #[arg(from_global)]
+    allow: Vec<PathBuf>,
+    #[arg(from_global)]
+    no_sandbox: bool,
 }
 
 /// Keeps a flag as it was typed, for the command that reproduces a finding.
@@ -141,8 +146,10 @@ impl Overrides {
             self.ignore_case.then_some("--ignore-case"),
             self.no_stored.then_some("--no-stored"),
             self.no_fork_server.then_some("--no-fork-server"),
+        self.no_sandbox.then_some("--no-sandbox"),
         ];
-        valued.chain(switches.into_iter().flatten().map(str::to_owned)).collect()
+        let allowed = self.allow.iter().map(|path| format!("--allow={}", path.display()));
+        valued.chain(allowed).chain(switches.into_iter().flatten().map(str::to_owned)).collect()
     }
 }
 

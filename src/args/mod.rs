@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 pub use contests::{Listen, Run};
 pub use flags::{Choice, Compile, Jobs, Overrides, Search, seed_or_fresh};
 pub use inputs::{Check, Gen, Solve, Validate};
-pub use searches::{Shrink, Stress, Verify};
+pub use searches::{Hack, Shrink, Stress, Verify};
 pub use suites::{Audit, Build, Export, Report, Slowest};
 pub use unattended::{Fuzz, Promote, Test};
 
@@ -32,6 +32,12 @@ pub struct Args {
     /// Where findings, corpora and counts are kept [default: .hardcase]
     #[arg(long, global = true, value_name = "DIR")]
     pub state: Option<PathBuf>,
+    /// Let programs and builds read and write this file or folder too
+    #[arg(long, global = true, value_name = "PATH")]
+    pub allow: Vec<PathBuf>,
+    /// Run programs and builds with all your rights
+    #[arg(long, global = true)]
+    pub no_sandbox: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -39,6 +45,9 @@ pub enum Command {
     /// Run a program on its samples
     #[command(after_help = "Example: hardcase run a.cpp")]
     Run(Run),
+    /// Find the wrong ones among many submissions, and the fewest small tests that reject them
+    #[command(after_help = "Example: hardcase hack sums submissions --out hacks")]
+    Hack(Hack),
     /// Write a folder for each problem that the Competitive Companion browser extension sends
     #[command(after_help = "Example: hardcase listen --once")]
     Listen(Listen),
@@ -149,6 +158,7 @@ impl Command {
             Self::Audit(args) => Some(&args.targets.jobs),
             Self::Shrink(Shrink { jobs, .. })
             | Self::Fuzz(Fuzz { jobs, .. })
+            | Self::Hack(Hack { jobs, .. })
             | Self::Report(Report { jobs, .. })
             | Self::Test(Test { jobs, .. }) => Some(jobs),
             _ => None,
@@ -167,6 +177,7 @@ impl Command {
             | Self::Stress(Stress { choice, .. })
             | Self::Shrink(Shrink { choice, .. })
             | Self::Slowest(Slowest { choice, .. })
+            | Self::Hack(Hack { choice, .. })
             | Self::Build(Build { choice, .. })
             | Self::Audit(Audit { choice, .. })
             | Self::Export(Export { choice, .. }) => &mut choice.overrides,

@@ -69,3 +69,30 @@ pub struct Verify {
     #[command(flatten)]
     pub search: Search,
 }
+
+#[derive(Debug, clap::Args)]
+pub struct Hack {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// The submissions, at any depth
+    pub folder: PathBuf,
+    /// The folder for the tests
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// How long to make inputs. Each submission then takes about as long [default: 5s]
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Make this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub cases: Option<u64>,
+    /// Another seed starts a new search, and the same one goes on with what is stored
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Take part I of N of the submissions, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub compile: Compile,
+}

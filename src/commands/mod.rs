@@ -5,6 +5,7 @@ mod build;
 mod completions;
 mod contest;
 mod fuzz;
+mod hack;
 mod inputs;
 mod listen;
 mod problems;
@@ -25,7 +26,7 @@ use hardcase_harness::commands::state::keep_paste;
 use hardcase_harness::commands::{OnHang, Workspace};
 use hardcase_harness::store::{FindingRecord, Store};
 use hardcase_package::check_output;
-use hardcase_run::Host;
+use hardcase_run::{Host, Sandbox};
 use serde_json::json;
 
 use crate::args::{Args, Command, Jobs};
@@ -56,11 +57,14 @@ impl App {
         console: Arc<Console>,
         args: &Args,
         ended: mpsc::Sender<Status>,
-    ) -> Self {
+    ) -> Result<Self> {
+        let sandbox =
+            if args.no_sandbox { Sandbox::off() } else { Sandbox::allowing(&args.allow)? };
+        let host = Host::new(Cancel::default()).with_sandbox(sandbox);
         let jobs = args.command.jobs().unwrap_or(&Jobs::default()).count();
-        let context = Context { host: Host::new(Cancel::default()), sink: console.clone(), jobs };
+        let context = Context { host, sink: console.clone(), jobs };
         let store = Store { root: args.state.clone().unwrap_or(".hardcase".into()) };
-        Self { workspace: Workspace { catalogue, context, store }, console, ended }
+        Ok(Self { workspace: Workspace { catalogue, context, store }, console, ended })
     }
 
     pub fn run(&self, mut command: Command) -> Status {
@@ -97,6 +101,7 @@ impl App {
             Command::Gen(args) => inputs::generate(self, args),
             Command::Infer(choice) => problems::infer(self, choice),
             Command::Stress(args) => stress::run(self, args),
+            Command::Hack(args) => hack::run(self, args),
             Command::Shrink(args) => stress::shrink(self, args),
             Command::Slowest(args) => slowest::run(self, args),
             Command::Build(args) => build::run(self, args),

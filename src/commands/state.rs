@@ -18,8 +18,19 @@ pub fn merge(app: &App, folders: &[PathBuf]) -> Result<Status> {
     for (name, total) in &merged.totals {
         table.row([name.clone(), grouped(total.cases)]);
     }
-    app.console.result(|| table.render() + &lines("finding:", &merged.findings), &merged);
-    Ok(app.status(!merged.findings.is_empty()))
+    let page = || {
+        let advice = if merged.exposed.is_empty() {
+            ""
+        } else {
+            "`hack` with no --shard now writes the tests for them all\n"
+        };
+        table.render()
+            + &lines("finding:", &merged.findings)
+            + &lines("exposed:", &merged.exposed)
+            + advice
+    };
+    app.console.result(page, &merged);
+    Ok(app.status(!merged.findings.is_empty() || !merged.exposed.is_empty()))
 }
 
 pub fn promote(app: &App, Promote { finding, folder }: &Promote) -> Result<Status> {

@@ -2,6 +2,7 @@
 
 mod loaded;
 mod os;
+pub mod sources;
 
 use std::fs::File;
 use std::io::{self, Write};

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hardcase_core::{Cancel, Fault, Validity};
 use hardcase_disk::Loaded;
+use hardcase_package::Blueprint;
 use hardcase_run::{Host, Start};
 
 use crate::Retried;
@@ -68,6 +69,11 @@ impl Drop for Activity<'_> {
 impl Context {
     pub fn cancel(&self) -> &Cancel {
         self.host.cancel()
+    }
+
+    /// For the programs of one problem, which may use its files.
+    pub(crate) fn within(&self, blueprint: &Blueprint) -> Self {
+        Self { host: self.host.within(blueprint.folder.as_deref()), ..self.clone() }
     }
 
     pub fn is_cancelled(&self) -> bool {

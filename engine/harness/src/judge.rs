@@ -101,6 +101,13 @@ impl Judge<'_> {
         Ok(passed)
     }
 
+    /// An error if no wrong answer could be held against anyone.
+    pub(crate) fn require_sound_references(&self) -> Result<(), Fault> {
+        self.unsound.first().map_or(Ok(()), |Unsound { words, .. }| {
+            Err(Fault::new(format!("no program could be blamed for differing from {words}")))
+        })
+    }
+
     /// An error if all that `finding` shows is that the program differs from an unsound reference.
     pub(crate) fn require_sound_reference(
         &self,

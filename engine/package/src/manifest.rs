@@ -71,6 +71,11 @@ impl Manifest {
         Self { version: FORMAT_VERSION, problem, seed, rules, build, tests: Vec::new() }
     }
 
+    /// Of tests that no build makes.
+    pub fn of_tests(title: &str, seed: u64) -> Self {
+        Self { version: FORMAT_VERSION, problem: title.to_owned(), seed, ..Self::default() }
+    }
+
     /// A name that would lead out of the folder is nobody's.
     pub(crate) fn own_tests(&self) -> impl Iterator<Item = &ManifestEntry> {
         self.tests.iter().filter(|test| !test.name.contains(['/', '\\']))

@@ -13,6 +13,10 @@ const VERSION_MANAGERS: &str = "ASDF_ CONDA_ JENV_ MISE_ NODENV_ PYENV_ RBENV_ R
 /// Whoever sets one of these wants it for the programs under test.
 const DEBUGGING: &str = "ASAN_OPTIONS UBSAN_OPTIONS PYTHONHASHSEED";
 
+/// What build scripts and `make` go by, beside a compiler's own settings.
+pub(crate) const FOR_SCRIPTS: &str =
+    "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS RUSTFLAGS";
+
 const SETTINGS: [(&str, &str); 3] = [
     ("LANG", "C.UTF-8"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -30,4 +34,17 @@ fn is_passed_on(name: &str) -> bool {
 pub(crate) fn set(command: &mut Command) -> &mut Command {
     let kept = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_passed_on));
     command.env_clear().envs(SETTINGS).envs(kept)
+}
+
+/// It keeps those that it has been given.
+pub(crate) fn set_for_a_build(command: &mut Command) {
+    let given = Vec::from_iter(
+        command.get_envs().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned()))),
+    );
+    let names = FOR_SCRIPTS.split(' ').chain(crate::build::COMPILER_SETTINGS.split_whitespace());
+    let kept = names
+        .chain(["GOFLAGS", "GOAMD64", "GOEXPERIMENT"])
+        .filter_map(|name| Some((name, std::env::var_os(name)?)));
+    // Its cache is closed to a confined compiler.
+    set(command).envs(kept).env("CCACHE_DISABLE", "1").envs(given);
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use hardcase_core::{Fault, Grader, Language, decode};
 
 use crate::program::placeholder;
+use crate::sandbox::Access;
 use crate::{BuildOptions, Host, Limits, Probe};
 
 /// What a runtime takes for itself, beyond the heap that it is told to keep to.
@@ -78,6 +79,9 @@ pub struct Executable {
     /// What was built in place of the file's own text.
     pub(crate) edited: Option<Vec<u8>>,
     pub(crate) start: Launch,
+    pub(crate) access: Access,
+    /// A file that it names, and will be refused without a word.
+    pub(crate) closed_file: Option<PathBuf>,
     /// Where a Python program's own modules are, if not beside it.
     pub(crate) modules: Option<PathBuf>,
     /// Python code whose `start` is called before each run.
@@ -114,6 +118,13 @@ impl Executable {
     #[must_use]
     pub fn with_arguments(mut self, more: impl IntoIterator<Item: Into<OsString>>) -> Self {
         self.start.words.extend(more.into_iter().map(Into::into));
+        self
+    }
+
+    /// The same program, which may read `path` too.
+    #[must_use]
+    pub fn reading(mut self, path: &Path) -> Self {
+        self.access.read.push(path.to_owned());
         self
     }
 

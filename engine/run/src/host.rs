@@ -2,12 +2,13 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use hardcase_core::{Cancel, Fault, lock};
 
+use crate::Sandbox;
 use crate::build::{Cache, Languages, Pythons, precompiled};
 use crate::janitor::{self, Janitor};
 use crate::os::{Os, System};
@@ -34,6 +35,9 @@ pub struct Host {
     system: System,
     helper: PathBuf,
     janitor: Arc<Mutex<Weak<Janitor>>>,
+    pub(crate) sandbox: Arc<Sandbox>,
+    /// The real path of the problem that programs are built for.
+    pub(crate) problem: Option<PathBuf>,
     pub(crate) cache: Arc<Cache>,
     pub(crate) pythons: Arc<Pythons>,
     pub(crate) languages: Arc<OnceLock<Result<Languages, Fault>>>,
@@ -48,8 +52,23 @@ impl Host {
         let system = system.unwrap_or_else(|| System::named(std::env::var_os("HARDCASE_SYSTEM")));
         let helper = helper.unwrap_or_else(|| system.os().own_executable());
         let cache = Arc::new(Cache::new(cache));
-        let (janitor, pythons, languages) = Default::default();
-        Self { cancel, system, helper, janitor, cache, pythons, languages }
+        let (janitor, sandbox, problem, pythons, languages) = Default::default();
+        Self { cancel, system, helper, janitor, sandbox, problem, cache, pythons, languages }
+    }
+
+    #[must_use]
+    pub fn with_sandbox(self, sandbox: Sandbox) -> Self {
+        Self { sandbox: Arc::new(sandbox), ..self }
+    }
+
+    /// The same, for the programs of the problem in `folder`.
+    #[must_use]
+    pub fn within(&self, folder: Option<&Path>) -> Self {
+        Self { problem: folder.and_then(|folder| folder.canonicalize().ok()), ..self.clone() }
+    }
+
+    pub(crate) fn helper_path(&self) -> &Path {
+        &self.helper
     }
 
     /// The same, for work that can be cancelled by itself.

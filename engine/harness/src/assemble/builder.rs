@@ -48,6 +48,7 @@ impl Builder {
     }
 
     fn compile(&self, code: &Code, path: &Path, options: &BuildOptions) -> Built {
+        self.context.host.tell_gaps().inspect(|gaps| self.context.warn(gaps));
         self.context.say(&format!("building {}", code.name));
         self.context
             .host

@@ -153,6 +153,7 @@ impl Task {
         built_in: Option<Subject>,
         needs: Needs,
     ) -> Result<Self, Fault> {
+        let context = &context.within(&blueprint);
         let builder = Builder::new(context, needs.starts_plainly);
         let _activity = context.begin(&blueprint.name, Budget::default());
         let statement = statement::take(context, &mut blueprint)?;
@@ -292,7 +293,7 @@ impl Task {
         Ok(self.enter(&self.blueprint.submission(path)?, options)?)
     }
 
-    fn enter(
+    pub(crate) fn enter(
         &self,
         code: &Code,
         options: &BuildOptions,

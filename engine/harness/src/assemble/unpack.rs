@@ -97,7 +97,7 @@ impl<'a> Workshop<'a> {
                 codes.push(code);
             }
         }
-        let builder = Builder::new(context, true);
+        let builder = Builder::new(&context.within(blueprint), true);
         let programs =
             context.map(&codes, |&code| Ok((code, builder.build(code).map_err(Fault::from))))?;
         Ok(Self { context, blueprint, all, wanted, programs })

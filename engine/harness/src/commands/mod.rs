@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod fuzz;
+pub mod hack;
 pub mod inputs;
 pub mod problems;
 pub mod report;

@@ -18,6 +18,8 @@ pub struct Merged {
     pub missing: Vec<String>,
     /// The files of those that are not fixed.
     pub findings: Vec<String>,
+    /// The submissions that `hack` has.
+    pub exposed: Vec<String>,
     #[serde(skip)]
     pub totals: BTreeMap<String, Record>,
 }
@@ -45,6 +47,7 @@ pub fn merge(Workspace { context, store, .. }: &Workspace, folders: &[PathBuf]) 
         runs: runs.len(),
         missing,
         findings: open.map(|stored| stored.path.display().to_string()).collect(),
+        exposed: store.exposed()?.into_iter().collect(),
         totals,
     })
 }

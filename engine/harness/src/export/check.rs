@@ -137,6 +137,7 @@ impl ExportCheck<'_> {
             .host
             .build(Path::new("/bin/sh"), &BuildOptions::default())?
             .named(&self.program.name)
+            .reading(self.draft)
             .with_arguments(["-c", &script, "sh", job, language, define])
             .with_arguments([self.draft.join(&self.program.place)]);
         let files = test.map(|test| [("input", &test.input[..]), ("answer", &test.answer.answer)]);

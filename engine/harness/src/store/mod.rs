@@ -4,6 +4,7 @@
 //! writes it. So a kill or a full disk loses nothing, and folders can be shared and joined.
 
 mod findings;
+pub mod hacks;
 mod picture;
 mod record;
 mod runs;
@@ -22,8 +23,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
-/// These hold a folder for each target.
-const CORPORA: [&str; 2] = ["corpus", "choices"];
+/// These hold a folder for each target or search, whose files are named after what they are of.
+const CORPORA: [&str; 3] = ["corpus", "choices", "hacks"];
 
 #[derive(Clone, Debug)]
 pub struct Store {
@@ -115,7 +116,8 @@ impl Store {
         let root = Some(folder.join(".hardcase"))
             .filter(|inner| inner.is_dir())
             .unwrap_or(folder.to_owned());
-        let has_state = ["runs", "findings", "audits"].iter().any(|kind| root.join(kind).is_dir());
+        let has_state =
+            ["runs", "findings", "audits", "hacks"].iter().any(|kind| root.join(kind).is_dir());
         if has_state { Ok(Self { root }) } else { Err(root) }
     }
 

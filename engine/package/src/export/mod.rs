@@ -9,7 +9,7 @@ mod package;
 pub(crate) mod program;
 pub(crate) mod score_groups;
 pub(crate) mod single;
-pub(crate) mod sources;
+
 pub(crate) mod statement;
 pub(crate) mod stock;
 pub(crate) mod unwritten;
@@ -19,6 +19,7 @@ use std::path::Path;
 pub use destination::Destination;
 use hardcase_core::{Checker, Fault, Streams, Verdict};
 use hardcase_disk::Loaded;
+pub(crate) use hardcase_disk::sources;
 pub use package::{Duty, Package, Placed};
 
 use crate::{

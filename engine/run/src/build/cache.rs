@@ -53,7 +53,7 @@ impl Cache {
     }
 
     /// It is made at each use, since it may be deleted at any time.
-    pub(super) fn root(&self) -> Result<PathBuf, Fault> {
+    pub(crate) fn root(&self) -> Result<PathBuf, Fault> {
         let homeless = || Fault::new("there is no home folder for the cache; set HARDCASE_CACHE");
         let root = self.root.as_ref().ok_or_else(homeless)?;
         let root = std::fs::create_dir_all(root).and_then(|()| root.canonicalize());

@@ -34,6 +34,14 @@ fn compile(unit: &Unit, tool: &Tool, words: &[&str], folder: &Path) -> Result<In
     command.envs([("GO111MODULE", "off"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")]);
     let complaint =
         |words: String| words.replace(&format!("./{main}"), main).replace(main, unit.name);
+    let mut access = unit.host.sources_of(unit.origin, unit.options);
+    if unit.language == Language::GO {
+        // Without it, each build would compile the standard library.
+        let cache = unit.host.kept_folder(["go"], |_| Ok(()))?;
+        command.env("GOCACHE", &cache).env("GOENV", "off");
+        access.write.push(cache);
+    }
+    unit.host.confine_build(&mut command, &access, folder)?;
     call_with(&mut command, |said| complaint(said.out + &said.errors))?;
     let mut inputs = Inputs::named_by(&unit.options.flags);
     inputs.read.extend(others.into_iter().map(PathBuf::from).chain([tool.path.clone()]));

@@ -11,9 +11,9 @@ use super::cache::{Key, unwritable};
 use super::inputs::{Inputs, settings};
 use super::tool::{Tool, call};
 use super::{BuildError, BuildOptions, Executable, Host};
+use crate::environment::FOR_SCRIPTS;
+use crate::sandbox::Access;
 
-/// What `make` and scripts commonly take from the environment.
-const SCRIPT_SETTINGS: &str = "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS RUSTFLAGS";
 const MOST_FILES: usize = 20_000;
 
 pub(super) fn build(
@@ -83,16 +83,18 @@ fn run_scripts(host: &Host, folder: &Path, paths: &[PathBuf]) -> Result<PathBuf,
         copied.map_err(unwritable)
     };
     let built = match folder.join("build").is_file() {
-        true => host.cache.build(key.add(settings().join("\0")), folder, |draft| {
-            copy(draft).and_then(|()| run_build(draft))
-        }),
+        true => host.cache.build(
+            key.add(settings().join("\0")).add(host.sandbox.rights()),
+            folder,
+            |draft| copy(draft).and_then(|()| run_build(host, draft)),
+        ),
         false => host.cache.folder(&key, copy),
     };
     Ok(built?.join("run"))
 }
 
 /// A script says nothing of what it reads, but GCC can be asked to through the environment.
-fn run_build(draft: &Path) -> Result<Inputs, Fault> {
+fn run_build(host: &Host, draft: &Path) -> Result<Inputs, Fault> {
     let scratch = scratch_folder()?;
     let rules = scratch.path().join("rules");
     let mut command = Command::new(draft.join("build"));
@@ -100,7 +102,9 @@ fn run_build(draft: &Path) -> Result<Inputs, Fault> {
     if !rules.to_string_lossy().contains(' ') {
         command.env("SUNPRO_DEPENDENCIES", &rules);
     }
-    call(command.current_dir(draft))?;
+    let access = Access { write: vec![scratch.path().to_owned()], ..Access::default() };
+    host.confine_build(command.current_dir(draft).env("TMPDIR", scratch.path()), &access, draft)?;
+    call(&mut command)?;
     let mut inputs = Inputs::named_by(&[]);
     inputs.read_rules(&std::fs::read_to_string(rules).unwrap_or_default());
     inputs.read.retain(|path| path.is_absolute());
@@ -108,6 +112,6 @@ fn run_build(draft: &Path) -> Result<Inputs, Fault> {
     inputs.name_what_was_read();
     let tools = ["sh", "cc", "gcc", "g++", "clang", "clang++", "rustc", "javac"];
     inputs.read.extend(Tool::all("", &tools).map(|tool| tool.path));
-    inputs.variables.extend(SCRIPT_SETTINGS.split(' ').map(str::to_owned));
+    inputs.variables.extend(FOR_SCRIPTS.split(' ').map(str::to_owned));
     Ok(inputs)
 }

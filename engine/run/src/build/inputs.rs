@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::cache::Key;
 
 /// Settings that compilers and linkers take from the environment.
-const SETTINGS: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH \
+pub(crate) const SETTINGS: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH \
     GCC_EXEC_PREFIX LD_RUN_PATH SOURCE_DATE_EPOCH SDKROOT CCC_OVERRIDE_OPTIONS RUSTC_BOOTSTRAP \
     CLASSPATH JDK_JAVAC_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS";
 /// A larger file is known by its [`stamp`].

@@ -34,8 +34,11 @@ pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
                 let lines = said.errors.split_inclusive('\n').filter(|line| !line.starts_with('['));
                 said.out + &lines.collect::<String>().replace(&*file.to_string_lossy(), unit.name)
             };
-            let mut inputs =
-                read_report(&call_with(&mut command, complaint)?.errors, options, folder)?;
+            let mut inputs = read_report(
+                &call_with(unit.confine(&mut command, folder)?, complaint)?.errors,
+                options,
+                folder,
+            )?;
             inputs.read.insert(tool.path.clone());
             Ok(inputs)
         };

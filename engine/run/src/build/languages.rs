@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Flaw, Language};
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, entries, folder_of};
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::tool::{Tool, call};
@@ -141,13 +141,18 @@ impl Entry {
             else {
                 return Ok(());
             };
-            call(
-                std::process::Command::new(&words[0])
-                    .args(&words[1..])
-                    .args(&options.flags)
-                    .current_dir(folder),
-            )
-            .map(drop)
+            let mut command = std::process::Command::new(&words[0]);
+            command.args(&words[1..]).args(&options.flags).current_dir(folder);
+            // What the command names is the user's own choice, as a flag is.
+            let named = self.compile[1..].iter().chain(&options.flags).cloned().collect();
+            let mut access =
+                host.sources_of(source, &BuildOptions { flags: named, ..options.clone() });
+            let siblings = entries(folder_of(source)).into_iter();
+            access.read.extend(siblings.filter(|file| {
+                file.extension() == source.extension() && file.is_file() && !file.is_symlink()
+            }));
+            host.confine_build(&mut command, &access, folder)?;
+            call(&mut command).map(drop)
         })?;
         let usual = ["{program}".to_owned()];
         command(if self.run.is_empty() { &usual } else { &self.run }, &folder).map(Launch::plain)

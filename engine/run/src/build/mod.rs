@@ -21,6 +21,7 @@ use std::path::Path;
 pub(crate) use cache::Cache;
 use hardcase_core::{Fault, Grader, Language, decode};
 use hardcase_disk::{cannot_read, is_executable};
+pub(crate) use inputs::SETTINGS as COMPILER_SETTINGS;
 pub(crate) use java::resident_class;
 pub(crate) use languages::Languages;
 pub(crate) use python::Pythons;
@@ -106,8 +107,15 @@ impl Host {
             }
             Some(language) => {
                 let text = &decode(std::fs::read(path).map_err(unreadable)?);
-                let unit =
-                    Unit { host: self, options, name: &name, path: &absolute, language, text };
+                let unit = Unit {
+                    host: self,
+                    options,
+                    name: &name,
+                    path: &absolute,
+                    origin: path,
+                    language,
+                    text,
+                };
                 let explain = |error: BuildError| BuildError {
                     fault: error.fault.after(format!("cannot build {name}: ")),
                     ..error
@@ -135,7 +143,8 @@ impl Host {
             file = self.stash(&mutant.to_string_lossy(), &text)?;
         }
         let start =
-            Unit { host: self, options, name, path: &file, language, text: &text }.build()?;
+            Unit { host: self, options, name, path: &file, origin: path, language, text: &text }
+                .build()?;
         let built = self.executable(path, options, Some(language), start);
         Ok(Executable { modules: built.modules.clone().or(modules), edited: Some(text), ..built })
     }
@@ -150,6 +159,9 @@ impl Host {
         start.resident.take_if(|_| !self.os().has_fork_servers());
         start.minds_hash_seed =
             std::env::var_os("PYTHONHASHSEED").is_none() && python::minds_hash_seed(path, &start);
+        let access = self.files_of(path, options, language, &start);
+        let closed_file =
+            language.filter(|own| own.is_c()).and_then(|_| self.closed_file(path, &start, &access));
         let (host, options) = (self.clone(), options.clone());
         let (name, path) = (path.display().to_string(), path.to_owned());
         // Its helpers lie beside it.
@@ -157,7 +169,19 @@ impl Host {
         let modules =
             grader.and_then(|grader| Some(grader.path.canonicalize().ok()?.parent()?.to_owned()));
         let (edited, hook) = (None, None);
-        Executable { name, language, host, path, options, edited, start, modules, hook }
+        Executable {
+            name,
+            language,
+            host,
+            path,
+            options,
+            edited,
+            start,
+            access,
+            closed_file,
+            modules,
+            hook,
+        }
     }
 }
 

@@ -67,7 +67,8 @@ pub(super) fn build_c(
             command.args(options.flags.iter().filter(|flag| *flag != "-MMD"));
             command.arg("-lm").arg("-o").arg(folder.join("program"));
             // The preprocessor and the linker both list what they read on standard output.
-            call_with(command.args(["-MD", "-MF", "-", "-Wl,-t"]), |said| said.errors)
+            command.args(["-MD", "-MF", "-", "-Wl,-t"]);
+            call_with(unit.confine(&mut command, folder)?, |said| said.errors)
         };
         // Old code may use names that a newer standard has taken.
         let said =
@@ -119,7 +120,15 @@ fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
 /// Where the compiler says that it looks for headers, or would if the folder were there.
 fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) -> Vec<PathBuf> {
     let mut command = tool.command();
-    command.args(flags).args(["-E", "-Wp,-v", "-x", dialect, "/dev/null"]);
+    let is_source =
+        |flag: &&String| Language::of(flag.as_ref()).is_some() && !flag.starts_with('-');
+    command.args(flags.iter().filter(|flag| !is_source(flag))).args([
+        "-E",
+        "-Wp,-v",
+        "-x",
+        dialect,
+        "/dev/null",
+    ]);
     let said = command.env("LC_ALL", "C").env("TMPDIR", draft).output().map(|said| said.stderr);
     let folder = |line: &str| {
         let missing = line.strip_prefix("ignoring nonexistent directory ");

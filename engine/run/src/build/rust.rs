@@ -9,6 +9,7 @@ use super::inputs::Inputs;
 use super::native::start;
 use super::tool::{Tool, call, call_with};
 use super::{BuildError, BuildOptions, Launch, Unit};
+use crate::sandbox::Access;
 
 pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
     build_with_rustc(unit).or_else(|error| build_with_cargo(unit).unwrap_or(Err(error)))
@@ -21,8 +22,17 @@ fn build_with_cargo(unit: &Unit) -> Option<Result<Launch, BuildError>> {
     let cargo = Tool::find("CARGO", &["cargo"])
         .ok()
         .filter(|_| *unit.options == BuildOptions::default())?;
+    let root =
+        package.ancestors().take(3).filter(|folder| folder.join("Cargo.toml").is_file()).last()?;
+    let target =
+        unit.host.kept_folder([b"cargo", root.as_os_str().as_encoded_bytes()], |_| Ok(())).ok()?;
+    let access = access_of_cargo(root);
     let ask = |words: &[&str]| {
-        call_with(cargo.command().current_dir(package).args(words), |said| said.errors)
+        let mut command = cargo.command();
+        command.current_dir(package).args(words).env("CARGO_TARGET_DIR", &target);
+        command.envs(unit.host.confines().then_some(("CARGO_NET_OFFLINE", "true")));
+        unit.host.confine_build(&mut command, &access, &target)?;
+        call_with(&mut command, |said| said.errors)
     };
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
     let metadata = json(&ask(&["metadata", "--no-deps", "--format-version=1"]).ok()?.out)?;
@@ -58,6 +68,27 @@ fn build_with_cargo(unit: &Unit) -> Option<Result<Launch, BuildError>> {
     Some(program.map(|folder| start(unit, folder.join("program"))).map_err(BuildError::from))
 }
 
+/// Its workspace, and the crates that have been fetched. Its credentials stay closed.
+fn access_of_cargo(root: &Path) -> Access {
+    let home = std::env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let fetched = home
+        .iter()
+        .flat_map(|home| ["registry", "git", "config.toml", "config"].map(|name| home.join(name)));
+    let settings = root.ancestors().flat_map(|folder| {
+        ["Cargo.toml", ".cargo/config.toml", "rust-toolchain.toml"].map(|name| folder.join(name))
+    });
+    let read = fetched.chain(settings.filter(|file| !file.is_symlink())).chain([root.to_owned()]);
+    let lock = root.join("Cargo.lock");
+    let _ = std::fs::File::create_new(&lock);
+    Access {
+        read: read.collect(),
+        write: Vec::from_iter((!lock.is_symlink()).then_some(lock)),
+        ..Access::default()
+    }
+}
+
 fn build_with_rustc(unit: &Unit) -> Result<Launch, BuildError> {
     let (tool, options) = (unit.tool()?, unit.options);
     let mut key = unit.key(&tool);
@@ -70,7 +101,7 @@ fn build_with_rustc(unit: &Unit) -> Result<Launch, BuildError> {
         }
         command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
         command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(unit.path);
-        call(command.env("TMPDIR", folder))?;
+        call(unit.confine(command.env("TMPDIR", folder), folder)?)?;
         let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
         let mut inputs = Inputs::named_by(&options.flags);
         inputs.read_rules(&rules);

@@ -86,5 +86,6 @@ pub(super) fn call_with(
     }
     let words = complaint(Said { out, errors });
     let words = &words[..words.floor_char_boundary(MOST_WORDS)];
-    Err(Fault::new(format!("{name} says:\n{}", words.trim_end())))
+    let refusal = crate::sandbox::refusal_in(words).map(|why| format!("\n{why}"));
+    Err(Fault::new(format!("{name} says:\n{}{}", words.trim_end(), refusal.unwrap_or_default())))
 }

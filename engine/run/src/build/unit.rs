@@ -1,6 +1,7 @@
 //! A source file: which toolchain builds it, and what its build depends on.
 
 use std::path::Path;
+use std::process::Command;
 
 use hardcase_core::{Fault, Language, Toolchain};
 use hardcase_disk::folder_of;
@@ -18,6 +19,8 @@ pub(super) struct Unit<'a> {
     pub(super) name: &'a str,
     /// Absolute.
     pub(super) path: &'a Path,
+    /// The user's file, of which `path` may be an edited copy.
+    pub(super) origin: &'a Path,
     pub(super) language: Language,
     pub(super) text: &'a [u8],
 }
@@ -61,6 +64,20 @@ impl Unit<'_> {
         Ok(self.host.languages()?.entry(self.path).and_then(|own| own.tool.as_deref()))
     }
 
+    /// Keeps a compiler to the program's sources, and to `folder` for what it writes.
+    pub(super) fn confine<'c>(
+        &self,
+        command: &'c mut Command,
+        folder: &Path,
+    ) -> Result<&'c mut Command, Fault> {
+        self.host.confine_build(
+            command,
+            &self.host.sources_of(self.origin, self.options),
+            folder,
+        )?;
+        Ok(command)
+    }
+
     pub(super) fn folder(&self) -> &Path {
         folder_of(self.path)
     }
@@ -71,6 +88,8 @@ impl Unit<'_> {
         key.add(env!("CARGO_PKG_VERSION")).add(self.text).add(tool.stamp()).add(self.language.name);
         // The file's name is in its messages, so two copies are built apart.
         key.add(format!("{:?} {:?} {settings:?}", self.options, self.path.file_name()));
+        // What was built with more rights may hold what a confined build could not read.
+        key.add(self.host.sandbox.rights());
         // Flags and settings may hold paths, and then the build cannot serve in another place.
         if !self.options.flags.is_empty() || !settings.is_empty() {
             key.add(format!("{:?} {:?}", self.folder(), std::env::current_dir().ok()));

@@ -4,13 +4,15 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
-use rustix::fs::{Access, MemfdFlags, access, memfd_create};
+use rustix::fs::{MemfdFlags, access, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::{Doing, IS_DEDICATED, Os, Process};
+use super::{Doing, Gaps, IS_DEDICATED, Os, Process};
+use crate::sandbox::Access;
 
 /// CPU time is reported in these units on every architecture.
 const TICK: Duration = Duration::from_millis(10);
@@ -46,8 +48,8 @@ impl Os for Linux {
     }
 
     fn place_for_small_files(&self) -> PathBuf {
-        let is_free =
-            std::env::var_os("TMPDIR").is_none() && access(MEMORY, Access::WRITE_OK).is_ok();
+        let is_free = std::env::var_os("TMPDIR").is_none()
+            && access(MEMORY, rustix::fs::Access::WRITE_OK).is_ok();
         if is_free { MEMORY.into() } else { std::env::temp_dir() }
     }
 
@@ -63,6 +65,14 @@ impl Os for Linux {
             Some(doing(&call, task.file_name() == *pid.to_string()))
         });
         doings.collect()
+    }
+
+    fn gaps(&self) -> Gaps {
+        super::confine::gaps()
+    }
+
+    fn confine(&self, command: &mut Command, access: &Access) -> io::Result<()> {
+        super::confine::confine(command, access)
     }
 
     fn has_fork_servers(&self) -> bool {

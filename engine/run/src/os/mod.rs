@@ -2,6 +2,8 @@
 
 pub(crate) mod allocator;
 #[cfg(target_os = "linux")]
+mod confine;
+#[cfg(target_os = "linux")]
 mod linux;
 mod portable;
 pub(crate) mod signals;
@@ -13,7 +15,10 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
+
+use crate::sandbox::Access;
 
 thread_local! {
     static IS_DEDICATED: Cell<bool> = const { Cell::new(false) };
@@ -49,6 +54,14 @@ impl System {
             _ => &portable::Portable,
         }
     }
+}
+
+/// What a confined program can do all the same, on this machine.
+#[derive(Clone, Debug)]
+pub struct Gaps {
+    pub missing: Vec<&'static str>,
+    /// Whether files or the network are among that.
+    pub is_serious: bool,
 }
 
 pub(crate) struct Process {
@@ -101,6 +114,20 @@ pub(crate) trait Os: Sync {
     /// `None` if that cannot be known.
     fn threads(&self, _pid: i32) -> Option<Vec<Doing>> {
         None
+    }
+
+    fn gaps(&self) -> Gaps {
+        let missing = vec![
+            "it can read and write all your files",
+            "it can signal your other processes",
+            "it can use the network",
+        ];
+        Gaps { missing, is_serious: true }
+    }
+
+    /// Keeps what `command` starts to `access`, but for the [gaps](Self::gaps).
+    fn confine(&self, _command: &mut Command, _access: &Access) -> io::Result<()> {
+        Ok(())
     }
 
     fn has_fork_servers(&self) -> bool {

@@ -99,3 +99,68 @@ pub(crate) fn wait_with_usage(child: u32) -> io::Result<[i64; 3]> {
     let cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
     Ok([status.into(), cpu, usage.ru_maxrss as i64 / PEAK_PER_KIB])
 }
+
+/// 0 where there is no Landlock.
+#[cfg(target_os = "linux")]
+pub(super) fn landlock_version() -> i64 {
+    const ASKS_FOR_THE_VERSION: u32 = 1;
+    // SAFETY: with this flag the pointer is not read.
+    unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASKS_FOR_THE_VERSION)
+    }
+    .max(0)
+}
+
+#[cfg(target_os = "linux")]
+pub(super) fn has_seccomp() -> bool {
+    let action = libc::SECCOMP_RET_ERRNO;
+    // SAFETY: it only reads the number, which is a live local.
+    unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &raw const action) == 0
+    }
+}
+
+/// Holds the child of `command` to Landlock's `rules` and to `filter`. A compiler has no other limits,
+/// so one that `builds` gets some here.
+#[cfg(target_os = "linux")]
+pub(super) fn confine(
+    command: &mut Command,
+    rules: Option<std::os::fd::OwnedFd>,
+    filter: Option<&'static seccompiler::BpfProgram>,
+    builds: bool,
+) {
+    use rustix::thread::{
+        CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
+    };
+
+    let limits = [(Resource::Cpu, 600), (Resource::Data, 8 << 30)];
+    let restrict = move || {
+        for (resource, most) in limits.into_iter().filter(|_| builds) {
+            let Rlimit { current, maximum } = getrlimit(resource);
+            setrlimit(
+                resource,
+                Rlimit { current: Some(current.map_or(most, |own| own.min(most))), maximum },
+            )?;
+        }
+        set_no_new_privs(true)?;
+        // Root keeps only the right to open what the rules allow, whoever owns it.
+        let kept = capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+        set_capabilities(
+            None,
+            CapabilitySets {
+                effective: kept,
+                permitted: kept,
+                inheritable: CapabilitySet::empty(),
+            },
+        )?;
+        // SAFETY: it acts on a descriptor that this closure owns.
+        if rules.as_ref().is_some_and(|rules| unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } < 0) {
+            return Err(io::Error::last_os_error());
+        }
+        filter.map_or(Ok(()), |filter| {
+            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+        })
+    };
+    // SAFETY: between fork and exec, `restrict` makes system calls only.
+    unsafe { command.pre_exec(restrict) };
+}

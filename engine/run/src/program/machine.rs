@@ -4,6 +4,7 @@ use hardcase_core::{Fault, Verdict};
 
 use super::{Program, Request, Run};
 use crate::os::sys;
+use crate::sandbox::{refusal_in, refusal_of};
 
 /// What a loader or a runtime says when it gives up before the program's first line.
 const CANNOT_START: [&str; 7] = [
@@ -30,12 +31,28 @@ const MAPPED_BESIDE: u64 = 64 << 20;
 impl Program {
     /// Passes `run` on, unless it failed for a reason that lies with this machine.
     pub(super) fn unless_the_machines_fault(&self, run: Run) -> Result<Run, Fault> {
+        let run = self.unless_refused(run)?;
         if run.exit == Ok(0) {
             return Ok(run);
         }
         let Some(why) = self.machine_fault(&run) else { return Ok(run) };
         self.executable.host.cancel().check()?;
         Err(Fault::new(format!("cannot run {} on this machine: {why}", self.executable.name)))
+    }
+
+    /// A judge would refuse a submission too, so that keeps its verdict, and is only told why.
+    pub(super) fn unless_refused(&self, mut run: Run) -> Result<Run, Fault> {
+        let executable = &self.executable;
+        let said = (!matches!(run.exit, Ok(0 | 42))).then(|| refusal_in(&run.stderr)).flatten();
+        let said = said.filter(|_| executable.host.confines());
+        let Some(why) = said.or_else(|| executable.closed_file.as_deref().map(refusal_of)) else {
+            return Ok(run);
+        };
+        if !self.is_submission {
+            return Err(Fault::new(format!("cannot run {}: {why}", executable.name)));
+        }
+        run.stderr += &format!("hardcase: {why}\n");
+        Ok(run)
     }
 
     fn machine_fault(&self, run: &Run) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Running other people's programs under a judge's limits. This is not a security sandbox.
+//! Running other people's programs under a judge's limits.
 
 mod capture;
 mod dialogue;
@@ -215,7 +215,7 @@ impl Program {
             return program.run(request);
         }
         if let Some(run) = self.run_resident(request)? {
-            return Ok(run);
+            return self.unless_refused(run);
         }
         self.unless_the_machines_fault(self.run_once(request)?)
     }
@@ -385,7 +385,7 @@ impl Program {
         };
         self.tell_python(&mut command, python, hash_seed)?;
         let mut server = Server::start(
-            host,
+            executable,
             command,
             Scratch::new()?,
             executable.stack(self.limits),

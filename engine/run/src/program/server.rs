@@ -30,7 +30,7 @@ use super::line::Line;
 use super::watch::Watch;
 use super::{Limits, ahead_of};
 use crate::os::{sys, tree};
-use crate::{Host, Janitor};
+use crate::{Executable, Host, Janitor};
 
 pub(super) const REQUEST: usize = 24;
 pub(super) const OUTPUT_LIMIT: u64 = 64 << 20;
@@ -105,7 +105,7 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn start(
-        host: &Host,
+        Executable { host, access, .. }: &Executable,
         mut command: Command,
         scratch: Scratch,
         stack: u64,
@@ -130,6 +130,9 @@ impl Server {
             command.env("LD_BIND_NOW", "1");
         }
         sys::prepare_server(os, &mut command, &theirs, stack, OUTPUT_LIMIT + 1);
+        let mut access = access.clone();
+        access.read.extend(preload.into_iter().chain([host.helper_path()]).map(Path::to_owned));
+        host.confine(&mut command, &access, scratch.path())?;
         let process = command.spawn()?;
         drop(theirs);
         janitor.tell(process.id(), Some(scratch.path()));

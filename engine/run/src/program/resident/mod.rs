@@ -156,8 +156,14 @@ impl Program {
             preload = Some(library.as_path());
         }
         let scratch = Scratch::inside(&host.os().place_for_small_files())?;
-        let mut server =
-            Server::start(host, command, scratch, executable.stack(self.limits), preload, false)?;
+        let mut server = Server::start(
+            executable,
+            command,
+            scratch,
+            executable.stack(self.limits),
+            preload,
+            false,
+        )?;
         (server.server_kind, server.hash_seed) = (ServerKind::Resident, hash_seed);
         if preload.is_some() {
             server.is_reset = true;

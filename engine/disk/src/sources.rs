@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language, Toolchain, decode, with_unix_lines};
-use hardcase_disk::{cannot_read, entries, folder_of};
+
+use crate::{cannot_read, entries, folder_of};
 
 pub struct SourceFile {
     pub name: String,
@@ -25,10 +26,21 @@ pub struct Sources {
 
 impl Sources {
     pub fn gather(path: &Path, language: Language, name: &str) -> Result<Self, Fault> {
+        Self::gather_in(path, language, name, &[])
+    }
+
+    /// The same, where these `folders` are searched too.
+    pub fn gather_in(
+        path: &Path,
+        language: Language,
+        name: &str,
+        folders: &[PathBuf],
+    ) -> Result<Self, Fault> {
         let origin = path.canonicalize().map_err(cannot_read(path))?;
         let searched = language.search_paths.iter().filter_map(std::env::var_os);
         let mut roots = vec![folder_of(path).to_owned(), folder_of(&origin).to_owned()];
         searched.for_each(|list| roots.extend(std::env::split_paths(&list)));
+        roots.extend_from_slice(folders);
         let main = SourceFile { name: name.to_owned(), origin, text: Vec::new() };
         let mut sources = Self { language, files: vec![main], is_python_2: false, roots };
         sources.follow_from(0).map(|()| sources)
@@ -250,7 +262,7 @@ fn folders_named(origin: &Path, text: &str) -> Vec<PathBuf> {
     near.chain(absolute).filter(|folder| folder.is_dir()).collect()
 }
 
-fn literals(text: &str) -> impl Iterator<Item = &str> {
+pub fn literals(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
 }
 
