@@ -146,7 +146,7 @@ impl Overrides {
             self.ignore_case.then_some("--ignore-case"),
             self.no_stored.then_some("--no-stored"),
             self.no_fork_server.then_some("--no-fork-server"),
-        self.no_sandbox.then_some("--no-sandbox"),
+            self.no_sandbox.then_some("--no-sandbox"),
         ];
         let allowed = self.allow.iter().map(|path| format!("--allow={}", path.display()));
         valued.chain(allowed).chain(switches.into_iter().flatten().map(str::to_owned)).collect()

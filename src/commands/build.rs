@@ -44,7 +44,12 @@ pub fn export(app: &App, args: &Export) -> Result<Status> {
             format,
             suite: built.as_deref(),
         };
-        suites::export(&app.workspace, &choice.overrides.on(typed), &exporting)
+        let exported = suites::export(&app.workspace, &choice.overrides.on(typed), &exporting);
+        // Among a contest's fresh packages, an old one would pass for fresh.
+        if force && out.exists() && !exported.as_ref().is_ok_and(|exported| exported.written) {
+            app.console.warn(&format!("{} was not replaced, and is as it was", out.display()));
+        }
+        exported
     })?;
     Ok(round
         .show(app, suite.targets.seed.unwrap_or(0), |exported| package_page(exported, &args.out)))

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{App, Result, Status};
 use crate::args::Report;
-use crate::report::Page;
+use crate::report::{Page, red_cells};
 use crate::ui::{plain, text};
 
 /// For each problem that was named, its audit or else why it has none.
@@ -60,6 +60,8 @@ pub fn run(app: &App, args: &Report) -> Result<Status> {
     std::fs::create_dir_all(folder_of(&path)).map_err(cannot_write(&path))?;
     write_whole(&path, page.render().as_bytes()).map_err(cannot_write(&path))?;
     let path = path.display().to_string();
-    app.console.result(|| plain(&format!("wrote {path}\n")), &Files::at([&path]));
+    let red = red_cells(&page.audits).into_iter().map(|cell| format!("needs a look: {cell}\n"));
+    let text = String::from_iter(red) + &format!("wrote {path}\n");
+    app.console.result(|| plain(&text), &Files::at([&path]));
     Ok(if is_whole { Status::Clean } else { Status::Failed })
 }

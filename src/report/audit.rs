@@ -98,7 +98,10 @@ fn limits(audit: &Value) -> Point {
         ),
         None => format!("{} is in no test", words(&gap["field"])),
     });
-    listing(lines.collect(), "all reached", |count| format!("{count} not reached"))
+    let mut point = listing(lines.collect(), "all reached", |count| format!("{count} not reached"));
+    let remedy = "a test of your own in regressions/ joins every suite".to_owned();
+    point.lines.extend((!point.lines.is_empty()).then_some(remedy));
+    point
 }
 
 fn answers(audit: &Value) -> Point {
@@ -135,6 +138,17 @@ fn staleness(audit: &Value) -> Point {
     listing(suite.into_iter().chain(own).collect(), "nothing", |_| brief.to_owned())
 }
 
+/// A line for each cell of the summary that needs a look.
+pub fn red_cells(audits: &[Value]) -> Vec<String> {
+    let done = audits.iter().filter(|audit| audit["error"].is_null());
+    let cells = done.flat_map(|audit| POINTS.map(|(title, point)| (audit, title, point(audit))));
+    let red = cells.filter(|(.., point)| point.is_good == Some(false));
+    red.map(|(audit, title, point)| {
+        format!("{}, {}: {}", words(&audit["problem"]), title.to_lowercase(), point.brief)
+    })
+    .collect()
+}
+
 pub fn summary(audits: &[Value]) -> Markup {
     html! {
         table.wide {
@@ -169,6 +183,7 @@ pub fn render(number: usize, audit: &Value) -> Markup {
                 @for program in programs { (row(program, tests, talks)) }
             }
             p.quiet { "Green passed; Wrong, Crash, Time, Memory, Output; blank was not run." }
+            @if !items(&audit["subtasks"]).is_empty() { (scores(items(&audit["subtasks"]), programs)) }
             dl {
                 @for (title, Point { is_good, lines, .. }) in POINTS.map(|(title, point)| (title, point(audit))) {
                     @if !lines.is_empty() {
@@ -179,6 +194,27 @@ pub fn render(number: usize, audit: &Value) -> Markup {
             }
         } @else {
             pre { (words(&audit["error"])) }
+        }
+    }
+}
+
+fn scores(subtasks: &[Value], programs: &[Value]) -> Markup {
+    let number = |value: &Value| value.as_f64().map(|own| own.to_string()).unwrap_or_default();
+    html! {
+        table {
+            tr { th { "Subtask" } @for subtask in subtasks { th.number { (words(&subtask["name"])) } } }
+            @for (title, field) in [("Points", "points"), ("Tests", "tests")] {
+                tr.quiet { td { (title) } @for subtask in subtasks { td.number { (number(&subtask[field])) } } }
+            }
+            @for program in programs.iter().filter(|own| !items(&own["subtasks"]).is_empty()) {
+                tr {
+                    td { (words(&program["program"])) }
+                    @for own in items(&program["subtasks"]) {
+                        @let is_surprise = own["should_be_solved"].as_bool().is_some_and(|should| own["solved"] != should);
+                        td.number.bad[is_surprise] title=(words(&own["verdict"])) { (number(&own["score"])) }
+                    }
+                }
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ mod pictures;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use audit::red_cells;
 use hardcase_core::BuiltIn;
 use hardcase_harness::store::{FindingRecord, Picture, Record, StoredFinding};
 use maud::{DOCTYPE, Markup, PreEscaped, html};

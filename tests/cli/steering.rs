@@ -156,3 +156,36 @@ fn dialogues_show_their_length_and_the_interactors_last_words() {
     desk.run(&format!("run {0}/solution.cpp {0}", checkout("examples/subarray")))
         .never_says("exchanges");
 }
+
+#[test]
+fn a_checker_gets_a_constant_and_a_mistyped_one_is_not_exported() {
+    needs!("python3");
+    let desk = Desk::adding();
+    desk.write("p/hardcase.toml", "[constants]\nMOST = 3\n")
+        .write("p/limits.py", "MOST = {{MOST}}\n")
+        .write(
+            "p/checker.py",
+            "import sys, limits\nsys.exit(int(open(sys.argv[2]).read()) > limits.MOST)\n",
+        )
+        .write("p/statement.md", "# Add\n\nAt most {{MOTS}}.\n");
+    desk.run("run add.py p").exits(0);
+    desk.write("p/hardcase.toml", "[constants]\nMOST = 2\n").run("run add.py p").exits(1);
+    desk.write("p/hardcase.toml", "[constants]\nMOST = 200\n");
+    desk.run("export p --format icpc --out out")
+        .exits(2)
+        .says("has {{MOTS}}, and hardcase.toml no");
+    assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn a_convex_polygon_reaches_the_limits_of_its_corners() {
+    let desk = Desk::new();
+    desk.write(
+        "a.spec",
+        "n: 3..50\nrepeat n { x: -1e6..1e6, y: -1e6..1e6 }\nrequire convex(x, y)\n",
+    );
+    let made = (0..12).map(|seed| desk.run(&format!("gen a.spec --size max --seed {seed}")).stdout);
+    let made = String::from_iter(made);
+    assert!(made.contains("\n-1000000 ") && made.contains("\n1000000 "));
+    desk.run("gen a.spec --family all-largest").says("line 3: `convex(x, y)` rules out");
+}

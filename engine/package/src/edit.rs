@@ -83,6 +83,9 @@ impl Blueprint {
                 .chain(interactor)
                 .for_each(|judge| judge.convention = style.into());
         }
+        if [&edits.validator, &edits.checker, &edits.interactor].iter().any(|own| own.is_some()) {
+            self.fill_programs()?;
+        }
         self.comparison_was_set |= edits.tolerance.is_some() || edits.ignore_case;
         self.comparison = self.comparison.map(|own| Comparison {
             absolute: edits.tolerance.or(own.absolute),

@@ -129,6 +129,7 @@ impl Settings {
         }
         self.subtasks.into_iter().try_for_each(|subtask| subtask.add_to(blueprint, folder))?;
         blueprint.fill_statement();
+        blueprint.fill_programs()?;
         blueprint.grading =
             (!blueprint.subtasks.is_empty()).then(|| Group::of_subtasks(&blueprint.subtasks));
         blueprint.edit(&Edits {

@@ -100,6 +100,11 @@ impl Format {
         if let Some(judge) = blueprint.judges().find(|own| own.code.is_executable()) {
             return Err(program::no_source(&judge.code));
         }
+        if let Some(complaint) = blueprint.unknown_constants().first() {
+            return Err(Fault::new(format!(
+                "{complaint}; if those are braces of LaTeX, put a space between them"
+            )));
+        }
         let has_arguments = blueprint.program_arguments.all().iter().any(|words| !words.is_empty());
         if has_arguments && !self.writer.has_program_arguments {
             return Err(Fault::new(format!(

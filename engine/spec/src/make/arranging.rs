@@ -9,7 +9,7 @@ use super::killers::Killer;
 use super::plan::Plan;
 use super::{MOST_VALUES, Made, Maker, Shortfall, Why, fail, known};
 use crate::program::{
-    Arrangement, Content, Expr, Field, Fold, Form, Graph, Loop, Program, Slot, Step, TableId,
+    Arrangement, Content, Expr, Field, Fold, Form, Graph, Loop, Program, Slot, Span, Step, TableId,
 };
 use crate::promises::disjoint::{self, Extent};
 use crate::promises::{degrees, polygon};
@@ -22,6 +22,8 @@ pub struct Arranged {
     table: TableId,
     /// The field of each of the table's columns.
     pub fields: Vec<Slot>,
+    /// Of the promise.
+    span: Span,
 }
 
 /// A term of `disjoint`, as a constant and a factor for each field.
@@ -52,7 +54,7 @@ impl Plan {
         let mut tables = Vec::new();
         program.body.visit(&mut |step| {
             let Step::Require(require) = step else { return };
-            tables.extend(require.promise.as_table());
+            tables.extend(require.promise.as_table().map(|table| (table, require.span.clone())));
             let (test, fields) = of_each(program, &require.promise);
             match test {
                 Expr::Prime(one) if one.as_slot().is_some() => self.primes.extend(fields),
@@ -66,7 +68,7 @@ impl Plan {
         });
         program.body.visit(&mut |step| {
             let Step::Loop(repeat) = step else { return };
-            for &table in &tables {
+            for (table, span) in tables.iter().cloned() {
                 let Fold::Whole(arrangement) = program.tables[table].fold else { continue };
                 let field_of = |column: Slot| {
                     let mut own = repeat
@@ -82,7 +84,7 @@ impl Plan {
                 };
                 let plan = &mut self.loops[repeat.index];
                 plan.loose &= arrangement == Arrangement::Disjoint;
-                plan.arranged.push(Arranged { arrangement, table, fields });
+                plan.arranged.push(Arranged { arrangement, table, fields, span });
             }
         });
     }
@@ -207,11 +209,17 @@ impl<'p> Maker<'p> {
         }
         corners.rotate_left(source.even(0..=passes - 1));
         for axis in 0..2 {
-            let column = corners.iter().map(|corner| lows[axis] + corner[axis]).collect();
+            // It touches one limit or the other, which it would hardly ever do by chance.
+            let places = corners.iter().map(|corner| corner[axis]);
+            let shift = match source.chance(1, 2) {
+                true => i128::from(widths[axis]) - places.clone().max().unwrap_or(0),
+                false => -places.clone().min().unwrap_or(0),
+            };
+            let column = places.map(|place| lows[axis] + place + shift).collect();
             self.script.columns.insert(promise.fields[axis], (home_of(repeat), column));
         }
         if self.style.is_some_and(|style| style.values != Values::Spread) {
-            self.shortfall.get_or_insert(Shortfall::Values(repeat.span.clone()));
+            self.shortfall.get_or_insert(Shortfall::Values(promise.span.clone()));
         }
         Ok(())
     }
