@@ -23,7 +23,7 @@ impl Majority {
         one == other || self.checker.check(input, one, other) == Ok(Judgement::Right)
     }
 
-    /// Whether at least half of it gives `answer`.
+    /// Whether a clear majority gives `answer`. On an illegal input, right programs part ways.
     pub(super) fn supports(&self, input: &[u8], answer: &[u8]) -> Result<bool, Fault> {
         let mut votes = 0;
         for member in &self.members {
@@ -33,7 +33,7 @@ impl Majority {
                 Reply::Failed { verdict: hardcase_core::Verdict::TimeLimit, .. } => 1,
                 _ => 0,
             };
-            if 2 * votes >= self.members.len() {
+            if votes >= self.quorum() {
                 return Ok(true);
             }
         }

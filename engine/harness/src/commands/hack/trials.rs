@@ -1,5 +1,6 @@
 //! One submission's way through the stored tests, the tests that have exposed others, and the pool.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -22,7 +23,7 @@ const LONGEST_FOR_THE_EXPOSED: usize = 16 << 10;
 const TIMES_THE_BUDGET: u32 = 3;
 const TIME_TO_SHRINK: Duration = Duration::from_secs(4);
 /// After this many failures that could not be settled, a submission's search ends.
-const MOST_DOUBTS: u32 = 12;
+const MOST_DOUBTS: usize = 12;
 
 pub(super) struct Entry {
     pub name: String,
@@ -52,7 +53,7 @@ pub(super) struct Trials<'a> {
     harness: Harness,
     /// The shortest first.
     stored: Vec<Test>,
-    /// It doubts an input of a guessed format on which most of its members fail.
+    /// It doubts an input of a guessed format on which many of its members fail.
     panel: Option<Arc<Majority>>,
     seed: u64,
     budget: Budget,
@@ -60,7 +61,8 @@ pub(super) struct Trials<'a> {
     pool: OnceLock<Result<Pool, Fault>>,
     /// Each is named by its hash.
     killers: Mutex<Vec<Arc<Test>>>,
-    unsettled: Mutex<Vec<String>>,
+    /// The first doubt about each submission that has one.
+    unsettled: Mutex<BTreeMap<String, String>>,
 }
 
 impl<'a> Trials<'a> {
@@ -173,9 +175,9 @@ impl<'a> Trials<'a> {
             .flat_map(|(_, caveats)| caveats.clone())
             .collect::<Vec<_>>();
         let unsettled = lock(&self.unsettled);
-        all.extend(unsettled.first().map(|first| {
+        all.extend(unsettled.first_key_value().map(|(first, doubt)| {
             let count = counted(unsettled.len() as u64, "submission");
-            Uncovered::UncheckedAnswers.because(format!("{count} failed on inputs that may be illegal or could not be judged, such as {first}"))
+            Uncovered::UncheckedAnswers.because(format!("{count} failed on inputs that may be illegal or could not be judged, such as {first}: {doubt}"))
         }));
         all
     }
@@ -243,8 +245,10 @@ impl<'a> Trials<'a> {
             let is_moot = has_timed_out
                 || (progress.standing == Standing::Exposed
                     && test.input.len() > LONGEST_FOR_THE_EXPOSED);
-            let failure =
-                if is_moot { None } else { self.failure(submission, &test).ok().flatten() };
+            let failure = if is_moot { Ok(None) } else { self.failure(submission, &test) };
+            let Ok(failure) = failure.inspect_err(|doubt| self.note_doubt(submission, doubt)) else {
+                continue;
+            };
             has_timed_out |=
                 failure.as_ref().is_some_and(|finding| finding.verdict == Verdict::TimeLimit);
             progress.note(&test.name, failure.as_ref().map(in_words));
@@ -271,25 +275,38 @@ impl<'a> Trials<'a> {
                 progress.cases += 1;
                 continue;
             }
-            if let Ok(Some((killer, finding))) = self.settle(submission, test) {
-                self.ledger.keep_killer(&killer.name, &killer.input, &killer.answer)?;
-                progress.note(&killer.name, Some(in_words(&finding)));
-                let mut killers = lock(&self.killers);
-                if killers.iter().all(|known| known.name != killer.name) {
-                    killers.push(Arc::new(killer));
+            match self.settle(submission, test) {
+                Ok(Some((killer, finding))) => {
+                    progress.note(&killer.name, Some(in_words(&finding)));
+                    return self.keep(killer);
                 }
-                return Ok(());
+                Ok(None) => progress.cases += 1,
+                Err(doubt) => {
+                    self.note_doubt(submission, &doubt);
+                    doubts += 1;
+                }
             }
-            doubts += 1;
             if doubts == MOST_DOUBTS {
                 break;
             }
         }
-        lock(&self.unsettled).extend((doubts > 0).then(|| submission.name()));
         Ok(())
     }
 
-    /// The failure, confirmed and shrunk, unless there is a doubt about it.
+    fn note_doubt(&self, submission: &Submission, doubt: &Fault) {
+        lock(&self.unsettled).entry(submission.name()).or_insert(doubt.message.clone());
+    }
+
+    fn keep(&self, killer: Test) -> Result<(), Fault> {
+        self.ledger.keep_killer(&killer.name, &killer.input, &killer.answer)?;
+        let mut killers = lock(&self.killers);
+        if killers.iter().all(|known| known.name != killer.name) {
+            killers.push(Arc::new(killer));
+        }
+        Ok(())
+    }
+
+    /// The failure, confirmed and shrunk. `None` if a fresh run passes, and an error if there is a doubt.
     fn settle(
         &self,
         submission: &Submission,
@@ -299,7 +316,7 @@ impl<'a> Trials<'a> {
             self.panel.as_ref().map_or(Ok(true), |panel| panel.supports(input, &answer.answer))
         };
         if !is_believed(&test.input, &test.answer)? {
-            return Ok(None);
+            return Err(Fault::new("many submissions differ from the reference there"));
         }
         let shrunk = self.harness.shrink(
             submission,
