@@ -8,7 +8,7 @@ use super::{Compile, Overrides};
 pub struct Run {
     /// A source file or an executable
     pub program: PathBuf,
-    /// Inputs, folders of tests, or problems [default: the samples beside the program]
+    /// Inputs, folders of tests, or problems; `-` is what you type [default: the samples beside the program]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

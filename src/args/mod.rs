@@ -76,7 +76,7 @@ pub enum Command {
     #[command(after_help = "Example: hardcase verify expression --time 1m")]
     Verify(Verify),
     /// Find an input on which a program fails, and shrink it
-    #[command(after_help = "Example: hardcase stress polygon mine.cpp")]
+    #[command(after_help = "Example: hardcase stress a.cpp --oracle brute.py")]
     Stress(Stress),
     /// Shrink an input on which a program is known to fail
     #[command(after_help = "Example: hardcase shrink invasion mine.py big.in --save small.in")]
@@ -127,6 +127,9 @@ pub enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Show the compilers, the sandbox, warm starts and the cache, with a remedy for what is missing
+    #[command(after_help = "Example: hardcase doctor")]
+    Doctor,
     /// Print a script that completes commands and flags in your shell
     #[command(after_help = "Example: source <(hardcase completions bash)")]
     Completions {
@@ -139,6 +142,9 @@ impl Command {
     /// The programs and inputs that its [output](Self::output) must not replace.
     pub fn named_files(&self) -> Vec<PathBuf> {
         match self {
+            Self::Stress(args) if args.programs.is_empty() => {
+                vec![args.choice.problem.clone().into()]
+            }
             Self::Stress(args) => args.programs.clone(),
             Self::Shrink(args) => vec![args.program.clone(), args.input.clone()],
             Self::Slowest(args) => vec![args.program.clone()],

@@ -14,12 +14,15 @@ pub struct Stress {
     #[command(flatten)]
     pub choice: Choice,
     /// Source files in C, C++, Rust, Go, Python, Java, Kotlin or JavaScript, or executables
-    /// [default: the problem's wrong programs]
+    /// [default: the problem's wrong programs]. One program alone needs no PROBLEM before it
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
     /// Write the failing input here
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Add each finding to the tests that cph, CP Editor or oj keep for its program
+    #[arg(long)]
+    pub to_editor: bool,
     /// Steer by the coverage of C and C++ programs
     #[arg(long)]
     pub guided: bool,
@@ -44,6 +47,9 @@ pub struct Shrink {
     /// Write the shrunk input here
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Add it to the tests that cph, CP Editor or oj keep for the program
+    #[arg(long)]
+    pub to_editor: bool,
     /// Stop shrinking after this long, such as 30s
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use hardcase_core::Fault;
+use hardcase_disk::name_within;
 use hardcase_harness::search::Caveat;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -70,7 +71,7 @@ impl App {
             problem_set.is_contest = true;
             problem_set.problems.extend(paths.iter().map(|path| Listed {
                 typed: path.display().to_string(),
-                name: path.strip_prefix(folder).unwrap_or(path).display().to_string(),
+                name: name_within(path, folder),
             }));
         }
         problem_set

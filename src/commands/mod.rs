@@ -4,6 +4,7 @@ mod audit;
 mod build;
 mod completions;
 mod contest;
+mod doctor;
 mod fuzz;
 mod hack;
 mod inputs;
@@ -91,6 +92,7 @@ impl App {
         match command {
             Command::Run(args) => run::run(self, args),
             Command::Listen(args) => listen::run(self, args),
+            Command::Doctor => Ok(doctor::run(self)),
             Command::List => problems::list(self),
             Command::Completions { shell } => Ok(completions::run(*shell, &self.console)),
             Command::Init { folder } => problems::init(self, folder),

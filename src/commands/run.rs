@@ -1,6 +1,7 @@
 //! `run`: a program on its samples.
 
 use std::fmt::Write;
+use std::io::IsTerminal;
 
 use clap::Parser;
 use hardcase_harness::commands::Problem;
@@ -14,7 +15,14 @@ use crate::ui::{
 };
 
 pub fn run(app: &App, args: &Run) -> Result<Status> {
-    app.catch_interrupts();
+    // While it waits for input, Ctrl-C must just end it.
+    if !args.paths.iter().any(|path| path.as_os_str() == "-") {
+        app.catch_interrupts();
+    } else if std::io::stdin().is_terminal() {
+        let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        app.console
+            .announce(&format!("Type the input, and end it with {keys} on a line of its own.\n"));
+    }
     let options = Options {
         program: &args.program,
         build: args.compile.compiling()?.options,
@@ -55,7 +63,9 @@ fn page(Ran { program, passed, failed, unchecked, interrupted, tests }: &Ran) ->
     }
     let mut page = String::from_iter(tests.iter().map(details)) + &table.render();
     let (style, all) = (if *failed > 0 { BAD } else { GOOD }, counted(tests.len() as u64, "test"));
-    let _ = write!(page, "{style}{} passed {passed} of {all}{style:#}", plain(program));
+    let outcome =
+        if passed + failed == 0 { "ran on".to_owned() } else { format!("passed {passed} of") };
+    let _ = write!(page, "{style}{} {outcome} {all}{style:#}", plain(program));
     for (&count, what) in [(failed, "failed"), (unchecked, "could not be checked")] {
         if count > 0 {
             let _ = write!(page, ", {count} {what}");

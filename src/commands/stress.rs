@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hardcase_core::{Basis, Size};
+use hardcase_core::{Basis, Fault, Size};
 use hardcase_harness::commands::shrink;
 use hardcase_harness::commands::stress::{Options, Retrial, Stressed, stress};
 use hardcase_harness::search::{Caveat, Tally};
@@ -17,11 +17,17 @@ use crate::ui::{
 };
 
 pub fn run(app: &App, args: &Stress) -> Result<Status> {
-    let problem_set = app.problem_set(std::slice::from_ref(&args.choice.problem));
-    problem_set.refuse("a program", !args.programs.is_empty())?;
+    let (problem, programs) =
+        app.workspace.problem_and_programs(&args.choice.problem, &args.programs);
+    if args.to_editor && programs.is_empty() {
+        return Err(Fault::new("--to-editor needs a PROGRAM"));
+    }
+    let problem_set = app.problem_set(&[problem]);
+    problem_set.refuse("a program", !programs.is_empty())?;
     problem_set.refuse("--save", args.save.is_some())?;
     let options = Options {
-        programs: &args.programs,
+        programs: &programs,
+        to_editor: args.to_editor,
         compiling: args.compile.compiling()?,
         searching: args.search.searching(),
         save: args.save.as_deref(),
@@ -54,6 +60,7 @@ pub fn shrink(app: &App, args: &Shrink) -> Result<Status> {
         compiling: args.compile.compiling()?,
         input: &args.input,
         save: args.save.as_deref(),
+        to_editor: args.to_editor,
         time: args.time,
     };
     let shrunk = shrink::shrink(&app.workspace, &args.choice.problem(), &options)?;
@@ -61,8 +68,14 @@ pub fn shrink(app: &App, args: &Shrink) -> Result<Status> {
         let what = format!("{} does not fail on {}", shrunk.program, shrunk.input);
         format!("{GOOD}nothing to shrink{GOOD:#}: {}\n", plain(&what))
     };
-    app.console.result(|| shrunk.findings.first().map_or_else(passes, render_record), &shrunk);
+    let page =
+        || shrunk.findings.first().map_or_else(passes, render_record) + &added(&shrunk.added);
+    app.console.result(page, &shrunk);
     Ok(if shrunk.is_saved { app.status(!shrunk.findings.is_empty()) } else { Status::Failed })
+}
+
+fn added(files: &[String]) -> String {
+    files.iter().map(|file| plain(&format!("added to your tests: {file}\n"))).collect()
 }
 
 fn page(stressed @ Stressed { seed, seconds, tally, .. }: &Stressed) -> String {
@@ -105,7 +118,7 @@ impl Outcome for Stressed {
             }
             page.push('\n');
         }
-        page + &caveat_lines(&self.caveats) + &sources_line(&self.sources)
+        page + &added(&self.added) + &caveat_lines(&self.caveats) + &sources_line(&self.sources)
     }
 }
 

@@ -107,8 +107,11 @@ fn slips_get_the_command_that_was_meant() {
     desk.write("brute.py", desk.read("add.py"));
     desk.run("stress times.py brute.py")
         .exits(2)
-        .says("hardcase stress . times.py --oracle brute.py");
-    desk.run("stress times.py").exits(2).says("hardcase stress . times.py\n");
+        .says("hardcase stress times.py --oracle brute.py");
+    desk.write("gen.py", "print(1, 2)\n")
+        .run("stress gen.py --oracle brute.py")
+        .exits(2)
+        .says("name a PROGRAM");
     desk.run("stress p/input.spec times.py brute.py")
         .exits(2)
         .says("hardcase stress p/input.spec times.py --oracle brute.py");

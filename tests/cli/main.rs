@@ -10,6 +10,7 @@ mod contestants;
 mod contests;
 mod descriptions;
 mod draws;
+mod editors;
 mod exporting;
 mod formats;
 mod graders;

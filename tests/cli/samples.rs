@@ -89,7 +89,7 @@ fn paths_may_be_files_folders_or_problems_and_a_missing_answer_is_no_pass() {
     desk.run("run add.py mine.txt")
         .exits(0)
         .says("| 42")
-        .says("passed 0 of 1 test, 1 could not be checked");
+        .says("ran on 1 test, 1 could not be checked");
     assert_eq!(verdicts(&desk, "run times.py mine.txt --oracle add.py"), ["wrong answer"]);
     desk.run("run add.py nowhere").exits(2).says("cannot read nowhere");
     for own in ["toposort/solution.cpp", "guess/solution.cpp", "subarray/oracle.py"] {

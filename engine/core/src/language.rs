@@ -45,10 +45,11 @@ pub struct LanguageRow {
 /// How a program is built and started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Toolchain {
-    /// GCC or Clang. Old code may use names that the first standard has taken, and gets the second.
+    /// GCC or Clang. One that lacks the first standard gets the second. Old code may use names that
+    /// those have taken, and gets the third.
     Cc {
         dialect: &'static str,
-        standards: [&'static str; 2],
+        standards: [&'static str; 3],
     },
     Rustc,
     Python,
@@ -96,7 +97,7 @@ impl Language {
         variable: "CC",
         tools: &["gcc", "cc", "clang"],
         search_paths: &["CPATH", "C_INCLUDE_PATH"],
-        toolchain: Toolchain::Cc { dialect: "c", standards: ["gnu17", "gnu89"] },
+        toolchain: Toolchain::Cc { dialect: "c", standards: ["gnu17", "gnu11", "gnu89"] },
         is_native: true,
         is_built_together: true,
         starts_slowly: false,
@@ -117,7 +118,7 @@ impl Language {
         variable: "CXX",
         tools: &["g++", "c++", "clang++"],
         search_paths: &["CPATH", "CPLUS_INCLUDE_PATH"],
-        toolchain: Toolchain::Cc { dialect: "c++", standards: ["gnu++20", "gnu++14"] },
+        toolchain: Toolchain::Cc { dialect: "c++", standards: ["gnu++20", "gnu++17", "gnu++14"] },
         main_file: "main.cpp",
         build: "c++ -std=gnu++20 -O2 -DONLINE_JUDGE -pthread \"$@\" -o program main.cpp -lm ||\n    \
             c++ -std=gnu++14 -O2 -DONLINE_JUDGE -pthread \"$@\" -o program main.cpp -lm",

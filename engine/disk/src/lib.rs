@@ -1,22 +1,55 @@
 //! Small things that all who use files need.
 
 mod loaded;
+/// What differs by system about files. What differs about processes is in `hardcase-run`.
+#[cfg_attr(unix, path = "os/unix.rs")]
+#[cfg_attr(windows, path = "os/windows.rs")]
 mod os;
 pub mod sources;
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Write};
 
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
 pub use loaded::Loaded;
-pub use os::{is_executable, is_same_file, permissions, stamp, symlink};
+pub use os::{changed, is_executable, lock, set_mode, symlink, touch, try_lock};
 use sha2::{Digest, Sha256};
 use tempfile::Builder;
 
 /// How the names of drafts and scratch folders start.
 const LITTER: &str = ".hardcase-scratch-";
+
+pub trait RealPath {
+    /// Absolute and without links, in the form that other programs take: on Windows, `canonicalize` has its own.
+    fn real(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
+/// With `/` between its parts on any system, as in a package or a stored file.
+pub fn slashed(path: &Path) -> String {
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The same from `folder` on, if it lies there.
+pub fn name_within(path: &Path, folder: impl AsRef<Path>) -> String {
+    slashed(path.strip_prefix(folder).unwrap_or(path))
+}
+
+/// It changes whenever the file does.
+pub fn stamp(path: &Path) -> String {
+    path.metadata().as_ref().map(stamp_of).unwrap_or_default()
+}
+
+pub fn stamp_of(file: &Metadata) -> String {
+    format!("{:?}", (os::identity(file), file.len(), changed(file)))
+}
 
 /// What is in `folder`, in order of name, without drafts and what editors and archives leave.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
@@ -71,10 +104,7 @@ pub fn clear_litter(folder: &Path) {
         let (name, path) = (entry.file_name(), entry.path());
         let is_ours = name.as_encoded_bytes().starts_with(LITTER.as_bytes())
             && entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir());
-        if is_ours
-            && let Ok(litter) = File::open(&path)
-            && litter.try_lock().is_ok()
-        {
+        if is_ours && let Ok(Some(_lock)) = try_lock(&path) {
             let _ = std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path));
         }
     }
@@ -85,7 +115,7 @@ fn claim<T: AsRef<Path>>(make: impl Fn(&mut Builder) -> io::Result<T>) -> io::Re
     loop {
         let made = make(Builder::new().prefix(LITTER))?;
         // Where there are no locks, nothing is cleared either.
-        let lock = File::open(&made).inspect(|file| _ = file.lock());
+        let lock = lock(made.as_ref());
         // Another process may have cleared it before it was locked.
         if made.as_ref().exists() {
             return Ok((made, lock?));
@@ -123,8 +153,10 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return std::fs::write(path, bytes);
     }
 
-    let (mut draft, _lock) =
-        claim(|builder| builder.permissions(permissions(0o666)).tempfile_in(folder_of(path)))?;
+    let (mut draft, _lock) = claim(|builder| {
+        os::as_usual(builder);
+        builder.tempfile_in(folder_of(path))
+    })?;
     draft.write_all(bytes)?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

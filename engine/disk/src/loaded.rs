@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::os::fd::AsFd;
+
 use std::path::Path;
 
 use hardcase_core::{Fault, Flaw, Place, decode, with_plain_spaces};
@@ -47,11 +47,12 @@ impl Loaded {
 
 /// As a file, so that a redirected input's length is known ahead.
 fn read_stdin() -> std::io::Result<Vec<u8>> {
-    read_bounded(std::io::stdin().as_fd().try_clone_to_owned()?.into())
+    read_bounded(crate::os::stdin_as_a_file()?)
 }
 
 fn read_bounded(file: File) -> std::io::Result<Vec<u8>> {
-    let expected = file.metadata()?.len();
+    // A console has no length.
+    let expected = file.metadata().map_or(0, |file| file.len());
     let mut bytes = Vec::new();
     if expected <= LARGEST_FILE {
         bytes.reserve_exact(expected as usize + 1);

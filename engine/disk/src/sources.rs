@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language, Toolchain, decode, with_unix_lines};
 
-use crate::{cannot_read, entries, folder_of};
+use crate::{RealPath, cannot_read, entries, folder_of, slashed};
 
 pub struct SourceFile {
     pub name: String,
@@ -36,7 +36,7 @@ impl Sources {
         name: &str,
         folders: &[PathBuf],
     ) -> Result<Self, Fault> {
-        let origin = path.canonicalize().map_err(cannot_read(path))?;
+        let origin = path.real().map_err(cannot_read(path))?;
         let searched = language.search_paths.iter().filter_map(std::env::var_os);
         let mut roots = vec![folder_of(path).to_owned(), folder_of(&origin).to_owned()];
         searched.for_each(|list| roots.extend(std::env::split_paths(&list)));
@@ -48,7 +48,7 @@ impl Sources {
 
     /// Adds a source that is given to the compiler with the main one, unless that has it already.
     pub fn link(&mut self, path: &Path) -> Result<(), Fault> {
-        let (known, origin) = (self.files.len(), path.canonicalize().map_err(cannot_read(path))?);
+        let (known, origin) = (self.files.len(), path.real().map_err(cannot_read(path))?);
         if self.files.iter().all(|file| file.origin != origin) {
             let stem = safe_stem(path);
             let ending = Language::of(path).unwrap_or(self.language).endings[0];
@@ -141,7 +141,7 @@ impl Sources {
     fn find(&self, origin: &Path, names: &[String]) -> Option<PathBuf> {
         let roots = [folder_of(origin)].into_iter().chain(self.roots.iter().map(PathBuf::as_path));
         let mut paths = roots.flat_map(|root| names.iter().map(|name| root.join(name)));
-        paths.find(|path| path.is_file())?.canonicalize().ok()
+        paths.find(|path| path.is_file())?.real().ok()
     }
 
     /// The name in the package of the first of `names` that the file at `origin` can reach.
@@ -165,7 +165,7 @@ impl Sources {
     }
 
     fn add(&mut self, path: &Path, name: String) {
-        if let Ok(origin) = path.canonicalize()
+        if let Ok(origin) = path.real()
             && origin.is_file()
             && origin != self.files[0].origin
             && !self.has(&name)
@@ -211,7 +211,7 @@ impl Sources {
         let data = literals(text).filter(|_| text.contains("__file__"));
         for file in data.filter(|file| is_safe(file)) {
             let place = Path::new(name).with_file_name(file);
-            self.add(&origin.with_file_name(file), place.display().to_string());
+            self.add(&origin.with_file_name(file), slashed(&place));
         }
     }
 
@@ -230,7 +230,7 @@ impl Sources {
             }
         }
         for file in files {
-            self.add(&folder.join(&file), place.join(file).display().to_string());
+            self.add(&folder.join(&file), slashed(&place.join(file)));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Fault, Schedule, Verdict};
+use hardcase_disk::RealPath;
 use hardcase_package::Role;
 
 use crate::assemble::Task;
@@ -78,9 +79,7 @@ impl Task {
             );
         }
         let mut folders = if blueprint.uses_data { self.built_suites() } else { Vec::new() };
-        folders.retain(|folder| {
-            folder.canonicalize().ok() != suite.and_then(|own| own.canonicalize().ok())
-        });
+        folders.retain(|folder| folder.real().ok() != suite.and_then(|own| own.real().ok()));
         folders.splice(..0, suite.map(Path::to_owned));
         for folder in folders.iter().filter(|_| is_whole && is_sound) {
             let faults = self.faults_of_suite(folder)?;

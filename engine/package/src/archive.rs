@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::{cannot_read, folder_of};
+use hardcase_disk::{RealPath, cannot_read, folder_of};
 use zip::ZipArchive;
 
 use crate::guard::has_ending_among;
@@ -81,12 +81,12 @@ pub fn unzip(path: &Path, folder: &Path) -> Result<(), Fault> {
                 links.push((name, to, io::read_to_string(entry.take(4096))?));
             } else if !entry.is_dir() {
                 copy(entry, size, &mut File::create(&to)?)?;
-                fs::set_permissions(&to, hardcase_disk::permissions(0o644 | mode & 0o111))?;
+                hardcase_disk::set_mode(&to, 0o644 | mode & 0o111)?;
             }
         }
-        let root = folder.canonicalize()?;
+        let root = folder.real()?;
         links.into_iter().try_for_each(|(name, to, target)| {
-            let real = folder_of(&to).join(target).canonicalize().ok();
+            let real = folder_of(&to).join(target).real().ok();
             let stray = || io::Error::other(format!("the link `{name}` leads to no file in it"));
             let real = real.filter(|real| real.starts_with(&root) && real.is_file());
             fs::hard_link(real.ok_or_else(stray)?, to)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hardcase_core::{Example, Fault, Grader, RulesSource, Streams};
+use hardcase_disk::RealPath;
 
 use crate::guard::has_ending_among;
 use crate::listing::is_checktestdata;
@@ -110,7 +111,7 @@ impl Blueprint {
             .generator
             .as_ref()
             .map(|(Maker::Spec(path) | Maker::Program(Code { path, .. }))| path);
-        self.folder.as_ref().or(self.spec.as_ref()).or(lone)?.canonicalize().ok()
+        self.folder.as_ref().or(self.spec.as_ref()).or(lone)?.real().ok()
     }
 
     pub fn right(&self) -> impl Iterator<Item = &Code> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{by_number, files_below, folder_of};
+use hardcase_disk::{by_number, files_below, folder_of, slashed};
 
 use crate::guard::{has_ending_among, is_program};
 
@@ -66,7 +66,7 @@ pub(crate) fn tests_among(
         ))
     };
     let tests = files.iter().filter_map(|input| {
-        let name = input.strip_prefix(folder).ok()?.to_string_lossy().into_owned();
+        let name = slashed(input.strip_prefix(folder).ok()?);
         let (is_surely_input, answers) = answer_names(&name);
         let answers = answers.iter().map(|name| folder.join(name));
         let mut false_answer = None;

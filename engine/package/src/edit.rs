@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hardcase_core::{ExampleKind, Fault, Streams};
+use hardcase_disk::RealPath;
 
 use crate::{
     Blueprint, CheckerStyle, Code, Comparison, InputValidator, Interactor, ListedProgram, Maker,
@@ -107,9 +108,9 @@ impl Blueprint {
 
     /// A program that answers the problem, with what the problem gives to each such program.
     pub fn submission(&self, path: &Path) -> Result<Code, Fault> {
-        let real = path.canonicalize().ok();
+        let real = path.real().ok();
         let mut staged = self.submissions.iter().filter(|own| own.code.staged.is_some());
-        match staged.find(|own| real.is_some() && own.code.path.canonicalize().ok() == real) {
+        match staged.find(|own| real.is_some() && own.code.path.real().ok() == real) {
             Some(own) => Ok(Code { staged: own.code.staged.clone(), ..Code::at(path) }),
             None => self.staging.submission(path),
         }

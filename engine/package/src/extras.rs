@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::{entries, files_below};
+use hardcase_disk::{entries, files_below, name_within};
 use serde::de::{DeserializeOwned, Deserializer};
 use serde_json::{Map, Value};
 
@@ -34,10 +34,7 @@ impl Asset {
     /// Each file in `folder`, if that exists.
     pub(crate) fn all_in(folder: &Path) -> Result<Vec<Self>, Fault> {
         let files = if folder.is_dir() { files_below(folder)? } else { Vec::new() };
-        let named = files.into_iter().map(|path| Self {
-            name: path.strip_prefix(folder).unwrap_or(&path).display().to_string(),
-            path,
-        });
+        let named = files.into_iter().map(|path| Self { name: name_within(&path, folder), path });
         Ok(named.collect())
     }
 
@@ -50,7 +47,7 @@ impl Asset {
         let mut all = Vec::new();
         for entry in entries(folder).into_iter().filter(|path| !is_known(path)) {
             for path in files_below(&entry)?.into_iter().filter(|path| !is_known(path)) {
-                let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
+                let name = name_within(&path, folder);
                 all.push(Self { name, path });
             }
         }

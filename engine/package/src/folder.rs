@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{Loaded, entries, folder_of, is_executable, list};
+use hardcase_disk::{Loaded, entries, folder_of, is_executable, list, name_within};
 
 use crate::discover::tests_among;
 use crate::editors::{Kept, owner_of};
@@ -230,7 +230,7 @@ impl Blueprint {
         self.generator = generator.as_deref().map(Maker::at).or(self.generator.take());
         for (name, role) in PROGRAM_FOLDERS {
             for path in added(&folder.join(name)) {
-                let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
+                let name = name_within(&path, &folder);
                 if self.submissions.iter().all(|listed| listed.code.path != path) {
                     self.submissions
                         .push(ListedProgram { role, code: Code { name, ..Code::at(&path) } });

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{entries, folder_of, is_executable};
+use hardcase_disk::{RealPath, entries, folder_of, is_executable};
 
 use crate::read::{READERS, is_package};
 use crate::suite_dir::MANIFEST;
@@ -28,8 +28,8 @@ pub(crate) enum Loss {
 
 /// What replacing the file or folder at `path` would cost a command that reads `read`.
 pub(crate) fn loss(path: &Path, read: &[PathBuf]) -> Option<Loss> {
-    let real = path.canonicalize().ok().filter(|real| real.is_file() || real.is_dir())?;
-    let is_within = |file: &PathBuf| file.canonicalize().is_ok_and(|file| file.starts_with(&real));
+    let real = path.real().ok().filter(|real| real.is_file() || real.is_dir())?;
+    let is_within = |file: &PathBuf| file.real().is_ok_and(|file| file.starts_with(&real));
     let is_source = has_source_ending(path) || has_source_ending(&real) || is_program(&real);
     if real.is_file() && is_source {
         Some(Loss::Source)

@@ -52,6 +52,7 @@ pub use constants::{Constants, fill_arguments};
 pub use contest::{contest, is_problem};
 pub use discover::{TestFiles, discover};
 pub use edit::Edits;
+pub use editors::Editor;
 pub use expectation::Expectation;
 pub use export::{Build, Destination, Duty, Entry, Export, Format, Package, Placed};
 pub use extras::{Asset, Extras};
@@ -60,7 +61,7 @@ pub use guard::check_output;
 pub use judging::{
     CheckerStyle, Comparison, Convention, Interactor, JudgeFile, OutputChecker, Scale, Spacing,
 };
-pub use locate::{Location, locate};
+pub use locate::{Location, locate, problem_of};
 pub use manifest::{Making, Manifest, ManifestEntry, RELEASE};
 pub use per_test::PerTest;
 pub use plan::{Call, Origin, Plan, Planned};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{Loaded, entries, files_below, folder_of};
+use hardcase_disk::{Loaded, RealPath, entries, files_below, folder_of};
 use serde::Deserialize;
 
 use crate::archive::within;
@@ -85,7 +85,7 @@ impl<'a> Headers<'a> {
         });
         let mut own = load(folder, files_below(folder)?)?;
         own.insert("params.h".into(), String::from_iter(defines).into());
-        let real = folder.canonicalize().unwrap_or_default();
+        let real = folder.real().unwrap_or_default();
         let common =
             real.ancestors().map(|above| above.join("common")).find(|common| common.is_dir());
         let common =

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Example, ExampleKind, Fault};
-use hardcase_disk::{cannot_read, folder_of};
+use hardcase_disk::{RealPath, cannot_read, folder_of, name_within};
 
 use crate::contest::{is_marked, is_problem};
 use crate::discover::tests_among;
@@ -64,7 +64,7 @@ impl Location {
             blueprint.note_false_answer(test);
             tests.push(Example {
                 kind: ExampleKind::Sample,
-                path: input.strip_prefix(".").unwrap_or(input).display().to_string(),
+                path: name_within(input, "."),
                 input: load(input)?,
                 answer: answer.as_deref().map(load).transpose()?,
             });
@@ -113,6 +113,15 @@ pub fn locate(program: &Path, paths: &[PathBuf], is_stated: bool) -> Result<Vec<
                 is_named: true,
                 tests: Tests::OfTheProblem,
             });
+        } else if path == Path::new("-") {
+            let typed = TestFiles {
+                name: String::new(),
+                input: path.clone(),
+                answer: None,
+                false_answer: None,
+            };
+            let (problem, is_named) = (named.cloned().or_else(own), named.is_some());
+            locations.push(Location { problem, is_named, tests: Tests::Files(vec![typed]) });
         } else if path.metadata().map_err(cannot_read(path))?.is_dir() {
             files.extend(discover(path)?.0.into_iter().map(|test| (path.clone(), named, test)));
         } else if let Some(kept) = Kept::in_file(path)? {
@@ -144,8 +153,15 @@ pub fn locate(program: &Path, paths: &[PathBuf], is_stated: bool) -> Result<Vec<
     Ok(locations)
 }
 
+/// The folder of the problem that `program` answers, where none is named.
+pub fn problem_of(program: &Path) -> PathBuf {
+    let found = near(program, false).ok().and_then(|location| location.problem);
+    // The dot keeps a folder from being taken for the catalogue's problem of its name.
+    found.unwrap_or_else(|| Path::new(".").join(folder_of(program))).components().collect()
+}
+
 fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().ok() == other.canonicalize().ok()
+    one.real().ok() == other.real().ok()
 }
 
 fn record_of(test: &TestFiles) -> Option<PathBuf> {
@@ -164,12 +180,12 @@ fn with_its_answer(file: &Path) -> TestFiles {
 /// Those in a package's `data/` are the package's.
 fn has_its_own_samples(folder: &Path) -> bool {
     let is_data = |whole: PathBuf| whole.ends_with("data") && whole.parent().is_some_and(is_marked);
-    sample_folder(folder, true).is_some() && !folder.canonicalize().is_ok_and(is_data)
+    sample_folder(folder, true).is_some() && !folder.real().is_ok_and(is_data)
 }
 
 /// A mere folder of samples has a say only over what lies directly in it.
 fn problem_around(folder: &Path) -> Option<PathBuf> {
-    let whole = folder.canonicalize().ok()?;
+    let whole = folder.real().ok()?;
     let mut folders = (0..MOST_LEVELS).zip(whole.ancestors());
     let (_, found) = folders.find(|&(level, own)| {
         is_marked(own) && is_problem(own) || (level <= 1 && has_its_own_samples(own))

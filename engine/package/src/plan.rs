@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{ExampleKind, Fault, with_unix_lines};
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, slashed};
 
 use crate::export::sources::safe_name;
 use crate::grading::{Aggregation, Member, Rule};
@@ -124,7 +124,7 @@ impl Blueprint {
     /// Right programs get a vote, in the order that they are added.
     pub(crate) fn enlist(&mut self, role: Role, code: Code) {
         let within = self.folder.as_ref().and_then(|folder| code.path.strip_prefix(folder).ok());
-        let name = within.unwrap_or(&code.path).display().to_string();
+        let name = slashed(within.unwrap_or(&code.path));
         let code = Code { grader: self.staging.grader_for(&code.path), ..code };
         self.solutions.extend((role == Role::Right).then(|| code.clone()));
         self.timed.clone_from(&self.solutions);

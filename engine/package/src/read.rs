@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hardcase_core::{BuiltIn, Example, Fault, File, Language};
 
-use hardcase_disk::folder_of;
+use hardcase_disk::{RealPath, folder_of};
 
 use crate::contest::{contest, is_problem};
 use crate::editors::Kept;
@@ -118,7 +118,7 @@ pub fn read_for(
         return read(typed, catalogue);
     }
     let holds = |program: &&Path| {
-        let real = program.canonicalize().ok().zip(folder.canonicalize().ok());
+        let real = program.real().ok().zip(folder.real().ok());
         real.is_some_and(|(program, folder)| program.starts_with(folder))
     };
     let mut own = program.filter(holds).map(Own::of).transpose()?.unwrap_or_default();
@@ -154,6 +154,6 @@ fn built_in_submission(file: &File) -> Option<ListedProgram> {
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let whole = path.real().unwrap_or_else(|_| path.to_owned());
     whole.file_name().unwrap_or(whole.as_os_str()).display().to_string()
 }

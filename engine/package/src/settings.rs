@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hardcase_core::{Fault, Flaw, Streams};
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, RealPath};
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use crate::{
@@ -166,9 +166,8 @@ impl Subtask {
         for typed in &self.solved_by {
             let (path, shown) = (folder.join(typed), typed.display().to_string());
             let missing = |_| refuse(format!("is solved by {shown}, which does not exist"));
-            let real = path.canonicalize().map_err(missing)?;
-            let is_same =
-                |own: &ListedProgram| own.code.path.canonicalize().is_ok_and(|own| own == real);
+            let real = path.real().map_err(missing)?;
+            let is_same = |own: &ListedProgram| own.code.path.real().is_ok_and(|own| own == real);
             if !blueprint.submissions.iter().any(is_same) {
                 let code = crate::Code { name: shown, ..blueprint.submission(&path)? };
                 blueprint.submissions.push(ListedProgram { role: Role::Partial, code });

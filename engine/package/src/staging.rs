@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hardcase_core::{Fault, Grader, Language};
-use hardcase_disk::{Loaded, files_below, folder_of};
+use hardcase_disk::{Loaded, RealPath, files_below, folder_of};
 
 use crate::listing::{is_main, language_of};
 use crate::{Code, Staged};
@@ -40,7 +40,7 @@ impl Staging {
     }
 
     pub(crate) fn submission(&self, path: &Path) -> Result<Code, Fault> {
-        let Some((language, real)) = language_of(path).zip(path.canonicalize().ok()) else {
+        let Some((language, real)) = language_of(path).zip(path.real().ok()) else {
             return Ok(Code::at(path));
         };
         let included = self.included.iter().find(|(own, _)| *own == language);

@@ -109,18 +109,23 @@ pub fn is_built(path: &Path) -> bool {
 pub struct SuiteDir {
     folder: PathBuf,
     old: Option<Manifest>,
-    _lock: File,
+    /// Some file systems have none.
+    _lock: Option<File>,
 }
 
 impl SuiteDir {
     pub fn open(folder: &Path) -> Result<Self, Fault> {
         let trouble = cannot_write(folder);
-        let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(trouble)?;
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        fs::create_dir_all(folder).map_err(trouble)?;
+        let lock = hardcase_disk::try_lock(folder);
+        if matches!(lock, Ok(None)) {
             return Err(Fault::new(format!("another build is writing to {}", folder.display())));
         }
-        let mut suite =
-            Self { folder: folder.to_owned(), old: Manifest::load(folder)?, _lock: lock };
+        let mut suite = Self {
+            folder: folder.to_owned(),
+            old: Manifest::load(folder)?,
+            _lock: lock.ok().flatten(),
+        };
         if let Some(new) = Manifest::load(&folder.join(READY))? {
             suite.move_into_place(new).map_err(trouble)?;
         }

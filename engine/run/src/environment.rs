@@ -1,9 +1,13 @@
 //! The variables that a program is started with. A judge passes on none of the user's, and many
 //! change what a program does, so only those get through that say where things are.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 
 use hardcase_core::Language;
+
+use crate::os::{SEPARATOR, SYSTEM_SETTINGS, SYSTEM_VARIABLES};
 
 const PLACES: &str = "PATH HOME USER LD_LIBRARY_PATH LD_PRELOAD DYLD_LIBRARY_PATH LIBRARY_PATH \
     PYTHON2 PYTHONHOME PYTHONUSERBASE VIRTUAL_ENV JAVA JAVA_HOME GOROOT GOCACHE CARGO_HOME \
@@ -17,8 +21,7 @@ const DEBUGGING: &str = "ASAN_OPTIONS UBSAN_OPTIONS PYTHONHASHSEED";
 pub(crate) const FOR_SCRIPTS: &str =
     "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS RUSTFLAGS";
 
-const SETTINGS: [(&str, &str); 3] = [
-    ("LANG", "C.UTF-8"),
+const SETTINGS: [(&str, &str); 2] = [
     ("PYTHONDONTWRITEBYTECODE", "1"),
     // Contest programs free nothing, and the fork server is loaded first.
     ("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:verify_asan_link_order=0"),
@@ -26,14 +29,22 @@ const SETTINGS: [(&str, &str); 3] = [
 
 fn is_passed_on(name: &str) -> bool {
     let of_language = |own: &Language| own.variable == name || own.search_paths.contains(&name);
-    PLACES.split_whitespace().chain(DEBUGGING.split_whitespace()).any(|known| known == name)
-        || VERSION_MANAGERS.split_whitespace().any(|start| name.starts_with(start))
+    VERSION_MANAGERS.split_whitespace().any(|start| name.starts_with(start))
         || Language::ALL.iter().any(of_language)
 }
 
 pub(crate) fn set(command: &mut Command) -> &mut Command {
+    // These are asked for by name, since Windows spells some in other cases.
+    let named = [PLACES, DEBUGGING, SYSTEM_VARIABLES].into_iter().flat_map(str::split_whitespace);
+    let named = named.filter_map(|name| Some((name, std::env::var_os(name)?)));
     let kept = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_passed_on));
-    command.env_clear().envs(SETTINGS).envs(kept)
+    command.env_clear().envs(SETTINGS).envs(SYSTEM_SETTINGS.iter().copied()).envs(named).envs(kept)
+}
+
+/// The list of paths in an environment `variable`, with `paths` put first.
+pub(crate) fn ahead_of<'a>(variable: &str, paths: impl IntoIterator<Item = &'a Path>) -> OsString {
+    let all = paths.into_iter().map(OsString::from).chain(std::env::var_os(variable));
+    all.collect::<Vec<_>>().join(SEPARATOR.as_ref())
 }
 
 /// It keeps those that it has been given.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Grader, Language, decode};
 
-use crate::program::placeholder;
+use crate::os::placeholder;
 use crate::sandbox::Access;
 use crate::{BuildOptions, Host, Limits, Probe};
 

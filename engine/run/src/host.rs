@@ -1,23 +1,20 @@
 //! All that builds and runs share.
 
 use std::io;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use hardcase_core::{Cancel, Fault, lock};
+use hardcase_disk::RealPath;
 
 use crate::Sandbox;
 use crate::build::{Cache, Languages, Pythons, precompiled};
-use crate::janitor::{self, Janitor};
-use crate::os::{Os, System};
-use crate::program::launcher;
+use crate::os::{self, Janitor, Os, System};
 
-/// First arguments that make hardcase one of its own helpers. The second names the system.
-pub(crate) const LAUNCHER: &str = "--internal-launcher";
+/// Such a first argument makes hardcase one of its own helpers. The second names the system.
 pub(crate) const PRECOMPILER: &str = "--internal-precompiler";
-const JANITOR: &str = "--internal-janitor";
 
 /// What is `None` comes from the environment.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +29,7 @@ pub struct HostOptions {
 #[derive(Clone, Debug)]
 pub struct Host {
     cancel: Cancel,
-    system: System,
+    pub(crate) system: System,
     helper: PathBuf,
     janitor: Arc<Mutex<Weak<Janitor>>>,
     pub(crate) sandbox: Arc<Sandbox>,
@@ -64,7 +61,7 @@ impl Host {
     /// The same, for the programs of the problem in `folder`.
     #[must_use]
     pub fn within(&self, folder: Option<&Path>) -> Self {
-        Self { problem: folder.and_then(|folder| folder.canonicalize().ok()), ..self.clone() }
+        Self { problem: folder.and_then(|folder| folder.real().ok()), ..self.clone() }
     }
 
     pub(crate) fn helper_path(&self) -> &Path {
@@ -87,7 +84,7 @@ impl Host {
         if let Some(janitor) = shared.upgrade() {
             return Ok(janitor);
         }
-        let janitor = Arc::new(Janitor::start(self.helper(JANITOR))?);
+        let janitor = Arc::new(Janitor::start(self)?);
         *shared = Arc::downgrade(&janitor);
         Ok(janitor)
     }
@@ -97,8 +94,8 @@ impl Host {
     }
 
     pub(crate) fn helper(&self, role: &str) -> Command {
-        let mut command = Command::new(&self.helper);
-        command.arg0("hardcase").args([role, self.system.name()]);
+        let mut command = os::own_command(self.helper_path());
+        command.args([role, self.system.name()]);
         command
     }
 }
@@ -107,12 +104,10 @@ impl Host {
 /// job, and `main` must return the code.
 pub fn serve_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
-    let (role, os) = (arguments.next()?, System::named(arguments.next()).os());
+    let (role, system) = (arguments.next()?, System::named(arguments.next()));
     let served = match role.to_str()? {
-        LAUNCHER => launcher::serve(os, arguments.collect()),
-        JANITOR => janitor::serve(os),
         PRECOMPILER => precompiled::serve(&Vec::from_iter(arguments)),
-        _ => return None,
+        role => os::serve(role, system, arguments.collect())?,
     };
     Some(u8::from(served.is_err()).into())
 }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use hardcase_core::{
     Basis, Batch, Fault, Judgement, Schedule, Strictness, Subject, Validator, counted,
 };
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, RealPath};
 use hardcase_package::{
     Blueprint, Code, Comparison, Leftover, ListedProgram, Role, SelfTest, TimeLimit,
 };
@@ -376,9 +376,7 @@ impl Task {
 
     /// The part that `program` is too, if any.
     fn own_basis(&self, program: &Program) -> Option<Basis> {
-        let is_same = |path: &Path| {
-            path.canonicalize().ok() == program.executable().path().canonicalize().ok()
-        };
+        let is_same = |path: &Path| path.real().ok() == program.executable().path().real().ok();
         let is_oracle = self.blueprint.oracle.as_ref().is_some_and(|code| is_same(&code.path));
         let is_solution =
             self.solution.as_ref().is_some_and(|own| is_same(own.executable().path()));
@@ -466,14 +464,14 @@ fn answering(program: Program, blueprint: &Blueprint) -> Program {
 
 /// Warns of what in the folder plays no part. Gives the complaints about what should have.
 fn leftovers(context: &Context, blueprint: &Blueprint, needs: Needs) -> Vec<String> {
-    let named = Vec::from_iter(needs.named.iter().filter_map(|path| path.canonicalize().ok()));
+    let named = Vec::from_iter(needs.named.iter().filter_map(|path| path.real().ok()));
     let is_named = |path: PathBuf| named.iter().any(|named| named.starts_with(&path));
     // A command that has no use for a part does not miss it.
     let is_moot = |left: &Leftover| left.is_misnamed && needs.parts != Part::ALL;
     let leftovers = blueprint
         .leftovers
         .iter()
-        .filter(|left| !is_moot(left) && !left.path.canonicalize().is_ok_and(is_named));
+        .filter(|left| !is_moot(left) && !left.path.real().is_ok_and(is_named));
     let (wanted, unused): (Vec<_>, _) = leftovers.partition(|left| left.complaint.is_some());
     let names = Vec::from_iter(
         unused.iter().map(|left| left.path.file_name().unwrap_or_default().to_string_lossy()),

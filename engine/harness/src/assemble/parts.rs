@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hardcase_core::{Checker, FamilyInfo, Fault, Subject, Validator};
 use hardcase_ctd::Script;
-use hardcase_disk::{Loaded, files_below};
+use hardcase_disk::{Loaded, RealPath, files_below};
 use hardcase_package::{
     Blueprint, CheckerStyle, Code, Comparison, Constants, Family, InputValidator, Maker,
     OutputChecker, fill_arguments,
@@ -180,12 +180,9 @@ impl Parts {
         let first_error = built.iter().find_map(|built| Some(built.as_ref().err()?.fault.clone()));
         let mut solutions = Vec::from_iter(built.into_iter().flatten());
         // A program on trial should not be the one that it is compared with.
-        let named = Vec::from_iter(named.iter().filter_map(|path| path.canonicalize().ok()));
+        let named = Vec::from_iter(named.iter().filter_map(|path| path.real().ok()));
         solutions.sort_by_key(|built| {
-            (
-                built.path().canonicalize().is_ok_and(|own| named.contains(&own)),
-                built.starts_slowly(),
-            )
+            (built.path().real().is_ok_and(|own| named.contains(&own)), built.starts_slowly())
         });
         match first_error.filter(|_| solutions.is_empty()) {
             Some(fault)

@@ -96,8 +96,7 @@ impl Target for Fuzzer {
 
     /// Two at once could each remove what the other keeps, so the second leaves it.
     fn minimise(&self) -> Result<(), Fault> {
-        let lock =
-            std::fs::File::open(&self.corpus).map_err(|error| self.store.unwritable(error))?;
-        lock.try_lock().map_or(Ok(()), |()| self.cargo.minimise(&self.name, &self.corpus))
+        let Ok(Some(_lock)) = hardcase_disk::try_lock(&self.corpus) else { return Ok(()) };
+        self.cargo.minimise(&self.name, &self.corpus)
     }
 }

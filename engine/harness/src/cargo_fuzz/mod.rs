@@ -37,6 +37,7 @@ pub struct Fuzzed {
 impl CargoFuzz {
     /// `folder` is the fuzz crate; otherwise it is `fuzz/` here or above.
     pub fn find(host: &Host, folder: Option<&Path>) -> Result<Self, Fault> {
+        hardcase_run::needs_unix("a campaign of cargo-fuzz targets")?;
         let here = std::env::current_dir().unwrap_or_default();
         let mut places = folder.map_or_else(
             || here.ancestors().map(|it| it.join("fuzz")).collect(),

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Shrunk;
-use hardcase_disk::{cannot_write, write_whole};
-use hardcase_package::check_output;
+use hardcase_disk::{cannot_write, name_within, write_whole};
+use hardcase_package::{Editor, check_output};
 
-use super::{Workspace, shell_line};
+use super::{Result, Workspace, shell_line};
 use crate::search::Confirmed;
 use crate::store::FindingRecord;
 use crate::{Event, Task};
@@ -57,6 +57,28 @@ impl Workspace {
         are_written
     }
 
+    /// Adds each finding to its program's tests, and gives the files. `None` if one could not be added.
+    pub(super) fn send_to(
+        &self,
+        editors: &[(String, Editor)],
+        records: &[FindingRecord],
+    ) -> Option<Vec<String>> {
+        let added = records.iter().filter_map(|FindingRecord { program, finding, .. }| {
+            let (_, editor) = editors.iter().find(|(own, _)| own == program)?;
+            if finding.transcript.is_some() {
+                self.context.warn(
+                    "an editor cannot run a dialogue, so the finding is not added to its tests",
+                );
+                return None;
+            }
+            let added = editor
+                .add(&finding.input, finding.expected.as_ref().map(|known| &known.answer[..]));
+            let added = added.inspect_err(|fault| self.context.sink.tell(Event::Error(fault)));
+            Some(added.ok().map(|path| name_within(&path, ".")))
+        });
+        Vec::from_iter(added).into_iter().collect()
+    }
+
     /// The user has not named `path`, so if it is taken, it must hold an earlier finding.
     fn is_free(&self, path: &Path) -> bool {
         let is_ours = |held: Vec<u8>| {
@@ -66,6 +88,12 @@ impl Workspace {
         path.symlink_metadata().is_err()
             || (check_output(path, &[]).is_ok() && std::fs::read(path).is_ok_and(is_ours))
     }
+}
+
+/// Each with its program's name. They are looked for first, so that no search is made in vain.
+pub(super) fn editors_of(programs: &[PathBuf], are_wanted: bool) -> Result<Vec<(String, Editor)>> {
+    let wanted = programs.iter().filter(|_| are_wanted);
+    wanted.map(|program| Ok((program.display().to_string(), Editor::of(program)?))).collect()
 }
 
 fn numbered(path: &Path, number: u32) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_disk::{Loaded, files_below, sha256};
+use hardcase_disk::{Loaded, RealPath, files_below, sha256};
 use hardcase_package::Blueprint;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ impl Audited {
         Ok(Self {
             path: blueprint.real_path(),
             sources: blueprint.digest()?,
-            suite: suite.canonicalize().unwrap_or(suite.to_owned()),
+            suite: suite.real().unwrap_or(suite.to_owned()),
             tests: sha256(files.collect::<Result<String>>()?.as_bytes()),
         })
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Basis, Fault, Finding, Outcome, Trial};
+use hardcase_disk::RealPath;
 use hardcase_package::{Edits, Location, TimeLimit, is_zip, locate};
 use hardcase_run::BuildOptions;
 use serde::Serialize;
@@ -189,7 +190,7 @@ fn run_at(
         return Err(Fault::new(format!("there is no test to run{why}")));
     }
     // A contestant's own program may well be called `solution`, and must not answer for itself.
-    blueprint.solutions.retain(|code| code.path.canonicalize().ok() != program.canonicalize().ok());
+    blueprint.solutions.retain(|code| code.path.real().ok() != program.real().ok());
     let mut parts = vec![Part::Checker, Part::Interactor];
     if blueprint.examples.iter().any(|test| test.answer.is_none()) {
         parts.extend([Part::Solution, Part::Oracle]);

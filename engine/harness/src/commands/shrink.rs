@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use hardcase_disk::Loaded;
 use serde::Serialize;
 
+use super::findings::editors_of;
 use super::{Compiling, Problem, Result, Workspace, json};
 use crate::search::Budget;
 use crate::store::FindingRecord;
@@ -16,6 +17,7 @@ pub struct Options<'a> {
     pub compiling: Compiling,
     pub input: &'a Path,
     pub save: Option<&'a Path>,
+    pub to_editor: bool,
     pub time: Option<Duration>,
 }
 
@@ -25,6 +27,8 @@ pub struct Shrunk {
     /// None if the program passes the input, and else one.
     #[serde(serialize_with = "json::findings")]
     pub findings: Vec<FindingRecord>,
+    /// The editor's file that has it.
+    pub added: Vec<String>,
     #[serde(skip)]
     pub program: String,
     #[serde(skip)]
@@ -35,8 +39,9 @@ pub struct Shrunk {
 }
 
 pub fn shrink(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Shrunk> {
-    let &Options { program, ref compiling, input: path, save, time } = options;
+    let &Options { program, ref compiling, input: path, save, to_editor, time } = options;
     let named = [program, path].map(Path::to_owned);
+    let editors = editors_of(&named[..1], to_editor)?;
     let blueprint = workspace.read(problem, &named, problem.uses_stored_tests())?;
     let input = Loaded::pasted(path)?;
     // Until the input has come, Ctrl-C just ends the process.
@@ -57,6 +62,14 @@ pub fn shrink(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         conditions: Some(task.conditions(&compiling.options)),
         ..FindingRecord::new(subject, program.clone(), found, again)
     }));
-    let is_saved = workspace.save(&mut findings, save);
-    Ok(Shrunk { seconds, findings, program, input: input.name, is_saved })
+    let added = workspace.send_to(&editors, &findings);
+    let is_saved = workspace.save(&mut findings, save) && added.is_some();
+    Ok(Shrunk {
+        seconds,
+        findings,
+        added: added.unwrap_or_default(),
+        program,
+        input: input.name,
+        is_saved,
+    })
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_core::Fault;
-
-use hardcase_package::{Blueprint, Maker, is_problem};
+use hardcase_core::{Fault, Language};
+use hardcase_disk::is_executable;
+use hardcase_package::{Blueprint, Maker, is_problem, problem_of};
 
 use super::{Result, Workspace, shell_line};
 use crate::inputs::reads_its_input;
@@ -27,6 +27,25 @@ fn has_a_reference(blueprint: &Blueprint) -> bool {
 }
 
 impl Workspace {
+    /// The problem and the programs of `stress`, where a program may stand alone for both.
+    pub fn problem_and_programs(
+        &self,
+        typed: &str,
+        programs: &[PathBuf],
+    ) -> (String, Vec<PathBuf>) {
+        let path = Path::new(typed);
+        let is_program = path.is_file() && (Language::of(path).is_some() || is_executable(path));
+        // One that is named like a generator is no program under test, unless it reads.
+        let is_generator = || {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            stem.contains("gen") && !reads_its_input(&self.context, path)
+        };
+        let is_spec = path.extension() == Some("spec".as_ref());
+        if programs.is_empty() && is_program && !is_spec && !is_generator() {
+            return (problem_of(path).display().to_string(), vec![path.to_owned()]);
+        }
+        (typed.to_owned(), programs.to_vec())
+    }
     pub(super) fn check_stress(
         &self,
         typed: &str,
@@ -37,12 +56,12 @@ impl Workspace {
             && blueprint.judges().next().is_none()
             && self.built_in(typed).is_none();
         let names = Vec::from_iter(programs.iter().map(|path| path.display().to_string()));
-        let first = lone_program(blueprint).filter(|_| is_unjudged || programs.is_empty());
+        let first = lone_program(blueprint).filter(|_| is_unjudged);
         if first.is_some_and(|path| reads_its_input(&self.context, path)) {
             let oracle = blueprint.oracle.as_ref().map(|code| &code.name).or(names.first());
             let oracle = Vec::from_iter(oracle.into_iter().flat_map(|name| ["--oracle", name]));
-            let [guessed, exact] = [".", "input.spec"]
-                .map(|problem| command(&[&["stress", problem, typed], &oracle[..]].concat()));
+            let [guessed, exact] = [&["stress", typed][..], &["stress", "input.spec", typed]]
+                .map(|start| command(&[start, &oracle[..]].concat()));
             return Err(Fault::new(format!(
                 "the first argument says what the inputs are, and {typed} reads input, so it is no generator\n\
                  With samples in this folder: {guessed}\nWith a spec, or a generator in its place: {exact}"

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hardcase_core::{Fault, counted};
-use hardcase_disk::{entries, files_below};
+use hardcase_disk::{RealPath, entries, files_below};
 use hardcase_package::{
     Blueprint, Destination, Format, Making, Manifest, ManifestEntry, RELEASE, SuiteDir, SuiteTest,
 };
@@ -371,8 +371,7 @@ fn has_secret_tests(blueprint: &Blueprint) -> bool {
 fn earlier_suites(workspace: &Workspace, blueprint: &Blueprint) -> Vec<PathBuf> {
     let inside = blueprint.folder.iter().flat_map(|folder| entries(folder));
     let here = std::env::current_dir().unwrap_or_default();
-    let real =
-        workspace.store.suites().into_iter().chain(inside).flat_map(|path| path.canonicalize());
+    let real = workspace.store.suites().into_iter().chain(inside).flat_map(|path| path.real());
     let mut folders =
         Vec::from_iter(real.map(|path| path.strip_prefix(&here).unwrap_or(&path).to_owned()));
     folders.sort();

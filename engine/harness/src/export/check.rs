@@ -7,7 +7,7 @@ use std::time::Duration;
 use hardcase_core::{Fault, Judgement, Language};
 use hardcase_disk::cannot_write;
 use hardcase_package::{Build, Duty, Format, Package, Placed, SuiteTest};
-use hardcase_run::{BuildOptions, Limits, Program, Request, Run};
+use hardcase_run::{BuildOptions, Limits, Program, Request, Run, needs_unix};
 
 use crate::search::Harness;
 
@@ -23,6 +23,9 @@ pub(super) fn try_programs(
     package: &Package,
     scratch: &Path,
 ) -> Result<Vec<String>, Fault> {
+    if let Err(fault) = needs_unix("trying the package's programs as its judge would") {
+        return Ok(vec![fault.message]);
+    }
     let draft = std::path::absolute(scratch).map_err(cannot_write(scratch))?;
     let is_no_test = |path: &str| {
         let is_kept_apart =
@@ -52,6 +55,10 @@ pub(super) fn build(
     harness: &Harness,
     Build { code, standard, links }: &Build,
 ) -> Result<Vec<u8>, Fault> {
+    if let Err(fault) = needs_unix(&format!("building {} for the judge", code.name)) {
+        // The warning that nothing was tried covers a mere check.
+        return if *links { Err(fault) } else { Ok(Vec::new()) };
+    }
     let staged = code.staged.iter().flat_map(|staged| staged.files.iter());
     let files = Vec::from_iter(staged.filter_map(|(name, text)| Some((name.to_str()?, &text[..]))));
     let command = match Language::of(&code.path) == Some(Language::CPP) {

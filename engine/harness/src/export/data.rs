@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hardcase_core::{Example, ExampleKind, Fault, Flaw, Strictness, fingerprint};
-use hardcase_disk::{Loaded, folder_of};
+use hardcase_disk::{Loaded, folder_of, name_within};
 use hardcase_package::discover;
 
 use crate::assemble::Task;
@@ -61,8 +61,7 @@ impl Task {
         for test in discover(data)?.0 {
             let input = read(&test.input)?;
             if stored.insert(fingerprint(&input)) {
-                let path =
-                    test.input.strip_prefix(root).unwrap_or(&test.input).display().to_string();
+                let path = name_within(&test.input, root);
                 let kind = ExampleKind::Own;
                 let answer = test.answer.as_deref().map(read).transpose()?;
                 tests.push(Example { kind, path, input, answer });

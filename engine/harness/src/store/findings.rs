@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Subject};
-use hardcase_disk::{Loaded, cannot_write, clear_litter, entries, folder_of, sha256, write_whole};
+use hardcase_disk::{
+    Loaded, RealPath, cannot_write, clear_litter, entries, folder_of, sha256, write_whole,
+};
 
 use super::{FindingRecord, Store, Versioned, load, to_json};
 
@@ -109,7 +111,7 @@ impl FindingRecord {
     }
 
     fn is_of(&self, program: &str) -> bool {
-        let real = |name: &str| Path::new(name).canonicalize().unwrap_or_else(|_| name.into());
+        let real = |name: &str| Path::new(name).real().unwrap_or_else(|_| name.into());
         real(&self.program) == real(program)
     }
 
@@ -177,7 +179,7 @@ impl Store {
 
     /// The folder that holds the state.
     pub fn home(&self) -> PathBuf {
-        let real = self.root.canonicalize().or_else(|_| std::path::absolute(&self.root));
+        let real = self.root.real().or_else(|_| std::path::absolute(&self.root));
         folder_of(&real.unwrap_or_default()).to_owned()
     }
 
@@ -251,10 +253,9 @@ impl Store {
         name: &str,
         record: FindingRecord,
     ) -> Result<StoredFinding, Fault> {
-        let lock = std::fs::File::open(self.folder("findings")?)
+        // Where there are no locks, the worst outcome is a longer input.
+        let _lock = hardcase_disk::lock(&self.folder("findings")?)
             .map_err(|error| self.unwritable(error))?;
-        // Some network file systems have no locks, and the worst outcome is a longer input.
-        let _ = lock.lock();
         let rank = |kept: &StoredFinding| {
             (
                 kept.record.fixed,

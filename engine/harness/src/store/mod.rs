@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use findings::{StoredFinding, safe_name};
 use hardcase_core::Fault;
-use hardcase_disk::{Loaded, cannot_read, clear_litter, entries, sha256, write_whole};
+use hardcase_disk::{Loaded, RealPath, cannot_read, clear_litter, entries, sha256, write_whole};
 pub use picture::Picture;
 pub use record::{Conditions, FindingRecord, History};
 pub use runs::{Ledger, Record, missing_shards, totals};
@@ -94,7 +94,7 @@ impl Store {
 
     /// Notes that a suite of `problem` has been built in `folder`.
     pub fn keep_suite(&self, problem: &str, folder: &Path) -> Result<(), Fault> {
-        let folder = folder.canonicalize().map_err(cannot_read(folder))?.display().to_string();
+        let folder = folder.real().map_err(cannot_read(folder))?.display().to_string();
         let name = format!("{}-{}.json", safe_name(problem), &sha256(folder.as_bytes())[..8]);
         self.write(&self.folder("suites")?.join(name), &to_json(&json!({ "folder": folder })))
     }

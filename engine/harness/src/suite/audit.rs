@@ -6,7 +6,7 @@ use std::path::Path;
 use hardcase_core::{
     Basis, Fault, Field, Judgement, Reference, Strictness, fingerprint, with_plain_spaces,
 };
-use hardcase_disk::Loaded;
+use hardcase_disk::{Loaded, RealPath};
 use hardcase_package::{TestFiles, suite_tests};
 
 use super::gaps::{Gap, gaps};
@@ -65,8 +65,7 @@ impl SuiteTask<'_> {
         let _activity = context.begin(&self.harness.subject.name, Budget::default());
         context.say("checking the tests");
         let data = self.scoring.as_ref().and_then(|scoring| scoring.blueprint.data.as_deref());
-        let is_own =
-            data.is_some_and(|data| data.canonicalize().ok() == folder.canonicalize().ok());
+        let is_own = data.is_some_and(|data| data.real().ok() == folder.real().ok());
         let (mut reports, mut tests, mut ranges) = (Vec::new(), Vec::<Test>::new(), Vec::new());
         let (mut firsts, mut places) = (HashMap::new(), HashMap::new());
         // Groups share their tests, which would not all fit in memory many times over.

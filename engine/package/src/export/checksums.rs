@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use hardcase_disk::sha256;
+use hardcase_disk::{sha256, slashed};
 
 /// At a package's root, in the form that `sha256sum --check` reads.
 pub(crate) const CHECKSUMS: &str = "hardcase.sha256";
@@ -31,7 +31,7 @@ pub(super) fn foreign_files(path: &Path) -> io::Result<Vec<String>> {
             if !entry.file_type().is_dir() {
                 // Opening a pipe would wait for its writer.
                 let contents = if file.is_file() { fs::read(file)? } else { Vec::new() };
-                note(within.display().to_string(), contents);
+                note(slashed(within), contents);
             }
         }
     } else if path.is_file()

@@ -1,12 +1,12 @@
 //! Where a package goes: what it may replace, and how it gets there whole or not at all.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Cancel, Fault};
-use hardcase_disk::{cannot_write, entries, folder_of, is_same_file};
+use hardcase_disk::{RealPath, cannot_write, entries, folder_of, try_lock};
 
 use super::checksums::foreign_files;
 use super::{Format, Package};
@@ -41,7 +41,9 @@ impl Destination {
         let missing = parent.ancestors().take_while(|folder| !folder.exists());
         let made = missing.map(Path::to_owned).collect();
         let drafts = parent.join(format!(".hardcase-export-{}", name.display()));
-        let lock = lock(&drafts).map_err(cannot_write(path))?;
+        let lock = fs::create_dir_all(&drafts)
+            .and_then(|()| try_lock(&drafts))
+            .map_err(cannot_write(path))?;
         let _lock = lock.ok_or_else(|| refusal("is being written by another export"))?;
         let (protected, parts) =
             ([own_paths(blueprint), also_protected.to_vec()].concat(), blueprint.parts.clone());
@@ -126,23 +128,10 @@ fn own_paths(blueprint: &Blueprint) -> Vec<PathBuf> {
     named.map(PathBuf::from).chain(within).chain(links.filter(|path| path.is_symlink())).collect()
 }
 
-/// `None` if another process has it.
-fn lock(folder: &Path) -> io::Result<Option<File>> {
-    fs::create_dir_all(folder)?;
-    let file = File::open(folder)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => return Ok(None),
-        other => other?,
-    }
-    // Its last holder may have removed it just now.
-    let locked = file.metadata()?;
-    Ok(folder.symlink_metadata().is_ok_and(|there| is_same_file(&there, &locked)).then_some(file))
-}
-
 /// Without symbolic links, even if its last part does not exist.
 fn resolved(path: &Path) -> PathBuf {
-    let beside = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(beside).unwrap_or_default()
+    let beside = || Some(folder_of(path).real().ok()?.join(path.file_name()?));
+    path.real().ok().or_else(beside).unwrap_or_default()
 }
 
 fn why_it_must_stay(path: &Path) -> Option<String> {

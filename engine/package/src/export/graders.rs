@@ -1,6 +1,7 @@
 //! A problem's graders, as each judge builds a program with them.
 
 use hardcase_core::{Fault, Grader, Language};
+use hardcase_disk::RealPath;
 
 use super::sources::{SourceFile, Sources, words};
 use super::{Export, Package};
@@ -69,8 +70,7 @@ impl Export<'_> {
             );
             files.extend(more);
         }
-        let programs =
-            self.blueprint.submissions.iter().flat_map(|own| own.code.path.canonicalize());
+        let programs = self.blueprint.submissions.iter().flat_map(|own| own.code.path.real());
         let programs = Vec::from_iter(programs);
         files.retain(|file| !programs.contains(&file.origin));
         Ok(Carried { language, files, module: module.clone() })

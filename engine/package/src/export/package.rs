@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
-use hardcase_disk::{folder_of, permissions, symlink, write_file};
+use hardcase_disk::{folder_of, set_mode, symlink, write_file};
 use zip::write::SimpleFileOptions;
 
 use super::checksums::{self, CHECKSUMS};
@@ -153,7 +153,7 @@ impl Package {
         self.files.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, contents)| {
             let path = folder.join(name);
             write_file(&path, contents)?;
-            fs::set_permissions(&path, permissions(mode_of(name)))
+            set_mode(&path, mode_of(name))
         })?;
         self.links.iter().filter(|(name, _)| wanted(name)).try_for_each(|(name, file)| {
             let path = folder.join(name);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::{Fault, Language};
-use hardcase_disk::{Loaded, cannot_write, files_below, folder_of};
+use hardcase_disk::{Loaded, cannot_write, files_below, folder_of, slashed};
 use hardcase_disk::{has_scripts, scratch_folder, write_file};
 
 use super::Export;
@@ -39,7 +39,7 @@ impl Code {
     pub(crate) fn files(&self) -> Result<Files, Fault> {
         let staged = self.staged.as_ref().map(|staged| Ok((*staged.files).clone()));
         let files = staged.unwrap_or_else(|| files_of(&self.path))?;
-        Ok(files.into_iter().map(|(name, text)| (name.display().to_string(), text)).collect())
+        Ok(files.into_iter().map(|(name, text)| (slashed(&name), text)).collect())
     }
 }
 

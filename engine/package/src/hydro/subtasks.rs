@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::entries;
+use hardcase_disk::{entries, slashed};
 use regex_automata::meta::Regex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -77,9 +77,7 @@ pub(super) fn listed(config: &Config, data: &Path) -> Vec<Subtask> {
 /// Each with the number of its subtask, if its name has one.
 fn found_in(data: &Path) -> Vec<(Option<u64>, Case)> {
     let paths = ["", "input", "output"].into_iter().flat_map(|folder| entries(&data.join(folder)));
-    let names = Vec::from_iter(
-        paths.filter_map(|path| Some(path.strip_prefix(data).ok()?.to_str()?.to_owned())),
-    );
+    let names = Vec::from_iter(paths.filter_map(|path| path.strip_prefix(data).ok().map(slashed)));
     let syntax = regex_automata::util::syntax::Config::new().unicode(false).utf8(false);
     let rules = NAMES.map(|(input, answers)| {
         (Regex::builder().syntax(syntax).build(input).expect("the patterns are valid"), answers)

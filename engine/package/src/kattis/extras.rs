@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::{Loaded, files_below};
+use hardcase_disk::{Loaded, files_below, name_within};
 use serde_json::{Map, Value};
 
 use super::write::Draft;
@@ -54,9 +54,7 @@ pub(super) fn read(blueprint: &mut Blueprint, folder: &Path, data: &Path) -> Res
         for key in unknown.keys() {
             let complaint = format!("hardcase does not follow `{key}` in {}", path.display());
             blueprint.leftovers.push(Leftover::new(PathBuf::new(), complaint));
-            blueprint
-                .extras
-                .lose(&path.strip_prefix(folder).unwrap_or(path).display().to_string(), key);
+            blueprint.extras.lose(&name_within(path, folder), key);
         }
         settings.insert(path.clone(), notes);
     }

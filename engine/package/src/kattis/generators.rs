@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hardcase_core::Fault;
-use hardcase_disk::files_below;
+use hardcase_disk::{files_below, name_within};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha512};
 
@@ -58,7 +58,7 @@ pub(super) fn add_plan(blueprint: &mut Blueprint, folder: &Path) -> Result<(), F
     files.retain(|file| !data.join(&file.path).exists());
     if files.iter().any(|file| file.path.ends_with(".in")) {
         for path in if data.is_dir() { files_below(&data)? } else { Vec::new() } {
-            let below = path.strip_prefix(&data).unwrap_or(&path).display().to_string();
+            let below = name_within(&path, &data);
             files.push(Planned { path: below, origin: Origin::File(path), sha256: None });
         }
         blueprint.plan = Some(Plan { files, settle });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Fault;
-use hardcase_disk::{Loaded, entries};
+use hardcase_disk::{Loaded, entries, name_within};
 use serde_json::{Map, Value};
 
 use super::settings::{Config, Flags, arguments};
@@ -166,7 +166,7 @@ struct Tree<'a> {
 
 impl Tree<'_> {
     fn name(&self, path: &Path) -> String {
-        path.strip_prefix(self.data).unwrap_or(path).to_string_lossy().into_owned()
+        name_within(path, self.data)
     }
 
     fn keys(&self, folder: &Path) -> Result<Keys, Fault> {

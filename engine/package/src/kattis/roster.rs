@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use hardcase_core::{Fault, Language};
-use hardcase_disk::entries;
+use hardcase_disk::{RealPath, entries};
 use serde_json::{Map, Value};
 
 use crate::yaml::{self, words};
@@ -84,7 +84,7 @@ fn apply(
         };
         for program in programs.iter().filter(is_meant) {
             let start = entry.get("entrypoint").map(yaml::scalar);
-            blueprint.staging.entry_points.extend(program.canonicalize().ok().zip(start));
+            blueprint.staging.entry_points.extend(program.real().ok().zip(start));
             let expected =
                 rules.iter().filter_map(|(about, keys)| expectation(program, about, keys));
             blueprint.expectations.extend(expected);

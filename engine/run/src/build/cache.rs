@@ -7,7 +7,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use hardcase_core::Fault;
-use hardcase_disk::{Scratch, clear_litter, files_below, write_file, write_whole};
+use hardcase_disk::{RealPath, Scratch, clear_litter, files_below, write_file, write_whole};
 use sha2::{Digest, Sha256};
 
 use super::inputs::Inputs;
@@ -56,7 +56,7 @@ impl Cache {
     pub(crate) fn root(&self) -> Result<PathBuf, Fault> {
         let homeless = || Fault::new("there is no home folder for the cache; set HARDCASE_CACHE");
         let root = self.root.as_ref().ok_or_else(homeless)?;
-        let root = std::fs::create_dir_all(root).and_then(|()| root.canonicalize());
+        let root = std::fs::create_dir_all(root).and_then(|()| root.real());
         root.inspect(|root| {
             self.swept.call_once(|| {
                 clear_litter(root);

@@ -8,7 +8,7 @@ use hardcase_disk::cannot_read;
 use super::cache::unwritable;
 use super::inputs::Inputs;
 use super::tool::{Tool, call_with};
-use super::{BuildError, Launch, Unit, java};
+use super::{BuildError, Launch, PROGRAM, Unit, java};
 
 /// What else `go build` goes by.
 const GO_SETTINGS: [&str; 6] = ["env", "GOVERSION", "GOFLAGS", "GOARCH", "GOAMD64", "GOEXPERIMENT"];
@@ -52,12 +52,12 @@ pub(super) fn build_go(unit: &Unit) -> Result<Launch, BuildError> {
     let tool = compiler(unit)?;
     let mut key = unit.key(&tool);
     key.add(tool.ask(&GO_SETTINGS.map(AsRef::as_ref))?);
-    let words = ["build", "-trimpath", "-o", "program"];
+    let words = ["build", "-trimpath", "-o", PROGRAM];
     let folder = unit
         .host
         .cache
         .build(&key, unit.folder(), |folder| compile(unit, &tool, &words, folder))?;
-    Ok(Launch::plain([folder.join("program")]))
+    Ok(Launch::plain([folder.join(PROGRAM)]))
 }
 
 pub(super) fn build_kotlin(unit: &Unit) -> Result<Launch, BuildError> {

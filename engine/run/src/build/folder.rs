@@ -1,6 +1,5 @@
 //! A program that is a folder, as in a Kattis package.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,6 +30,7 @@ pub(super) fn build(
         return Err(Fault::new(words).into());
     }
     if has_scripts(folder) {
+        crate::needs_unix(&format!("{}, which has a `build` or `run` script,", folder.display()))?;
         let run = run_scripts(host, folder, &files);
         host.cancel().check()?;
         return host.build(&run?, options);
@@ -78,7 +78,7 @@ fn run_scripts(host: &Host, folder: &Path, paths: &[PathBuf]) -> Result<PathBuf,
             let Some(contents) = contents else { return std::fs::create_dir_all(path) };
             std::fs::write(&path, contents)?;
             // An archive often loses the right to execute.
-            std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755))
+            hardcase_disk::set_mode(&path, 0o755)
         });
         copied.map_err(unwritable)
     };

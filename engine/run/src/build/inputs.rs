@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
+
 use std::path::{Path, PathBuf};
 
-use hardcase_disk::{entries, folder_of};
+use hardcase_disk::{changed, entries, folder_of, stamp_of};
 use serde::{Deserialize, Serialize};
 
 use super::cache::Key;
@@ -14,7 +14,7 @@ use super::cache::Key;
 pub(crate) const SETTINGS: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH \
     GCC_EXEC_PREFIX LD_RUN_PATH SOURCE_DATE_EPOCH SDKROOT CCC_OVERRIDE_OPTIONS RUSTC_BOOTSTRAP \
     CLASSPATH JDK_JAVAC_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS";
-/// A larger file is known by its [`stamp`].
+/// A larger file is known by its stamp.
 const LARGEST_HASHED: u64 = 1 << 20;
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,7 +113,7 @@ impl Inputs {
             let is_hashed = file.len() <= LARGEST_HASHED && !is_of_the_system(&path);
             let contents = is_hashed.then(|| std::fs::read(base.join(&path)).ok()).flatten();
             key.add(path.as_os_str().as_encoded_bytes());
-            key.add(contents.unwrap_or_else(|| stamp(&file).into()));
+            key.add(contents.unwrap_or_else(|| stamp_of(&file).into()));
         }
         let values: Vec<_> =
             self.variables.iter().map(|name| (name, std::env::var_os(name))).collect();
@@ -125,18 +125,13 @@ impl Inputs {
     pub(super) fn are_older_than(&self, start: &Metadata, base: &Path) -> bool {
         let is_older = |file: &Metadata| {
             // Some file systems round times down, by up to two seconds.
-            let slack = if file.ctime_nsec() == 0 { 2 } else { 0 };
-            (file.ctime() + slack, file.ctime_nsec()) < (start.ctime(), start.ctime_nsec())
+            let (seconds, part) = changed(file);
+            (seconds + if part == 0 { 2 } else { 0 }, part) < changed(start)
         };
         !self.read.is_empty()
             && self.read.iter().all(|path| base.join(path).exists())
             && self.files(base).all(|(_, file)| is_older(&file))
     }
-}
-
-/// Changes when the file does. No edit can keep the time of the last change of status.
-pub(super) fn stamp(file: &Metadata) -> String {
-    format!("{:?}", (file.ino(), file.len(), file.mtime(), file.ctime(), file.ctime_nsec()))
 }
 
 /// These are many, and are neither moved nor touched, so their stamps serve.

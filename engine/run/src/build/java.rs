@@ -12,6 +12,7 @@ use super::tool::{Said, Tool, call, call_with};
 use super::{BuildError, BuildOptions, Launch, Unit};
 use crate::Host;
 use crate::executable::{Resident, Runtime};
+use crate::os::SEPARATOR;
 use crate::program::RESIDENT_JAVA;
 
 /// In a build: where javac found classes that are not the program's own, a line each.
@@ -63,7 +64,7 @@ pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
     let class = class.ok_or_else(|| Fault::new("no class has a `main` method"))?;
     let mut class_path = OsString::from(&folder);
     for entry in std::fs::read_to_string(folder.join(CLASS_PATH)).unwrap_or_default().lines() {
-        class_path.extend([":".as_ref(), here.join(entry).as_os_str()]);
+        class_path.extend([SEPARATOR.as_ref(), here.join(entry).as_os_str()]);
     }
     start(["-cp".into(), class_path, class.into()])
 }
@@ -103,11 +104,20 @@ fn read_report(report: &str, options: &BuildOptions, folder: &Path) -> Result<In
         let search = line.strip_prefix("search path").and_then(|rest| rest.split_once(": "));
         let file = line.strip_prefix("parsing started ").or(line.strip_prefix("loading "));
         if let Some((_, list)) = search {
-            class_path.extend(list.split(',').filter(|entry| !entry.ends_with("/lib/modules")));
+            class_path
+                .extend(list.split(',').filter(|entry| !Path::new(entry).ends_with("lib/modules")));
         } else if let Some(file) = file {
             // A source is shown as `SimpleFileObject[PATH]` or `DirectoryFileObject[FOLDER:PATH]`.
             let inner = file.strip_suffix(']').and_then(|file| file.split_once('['));
-            loaded.push(inner.map_or(file.to_owned(), |(_, path)| path.replace(':', "/")));
+            loaded.push(match inner {
+                Some(("DirectoryFileObject", path))
+                    if let Some((folder, within)) = path.rsplit_once(':') =>
+                {
+                    format!("{folder}/{within}")
+                }
+                Some((_, path)) => path.to_owned(),
+                None => file.to_owned(),
+            });
         }
     }
     loaded.retain(|file| !Path::new(file).starts_with(folder));

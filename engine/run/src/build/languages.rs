@@ -9,7 +9,7 @@ use hardcase_disk::{Loaded, entries, folder_of};
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::tool::{Tool, call};
-use super::{BuildOptions, Host, Launch};
+use super::{BuildOptions, Host, Launch, PROGRAM};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -115,11 +115,8 @@ impl Entry {
             ));
         }
         let command = |words: &[String], folder: &Path| {
-            let places = [
-                ("{source}", source),
-                ("{program}", &folder.join("program")),
-                ("{folder}", folder),
-            ];
+            let places =
+                [("{source}", source), ("{program}", &folder.join(PROGRAM)), ("{folder}", folder)];
             let filled = words.iter().map(|word| {
                 let pieces = word.split_inclusive('}').map(|piece| {
                     let filled = places

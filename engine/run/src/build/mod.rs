@@ -20,16 +20,19 @@ use std::path::Path;
 
 pub(crate) use cache::Cache;
 use hardcase_core::{Fault, Grader, Language, decode};
-use hardcase_disk::{cannot_read, is_executable};
+use hardcase_disk::{RealPath, cannot_read, is_executable};
 pub(crate) use inputs::SETTINGS as COMPILER_SETTINGS;
 pub(crate) use java::resident_class;
 pub(crate) use languages::Languages;
 pub(crate) use python::Pythons;
+pub(crate) use tool::Tool;
 use unit::Unit;
 
 use crate::executable::Launch;
 use crate::{Executable, Host};
 
+/// What a compiler's output is called.
+const PROGRAM: &str = if cfg!(windows) { "program.exe" } else { "program" };
 const LARGEST_SOURCE: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -149,6 +152,13 @@ impl Host {
         Ok(Executable { modules: built.modules.clone().or(modules), edited: Some(text), ..built })
     }
 
+    /// The compiler or interpreter that a program in `language` would get.
+    pub(crate) fn tool_for(&self, language: Language) -> Result<Tool, Fault> {
+        let (options, path) = (&BuildOptions::default(), language.main_file.as_ref());
+        let unit = Unit { host: self, options, name: "", path, origin: path, language, text: b"" };
+        if language == Language::PYTHON { self.pythons.three(&unit) } else { unit.tool() }
+    }
+
     fn executable(
         &self,
         path: &Path,
@@ -166,8 +176,7 @@ impl Host {
         let (name, path) = (path.display().to_string(), path.to_owned());
         // Its helpers lie beside it.
         let grader = options.grader.as_ref().filter(|_| start.takes_hooks);
-        let modules =
-            grader.and_then(|grader| Some(grader.path.canonicalize().ok()?.parent()?.to_owned()));
+        let modules = grader.and_then(|grader| Some(grader.path.real().ok()?.parent()?.to_owned()));
         let (edited, hook) = (None, None);
         Executable {
             name,

@@ -9,9 +9,10 @@ use hardcase_disk::write_file;
 
 use super::cache::{Key, unwritable};
 use super::inputs::Inputs;
-use super::tool::{Tool, call, call_with};
-use super::{BuildError, Host, Launch, Probe, Unit, precompiled};
+use super::tool::{Said, Tool, call, call_with};
+use super::{BuildError, Host, Launch, PROGRAM, Probe, Unit, precompiled};
 use crate::executable::{ForkServer, Resident};
+use crate::os::{C_FLAGS, enlarge_stack, for_a_compiler};
 use crate::program::{FORK_SERVER_C, RESET_C};
 
 const PROBE_C: &str = include_str!("probe.c");
@@ -19,11 +20,8 @@ const PROBE_C: &str = include_str!("probe.c");
 /// Headers have dropped `gets`, which old solutions use and the C library still has.
 const GETS: &str = "#ifdef __cplusplus\nextern \"C\"\n#endif\nchar *gets(char *);\n";
 
-/// For compilers that lack GCC's `bits/stdc++.h`.
-const USUAL_HEADERS: &str = "algorithm array bitset cassert cctype cfloat chrono climits cmath \
-    complex cstdint cstdio cstdlib cstring ctime deque functional iomanip iostream iterator limits \
-    list map memory numeric queue random set sstream stack string tuple unordered_map \
-    unordered_set utility vector";
+/// For compilers that lack GCC's `bits/stdc++.h`, as on macOS.
+const ALL_HEADERS: &str = include_str!("all_headers.h");
 
 const SANITIZERS: [&str; 6] = [
     "-O1",
@@ -37,10 +35,13 @@ const SANITIZERS: [&str; 6] = [
 pub(super) fn build_c(
     unit: &Unit,
     dialect: &str,
-    standards: [&str; 2],
+    standards: [&str; 3],
 ) -> Result<Launch, BuildError> {
     let (tool, options) = (unit.tool()?, unit.options);
     let mode = if options.probe == Probe::Blocks { "#define ONLY_COUNT\n" } else { "" };
+    if options.sanitize {
+        crate::needs_unix("--sanitize for C and C++")?;
+    }
     let probe = (options.probe != Probe::None)
         .then(|| own_c(unit.host, &tool, &[mode, PROBE_C].concat(), &["-c"]))
         .transpose()?;
@@ -48,6 +49,7 @@ pub(super) fn build_c(
     let version = tool.ask(&["--version".as_ref()])?;
     key.add(&version).add(format!("{probe:?}"));
     let folder = unit.host.cache.build(&key, unit.folder(), |folder| {
+        let folder = &for_a_compiler(folder);
         write_sources(unit, folder).map_err(unwritable)?;
         let flags = usual_flags(unit)
             .into_iter()
@@ -61,18 +63,18 @@ pub(super) fn build_c(
             let mut command = c_command(&tool, unit, folder);
             // Where it does not fit, GCC passes it over.
             command.args(header.iter().flat_map(|(folder, _)| [Path::new("-I"), folder]));
-            command.arg(format!("-std={standard}")).args(&probe);
+            command.arg(format!("-std={standard}")).args(probe.as_deref().map(for_a_compiler));
             command.args(["-x", dialect]).arg(folder.join("source")).args(["-x", "none"]);
             // That one would leave system folders out of the report.
             command.args(options.flags.iter().filter(|flag| *flag != "-MMD"));
-            command.arg("-lm").arg("-o").arg(folder.join("program"));
-            // The preprocessor and the linker both list what they read on standard output.
-            command.args(["-MD", "-MF", "-", "-Wl,-t"]);
-            call_with(unit.confine(&mut command, folder)?, |said| said.errors)
+            compile(unit, &mut command, folder)
         };
-        // Old code may use names that a newer standard has taken.
-        let said =
-            attempt(standards[0]).or_else(|error| attempt(standards[1]).map_err(|_| error))?;
+        let lacks_it = |error: &Fault| error.message.contains(&format!("-std={}", standards[0]));
+        // An old compiler lacks the newest standard, and old code may use names that it has taken.
+        let said = attempt(standards[0])
+            .or_else(|error| if lacks_it(&error) { attempt(standards[1]) } else { Err(error) })
+            .or_else(|error| attempt(standards[2]).map_err(|_| error))?;
+        enlarge_stack(&folder.join(PROGRAM)).map_err(unwritable)?;
         let mut inputs = Inputs::named_by(&options.flags);
         inputs.read_rules(&said.out);
         inputs.read.retain(|file| !file.starts_with(folder));
@@ -86,19 +88,35 @@ pub(super) fn build_c(
         inputs.read.extend(said.out.lines().map(PathBuf::from).filter(|file| file.is_file()));
         Ok(inputs)
     })?;
-    Ok(start(unit, folder.join("program")))
+    Ok(start(unit, folder.join(PROGRAM)))
+}
+
+/// The preprocessor and the linker both list what they read on standard output.
+fn compile(unit: &Unit, command: &mut Command, folder: &Path) -> Result<Said, Fault> {
+    let call =
+        |command: &mut Command| call_with(unit.confine(command, folder)?, |said| said.errors);
+    let mut rules = String::new();
+    // The older compilers of Windows take `-` for a file's name.
+    if cfg!(windows) {
+        rules = call(Command::new(command.get_program()).args(command.get_args()).arg("-M"))?.out;
+    } else {
+        command.args(["-MD", "-MF", "-"]);
+    }
+    let said = call(command.args(["-lm", "-Wl,-t", "-o"]).arg(folder.join(PROGRAM)))?;
+    Ok(Said { out: rules + &said.out, ..said })
 }
 
 fn usual_flags(unit: &Unit) -> Vec<&'static str> {
     let sanitizers = SANITIZERS.into_iter().filter(|_| unit.options.sanitize);
-    ["-O2", "-DONLINE_JUDGE", "-pthread"].into_iter().chain(sanitizers).collect()
+    ["-O2", "-DONLINE_JUDGE"].iter().chain(C_FLAGS).copied().chain(sanitizers).collect()
 }
 
 fn c_command(tool: &Tool, unit: &Unit, folder: &Path) -> Command {
     let (mut command, options) = (tool.command(), unit.options);
     command.env("TMPDIR", folder).args(usual_flags(unit));
-    command.arg("-iquote").arg(unit.folder()).arg("-idirafter").arg(folder.join("fallback"));
-    command.arg("-idirafter").arg(unit.folder());
+    let own = for_a_compiler(unit.folder());
+    command.arg("-iquote").arg(&own).arg("-idirafter").arg(folder.join("fallback"));
+    command.arg("-idirafter").arg(&own);
     if contains_word(unit.text, "gets") {
         command.arg("-include").arg(folder.join("fallback/hardcase-gets.h"));
     }
@@ -122,13 +140,9 @@ fn header_folders(tool: &Tool, dialect: &str, flags: &[String], draft: &Path) ->
     let mut command = tool.command();
     let is_source =
         |flag: &&String| Language::of(flag.as_ref()).is_some() && !flag.starts_with('-');
-    command.args(flags.iter().filter(|flag| !is_source(flag))).args([
-        "-E",
-        "-Wp,-v",
-        "-x",
-        dialect,
-        "/dev/null",
-    ]);
+    command
+        .args(flags.iter().filter(|flag| !is_source(flag)))
+        .args(["-E", "-Wp,-v", "-x", dialect, "-"]);
     let said = command.env("LC_ALL", "C").env("TMPDIR", draft).output().map(|said| said.stderr);
     let folder = |line: &str| {
         let missing = line.strip_prefix("ignoring nonexistent directory ");
@@ -179,7 +193,9 @@ fn own_c(host: &Host, compiler: &Tool, text: &str, flags: &[&str]) -> Result<Pat
     let folder = host.cache.folder(&key, |folder| {
         std::fs::write(folder.join("hardcase.c"), text).map_err(unwritable)?;
         let mut command = compiler.command();
-        command.args(["-O2", "-fPIC", "-x", "c", "hardcase.c", "-o", "hardcase.o"]).args(flags);
+        command
+            .args(["-O2", "-fPIC", "-w", "-x", "c", "hardcase.c", "-o", "hardcase.o"])
+            .args(flags);
         call(command.current_dir(folder).env("TMPDIR", folder)).map(drop)
     });
     Ok(folder?.join("hardcase.o"))
@@ -197,8 +213,7 @@ fn write_sources(unit: &Unit, folder: &Path) -> std::io::Result<()> {
     write("source", &text)?;
     write("fallback/hardcase-gets.h", GETS.as_bytes())?;
     write("fallback/hardcase-switch.h", format!("extern int {SWITCH};\n").as_bytes())?;
-    let includes = USUAL_HEADERS.split_whitespace().map(|header| format!("#include <{header}>\n"));
-    write("fallback/bits/stdc++.h", String::from_iter(includes).as_bytes())
+    write("fallback/bits/stdc++.h", ALL_HEADERS.as_bytes())
 }
 
 fn contains_word(text: &[u8], word: &str) -> bool {

@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -14,6 +14,7 @@ use super::inputs::{Inputs, settings};
 use super::tool::{Tool, call};
 use crate::Host;
 use crate::host::PRECOMPILER;
+use crate::os::{Group, lower_priority};
 
 const HEADER: &str = "bits/stdc++.h";
 
@@ -51,7 +52,9 @@ pub(super) fn header(
             .any(|start| flag.starts_with(start))
             && !flag.starts_with("-Wp,")
     };
-    if !comes_first(&String::from_utf8_lossy(text))
+    // MinGW's own crashes on one, where addresses are random.
+    if cfg!(windows)
+        || !comes_first(&String::from_utf8_lossy(text))
         || !flags.iter().all(is_plain)
         || !settings().is_empty()
     {
@@ -60,14 +63,10 @@ pub(super) fn header(
     let root = host.cache.root().ok()?;
     host.cache.find(&key(tool, flags), &root).ok()?.or_else(|| {
         let mut command = host.helper(PRECOMPILER);
-        command.arg(&root).arg(&tool.path).args(flags).current_dir("/").process_group(0);
-        let mut child = command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .ok()?;
-        std::thread::spawn(move || child.wait());
+        command.arg(&root).arg(&tool.path).args(flags).current_dir("/");
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut group = Group::spawn(&mut command).ok()?;
+        std::thread::spawn(move || group.leader.wait());
         None
     })
 }
@@ -84,7 +83,7 @@ pub(crate) fn serve(arguments: &[OsString]) -> io::Result<()> {
     let key = key(&tool, &flags);
     let turn = std::fs::File::create(key.place(root.as_ref()).with_extension("lock"))?;
     turn.try_lock()?;
-    rustix::process::nice(10)?;
+    lower_priority()?;
     let build = |folder: &Path| {
         hardcase_disk::write_file(
             &folder.join("bits/all.h"),

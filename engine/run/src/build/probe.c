@@ -5,7 +5,11 @@
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <stdint.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sys/mman.h>
+#endif
 #include <unistd.h>
 
 enum { CONSTANTS = 256, EDGES = 4096 };
@@ -21,10 +25,18 @@ int hardcase_mutant;
 static uintptr_t previous;
 
 __attribute__((constructor)) static void attach(void) {
+    #ifdef _WIN32
+    HANDLE file = CreateFileA("hardcase-probe", GENERIC_READ | GENERIC_WRITE, 0, 0, OPEN_EXISTING, 0, 0);
+    if (file == INVALID_HANDLE_VALUE) return;
+    HANDLE mapping = CreateFileMappingA(file, 0, PAGE_READWRITE, 0, sizeof spare, 0);
+    void *shared = MapViewOfFile(mapping, FILE_MAP_WRITE, 0, 0, sizeof spare);
+    if (shared) probe = shared;
+#else
     int file = openat(AT_FDCWD, "hardcase-probe", O_RDWR | O_CLOEXEC);
     if (file < 0 || ftruncate(file, sizeof spare) < 0) return;
     void *shared = mmap(0, sizeof spare, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (shared != MAP_FAILED) probe = shared;
+#endif
     hardcase_mutant = (int)probe->mutant;
 }
 

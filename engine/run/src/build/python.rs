@@ -101,14 +101,21 @@ pub(crate) struct Pythons {
 
 impl Pythons {
     /// A script that asks for PyPy gets it, where it is installed.
-    fn three(&self, unit: &Unit) -> Result<Tool, Fault> {
+    pub(super) fn three(&self, unit: &Unit) -> Result<Tool, Fault> {
         let first_line = unit.text.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let wants_pypy =
             first_line.starts_with(b"#!") && String::from_utf8_lossy(first_line).contains("pypy3");
         let pypy = wants_pypy.then(|| Tool::find(Language::PYTHON.variable, &["pypy3"]).ok());
         let (shim, mut known) =
             (pypy.flatten().map_or_else(|| unit.tool(), Ok)?, lock(&self.three));
-        let real = known.get(&shim.path).cloned().map_or_else(|| behind(&shim, "True"), Ok)?;
+        // Windows has stand-ins by these names, which only point to its store.
+        let names = unit.tool_names()?;
+        let mut others = Tool::all(Language::PYTHON.variable, &names);
+        let find = || {
+            let is_three = |other: Tool| behind(&other, "sys.version_info[0] == 3").ok();
+            behind(&shim, "True").or_else(|fault| others.find_map(is_three).ok_or(fault))
+        };
+        let real = known.get(&shim.path).cloned().map_or_else(find, Ok)?;
         Ok(known.entry(shim.path).or_insert(real).clone())
     }
 

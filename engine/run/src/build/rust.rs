@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use hardcase_disk::folder_of;
+use hardcase_disk::{RealPath, folder_of};
 
 use super::cache::unwritable;
 use super::inputs::Inputs;
 use super::native::start;
 use super::tool::{Tool, call, call_with};
-use super::{BuildError, BuildOptions, Launch, Unit};
+use super::{BuildError, BuildOptions, Launch, PROGRAM, Unit};
+use crate::os::enlarge_stack;
 use crate::sandbox::Access;
 
 pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
@@ -17,7 +18,7 @@ pub(super) fn build(unit: &Unit) -> Result<Launch, BuildError> {
 
 /// For a `src/bin/NAME.rs` or `src/main.rs` that needs its package's crates. `None` for any other.
 fn build_with_cargo(unit: &Unit) -> Option<Result<Launch, BuildError>> {
-    let source = unit.path.canonicalize().ok()?;
+    let source = unit.path.real().ok()?;
     let package = source.ancestors().take(4).find(|folder| folder.ends_with("src"))?.parent()?;
     let cargo = Tool::find("CARGO", &["cargo"])
         .ok()
@@ -59,13 +60,13 @@ fn build_with_cargo(unit: &Unit) -> Option<Result<Launch, BuildError>> {
             .rev()
             .find_map(|line| Some(PathBuf::from(json(line)?["executable"].as_str()?)));
         let copy = |folder: &Path| {
-            std::fs::copy(made.unwrap_or_default(), folder.join("program"))
-                .map(drop)
+            std::fs::copy(made.unwrap_or_default(), folder.join(PROGRAM))
+                .and_then(|_| enlarge_stack(&folder.join(PROGRAM)))
                 .map_err(unwritable)
         };
         unit.host.cache.by_result(copy)
     });
-    Some(program.map(|folder| start(unit, folder.join("program"))).map_err(BuildError::from))
+    Some(program.map(|folder| start(unit, folder.join(PROGRAM))).map_err(BuildError::from))
 }
 
 /// Its workspace, and the crates that have been fetched. Its credentials stay closed.
@@ -102,6 +103,7 @@ fn build_with_rustc(unit: &Unit) -> Result<Launch, BuildError> {
         command.args(options.sanitize.then_some("-Cdebug-assertions")).args(&options.flags);
         command.args(["--emit=link,dep-info", "--out-dir"]).arg(folder).arg(unit.path);
         call(unit.confine(command.env("TMPDIR", folder), folder)?)?;
+        enlarge_stack(&folder.join(PROGRAM)).map_err(unwritable)?;
         let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
         let mut inputs = Inputs::named_by(&options.flags);
         inputs.read_rules(&rules);
@@ -115,5 +117,5 @@ fn build_with_rustc(unit: &Unit) -> Result<Launch, BuildError> {
         }));
         Ok(inputs)
     })?;
-    Ok(start(unit, folder.join("program")))
+    Ok(start(unit, folder.join(PROGRAM)))
 }

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use hardcase_core::Fault;
+use hardcase_disk::stamp;
 
-use super::inputs::stamp;
+use crate::os::as_on_a_judge;
 
 /// A compiler's words are cut here. Its first errors are the ones that matter.
 const MOST_WORDS: usize = 8 << 10;
 
 #[derive(Clone, Debug)]
-pub(super) struct Tool {
-    pub(super) path: PathBuf,
+pub(crate) struct Tool {
+    pub(crate) path: PathBuf,
 }
 
 impl Tool {
@@ -25,7 +26,7 @@ impl Tool {
 
     pub(super) fn find(variable: &str, names: &[&str]) -> Result<Self, Fault> {
         Self::all(variable, names).next().ok_or_else(|| {
-            let why = format!("is not installed or not on the PATH; {variable} can name another");
+            let why = format!("is not installed or not on the PATH; {variable} can name another, and `hardcase doctor` says how to get one");
             Fault::new(format!("`{}` {why}", candidates(variable, names)[0]))
         })
     }
@@ -42,7 +43,7 @@ impl Tool {
 
     /// Something that changes when the tool does, without starting it.
     pub(super) fn stamp(&self) -> String {
-        format!("{:?} {:?}", self.path, self.path.metadata().ok().as_ref().map(stamp))
+        format!("{:?} {}", self.path, stamp(&self.path))
     }
 
     /// For an interpreter, which must behave as it will for a program.
@@ -50,7 +51,7 @@ impl Tool {
         call(crate::environment::set(&mut self.command()).args(arguments))
     }
 
-    pub(super) fn ask(&self, arguments: &[&OsStr]) -> Result<String, Fault> {
+    pub(crate) fn ask(&self, arguments: &[&OsStr]) -> Result<String, Fault> {
         call(self.command().args(arguments))
     }
 }
@@ -79,8 +80,8 @@ pub(super) fn call_with(
     let output = command.stdin(Stdio::null()).output();
     let name = Path::new(command.get_program()).display();
     let output = output.map_err(|error| Fault::new(format!("cannot run {name}: {error}")))?;
-    let [out, errors] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let [out, errors] = [output.stdout, output.stderr]
+        .map(|bytes| String::from_utf8_lossy(&as_on_a_judge(bytes)).into_owned());
     if output.status.success() {
         return Ok(Said { out, errors });
     }

@@ -1,8 +1,7 @@
 //! Keeps the cache to its size, by removing what was used least recently.
 
-use std::fs::File;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use hardcase_disk::entries;
 use walkdir::WalkDir;
@@ -14,7 +13,7 @@ const INTERVAL: Duration = Duration::from_secs(600);
 const SPARED: Duration = Duration::from_secs(24 * 3_600);
 
 pub(super) fn note_use(entry: &Path) {
-    let _ = File::open(entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+    let _ = hardcase_disk::touch(entry);
 }
 
 fn age(entry: &Path) -> Option<Duration> {

@@ -13,6 +13,8 @@ use super::{
     BuildError, BuildOptions, Host, Launch, copied, graded, java, native, node, python, rust,
 };
 
+use crate::os::PYTHON_LAUNCHERS;
+
 pub(super) struct Unit<'a> {
     pub(super) host: &'a Host,
     pub(super) options: &'a BuildOptions,
@@ -52,11 +54,13 @@ impl Unit<'_> {
     }
 
     pub(super) fn tool(&self) -> Result<Tool, Fault> {
-        let own = self.chosen_tool()?;
-        Tool::find(
-            self.language.variable,
-            own.as_ref().map_or(self.language.tools, std::slice::from_ref),
-        )
+        Tool::find(self.language.variable, &self.tool_names()?)
+    }
+
+    pub(super) fn tool_names(&self) -> Result<Vec<&str>, Fault> {
+        let launchers = if self.language == Language::PYTHON { PYTHON_LAUNCHERS } else { &[] };
+        let usual = || [self.language.tools, launchers].concat();
+        Ok(self.chosen_tool()?.map_or_else(usual, |own| vec![own]))
     }
 
     /// In `languages.toml`.

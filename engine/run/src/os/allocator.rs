@@ -28,12 +28,13 @@ fn or_exit(memory: *mut u8) -> *mut u8 {
     let write = |file, parts: [&str; 3]| {
         for part in parts {
             // SAFETY: the pointer and the length are those of a live string.
-            unsafe { libc::write(file, part.as_ptr().cast(), part.len()) };
+            unsafe { libc::write(file, part.as_ptr().cast(), part.len() as _) };
         }
     };
-    write(libc::STDERR_FILENO, ["error: ", WORDS, "\n"]);
+    let (stdout, stderr) = (1, 2);
+    write(stderr, ["error: ", WORDS, "\n"]);
     if PRINTS_JSON.load(Relaxed) {
-        write(libc::STDOUT_FILENO, ["{\"error\":\"", WORDS, "\"}\n"]);
+        write(stdout, ["{\"error\":\"", WORDS, "\"}\n"]);
     }
     // SAFETY: it takes no pointer. The janitor ends whatever was started.
     unsafe { libc::_exit(2) }

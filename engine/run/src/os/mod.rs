@@ -1,33 +1,62 @@
-//! What differs by system, behind one interface.
+//! What differs by system, behind one interface. `unix` and `windows` each offer the same names.
 
 pub(crate) mod allocator;
-#[cfg(target_os = "linux")]
-mod confine;
-#[cfg(target_os = "linux")]
-mod linux;
-mod portable;
-pub(crate) mod signals;
-pub(crate) mod sys;
-pub(crate) mod tree;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
+use hardcase_core::{Cancel, Fault};
+use hardcase_disk::Scratch;
+use signal_hook::consts::SIGINT;
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+use crate::Executable;
 use crate::sandbox::Access;
+
+/// The bytes that the argument of a run has room for, with a zero after them.
+pub(crate) const REQUEST: usize = 24;
+pub(crate) const OUTPUT_LIMIT: u64 = 64 << 20;
+pub(crate) const MOST_PROCESSES: usize = 200;
 
 thread_local! {
     static IS_DEDICATED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Stands for the argument that each run supplies, and leaves room for it.
+pub(crate) fn placeholder() -> String {
+    "_".repeat(REQUEST - 1)
 }
 
 /// For a thread that only runs programs until it ends. It then keeps its core from one short run
 /// to the next, which saves a tenth of their time.
 pub fn dedicate_thread() {
     IS_DEDICATED.set(true);
+}
+
+/// Ctrl-C asks for an orderly stop. A second one ends the process, and all that it has started.
+pub fn catch_interrupts(cancel: &Cancel) {
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, cancel.flag());
+    for &signal in INTERRUPTS {
+        let _ = signal_hook::flag::register(signal, cancel.flag());
+    }
+}
+
+/// Refuses `what` on Windows.
+pub fn needs_unix(what: &str) -> Result<(), Fault> {
+    let refusal = || Fault::new(format!("{what} needs Unix; on Windows, use hardcase in WSL"));
+    cfg!(unix).then_some(()).ok_or_else(refusal)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,14 +75,6 @@ impl System {
     pub(crate) fn named(name: Option<OsString>) -> Self {
         if name == Some(Self::Portable.name().into()) { Self::Portable } else { Self::Native }
     }
-
-    pub(crate) fn os(self) -> &'static dyn Os {
-        match self {
-            #[cfg(target_os = "linux")]
-            Self::Native => &linux::Linux,
-            _ => &portable::Portable,
-        }
-    }
 }
 
 /// What a confined program can do all the same, on this machine.
@@ -64,42 +85,81 @@ pub struct Gaps {
     pub is_serious: bool,
 }
 
-pub(crate) struct Process {
-    pid: i32,
-    parent: i32,
-    group: i32,
-    /// Whether it runs, or waits only for a core.
-    runnable: bool,
-    cpu: Duration,
-    /// Resident bytes.
-    memory: u64,
+/// What a [`Runner`] is started with.
+#[cfg_attr(windows, expect(dead_code, reason = "there a run has no server, and no sandbox"))]
+pub(crate) struct Setup<'a> {
+    pub(crate) executable: &'a Executable,
+    pub(crate) command: Command,
+    pub(crate) scratch: &'a Scratch,
+    /// Standard input, output and error.
+    pub(crate) streams: [File; 3],
+    /// Whether it has [`Pipes`] in place of the first two.
+    pub(crate) talks: bool,
+    pub(crate) stack: u64,
+    pub(crate) preload: Option<&'a Path>,
 }
 
-/// What a thread does at this moment.
+/// Of a run that has ended by itself.
+pub(crate) struct Exit {
+    pub(crate) status: ExitStatus,
+    pub(crate) cpu: Duration,
+    pub(crate) memory: u64,
+    /// Processes, or if the run was reset in place, files.
+    pub(crate) left_traces: bool,
+}
+
+/// Why the system ended a run, where that matters beyond its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Doing {
-    /// It runs, or will again by itself.
-    Busy,
-    /// It waits for input, for as long as that takes.
-    Reading,
-    /// The same from another file than its standard input, which a child of its own may be about to write to.
-    ReadingElsewhere,
-    /// It waits for a lock, a child or the like.
-    Blocked,
+pub(crate) enum Crash {
+    BadAccess,
+    Abort,
+    #[cfg_attr(windows, expect(dead_code, reason = "there the size of a file is only watched"))]
+    WroteTooMuch,
+    #[cfg_attr(unix, expect(dead_code, reason = "there the loader says so"))]
+    CannotLoad,
+    Other,
+}
+
+/// Of all that a run has started.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub(crate) processes: usize,
+    pub(crate) cpu: Duration,
+    /// In bytes, of the largest process: forked ones share their pages.
+    pub(crate) memory: u64,
+    /// Whether any of it runs, or waits only for a core.
+    pub(crate) runnable: bool,
+    pub(crate) waits: Waits,
+}
+
+/// Whether it can go on only when it is given input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Waits {
+    #[default]
+    No,
+    /// It does not run, and the system does not say why.
+    Perhaps,
+    /// One thread reads, and another might yet wake.
+    Likely,
+    Surely,
+}
+
+/// What one side of a dialogue is awaited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ready {
+    Ended,
+    Spoke,
+    HasRoom,
 }
 
 pub(crate) trait Os: Sync {
-    /// All that there are now.
-    fn processes(&self) -> io::Result<Vec<Process>>;
-
     /// How often a long run is looked at.
     fn poll(&self) -> Duration;
 
-    /// Calls `run`, which starts a child and waits for it. Says whether that left others behind.
-    fn leaves_strays(&self, run: &mut dyn FnMut()) -> io::Result<bool>;
-
     /// A regular file with no name.
-    fn stream_file(&self) -> io::Result<File>;
+    fn stream_file(&self) -> io::Result<File> {
+        tempfile::tempfile()
+    }
 
     /// Where a few small files are quickest to make.
     fn place_for_small_files(&self) -> PathBuf {
@@ -109,11 +169,6 @@ pub(crate) trait Os: Sync {
     /// The path that starts this program again.
     fn own_executable(&self) -> PathBuf {
         std::env::current_exe().unwrap_or_default()
-    }
-
-    /// `None` if that cannot be known.
-    fn threads(&self, _pid: i32) -> Option<Vec<Doing>> {
-        None
     }
 
     fn gaps(&self) -> Gaps {
@@ -134,16 +189,9 @@ pub(crate) trait Os: Sync {
         false
     }
 
-    /// Makes orphans below this process its own children. It lasts across `exec`, but not `fork`,
-    /// and is safe to call between the two.
-    fn adopt_orphans(&self) {}
-
     /// Calls `run` with this thread and `server` on one core, or else with both free to use any.
     /// `core` is the one that the server is held to.
     fn place(&self, _server: u32, _core: &mut Option<usize>, _share: bool, run: &mut dyn FnMut()) {
         run();
     }
-
-    /// Gives this thread all its cores again. Whatever it starts would inherit the one.
-    fn free_thread(&self) {}
 }

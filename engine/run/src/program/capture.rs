@@ -1,8 +1,8 @@
 //! A file that a program's output goes to.
 
+use crate::os;
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::unix::fs::FileExt;
 
 pub(super) struct Capture {
     file: File,
@@ -32,8 +32,8 @@ impl Capture {
     pub(super) fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
         let length = self.length()?;
         let mut bytes = vec![0; length.min(most) as usize];
-        self.file.read_exact_at(&mut bytes, length.saturating_sub(most))?;
-        Ok(bytes)
+        os::read_at(&self.file, &mut bytes, length.saturating_sub(most))?;
+        Ok(os::as_on_a_judge(bytes))
     }
 
     pub(super) fn clear(&mut self) -> io::Result<()> {

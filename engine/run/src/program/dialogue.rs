@@ -5,20 +5,17 @@
 //! the end of its input until it has read all the rest and asks for more. If it rules before that,
 //! it has ruled on what the program said, on every run.
 
+use std::collections::VecDeque;
 use std::io;
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use hardcase_core::Fault;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-use super::line::Line;
-use super::server::{End, Ended, OUTPUT_LIMIT, SHORT_RUN, Server};
+use super::server::{End, Ended, SHORT_RUN, Server};
 use super::transcript::Transcript;
 use super::watch::Watch;
 use super::{Program, Request, Run, verdict};
 use crate::Host;
-use crate::os::tree::Waits;
+use crate::os::{OUTPUT_LIMIT, Pipes, Ready, Waits, crash_of, wait_for};
+use hardcase_core::Fault;
 
 /// A look at the processes comes after this much silence, and then less and less often.
 const FIRST_LOOK: Duration = Duration::from_millis(4);
@@ -45,6 +42,8 @@ struct Side<'a> {
     server: &'a mut Server,
     watch: Watch,
     ended: Option<Ended>,
+    /// What its input has had no room for yet.
+    queue: VecDeque<u8>,
 }
 
 struct Talk<'a> {
@@ -80,7 +79,12 @@ impl Program {
         let together = other.shares_a_core() && !self.executable.starts_slowly();
         let talked = own.placed(together, |own| {
             other.placed(together, |other| {
-                let side = |server, limits| Side { server, watch: Watch::new(limits), ended: None };
+                let side = |server, limits| Side {
+                    server,
+                    watch: Watch::new(limits),
+                    ended: None,
+                    queue: VecDeque::new(),
+                };
                 let talk = Talk {
                     host: &self.executable.host,
                     program: side(own, limits),
@@ -114,8 +118,21 @@ impl Program {
 }
 
 impl Side<'_> {
-    fn line(&mut self) -> &mut Line {
-        self.server.line.as_mut().expect("it was started for dialogues")
+    fn pipes(&mut self) -> &mut Pipes {
+        self.server.runner.pipes.as_mut().expect("it was started for dialogues")
+    }
+
+    /// Passes on as much of the queue as there is room for, and says whether that was anything.
+    fn flush(&mut self) -> io::Result<bool> {
+        let (before, mut queue) = (self.queue.len(), std::mem::take(&mut self.queue));
+        while !queue.is_empty() {
+            match self.pipes().send(queue.as_slices().0)? {
+                0 => break,
+                written => _ = queue.drain(..written),
+            }
+        }
+        self.queue = queue;
+        Ok(self.queue.len() < before)
     }
 
     fn stop(&mut self, end: End) {
@@ -132,8 +149,8 @@ impl Side<'_> {
 
     /// Ends its input, once the queue has been passed on. Gives the time, if that is now.
     fn hang_up(&mut self) -> Option<Instant> {
-        let line = self.line();
-        line.input.take_if(|_| line.queue.is_empty()).map(|_| Instant::now())
+        let is_due = self.queue.is_empty() && self.pipes().is_open();
+        is_due.then(|| self.pipes().end_input()).map(|()| Instant::now())
     }
 }
 
@@ -143,8 +160,8 @@ type Held = ([Ended; 2], bool, Vec<u8>, Vec<u8>);
 impl Talk<'_> {
     fn hold(mut self) -> io::Result<Held> {
         for side in [&mut self.interactor, &mut self.program] {
-            side.line().reopen()?;
-            side.server.begin("")?;
+            side.pipes().reopen()?;
+            side.server.begin("", side.watch.limits)?;
         }
         let (buffer, longest_wait) = (&mut vec![0; 64 << 10], self.host.os().poll());
         let (mut wait, mut looked, mut known) = (FIRST_LOOK, Instant::now(), 0);
@@ -175,36 +192,27 @@ impl Talk<'_> {
 
     /// Waits up to `wait` for something to happen, and says whether it did.
     fn relay(&mut self, buffer: &mut [u8], wait: Duration) -> io::Result<bool> {
-        let has_room = self.program.line().queue.len() < LONGEST_QUEUE;
-        let listens = [true, has_room || self.program.ended.is_some()];
-        let (mut places, mut files) = (Vec::new(), Vec::new());
-        for (place, side) in [&self.program, &self.interactor].into_iter().enumerate() {
-            let Some(line) = side.server.line.as_ref().filter(|_| side.ended.is_none()) else {
-                continue;
-            };
-            let input = line.input.as_ref().filter(|_| !line.queue.is_empty());
-            let wanted = [
-                Some((side.server.control.as_fd(), PollFlags::IN)),
-                listens[place].then(|| (line.output.as_fd(), PollFlags::IN)),
-                input.map(|input| (input.as_fd(), PollFlags::OUT)),
+        let is_heard = self.program.queue.len() < LONGEST_QUEUE || self.program.ended.is_some();
+        let mut wanted = Vec::new();
+        for (is_program, side) in [(true, &mut self.program), (false, &mut self.interactor)] {
+            let kinds = [
+                (Ready::Ended, true),
+                (Ready::Spoke, is_program || is_heard),
+                (Ready::HasRoom, !side.queue.is_empty() && side.pipes().is_open()),
             ];
-            for (kind, (file, flags)) in
-                (0..).zip(wanted).filter_map(|(kind, it)| Some((kind, it?)))
-            {
-                places.push((place == 0, kind));
-                files.push(PollFd::from_borrowed_fd(file, flags));
-            }
+            let kinds =
+                kinds.into_iter().filter(|&(_, is_wanted)| is_wanted && side.ended.is_none());
+            wanted.extend(kinds.map(|(kind, _)| (is_program, kind)));
         }
-        match poll(&mut files, Timespec::try_from(wait).ok().as_ref()) {
-            Err(rustix::io::Errno::INTR) => return Ok(true),
-            other => other?,
-        };
-        let ready = places.into_iter().zip(files).filter(|(_, file)| !file.revents().is_empty());
-        let ready = Vec::from_iter(ready.map(|(place, _)| place));
-        for &(is_program, kind) in &ready {
+        let runners = [&self.interactor, &self.program].map(|side| &side.server.runner);
+        let awaited =
+            wanted.iter().map(|&(is_program, kind)| (runners[usize::from(is_program)], kind));
+        let (ready, mut is_lively) = (wait_for(&Vec::from_iter(awaited), wait)?, false);
+        for ((is_program, kind), _) in wanted.into_iter().zip(ready).filter(|&(_, is_so)| is_so) {
             let side = if is_program { &mut self.program } else { &mut self.interactor };
+            is_lively |= kind != Ready::HasRoom;
             match kind {
-                0 => {
+                Ready::Ended => {
                     side.ended = side.server.ended(&side.watch)?;
                     // What it left running would go on talking.
                     if side.ended.is_some() && !side.server.reusable {
@@ -212,11 +220,11 @@ impl Talk<'_> {
                     }
                     while self.pass_on(is_program, buffer)? {}
                 }
-                1 => _ = self.pass_on(is_program, buffer)?,
-                _ => side.line().flush()?,
+                Ready::Spoke => _ = self.pass_on(is_program, buffer)?,
+                Ready::HasRoom => is_lively |= side.flush()?,
             }
         }
-        Ok(!ready.is_empty())
+        Ok(is_lively)
     }
 
     /// Says whether that side had said anything.
@@ -225,7 +233,7 @@ impl Talk<'_> {
         if !is_program {
             std::mem::swap(&mut from, &mut to);
         }
-        let mut words = from.line().hear(buffer)?;
+        let mut words = from.pipes().hear(buffer)?;
         let has_spoken = !words.is_empty();
         if is_program {
             let room = OUTPUT_LIMIT.saturating_sub(self.written) as usize;
@@ -240,8 +248,8 @@ impl Talk<'_> {
             self.transcript.add(if is_program { b'>' } else { b'<' }, words);
             self.said.extend_from_slice(if is_program { words } else { &[] });
             if to.ended.is_none() {
-                to.line().queue.extend(words);
-                to.line().flush()?;
+                to.queue.extend(words);
+                to.flush()?;
             }
         }
         Ok(has_spoken)
@@ -253,9 +261,9 @@ impl Talk<'_> {
         for side in [&mut self.program, &mut self.interactor] {
             if side.ended.is_none() {
                 // In this order, nothing can have woken it since.
-                let is_caught_up = side.line().is_caught_up()?;
+                let is_caught_up = side.queue.is_empty() && side.pipes().is_caught_up()?;
                 side.server.look(&mut side.watch)?.into_iter().for_each(|end| side.stop(end));
-                let is_quiet = is_caught_up && side.line().is_silent()? && side.ended.is_none();
+                let is_quiet = is_caught_up && side.pipes().is_silent()? && side.ended.is_none();
                 waits = waits.min(if is_quiet { side.watch.waits() } else { Waits::No });
             }
         }
@@ -294,7 +302,9 @@ impl Talk<'_> {
             interactor.stop(End::Dismissed);
         }
         let is_moot = interactor.ended.is_some_and(|ended| match ended.end {
-            End::Exited(status) => status.code().is_none_or(self.is_refusal),
+            End::Exited(status) => {
+                crash_of(status).is_some() || status.code().is_some_and(self.is_refusal)
+            }
             _ => true,
         });
         if is_moot && program.ended.is_none() {

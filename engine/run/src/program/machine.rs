@@ -3,7 +3,7 @@
 use hardcase_core::{Fault, Verdict};
 
 use super::{Program, Request, Run};
-use crate::os::sys;
+use crate::os::{self, Crash};
 use crate::sandbox::{refusal_in, refusal_of};
 
 /// What a loader or a runtime says when it gives up before the program's first line.
@@ -59,12 +59,15 @@ impl Program {
         let said = |signs: &[&str]| {
             run.stderr.lines().find(|line| signs.iter().any(|sign| line.contains(sign)))
         };
-        let space = sys::address_space_limit();
+        let space = os::address_space_limit();
         let remedy = space.map_or(String::new(), |bytes| {
             format!("\n`ulimit -v` allows only {} MiB of address space; raise it", bytes >> 20)
         });
         if let Some(line) = said(&CANNOT_START) {
             return Some(format!("it cannot start: {}{remedy}", line.trim()));
+        }
+        if let (Some(Crash::CannotLoad), Err((_, why))) = (run.crash(), &run.exit) {
+            return Some(format!("it cannot start: {why}"));
         }
         if let Some(why) = self.runtime_failure.get_or_init(|| self.try_the_runtime()) {
             return Some(format!("its runtime cannot start: {why}{remedy}"));
@@ -82,8 +85,8 @@ impl Program {
             }
         }
         let stack =
-            sys::stack_ceiling().filter(|&most| most < self.executable.stack(self.limits))?;
-        (run.has_segfaulted() && run.memory >= stack).then(|| {
+            os::stack_ceiling().filter(|&most| most < self.executable.stack(self.limits))?;
+        (run.crash() == Some(Crash::BadAccess) && run.memory >= stack).then(|| {
             format!(
                 "it may have overflowed a stack that `ulimit -Hs` holds to {} MiB, where a judge \
                  allows the whole memory limit",

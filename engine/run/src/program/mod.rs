@@ -4,8 +4,7 @@ mod capture;
 mod dialogue;
 mod exception;
 mod hash_seed;
-pub(crate) mod launcher;
-mod line;
+
 mod machine;
 mod probe;
 mod referee;
@@ -16,7 +15,6 @@ mod transcript;
 mod verdict;
 mod watch;
 
-use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -33,23 +31,17 @@ pub use probe::{EDGES, Probed, Setting};
 pub use referee::{Played, Referee};
 pub use request::{FEEDBACK, Feedback, Request, Run};
 pub(crate) use resident::{RESET_C, RESIDENT_JAVA};
-pub(crate) use server::placeholder;
-use server::{End, Ended, OUTPUT_LIMIT, Server, ServerKind};
+use server::{End, Ended, Server, ServerKind};
 pub use transcript::Transcript;
 
+use crate::environment::ahead_of;
 use crate::executable::ForkServer;
-use crate::host::LAUNCHER;
+use crate::os::{self, OUTPUT_LIMIT};
 use crate::{Executable, Probe, Start};
 
 pub(crate) const FORK_SERVER_C: &str = include_str!("fork_server.c");
 const FORK_SERVER_PY: &str = include_str!("fork_server.py");
 const END_KEPT: u64 = 16 << 10;
-
-/// The list of paths in an environment `variable`, with `paths` put first.
-fn ahead_of<'a>(variable: &str, paths: impl IntoIterator<Item = &'a Path>) -> OsString {
-    let all = paths.into_iter().map(OsString::from).chain(std::env::var_os(variable));
-    all.collect::<Vec<_>>().join(":".as_ref())
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -251,7 +243,7 @@ impl Program {
     fn take_idle(&self, server_kind: ServerKind, talks: bool, hash_seed: u64) -> Option<Server> {
         let mut idle = lock(&self.idle);
         let fits = |server: &Server| {
-            (server.server_kind, server.line.is_some(), server.hash_seed)
+            (server.server_kind, server.runner.pipes.is_some(), server.hash_seed)
                 == (server_kind, talks, hash_seed)
         };
         idle.iter().rposition(fits).map(|place| idle.remove(place))
@@ -278,7 +270,7 @@ impl Program {
 
     /// Gives `server` the streams and the files of `request`, and no others.
     fn furnish(&self, server: &mut Server, request: Request) -> io::Result<()> {
-        let talks = server.line.is_some();
+        let talks = server.runner.pipes.is_some();
         server.set_streams(request.stdin)?;
         server.empty_folder()?;
         let input =
@@ -339,7 +331,7 @@ impl Program {
         let stdout = match written.filter(|path| path.is_file()) {
             _ if matches!(exit, Err((Verdict::Crash, _))) => server.stdout.tail(END_KEPT)?,
             _ if exit.is_err() => Vec::new(),
-            Some(path) => std::fs::read(path)?,
+            Some(path) => os::as_on_a_judge(std::fs::read(path)?),
             None => server.stdout.tail(OUTPUT_LIMIT)?,
         };
         let is_slow = matches!(exit, Err((Verdict::TimeLimit, _))) && ended.end != End::Deadlocked;
@@ -376,8 +368,9 @@ impl Program {
         let warm = server_kind == ServerKind::Forking;
         let (executable, host) = (&self.executable, &self.executable.host);
         let words = executable.command_line(self.limits);
-        let mut command = if warm { Command::new(&words[0]) } else { host.helper(LAUNCHER) };
-        crate::environment::set(&mut command).args(&words[warm.into()..]);
+        let mut command =
+            if warm { Command::new(&words[0]) } else { os::launcher(host, &words[0]) };
+        crate::environment::set(&mut command).args(&words[1..]);
         let (preload, python) = match executable.start.fork_server.as_ref().filter(|_| warm) {
             Some(ForkServer::Preloaded(library)) => (Some(library.as_path()), None),
             Some(ForkServer::Python) => (None, Some("fork")),

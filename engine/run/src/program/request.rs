@@ -1,6 +1,5 @@
 //! What goes into one run, and what comes out.
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use hardcase_core::{Observed, Reply, Verdict, decode};
 
 use super::END_KEPT;
 use super::verdict::with_stderr;
+use crate::os::{Crash, crash_of};
 
 /// The folder that a judge's program leaves its findings in.
 pub const FEEDBACK: &str = "feedback/";
@@ -85,11 +85,11 @@ impl Run {
 
     /// As a failed assertion ends C and C++.
     pub fn aborted(&self) -> bool {
-        self.status.and_then(|status| status.signal()) == Some(libc::SIGABRT)
+        self.crash() == Some(Crash::Abort)
     }
 
-    pub(super) fn has_segfaulted(&self) -> bool {
-        self.status.and_then(|status| status.signal()) == Some(libc::SIGSEGV)
+    pub(super) fn crash(&self) -> Option<Crash> {
+        self.status.and_then(crash_of).map(|(crash, _)| crash)
     }
 
     pub fn describe_exit(&self, code: i32) -> String {

@@ -1,11 +1,10 @@
 //! From how a run ended to what to tell its author.
 
-use std::os::unix::process::ExitStatusExt;
-
 use hardcase_core::Verdict;
 
 use super::Limits;
-use super::server::{End, Ended, MOST_PROCESSES, OUTPUT_LIMIT};
+use super::server::{End, Ended};
+use crate::os::{Crash, MOST_PROCESSES, OUTPUT_LIMIT, crash_of};
 
 const STDERR_LINES: usize = 12;
 
@@ -38,20 +37,17 @@ pub(super) fn failure(ended: &Ended, limits: Limits, stderr: &str) -> Option<(Ve
         End::KilledItsServer => crash("it killed the process that started it".to_owned()),
         End::Deadlocked => (Verdict::TimeLimit, DEADLOCK.to_owned()),
         End::Dismissed => return None,
-        End::Exited(status) => match status.signal() {
-            Some(libc::SIGXFSZ) => too_long(),
-            Some(libc::SIGSEGV) if ended.memory > limits.memory => {
-                crash("killed by SIGSEGV with all its memory in use: a stack overflow?".to_owned())
+        End::Exited(status) => match crash_of(status) {
+            Some((Crash::WroteTooMuch, _)) => too_long(),
+            Some((Crash::BadAccess, words)) if ended.memory > limits.memory => {
+                crash(format!("{words} with all its memory in use: a stack overflow?"))
             }
             _ if ended.memory > limits.memory => too_large(),
             _ if ended.cpu > limits.time => too_slow(),
             _ if !status.success() && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words)) => {
                 (Verdict::MemoryLimit, with_stderr("it ran out of memory".to_owned(), stderr))
             }
-            Some(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => crash(format!("killed by {name}")),
-                None => crash(format!("killed by signal {signal}")),
-            },
+            Some((_, words)) => crash(words),
             None => return None,
         },
     })

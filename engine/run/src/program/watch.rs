@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Limits;
-use super::server::{End, Ended, MOST_PROCESSES};
-use crate::os::tree::{Usage, Waits};
+use super::server::{End, Ended};
+use crate::os::{MOST_PROCESSES, Usage, Waits};
 
 pub(super) struct Watch {
     pub(super) limits: Limits,

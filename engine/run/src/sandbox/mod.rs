@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hardcase_core::Fault;
+use hardcase_disk::RealPath;
 
 use crate::os::Gaps;
 use crate::{Host, environment};
@@ -53,7 +54,7 @@ impl Sandbox {
                     path.display()
                 ))
             };
-            path.canonicalize().map_err(missing)
+            path.real().map_err(missing)
         };
         Ok(Self { allowed: paths.iter().map(real).collect::<Result<_, _>>()?, ..Self::default() })
     }
@@ -100,7 +101,7 @@ impl Host {
     fn hidden(&self) -> Vec<PathBuf> {
         let here = std::env::current_dir().ok().filter(|here| !toolchains::is_the_systems(here));
         let all = [here, self.problem.clone(), self.cache.root().ok(), Some(std::env::temp_dir())];
-        all.into_iter().flatten().flat_map(|path| path.canonicalize()).collect()
+        all.into_iter().flatten().flat_map(|path| path.real()).collect()
     }
 
     /// `own`, with all that any program gets.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
 use hardcase_disk::sources::{Sources, literals};
-use hardcase_disk::{entries, folder_of};
+use hardcase_disk::{RealPath, entries, folder_of};
 
 use super::Access;
 use crate::executable::Launch;
@@ -32,14 +32,14 @@ fn named_by(flags: &[String]) -> Vec<PathBuf> {
     };
     let paths =
         pieces.map(bare).map(|piece| piece.trim_end_matches('*')).filter(|piece| !piece.is_empty());
-    paths.flat_map(|piece| Path::new(piece).canonicalize()).collect()
+    paths.flat_map(|piece| Path::new(piece).real()).collect()
 }
 
 impl Host {
     /// What building the program at `path` may read.
     pub(crate) fn sources_of(&self, path: &Path, options: &BuildOptions) -> Access {
         let (mut access, mut hidden) = (Access::default(), self.hidden());
-        let Ok(real) = path.canonicalize() else { return access };
+        let Ok(real) = path.real() else { return access };
         if real.is_dir() {
             let files = hardcase_disk::files_below(path).unwrap_or_default();
             let sources = files.iter().filter(|file| Language::of(file).is_some());
@@ -55,8 +55,8 @@ impl Host {
         let beside = Vec::from_iter(
             mains
                 .iter()
-                .flat_map(|main| [main.clone(), main.canonicalize().unwrap_or_default()])
-                .flat_map(|main| folder_of(&main).canonicalize()),
+                .flat_map(|main| [main.clone(), main.real().unwrap_or_default()])
+                .flat_map(|main| folder_of(&main).real()),
         );
         hidden.extend_from_slice(&beside);
         folders.iter().for_each(|folder| access.open(folder.clone(), &hidden));
@@ -67,9 +67,7 @@ impl Host {
             .flat_map(|folder| entries(folder))
             .filter(|entry| has_ending(entry, &HEADER_ENDINGS) && entry.is_symlink());
         let linked = Vec::from_iter(
-            linked
-                .flat_map(|link| link.canonicalize())
-                .filter(|file| has_ending(file, &HEADER_ENDINGS)),
+            linked.flat_map(|link| link.real()).filter(|file| has_ending(file, &HEADER_ENDINGS)),
         );
         let is_own = |file: &PathBuf| {
             let is_near =
@@ -159,9 +157,7 @@ impl Host {
         let is_stream = |name: &str| name.starts_with("/dev/") || name.starts_with("/proc/");
         named
             .find(|name| {
-                !is_stream(name)
-                    && !Path::new(name).canonicalize().is_ok_and(is_open)
-                    && is_used(name)
+                !is_stream(name) && !Path::new(name).real().is_ok_and(is_open) && is_used(name)
             })
             .map(PathBuf::from)
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hardcase_core::Language;
+use hardcase_disk::RealPath;
 
 /// Landlock keeps a process out of the files that others have in `/proc`.
 const SYSTEM: &str =
@@ -42,7 +43,7 @@ fn around(bin: &Path) -> Vec<PathBuf> {
 /// Real paths, without those that the system has anyway.
 fn beyond_the_system(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let mut all = Vec::from_iter(
-        paths.into_iter().filter(|path| path.is_absolute()).flat_map(|path| path.canonicalize()),
+        paths.into_iter().filter(|path| path.is_absolute()).flat_map(|path| path.real()),
     );
     all.retain(|path| !SYSTEM.split(' ').any(|own| path.starts_with(own)));
     all.sort();
@@ -51,7 +52,7 @@ fn beyond_the_system(paths: Vec<PathBuf>) -> Vec<PathBuf> {
 }
 
 pub(super) fn of_tool(tool: &Path) -> Vec<PathBuf> {
-    let real = tool.canonicalize().unwrap_or(tool.to_owned());
+    let real = tool.real().unwrap_or(tool.to_owned());
     let folders = [tool, &real].into_iter().filter_map(Path::parent);
     let installed = folders.filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"));
     beyond_the_system(installed.flat_map(around).chain([real.clone()]).collect())

@@ -246,7 +246,8 @@ impl<'a> Trials<'a> {
                 || (progress.standing == Standing::Exposed
                     && test.input.len() > LONGEST_FOR_THE_EXPOSED);
             let failure = if is_moot { Ok(None) } else { self.failure(submission, &test) };
-            let Ok(failure) = failure.inspect_err(|doubt| self.note_doubt(submission, doubt)) else {
+            let Ok(failure) = failure.inspect_err(|doubt| self.note_doubt(submission, doubt))
+            else {
                 continue;
             };
             has_timed_out |=

@@ -10,6 +10,7 @@ use hardcase_package::{ListedProgram, Role, TimeLimit};
 use hardcase_run::Probe;
 use serde::Serialize;
 
+use super::findings::editors_of;
 use super::{Compiling, Problem, Result, Searching, Workspace, json, secret, shell_line};
 use crate::search::{
     Budget, Caveat, Confirmed, Guided, Harness, Mixed, Report, Scheduled, Search, Shard,
@@ -27,6 +28,7 @@ pub struct Options<'a> {
     pub compiling: Compiling,
     pub searching: Searching,
     pub save: Option<&'a Path>,
+    pub to_editor: bool,
     pub is_guided: bool,
     pub shard: Option<Shard>,
 }
@@ -41,6 +43,8 @@ pub struct Stressed {
     pub tally: Tally,
     #[serde(serialize_with = "json::findings")]
     pub findings: Vec<FindingRecord>,
+    /// The editors' files that have them.
+    pub added: Vec<String>,
     pub passed: Vec<String>,
     pub earlier: Vec<Earlier>,
     pub sources: Vec<String>,
@@ -69,6 +73,7 @@ pub enum Retrial {
 
 pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Stressed> {
     let Options { compiling, searching, shard, .. } = options;
+    let editors = editors_of(options.programs, options.to_editor)?;
     let (Prepared { task, submissions: all, is_hurried }, early) =
         early::open(workspace, problem, options)?;
     let (subject, started) = (&task.harness.subject, Instant::now());
@@ -150,7 +155,8 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         let note = task.note_on(&record.finding.input);
         record.history.iter_mut().for_each(|history| history.notes.extend(note.clone()));
     }
-    let is_saved = workspace.save(&mut findings, options.save);
+    let added = workspace.send_to(&editors, &findings);
+    let is_saved = workspace.save(&mut findings, options.save) && added.is_some();
     let is_repeatable = subject.require_generator()?.is_repeatable();
     for FindingRecord { program, saved, history, .. } in &mut findings {
         // No seed makes such an input again, so the command starts from its file.
@@ -169,6 +175,7 @@ pub fn stress(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
         seconds,
         tally: report.tally,
         findings,
+        added: added.unwrap_or_default(),
         passed,
         earlier,
         sources: task.sources.clone(),

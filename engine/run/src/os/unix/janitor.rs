@@ -6,19 +6,21 @@ use std::io::{self, BufRead, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::Mutex;
 
 use hardcase_core::lock;
 
-use crate::os::{Os, tree};
+use super::{JANITOR, Unix, tree};
+use crate::Host;
 
 /// It lives as long as any server does.
 #[derive(Debug)]
 pub struct Janitor(Mutex<Child>);
 
 impl Janitor {
-    pub(crate) fn start(mut helper: Command) -> io::Result<Self> {
+    pub(crate) fn start(host: &Host) -> io::Result<Self> {
+        let mut helper = host.helper(JANITOR);
         helper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
         Ok(Self(Mutex::new(helper.spawn()?)))
     }
@@ -40,7 +42,7 @@ impl Drop for Janitor {
     }
 }
 
-pub(crate) fn serve(os: &dyn Os) -> io::Result<()> {
+pub(super) fn serve(os: &dyn Unix) -> io::Result<()> {
     let mut folders = HashMap::new();
     let mut words = io::stdin().lock().split(0).map_while(Result::ok);
     while let (Some(server), Some(folder)) = (words.next(), words.next()) {

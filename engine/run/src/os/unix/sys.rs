@@ -1,4 +1,4 @@
-//! The calls that have no safe wrapper. With the allocator, this is all the `unsafe` in hardcase.
+//! The calls that have no safe wrapper.
 
 #![allow(unsafe_code)]
 
@@ -10,7 +10,7 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
 
-use super::Os;
+use super::Unix;
 use super::portable::PEAK_PER_KIB;
 
 /// Where a server finds its control socket. `fork_server.c` and `fork_server.py` use it too.
@@ -18,8 +18,8 @@ const CONTROL_FD: RawFd = 198;
 
 /// Makes the child of `command` start a session of its own, with a judge's resource limits and
 /// with `control` as its control socket.
-pub(crate) fn prepare_server(
-    os: &'static dyn Os,
+pub(super) fn prepare_server(
+    os: &'static dyn Unix,
     command: &mut Command,
     control: &UnixStream,
     stack: u64,

@@ -6,11 +6,11 @@ use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
 
-use super::server::{REQUEST, placeholder};
-use crate::os::{Os, sys};
+use super::{Unix, sys};
+use crate::os::{REQUEST, placeholder};
 
 /// `arguments` are the program and its own.
-pub(crate) fn serve(os: &dyn Os, mut arguments: Vec<OsString>) -> io::Result<()> {
+pub(super) fn serve(os: &dyn Unix, mut arguments: Vec<OsString>) -> io::Result<()> {
     let mut control = sys::take_control_socket()?;
     let (mut reply, mut request) = ([0_i64; 4], [0; REQUEST]);
     let placeholder = arguments.iter().position(|word| *word == *placeholder());

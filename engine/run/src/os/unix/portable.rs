@@ -1,6 +1,5 @@
 //! Any Unix, macOS among them: `ps` says what runs, and orphans are known by their process group.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::process::Command;
@@ -8,7 +7,8 @@ use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 
-use super::{Os, Process};
+use super::{Process, Unix};
+use crate::os::Os;
 
 /// How many of `ru_maxrss`'s units make a KiB.
 pub(super) const PEAK_PER_KIB: i64 = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
@@ -17,6 +17,13 @@ const COLUMNS: &str = "-A -o pid= -o ppid= -o pgid= -o state= -o time= -o rss=";
 pub(super) struct Portable;
 
 impl Os for Portable {
+    /// Each look starts a process.
+    fn poll(&self) -> Duration {
+        Duration::from_millis(100)
+    }
+}
+
+impl Unix for Portable {
     fn processes(&self) -> io::Result<Vec<Process>> {
         let said = Command::new("ps").args(COLUMNS.split(' ')).env("LC_ALL", "C").output();
         let table = said.map_err(|error| io::Error::other(format!("cannot run ps: {error}")))?;
@@ -24,11 +31,6 @@ impl Os for Portable {
             Vec::from_iter(String::from_utf8_lossy(&table.stdout).lines().filter_map(read_row));
         // A run that cannot be seen would seem to be asleep.
         if all.is_empty() { Err(io::Error::other("ps lists no processes")) } else { Ok(all) }
-    }
-
-    /// Each look starts a process.
-    fn poll(&self) -> Duration {
-        Duration::from_millis(100)
     }
 
     /// A stray holds on to the socket that it inherited.
@@ -39,10 +41,6 @@ impl Os for Portable {
         run();
         drop(theirs);
         Ok(!matches!(ours.read(&mut [0]), Ok(0)))
-    }
-
-    fn stream_file(&self) -> io::Result<File> {
-        tempfile::tempfile()
     }
 }
 

@@ -1,8 +1,11 @@
 //! The samples that an editor or a tool keeps for one source file.
 
+mod adding;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use adding::Editor;
 use hardcase_core::{Example, ExampleKind, Fault, Language, with_plain_spaces};
 use hardcase_disk::{Loaded, entries, folder_of};
 use serde_json::Value;

@@ -11,7 +11,8 @@ use rustix::fs::{MemfdFlags, access, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, wait};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::{Doing, Gaps, IS_DEDICATED, Os, Process};
+use super::{Doing, Process, Unix};
+use crate::os::{Gaps, IS_DEDICATED, Os};
 use crate::sandbox::Access;
 
 /// CPU time is reported in these units on every architecture.
@@ -26,20 +27,41 @@ thread_local! {
 
 pub(super) struct Linux;
 
-impl Os for Linux {
+impl Unix for Linux {
     fn processes(&self) -> io::Result<Vec<Process>> {
         let names = std::fs::read_dir("/proc").into_iter().flatten().flatten();
         let pids = names.filter_map(|name| name.file_name().to_str()?.parse().ok());
         Ok(pids.filter_map(read_process).collect())
     }
 
-    fn poll(&self) -> Duration {
-        2 * TICK
-    }
-
     fn leaves_strays(&self, run: &mut dyn FnMut()) -> io::Result<bool> {
         run();
         Ok(wait(WaitOptions::NOHANG).is_ok())
+    }
+
+    fn threads(&self, pid: i32) -> Option<Vec<Doing>> {
+        let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
+        let doings = tasks.map(|task| {
+            let call = std::fs::read_to_string(task.path().join("syscall")).ok()?;
+            Some(doing(&call, task.file_name() == *pid.to_string()))
+        });
+        doings.collect()
+    }
+
+    fn adopt_orphans(&self) {
+        let _ = set_child_subreaper(Some(getpid()));
+    }
+
+    fn free_thread(&self) {
+        if let Some((_, all)) = HELD.take() {
+            let _ = sched_setaffinity(None, &all);
+        }
+    }
+}
+
+impl Os for Linux {
+    fn poll(&self) -> Duration {
+        2 * TICK
     }
 
     fn stream_file(&self) -> io::Result<File> {
@@ -58,15 +80,6 @@ impl Os for Linux {
         "/proc/self/exe".into()
     }
 
-    fn threads(&self, pid: i32) -> Option<Vec<Doing>> {
-        let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
-        let doings = tasks.map(|task| {
-            let call = std::fs::read_to_string(task.path().join("syscall")).ok()?;
-            Some(doing(&call, task.file_name() == *pid.to_string()))
-        });
-        doings.collect()
-    }
-
     fn gaps(&self) -> Gaps {
         super::confine::gaps()
     }
@@ -77,10 +90,6 @@ impl Os for Linux {
 
     fn has_fork_servers(&self) -> bool {
         true
-    }
-
-    fn adopt_orphans(&self) {
-        let _ = set_child_subreaper(Some(getpid()));
     }
 
     /// It is only for speed, so a refusal changes nothing.
@@ -103,12 +112,6 @@ impl Os for Linux {
         run();
         if !IS_DEDICATED.get() {
             self.free_thread();
-        }
-    }
-
-    fn free_thread(&self) {
-        if let Some((_, all)) = HELD.take() {
-            let _ = sched_setaffinity(None, &all);
         }
     }
 }

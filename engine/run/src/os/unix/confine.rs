@@ -15,7 +15,8 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
-use super::{Gaps, sys};
+use super::sys;
+use crate::os::Gaps;
 use crate::sandbox::Access;
 
 const KNOWN: ABI = ABI::V6;

@@ -5,32 +5,35 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
-use super::{Doing, Os, Process};
+use super::Unix;
+use crate::os::{Usage, Waits};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Usage {
-    pub(crate) processes: usize,
-    pub(crate) cpu: Duration,
-    /// In bytes, of the largest process: forked ones share their pages.
-    pub(crate) memory: u64,
-    /// Whether any of it runs, or waits only for a core.
-    pub(crate) runnable: bool,
-    pub(crate) waits: Waits,
+pub(super) struct Process {
+    pub(super) pid: i32,
+    pub(super) parent: i32,
+    pub(super) group: i32,
+    /// Whether it runs, or waits only for a core.
+    pub(super) runnable: bool,
+    pub(super) cpu: Duration,
+    /// Resident bytes.
+    pub(super) memory: u64,
 }
 
-/// Whether it can go on only when it is given input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Waits {
-    #[default]
-    No,
-    /// It does not run, and the system does not say why.
-    Perhaps,
-    /// One thread reads, and another might yet wake.
-    Likely,
-    Surely,
+/// What a thread does at this moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux says"))]
+pub(super) enum Doing {
+    /// It runs, or will again by itself.
+    Busy,
+    /// It waits for input, for as long as that takes.
+    Reading,
+    /// The same from another file than its standard input, which a child of its own may be about to write to.
+    ReadingElsewhere,
+    /// It waits for a lock, a child or the like.
+    Blocked,
 }
 
-fn waits(os: &dyn Os, processes: &[Process]) -> Waits {
+fn waits(os: &dyn Unix, processes: &[Process]) -> Waits {
     let threads = processes.iter().map(|process| os.threads(process.pid));
     match threads.collect::<Option<Vec<_>>>().map(|all| all.concat()).as_deref() {
         None => Waits::Perhaps,
@@ -42,7 +45,7 @@ fn waits(os: &dyn Os, processes: &[Process]) -> Waits {
     }
 }
 
-pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
+pub(super) fn usage(os: &dyn Unix, server: u32) -> io::Result<Usage> {
     let all = os.processes()?;
     // A run that its server has yet to start, or to report, is not asleep.
     let is_served = all.iter().any(|process| process.pid == server as i32 && process.runnable);
@@ -58,13 +61,13 @@ pub(crate) fn usage(os: &dyn Os, server: u32) -> io::Result<Usage> {
 }
 
 /// The resident bytes of the server itself.
-pub(crate) fn own_memory(os: &dyn Os, server: u32) -> io::Result<u64> {
+pub(super) fn own_memory(os: &dyn Unix, server: u32) -> io::Result<u64> {
     let own = os.processes()?.into_iter().find(|process| process.pid == server as i32);
     Ok(own.map_or(0, |process| process.memory))
 }
 
 /// Kills a server with all that it started, and gives the latter for [`reap`].
-pub(crate) fn kill(os: &dyn Os, server: u32) -> Vec<Pid> {
+pub(super) fn kill(os: &dyn Unix, server: u32) -> Vec<Pid> {
     let Some(group) = Pid::from_raw(server as i32) else { return Vec::new() };
     // A stopped group cannot fork, and a stopped server still holds on to its orphans.
     let _ = kill_process_group(group, Signal::STOP);
@@ -85,7 +88,7 @@ pub(crate) fn kill(os: &dyn Os, server: u32) -> Vec<Pid> {
 }
 
 /// Once their server is gone, the killed are this process's children, if it adopts orphans.
-pub(crate) fn reap(killed: Vec<Pid>) {
+pub(super) fn reap(killed: Vec<Pid>) {
     for pid in killed {
         let _ = waitpid(Some(pid), WaitOptions::empty());
     }
