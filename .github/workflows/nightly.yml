@@ -15,6 +15,7 @@ jobs:
           python-version: "3.13"
       - run: rustup update stable
       - run: scripts/check-all
+      - run: scripts/check-install
   fuzz:
     runs-on: ubuntu-latest
     strategy:

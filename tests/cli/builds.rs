@@ -88,8 +88,8 @@ fn a_header_that_is_edited_during_the_build_is_read_again() {
         "#!/bin/sh\ngcc \"$@\" || exit\ncase $* in *-MD*) echo '#define VALUE 2' >a.h; esac";
     desk.write_executable("cc", edits);
     let setting = format!("'CC={}'", desk.path("cc").display());
-    judge(&desk, &setting, "a.c").exits(0);
-    judge(&desk, &setting, "a.c").exits(1);
+    judge(&desk, &setting, "a.c --allow a.h").exits(0);
+    judge(&desk, &setting, "a.c --allow a.h").exits(1);
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn rust_follows_included_files_and_variables() {
         r#"#[path = "far/b.rs"] mod b; fn main() { println!("{}", b::TEXT.max(env!("LEAST"))) }"#;
     desk.write("a.rs", main).write("far/text", "1");
     desk.write("far/b.rs", r#"pub const TEXT: &str = include_str!(concat!("te", "xt"));"#);
-    judge(&desk, "LEAST=2", "a.rs").exits(1);
-    notices(&desk, "LEAST=0", "a.rs", || spoil(&desk, "far/text"));
+    judge(&desk, "LEAST=2", "a.rs --no-sandbox").exits(1);
+    notices(&desk, "LEAST=0", "a.rs --no-sandbox", || spoil(&desk, "far/text"));
 }
 
 #[test]

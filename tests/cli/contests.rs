@@ -157,7 +157,7 @@ fn ctrl_c_shows_the_rows_so_far() {
     ["round/a", "round/b", "round/c"].iter().for_each(|name| add_package(&desk, name));
     let marks = doubling(&format!("!fopen({:?}, \"w\")", desk.path("started")));
     desk.write("round/b/submissions/wrong_answer/w.c", marks);
-    let mut command = desk.command(HARDCASE, "stress round --time 10m --jobs 1 --json");
+    let mut command = desk.command(HARDCASE, "stress round --time 10m --jobs 1 --json --allow .");
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     while !desk.path("started").exists() {
         assert_eq!(child.try_wait().unwrap(), None);

@@ -140,7 +140,7 @@ fn a_program_that_needs_hardcase_is_named() {
         .write("p/wrong/remark.c", c("scanf(\"%lld%lld\", &a, &b) /* not %I64d */"))
         .write("p/helper.py", "")
         .write("p/solution.py", format!("__import__('hel' + 'per')\n{ADD}"));
-    let warnings = list(&export(&desk, "kattis", "a").exits(0), "warnings");
+    let warnings = list(&export(&desk, "kattis", "a --allow p/helper.py").exits(0), "warnings");
     assert!(warnings[0].ends_with("no part: helper.py"), "{warnings:?}");
     let named =
         Vec::from_iter(warnings[1..].iter().filter_map(|warning| warning.split(' ').next()));
@@ -149,7 +149,10 @@ fn a_program_that_needs_hardcase_is_named() {
     fs::remove_dir_all(desk.path("p/wrong")).unwrap();
     for judge in ["p/validator.py", "p/checker.py"] {
         desk.write(judge, "__import__('hel' + 'per')\n");
-        export(&desk, "kattis", "b").exits(2).says(&format!("{judge} fails")).says("helper");
+        export(&desk, "kattis", "b --allow p/helper.py")
+            .exits(2)
+            .says(&format!("{judge} fails"))
+            .says("helper");
         fs::remove_file(desk.path(judge)).unwrap();
     }
     assert_eq!(names_in(&desk, ""), ["a", "p", "tmp"]);

@@ -82,7 +82,7 @@ fn an_interactor_that_hangs_or_crashes_is_blamed_and_nothing_survives() {
             "if (!fork()) {{ {note} for (;;) pause(); }} usleep(50000); puts(\"0\");"
         )),
     );
-    desk.run("shrink p a.c one.in").exits(1);
+    desk.run("shrink p a.c one.in --allow .").exits(1);
     desk.write("p/interactor.c", "#include <stdlib.h>\nint main() { abort(); }\n");
     desk.run("shrink p p/solution.c one.in")
         .exits(2)
@@ -93,7 +93,7 @@ fn an_interactor_that_hangs_or_crashes_is_blamed_and_nothing_survives() {
             "#include <stdio.h>\n#include <unistd.h>\nint main() {{ {note} for (;;) pause(); }}\n"
         ),
     );
-    desk.run("shrink p p/solution.c one.in")
+    desk.run("shrink p p/solution.c one.in --allow .")
         .exits(2)
         .says("the interactor p/interactor.c failed (time limit)");
     for id in desk.read("ids").lines() {

@@ -100,7 +100,7 @@ fn a_search_outlives_its_own_executable() {
     let source =
         format!("import os\nos.system('rm -f \"{}\"')\nprint(3)\n", desk.path("old").display());
     desk.write("removes.py", source);
-    let mut search = desk.command(desk.path("old"), "stress p removes.py --seed 1");
+    let mut search = desk.command(desk.path("old"), "stress p removes.py --seed 1 --allow .");
     assert_eq!(search.stdout(Stdio::null()).status().unwrap().code(), Some(1));
     assert!(!desk.path("old").exists());
 }

@@ -144,7 +144,7 @@ fn a_program_that_changes_its_mind_is_reported_as_such() {
         desk.path("runs").display()
     );
     desk.write("flaky.c", format!("{HEADERS}int main(void) {{ {body} }}"));
-    desk.run("stress expression flaky.c --cases 1")
+    desk.run("stress expression flaky.c --cases 1 --allow .")
         .exits(1)
         .says("nondeterministic")
         .says("answers differently");
@@ -178,7 +178,7 @@ fn stuck_while_shrinking() -> (Desk, Child) {
     );
     desk.write("stuck.c", format!("{HEADERS}int main(void) {{ {body} }}"));
     let mut command =
-        desk.command(HARDCASE, "stress expression stuck.c --cases 1 --time-limit 50s");
+        desk.command(HARDCASE, "stress expression stuck.c --cases 1 --time-limit 50s --allow .");
     let child = command.stdout(Stdio::piped()).spawn().unwrap();
     wait_until(|| desk.path("stuck").exists());
     (desk, child)

@@ -41,6 +41,12 @@ fn no_answer_can_be_read_and_no_file_written_warm_or_fresh() {
     );
     desk.write("writes.cpp", source).run("stress p writes.cpp --cases 60").exits(0);
     assert_eq!(desk.read("notes.txt"), "mine\n");
+    let log = desk.path("new.log");
+    desk.write(
+        "logs.c",
+        format!("#include <stdio.h>\nint main() {{ return !fopen({log:?}, \"w\"); }}\n"),
+    );
+    desk.run("run logs.c p").exits(1).says("the sandbox refuses").says("new.log");
 }
 
 #[test]
@@ -94,7 +100,7 @@ fn a_refusal_is_no_verdict_on_an_oracle_and_only_the_user_can_lift_it() {
     let table = desk.path("elsewhere/table");
     let oracle = format!("open({table:?})\nprint(sum(map(int, input().split())))\n");
     desk.write("elsewhere/table", "").write("p/oracle.py", oracle);
-    desk.run("stress p times.py").exits(2).says("cannot run").says("--allow");
+    desk.run("stress p add.py --cases 9").exits(2).says("cannot run p/oracle.py").says("--allow");
     desk.run("stress p times.py --allow elsewhere").exits(1).says("--allow=elsewhere");
     desk.write("p/hardcase.toml", "no-sandbox = true\n")
         .run("stress p times.py")

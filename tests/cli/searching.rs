@@ -38,8 +38,10 @@ fn no_input_is_run_twice() {
     desk.write("in.spec", "a: 1..4, b: 1..4\n")
         .write("add.py", "print(sum(map(int, input().split())))\n")
         .write("logging.c", logging);
-    desk.run("stress in.spec logging.c --oracle add.py --seed 1 --cases 600 --no-fork-server")
-        .exits(0);
+    desk.run(
+        "stress in.spec logging.c --oracle add.py --seed 1 --cases 600 --no-fork-server --allow .",
+    )
+    .exits(0);
     let log = desk.read("log");
     assert_eq!((HashSet::<&str>::from_iter(log.lines()).len(), log.lines().count()), (16, 16));
 }

@@ -149,7 +149,8 @@ fn an_interrupted_shrink_reports_only_an_input_that_fails() {
         .write("a.py", source)
         .write("o.py", "print(input())")
         .write("in", "3\n");
-    let line = "shrink input.spec a.py in --oracle o.py --time-limit 0.6s --save small.in";
+    let line =
+        "shrink input.spec a.py in --oracle o.py --time-limit 0.6s --save small.in --no-sandbox";
     desk.write("go", format!("echo $$ > pid; exec '{HARDCASE}' {line}"));
     desk.run_program("sh", "go", b"").exits(1).says("best so far");
     assert_eq!(desk.read("small.in"), "3\n");

@@ -39,7 +39,7 @@ impl Location {
     pub fn lone_input(&self) -> Option<&Path> {
         match &self.tests {
             Tests::Files(tests) if let [TestFiles { input, answer: None, .. }] = &tests[..] => {
-                Some(input)
+                (input != Path::new("-")).then_some(input)
             }
             _ => None,
         }

@@ -84,7 +84,7 @@ impl Host {
         let remedy = format!(
             "use {linux} with kernel 6.12 or later and Landlock on, or run only programs that you trust"
         );
-        all.push(Diagnosis::new("sandbox", sandbox.ok_or(gaps.join(", and ")), &remedy));
+        all.push(Diagnosis::new("sandbox", sandbox.ok_or(gaps.join("; ")), &remedy));
         let starts = (!warm.is_empty()).then(|| format!("they work for {}", warm.join(" and ")));
         let lack = "each run is a new process, so searches are slower".to_owned();
         all.push(Diagnosis::new(

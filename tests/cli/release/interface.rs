@@ -76,7 +76,8 @@ fn an_interrupted_search_exits_130() {
     needs!("gcc");
     let desk = desk();
     super::aim_the_log(&desk);
-    let mut search = desk.command(HARDCASE, "stress sums logs.c --time 1m --jobs 1 --json");
+    let mut search =
+        desk.command(HARDCASE, "stress sums logs.c --time 1m --jobs 1 --json --allow .");
     let search = search.stdout(Stdio::piped());
     let mut search = search.spawn().unwrap();
     while !desk.path("log").exists() {

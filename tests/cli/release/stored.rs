@@ -186,7 +186,8 @@ fn a_campaign_resumes_from_its_counts_and_choices() {
         let desk = desk();
         desk.run_program("rm", "-r sums/right sums/wrong", b"").exits(0);
         let findings = files(&desk, ".hardcase/findings");
-        let line = format!("fuzz sums --solution logs.c --time {seconds} --seed 2 -j 1 --json");
+        let line =
+            format!("fuzz sums --solution logs.c --time {seconds} --seed 2 -j 1 --json --allow .");
         super::aim_the_log(&desk);
         let output = desk.command(HARDCASE, &line).output();
         let printed: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();

@@ -94,6 +94,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<Ran> {
     for location in locate(options.program, options.paths, options.edits.statement.is_some())? {
         workspace.context.unless_cancelled(run_at(workspace, options, location, &mut tests))?;
     }
+    if tests.is_empty() && !workspace.context.is_cancelled() {
+        return Err(Fault::new("there is no test to run"));
+    }
     let failed = tests.iter().filter(|test| test.finding.is_some()).count();
     let unchecked = tests.iter().filter(|test| test.is_unchecked).count();
     Ok(Ran {
@@ -187,6 +190,11 @@ fn run_at(
     if meant.is_empty() {
         let why = blueprint.leftovers.iter().filter_map(|left| left.complaint.as_ref());
         let why = String::from_iter(why.map(|why| format!("; {why}")));
+        // It may have been named only to say how other tests are judged.
+        if options.paths.len() > 1 {
+            context.warn(&format!("{} has no sample to run{why}", blueprint.name));
+            return Ok(());
+        }
         return Err(Fault::new(format!("there is no test to run{why}")));
     }
     // A contestant's own program may well be called `solution`, and must not answer for itself.

@@ -198,6 +198,11 @@ impl Board<'_> {
         }
         let programs = || self.search.submissions.iter().flat_map(|submission| &submission.program);
         let is_generated = strategy.is_endless() && !matches!(draw.origin, Origin::Stored(_));
+        // A draw may repeat the very sample that the reference fails.
+        if draw.known.is_none() && !self.search.harness.unsound.is_empty() {
+            let sample = turn.subject.samples().find(|sample| *sample.input == *draw.input);
+            draw.known = sample.and_then(|sample| sample.reference());
+        }
         let (mut used, mut trials) = (Use::Repeat, Vec::new());
         let mut judge = |draw: &mut Draw| {
             used = Use::New;

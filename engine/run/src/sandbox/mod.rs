@@ -34,6 +34,9 @@ pub(crate) struct Access {
     pub(crate) write: Vec<PathBuf>,
     /// Whether it is a compiler, or may start one.
     pub(crate) builds: bool,
+    /// Whether nobody watches its time and memory.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux confines"))]
+    pub(crate) needs_limits: bool,
 }
 
 impl Sandbox {
@@ -88,7 +91,7 @@ impl Host {
     /// What is not enforced here, the first time that this is asked.
     pub fn tell_gaps(&self) -> Option<String> {
         let gaps = (!self.sandbox.has_told.swap(true, Relaxed)).then(|| self.gaps())??;
-        let missing = gaps.missing.join(", and ");
+        let missing = gaps.missing.join("; ");
         (!missing.is_empty())
             .then(|| format!("this system cannot confine a program fully: {missing}"))
     }
@@ -159,7 +162,7 @@ impl Host {
             command.env("TMPDIR", folder);
         }
         environment::set_for_a_build(command);
-        let mut access = Access { builds: true, ..own.clone() };
+        let mut access = Access { builds: true, needs_limits: true, ..own.clone() };
         access.list.extend(std::env::current_dir());
         self.open_tool(&mut access, command.get_program().as_ref());
         let failed = |error| {
@@ -192,6 +195,13 @@ pub(crate) fn refusal_in(words: &str) -> Option<String> {
     let paths = pieces.filter_map(|piece| {
         Some(piece[piece.find('/')?..].trim()).filter(|path| !path.contains(':'))
     });
+    // A shell starts its line with the script's own name.
+    let is_a_script = |path: &&str| {
+        line.strip_prefix(*path).is_some_and(|rest| {
+            rest.trim_start_matches(": ").trim_start_matches("line ").starts_with(char::is_numeric)
+        })
+    };
+    let paths = paths.filter(|path| !is_a_script(path));
     Some(match paths.last() {
         Some(path) => refusal_of(path.as_ref()),
         None => format!(
@@ -225,5 +235,8 @@ fn a_refusal_names_its_path_in_any_runtimes_words() {
             "{words}"
         );
     }
+    assert!(
+        refusal_in("/x/cc: 3: cannot create a.h: Permission denied").unwrap().contains("allows no")
+    );
     assert_eq!(refusal_in("FileNotFoundError: '/a'"), None);
 }

@@ -82,6 +82,14 @@ impl Host {
             };
             access.read.extend(sources.files.into_iter().map(|file| file.origin).filter(is_own));
         }
+        // A macro or `__has_include` may name one too.
+        let text = String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+        let is_named = |file: &PathBuf| {
+            has_ending(file, &HEADER_ENDINGS)
+                && file.file_name().is_some_and(|name| text.contains(&*name.to_string_lossy()))
+        };
+        let named = beside.iter().flat_map(|folder| entries(folder)).filter(is_named);
+        access.read.extend(named.flat_map(|file| file.real()).filter(is_own));
         access.read.extend(mains);
         access.list.extend(region);
         let cached = Vec::from_iter(access.read.iter().filter_map(|file| self.cache_entry(file)));
@@ -140,8 +148,14 @@ impl Host {
     ) -> Option<PathBuf> {
         let text = std::fs::read(source).ok()?;
         let text = String::from_utf8_lossy(&text);
+        // One that is not there yet may be meant for writing.
+        let could_be_made = |path: &Path| {
+            path.components().count() > 2 && !path.exists() && folder_of(path).is_dir()
+        };
         let mut named = literals(&text)
-            .filter(|name| name.starts_with('/') && Path::new(name).is_file())
+            .filter(|name| {
+                name.starts_with('/') && (Path::new(name).is_file() || could_be_made(name.as_ref()))
+            })
             .peekable();
         named.peek().filter(|_| self.confines())?;
         let (access, program) = (self.whole_access(own), std::fs::read(&start.words[0]).ok()?);
@@ -157,7 +171,12 @@ impl Host {
         let is_stream = |name: &str| name.starts_with("/dev/") || name.starts_with("/proc/");
         named
             .find(|name| {
-                !is_stream(name) && !Path::new(name).real().is_ok_and(is_open) && is_used(name)
+                !is_stream(name)
+                    && !Path::new(name)
+                        .real()
+                        .or_else(|_| folder_of(name.as_ref()).real())
+                        .is_ok_and(is_open)
+                    && is_used(name)
             })
             .map(PathBuf::from)
     }

@@ -63,7 +63,7 @@ pub fn hack(workspace: &Workspace, problem: &Problem, options: &Options) -> Resu
     if let Some(gaps) = workspace.context.host.gaps().filter(|gaps| gaps.is_serious) {
         return Err(Fault::new(format!(
             "this system cannot confine a submission: {}. --no-sandbox runs them all the same",
-            gaps.missing.join(", and ")
+            gaps.missing.join("; ")
         )));
     }
     let named = [folder.to_owned(), out.to_owned()];

@@ -103,7 +103,7 @@ pub(super) fn confine(command: &mut Command, access: &Access) -> io::Result<()> 
         command,
         rules,
         filter(access.builds).filter(|_| sys::has_seccomp()),
-        access.builds,
+        access.needs_limits,
     );
     Ok(())
 }

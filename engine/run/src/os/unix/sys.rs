@@ -120,14 +120,13 @@ pub(super) fn has_seccomp() -> bool {
     }
 }
 
-/// Holds the child of `command` to Landlock's `rules` and to `filter`. A compiler has no other limits,
-/// so one that `builds` gets some here.
+/// Holds the child of `command` to Landlock's `rules` and to `filter`.
 #[cfg(target_os = "linux")]
 pub(super) fn confine(
     command: &mut Command,
     rules: Option<std::os::fd::OwnedFd>,
     filter: Option<&'static seccompiler::BpfProgram>,
-    builds: bool,
+    needs_limits: bool,
 ) {
     use rustix::thread::{
         CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
@@ -135,7 +134,7 @@ pub(super) fn confine(
 
     let limits = [(Resource::Cpu, 600), (Resource::Data, 8 << 30)];
     let restrict = move || {
-        for (resource, most) in limits.into_iter().filter(|_| builds) {
+        for (resource, most) in limits.into_iter().filter(|_| needs_limits) {
             let Rlimit { current, maximum } = getrlimit(resource);
             setrlimit(
                 resource,

@@ -55,8 +55,8 @@ impl Runner {
         let Some((job, child)) = self.running.as_mut().filter(|_| has_ended) else {
             return Ok(None);
         };
-        let (status, (cpu, memory)) = (child.wait()?, sys::usage_of(child));
-        let exit = Exit { status, cpu: cpu.max(job.cpu()), memory, left_traces: false };
+        let (status, memory) = (child.wait()?, sys::peak_memory(child));
+        let exit = Exit { status, cpu: job.cpu(), memory, left_traces: false };
         self.stop();
         Ok(Some(exit))
     }
@@ -64,11 +64,11 @@ impl Runner {
     /// Whether it runs shows only in its CPU time.
     pub(crate) fn usage(&self) -> io::Result<Usage> {
         let Some((job, _)) = &self.running else { return Ok(Usage::default()) };
-        let each = Vec::from_iter(job.members().iter().map(sys::usage_of));
+        let members = job.members();
         Ok(Usage {
-            processes: each.len(),
-            cpu: job.cpu().max(each.iter().map(|&(cpu, _)| cpu).sum()),
-            memory: each.iter().map(|&(_, memory)| memory).max().unwrap_or(0),
+            processes: members.len(),
+            cpu: job.cpu(),
+            memory: members.iter().map(sys::peak_memory).max().unwrap_or(0),
             runnable: false,
             waits: Waits::Perhaps,
         })

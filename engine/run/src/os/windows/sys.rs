@@ -12,7 +12,7 @@ use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{HANDLE, WAIT_TIMEOUT};
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
@@ -120,7 +120,7 @@ impl Job {
         }
     }
 
-    /// Of ended processes too.
+    /// Of ended processes too. Wine gives 0, and for a single process the time of whoever asks.
     pub(super) fn cpu(&self) -> Duration {
         // SAFETY: it is that class's type.
         let all: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
@@ -138,22 +138,13 @@ impl Job {
     }
 }
 
-/// CPU time and peak resident bytes. What cannot be had is 0.
-pub(super) fn usage_of(process: &impl AsRawHandle) -> (Duration, u64) {
-    let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+/// In resident bytes, or 0 if that cannot be had.
+pub(super) fn peak_memory(process: &impl AsRawHandle) -> u64 {
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
-    // SAFETY: the handle is open, and each pointer is to a live value of its type.
-    unsafe {
-        GetProcessTimes(process.as_raw_handle(), &mut created, &mut ended, &mut kernel, &mut user);
-        K32GetProcessMemoryInfo(
-            process.as_raw_handle(),
-            &mut memory,
-            size_of::<PROCESS_MEMORY_COUNTERS>() as u32,
-        );
-    }
-    let ticks =
-        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-    (Duration::from_micros((ticks(kernel) + ticks(user)) / 10), memory.PeakWorkingSetSize as u64)
+    let size = size_of_val(&memory) as u32;
+    // SAFETY: the handle is open, and the pointer is to a live value of the size that is given.
+    unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut memory, size) };
+    memory.PeakWorkingSetSize as u64
 }
 
 pub(super) fn ends_within(process: &impl AsRawHandle, wait: Duration) -> bool {
