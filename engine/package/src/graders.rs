@@ -32,6 +32,8 @@ fn module_of(path: &Path) -> Result<Option<String>, Fault> {
     let names = names.filter(|name| {
         !name.is_empty() && !STANDARD.split_whitespace().any(|known| known == *name)
     });
+    // An export to CMS gives the program's module the name that the grader knows it by.
+    let names = names.filter(|name| !text.contains(&format!("sys.modules[\"{name}\"] =")));
     let is_beside = |name: &str| folder_of(path).join(name).with_extension("py").exists();
     Ok(names.min_by_key(|&name| (name != "solution", is_beside(name))).map(str::to_owned))
 }
