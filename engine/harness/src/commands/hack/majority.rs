@@ -23,9 +23,16 @@ impl Majority {
         one == other || self.checker.check(input, one, other) == Ok(Judgement::Right)
     }
 
-    /// Whether a clear majority gives `answer`. On an illegal input, right programs part ways.
-    pub(super) fn supports(&self, input: &[u8], answer: &[u8]) -> Result<bool, Fault> {
-        let mut votes = 0;
+    /// Whether enough of it give `answer`. On an illegal input right programs part ways, so a format
+    /// that `is_guessed` needs a clear majority. Otherwise many may just share one bug.
+    pub(super) fn supports(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+        is_guessed: bool,
+    ) -> Result<bool, Fault> {
+        let (mut votes, enough) =
+            (0, if is_guessed { self.quorum() } else { self.members.len().div_ceil(3) });
         for member in &self.members {
             // To be slow is to have no opinion.
             votes += match member.answer(input, Patience::Much)? {
@@ -33,7 +40,7 @@ impl Majority {
                 Reply::Failed { verdict: hardcase_core::Verdict::TimeLimit, .. } => 1,
                 _ => 0,
             };
-            if votes >= self.quorum() {
+            if votes >= enough {
                 return Ok(true);
             }
         }

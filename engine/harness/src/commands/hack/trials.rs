@@ -313,8 +313,11 @@ impl<'a> Trials<'a> {
         submission: &Submission,
         test: &Test,
     ) -> Result<Option<(Test, Finding)>, Fault> {
+        let is_guessed = self.task.caveats.iter().any(|own| own.kind == Uncovered::GuessedFormat);
         let is_believed = |input: &[u8], answer: &Reference| {
-            self.panel.as_ref().map_or(Ok(true), |panel| panel.supports(input, &answer.answer))
+            self.panel
+                .as_ref()
+                .map_or(Ok(true), |panel| panel.supports(input, &answer.answer, is_guessed))
         };
         if !is_believed(&test.input, &test.answer)? {
             return Err(Fault::new("many submissions differ from the reference there"));
