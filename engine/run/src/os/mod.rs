@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use hardcase_core::{Cancel, Fault};
+use hardcase_core::Fault;
 use hardcase_disk::Scratch;
-use signal_hook::consts::SIGINT;
+
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
@@ -43,14 +43,6 @@ pub(crate) fn placeholder() -> String {
 /// to the next, which saves a tenth of their time.
 pub fn dedicate_thread() {
     IS_DEDICATED.set(true);
-}
-
-/// Ctrl-C asks for an orderly stop. A second one ends the process, and all that it has started.
-pub fn catch_interrupts(cancel: &Cancel) {
-    let _ = signal_hook::flag::register_conditional_default(SIGINT, cancel.flag());
-    for &signal in INTERRUPTS {
-        let _ = signal_hook::flag::register(signal, cancel.flag());
-    }
 }
 
 /// Refuses `what` on Windows.

@@ -13,14 +13,13 @@ use std::time::Duration;
 
 pub(crate) use pipes::Pipes;
 pub(crate) use runner::{Runner, wait_for};
-use signal_hook::consts::{SIGBREAK, SIGINT, SIGTERM};
 use sys::Job;
+pub use sys::catch_interrupts;
 pub(crate) use sys::lower_priority;
 
 use super::{Crash, Os, System};
 use crate::Host;
 
-pub(crate) const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM, SIGBREAK];
 pub(crate) const SEPARATOR: &str = ";";
 /// A program then needs no DLL of its compiler's, reads `%lld`, and with testlib takes a judge's lines.
 pub(crate) const C_FLAGS: &[&str] = &["-static", "-D__USE_MINGW_ANSI_STDIO=1", "-DFOR_LINUX"];

@@ -20,6 +20,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 
+use hardcase_core::Cancel;
 pub use janitor::Janitor;
 pub(crate) use pipes::Pipes;
 pub(crate) use runner::{Runner, wait_for};
@@ -34,7 +35,6 @@ use crate::Host;
 const LAUNCHER: &str = "--internal-launcher";
 const JANITOR: &str = "--internal-janitor";
 
-pub(crate) const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM, SIGHUP];
 /// Between the paths of a list.
 pub(crate) const SEPARATOR: &str = ":";
 /// What every build of C or C++ gets.
@@ -78,6 +78,14 @@ impl System {
             Self::Native => &linux::Linux,
             _ => &portable::Portable,
         }
+    }
+}
+
+/// Ctrl-C asks for an orderly stop. A second one ends the process, and the janitor cleans up.
+pub fn catch_interrupts(cancel: &Cancel) {
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, cancel.flag());
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        let _ = signal_hook::flag::register(signal, cancel.flag());
     }
 }
 

@@ -10,10 +10,13 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use hardcase_core::Cancel;
 use windows_sys::Win32::Foundation::{HANDLE, WAIT_TIMEOUT};
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
+use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -176,6 +179,22 @@ pub(super) fn short_name(path: &Path) -> Option<PathBuf> {
         .get(..length as usize)
         .filter(|_| length > 0)
         .map(|short| OsString::from_wide(short).into())
+}
+
+/// Ctrl-C asks for an orderly stop. A second one ends the process, and with it every job.
+pub fn catch_interrupts(cancel: &Cancel) {
+    static CANCEL: OnceLock<Cancel> = OnceLock::new();
+
+    /// Says whether the process is to go on.
+    extern "system" fn hear(_event: u32) -> i32 {
+        let first = CANCEL.get().filter(|cancel| !cancel.is_cancelled());
+        first.map(Cancel::cancel).is_some().into()
+    }
+
+    if CANCEL.set(cancel.clone()).is_ok() {
+        // SAFETY: the handler lives as long as the process, and runs on a thread of its own.
+        unsafe { SetConsoleCtrlHandler(Some(hear), 1) };
+    }
 }
 
 pub(crate) fn lower_priority() -> io::Result<()> {
