@@ -43,6 +43,11 @@ pub fn discover(folder: &Path) -> Result<(Vec<TestFiles>, Vec<PathBuf>), Fault> 
     ))
 }
 
+/// Those that lie directly in `folder`.
+pub(crate) fn tests_in(folder: &Path) -> Vec<TestFiles> {
+    tests_among(folder, hardcase_disk::entries(folder).into_iter().collect()).0
+}
+
 pub(crate) fn tests_among(
     folder: &Path,
     mut files: BTreeSet<PathBuf>,

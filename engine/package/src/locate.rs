@@ -7,7 +7,7 @@ use hardcase_core::{Example, ExampleKind, Fault};
 use hardcase_disk::{RealPath, cannot_read, folder_of, name_within};
 
 use crate::contest::{is_marked, is_problem};
-use crate::discover::tests_among;
+use crate::discover::tests_in;
 use crate::editors::Kept;
 use crate::folder::{Own, has_a_judge, has_a_statement};
 use crate::samples::{loose_tests, sample_folder};
@@ -172,8 +172,7 @@ fn record_of(test: &TestFiles) -> Option<PathBuf> {
 fn with_its_answer(file: &Path) -> TestFiles {
     let folder = folder_of(file);
     let input = folder.join(file.file_name().unwrap_or_default());
-    let (beside, _) = tests_among(folder, hardcase_disk::entries(folder).into_iter().collect());
-    let own = beside.into_iter().find(|test| test.input == input);
+    let own = tests_in(folder).into_iter().find(|test| test.input == input);
     own.unwrap_or(TestFiles { name: String::new(), input, answer: None, false_answer: None })
 }
 

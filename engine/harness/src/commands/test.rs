@@ -40,10 +40,10 @@ pub fn test(
     let work = || {
         let blueprint = workspace.read(problem, &[], problem.uses_stored_tests())?;
         workspace.check_test(&problem.typed, &blueprint)?;
-        // What CI passes must not rest on a guessed format.
         let takes_one = suite.is_some() || problem.uses_stored_tests();
         let suite =
             if takes_one { home::ready(workspace, problem, &blueprint, suite)? } else { None };
+        // What CI passes must not rest on a guessed format.
         let needs = Needs { may_guess: false, is_for_a_suite: true, ..Needs::of(Part::ALL) };
         let mut task = workspace.assemble(problem, blueprint, needs)?;
         let invalid = task.adopt_valid_data()?;

@@ -42,7 +42,7 @@ struct Counts {
 pub(super) struct Sample(Mutex<Counts>);
 
 impl Counts {
-    /// Or the size that the first sample is still to reach.
+    /// The sample's, or what the first sample is still to reach.
     fn size(&self) -> u64 {
         let is_slow = self.sample_time >= FIRST_TIME;
         self.sampled.max(if is_slow { *FIRST_SAMPLE.start() } else { *FIRST_SAMPLE.end() })

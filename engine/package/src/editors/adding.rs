@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{cph_file, owner_of};
-use crate::discover::tests_among;
+use super::{cph_file, tests_beside};
+use crate::discover::tests_in;
 use crate::samples::sample_folder;
 use crate::{TestFiles, discover, load_test};
 
@@ -30,10 +30,6 @@ struct Prob<'a> {
     tests: &'a RawValue,
 }
 
-fn tests_in(folder: &Path) -> Vec<TestFiles> {
-    tests_among(folder, entries(folder).into_iter().collect()).0
-}
-
 impl Editor {
     /// In the order in which `run` looks for samples.
     pub fn of(program: &Path) -> Result<Self, Fault> {
@@ -42,7 +38,7 @@ impl Editor {
         }
         let (own, stem) =
             (folder_of(program), program.file_stem().unwrap_or_default().to_string_lossy());
-        if tests_in(own).iter().any(|test| owner_of(test).is_some_and(|owner| owner == stem)) {
+        if !tests_beside(program).is_empty() {
             let (start, answer_ending) = (format!("{stem}_"), "ans".to_owned());
             return Ok(Self::Files { folder: own.to_owned(), start, answer_ending });
         }

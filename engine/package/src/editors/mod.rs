@@ -10,7 +10,7 @@ use hardcase_core::{Example, ExampleKind, Fault, Language, with_plain_spaces};
 use hardcase_disk::{Loaded, entries, folder_of};
 use serde_json::Value;
 
-use crate::discover::tests_among;
+use crate::discover::tests_in;
 use crate::yaml::{self, scalar};
 use crate::{Blueprint, Edits, Staging, TestFiles, units};
 
@@ -43,6 +43,14 @@ pub(crate) fn owner_of(test: &TestFiles) -> Option<String> {
     let is_owned =
         number.parse::<u32>().is_ok() && entries(folder_of(&test.input)).iter().any(is_source);
     is_owned.then(|| stem.to_owned())
+}
+
+/// The tests that CP Editor keeps for `program`.
+fn tests_beside(program: &Path) -> Vec<TestFiles> {
+    let stem = program.file_stem().unwrap_or_default().to_string_lossy();
+    let mut tests = tests_in(folder_of(program));
+    tests.retain(|test| owner_of(test).is_some_and(|owner| owner == stem));
+    tests
 }
 
 impl Kept {
@@ -82,12 +90,8 @@ impl Kept {
     }
 
     fn beside(program: &Path) -> Result<Self, Fault> {
-        let (folder, stem) =
-            (folder_of(program), program.file_stem().unwrap_or_default().to_string_lossy());
-        let (mut tests, _) = tests_among(folder, entries(folder).into_iter().collect());
-        tests.retain(|test| owner_of(test).is_some_and(|owner| owner == stem));
         let mut holder = Blueprint::default();
-        holder.add_tests(&tests, "", ExampleKind::Sample)?;
+        holder.add_tests(&tests_beside(program), "", ExampleKind::Sample)?;
         holder
             .examples
             .iter_mut()
